@@ -1,1 +1,49 @@
-//! x
+//! Real-time cloth and particles that live on the GPU.
+//!
+//! A [`World`] holds any number of cloths and particle sets and advances them in ticks of a fixed
+//! length. It needs no window and no file. Units are SI, and +y is up.
+//!
+//! ```
+//! use taffeta::{Cloth, Fabric, Gpu, Mesh, Pin, Settings, World};
+//!
+//! let mut cloth = Cloth::new(Mesh::grid([1.0, 1.0], [16, 16])?);
+//! cloth.fabric = Fabric::SILK;
+//! cloth.pins.push(Pin::vertices([0, 15]));
+//!
+//! let mut world = World::new(&Gpu::new()?, Settings::default())?;
+//! let sheet = world.add_cloth(&cloth)?;
+//! world.step(30)?;
+//!
+//! let frame = world.read()?.wait()?;
+//! assert!(frame.positions(sheet)?[255][1] < -0.1);
+//! # Ok::<(), taffeta::Error>(())
+//! ```
+//!
+//! To draw from the GPU's buffers, or to run on your own wgpu device, see [`interop`].
+
+mod clock;
+mod error;
+mod fabric;
+mod frame;
+mod gpu;
+pub mod interop;
+mod mesh;
+mod particles;
+mod pins;
+mod settings;
+mod springs;
+mod surface;
+mod warning;
+mod world;
+
+pub use error::{Error, Result};
+pub use fabric::{Cloth, Fabric, RestShape};
+pub use frame::{Frame, Readback};
+pub use gpu::Gpu;
+pub use mesh::{Mesh, MeshReport};
+pub use particles::{Dimensions, ParticleStart, Particles};
+pub use pins::{Pin, Sway};
+pub use settings::{Settings, Wind};
+pub use springs::{SpringCloth, Springs};
+pub use warning::Warning;
+pub use world::{ClothId, ClothInfo, ParticlesId, Stats, World};

@@ -1,0 +1,108 @@
+//! The fabric solver, for any triangle mesh.
+//!
+//! Each triangle is a piece of woven cloth. With u and v its deformed warp and weft, its energy an
+//! area is ½·k_warp·(|u| − 1)² + ½·k_weft·(|v| − 1)² + ½·G·γ² + ½·B·‖S − S₀‖². The shear γ is u·v,
+//! scaled so that it stays bounded, and S is the curvature that the folds at its three edges give
+//! it (the triangle-averaged shape operator of Grinspun and others, 2006).
+//!
+//! The forces are integrated explicitly, in many small substeps. That gives exact statics and
+//! conserves momentum, and lets a workgroup take several substeps without hearing from the others.
+//! It is stable because no triangle is given more stiffness than the substep can carry:
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `elements` | Each triangle's rest shape |
+//! | `tethers` | How far each vertex may get from its pins |
+//! | `stability` | A bound on how fast each triangle can make the cloth vibrate |
+//! | `plan` | The substeps, and from them each triangle's cap on stiffness |
+//! | `patches` | The pieces that workgroups take, with the halo that each needs |
+//! | `prepare` | All of that, as the shaders read it |
+//! | `solver` | The buffers and dispatches |
+
+mod elements;
+mod layout;
+mod material;
+mod patches;
+mod plan;
+mod prepare;
+mod solver;
+mod stability;
+mod tethers;
+
+pub use material::Fabric;
+pub(crate) use solver::FabricSolver;
+
+use crate::error::{self, Error, Result};
+use crate::mesh::{NONE, Topology};
+use crate::pins::PinTrack;
+use crate::{Mesh, Pin};
+
+/// The curvature that a cloth springs back to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RestShape {
+    /// The mesh's own, so that modelled pleats and collars keep their shape.
+    #[default]
+    Mesh,
+    /// None, as cloth from the roll.
+    Flat,
+}
+
+/// A piece of fabric, to give to [`World::add_cloth`](crate::World::add_cloth).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cloth {
+    /// Its shape at rest, and where it starts.
+    pub mesh: Mesh,
+    /// Cotton by default.
+    pub fabric: Fabric,
+    /// None by default.
+    pub pins: Vec<Pin>,
+    /// The rate at which all velocity decays, in 1/s; 0 by default. Unlike the fabric's
+    /// [`internal_damping`](Fabric::internal_damping), it slows a fall.
+    pub damping: f32,
+    /// Trades time for stretch, from 0.1 to 16; 1 by default. Twice the quality takes twice the
+    /// substeps and is four times as stiff, until the fabric's own stiffness is reached.
+    pub quality: f32,
+    /// The direction of the warp where the mesh has no texture coordinates; +y by default. On
+    /// triangles that face this way, the warp runs along x, or else z.
+    pub warp: [f32; 3],
+    /// The mesh's own by default.
+    pub rest_shape: RestShape,
+}
+
+impl Cloth {
+    /// Unpinned cotton in this shape.
+    pub fn new(mesh: Mesh) -> Self {
+        Self {
+            mesh,
+            fabric: Fabric::default(),
+            pins: Vec::new(),
+            damping: 0.0,
+            quality: 1.0,
+            warp: [0.0, 1.0, 0.0],
+            rest_shape: RestShape::default(),
+        }
+    }
+
+    /// Checks every value, as adding it to a world does, but without a GPU.
+    pub fn validate(&self) -> Result<()> {
+        self.analyse().map(drop)
+    }
+
+    pub(crate) fn analyse(&self) -> Result<(Topology, PinTrack)> {
+        self.fabric.validate()?;
+        error::not_negative("damping", self.damping, "1/s")?;
+        error::within("quality", self.quality, 0.1..=16.0)?;
+        let has_direction = glam::Vec3::from(self.warp).try_normalize().is_some();
+        error::require(has_direction, "warp", self.warp, "a finite direction, not zero")?;
+        self.mesh.validate()?;
+        let topology = Topology::new(&self.mesh);
+        if topology.triangles.is_empty() {
+            return Err(Error::EmptyMesh);
+        }
+        let in_use = |vertex| topology.node_of[vertex as usize] != NONE;
+        let pins = PinTrack::new(&self.pins, &self.mesh.positions, in_use)?;
+        Ok((topology, pins))
+    }
+}

@@ -1,0 +1,151 @@
+//! Each node's distance over the cloth to its two nearest groups of pins.
+//!
+//! No node may get farther from a pin than that, plus the fabric's own stretch. This carries a
+//! hanging cloth's weight to its pins at once, where forces would take many substeps (Kim, Chentanez
+//! and Müller, 2012). Paths along edges would be up to 41% too long, so the search unfolds each
+//! triangle and goes straight across it.
+
+use crate::mesh::{NONE, Topology};
+use glam::DVec3;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// How often a node passes on a shorter distance. Obtuse triangles need more than once.
+const MOST_VISITS: u8 = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Way {
+    pub pin: u32,
+    pub length: f64,
+    island: u32,
+    visits: u8,
+}
+
+const NO_WAY: Way = Way { pin: NONE, length: f64::INFINITY, island: NONE, visits: 0 };
+
+struct Search<'a> {
+    topology: &'a Topology,
+    island_of: Vec<u32>,
+    ways: Vec<[Way; 2]>,
+    /// The bits of a length, which sort as it does; a node; an island.
+    open: BinaryHeap<Reverse<(u64, u32, u32)>>,
+}
+
+/// The ways from each node, with `NONE` for the pin where there is none.
+pub(super) fn ways_to_pins(topology: &Topology, pinned: impl Fn(u32) -> bool) -> Vec<[Way; 2]> {
+    let count = topology.nodes.len();
+    let (island_of, _) = topology.islands(&pinned);
+    let mut search =
+        Search { topology, island_of, ways: vec![[NO_WAY; 2]; count], open: BinaryHeap::new() };
+    for pin in (0..count as u32).filter(|&node| pinned(node)) {
+        search.offer(pin, pin, 0.0);
+    }
+    while let Some(Reverse((bits, node, island))) = search.open.pop() {
+        let mut ways = search.ways[node as usize].iter_mut();
+        if let Some(way) = ways.find(|way| way.island == island && way.length.to_bits() == bits) {
+            way.visits += 1;
+            let way = *way;
+            search.spread(node, way);
+        }
+    }
+    search.ways
+}
+
+impl Search<'_> {
+    fn at(&self, node: u32) -> DVec3 {
+        self.topology.nodes[node as usize].as_dvec3()
+    }
+
+    fn spread(&mut self, node: u32, way: Way) {
+        for &triangle in self.topology.fans.around(node) {
+            let corners = self.topology.triangles[triangle as usize];
+            let own = corners.iter().position(|&corner| corner == node).unwrap_or(0);
+            let (next, last) = (corners[(own + 1) % 3], corners[(own + 2) % 3]);
+            for (to, beside) in [(next, last), (last, next)] {
+                let known = |node: u32| {
+                    self.ways[node as usize].into_iter().find(|w| w.island == way.island)
+                };
+                let by_edge = way.length + self.at(node).distance(self.at(to));
+                let straight = known(beside).filter(|other| other.visits > 0).and_then(|other| {
+                    let corners = [node, beside, to].map(|corner| self.at(corner));
+                    unfolded(corners, [way.length, other.length])
+                });
+                self.offer(to, way.pin, straight.unwrap_or(by_edge));
+            }
+        }
+    }
+
+    fn offer(&mut self, node: u32, pin: u32, length: f64) {
+        let island = self.island_of[pin as usize];
+        let ways = &self.ways[node as usize];
+        let farther = usize::from(ways[1].length > ways[0].length);
+        let slot = ways.iter().position(|way| way.island == island).unwrap_or(farther);
+        let old = ways[slot];
+        if length >= old.length * (1.0 - 1e-5) || old.visits >= MOST_VISITS {
+            return;
+        }
+        // Across a row of pins the unfolding can fall short; a straight line cannot.
+        let pin = self.nearest_pin(node, pin);
+        let length = length.max(self.at(node).distance(self.at(pin)));
+        if length < old.length * (1.0 - 1e-5) {
+            self.ways[node as usize][slot] = Way { pin, length, island, visits: old.visits };
+            self.open.push(Reverse((length.to_bits(), node, island)));
+        }
+    }
+
+    /// Slides along a group of pins while that comes nearer to the node.
+    fn nearest_pin(&self, node: u32, mut pin: u32) -> u32 {
+        let gap = |pin: u32| self.at(node).distance_squared(self.at(pin));
+        let is_pin = |other: &u32| self.island_of[*other as usize] != NONE;
+        while let Some(nearer) =
+            self.topology.ring(pin).filter(is_pin).find(|&other| gap(other) < gap(pin))
+        {
+            pin = nearer;
+        }
+        pin
+    }
+}
+
+/// The distance of `c` from a point that lies at these distances from `a` and `b`, beyond their
+/// edge, if the straight line from it passes through that edge.
+fn unfolded([a, b, c]: [DVec3; 3], [to_a, to_b]: [f64; 2]) -> Option<f64> {
+    let edge = a.distance(b);
+    let along = (c - a).dot(b - a) / edge;
+    let height = (c - a).cross(b - a).length() / edge;
+    let source = (to_a * to_a - to_b * to_b + edge * edge) / (2.0 * edge);
+    let depth = (to_a * to_a - source * source).sqrt();
+    let crossing = source + (along - source) * depth / (depth + height);
+    let distance = ((along - source).powi(2) + (depth + height).powi(2)).sqrt();
+    (0.0..=edge).contains(&crossing).then_some(distance)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mesh;
+
+    #[test]
+    fn distances_follow_a_rolled_sheet_and_not_its_edges_or_the_air() {
+        let flat = Mesh::grid([1.0, 1.0], [33, 33]).unwrap();
+        let mut rolled = flat.clone();
+        for [_, y, z] in &mut rolled.positions {
+            (*y, *z) = ((*z * 4.0).cos() / 4.0, (*z * 4.0).sin() / 4.0);
+        }
+        let topology = Topology::new(&rolled);
+        let pinned = |node: u32| [0, 32].contains(&topology.vertex_of[node as usize]);
+        let on_flat = |node: u32| {
+            glam::Vec3::from(flat.positions[topology.vertex_of[node as usize] as usize])
+        };
+        for (node, ways) in (0..).zip(ways_to_pins(&topology, pinned)) {
+            assert_ne!(ways[0].pin, ways[1].pin);
+            for way in ways {
+                let exact = f64::from(on_flat(node).distance(on_flat(way.pin)));
+                assert!(
+                    (way.length - exact).abs() <= 0.002 * exact,
+                    "{} is not {exact}",
+                    way.length
+                );
+            }
+        }
+    }
+}

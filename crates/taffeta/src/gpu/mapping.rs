@@ -1,0 +1,58 @@
+//! Reading a buffer back without waiting for it.
+
+use super::Gpu;
+use crate::Result;
+use futures_channel::oneshot;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker, ready};
+
+/// A staging buffer on its way to the host.
+pub(crate) struct Mapping {
+    pub buffer: wgpu::Buffer,
+    done: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+impl Mapping {
+    pub fn staging(gpu: &Gpu, bytes: u64) -> wgpu::Buffer {
+        gpu.buffer("staging", bytes, wgpu::BufferUsages::MAP_READ)
+    }
+
+    /// Copies the start of `source` into all of `staging`, and maps it once the encoder has run.
+    pub fn start(
+        encoder: &mut wgpu::CommandEncoder,
+        source: &wgpu::Buffer,
+        staging: wgpu::Buffer,
+    ) -> Self {
+        let (sender, done) = oneshot::channel();
+        encoder.copy_buffer_to_buffer(source, 0, &staging, 0, staging.size());
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
+            // Nobody listens if the read was given up.
+            sender.send(result).ok();
+        });
+        Self { buffer: staging, done }
+    }
+
+    /// The contents, once: this unmaps the buffer for its next use.
+    pub fn poll<T: bytemuck::Pod>(
+        &mut self,
+        gpu: &Gpu,
+        context: &mut Context,
+    ) -> Poll<Result<Vec<T>>> {
+        let mapped = ready!(Pin::new(&mut self.done).poll(context));
+        let view = matches!(mapped, Ok(Ok(()))).then(|| self.buffer.get_mapped_range(..).ok());
+        let Some(view) = view.flatten() else {
+            return Poll::Ready(Err(gpu.lose("a buffer could not be read back")));
+        };
+        let items = bytemuck::pod_collect_to_vec(&view);
+        drop(view);
+        self.buffer.unmap();
+        Poll::Ready(Ok(items))
+    }
+
+    pub fn try_take<T: bytemuck::Pod>(&mut self, gpu: &Gpu) -> Option<Result<Vec<T>>> {
+        match self.poll(gpu, &mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(result) => Some(result),
+            Poll::Pending => None,
+        }
+    }
+}

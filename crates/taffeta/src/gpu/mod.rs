@@ -1,0 +1,181 @@
+//! The device, and the small tools that every stage uses on it.
+
+mod kernel;
+mod mapping;
+mod pool;
+mod shared;
+mod stopwatch;
+
+use kernel::Kernel;
+pub(crate) use kernel::{LANES, Recorder, Stage};
+pub(crate) use mapping::Mapping;
+pub(crate) use pool::{AnyPool, Pool, Table};
+pub(crate) use shared::{Shared, shared_struct};
+pub use stopwatch::Stopwatch;
+
+use crate::error::{self, Error, Result};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// A GPU to run worlds on. Clones are cheap, and share the device.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) kind: wgpu::DeviceType,
+    name: Arc<str>,
+    failure: Arc<OnceLock<Error>>,
+    kernels: Arc<Mutex<HashMap<&'static str, Kernel>>>,
+}
+
+impl Gpu {
+    /// Opens the fastest GPU, with all that it offers.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn new() -> Result<Self> {
+        pollster::block_on(Self::request())
+    }
+
+    /// Opens the fastest GPU, held to WebGPU's default limits: the least that a browser gives.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn with_default_limits() -> Result<Self> {
+        pollster::block_on(Self::open(Some(wgpu::Limits::default())))
+    }
+
+    /// Opens the fastest GPU without blocking, in a browser too.
+    pub async fn request() -> Result<Self> {
+        Self::open(None).await
+    }
+
+    async fn open(limits: Option<wgpu::Limits>) -> Result<Self> {
+        let no_adapter = |detail: String| Error::NoAdapter { detail };
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = instance.request_adapter(&options).await;
+        let adapter = adapter.map_err(|cause| no_adapter(cause.to_string()))?;
+        let mut descriptor = crate::interop::device_descriptor(&adapter);
+        descriptor.required_limits = limits.unwrap_or(descriptor.required_limits);
+        let opened = adapter.request_device(&descriptor).await;
+        let (device, queue) = opened.map_err(|cause| no_adapter(cause.to_string()))?;
+
+        let gpu = Self::from_device(device, queue);
+        let failure = gpu.failure.clone();
+        gpu.device.set_device_lost_callback(move |kind, message| {
+            let reason = if message.is_empty() { format!("{kind:?}") } else { message };
+            failure.get_or_init(|| Error::DeviceLost { reason });
+        });
+        let failure = gpu.failure.clone();
+        gpu.device.on_uncaptured_error(Arc::new(move |cause| {
+            failure.get_or_init(|| Error::Gpu { message: cause.to_string() });
+        }));
+        Ok(gpu)
+    }
+
+    pub(crate) fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let info = device.adapter_info();
+        Self {
+            device,
+            queue,
+            kind: info.device_type,
+            name: if info.name.is_empty() { "WebGPU".into() } else { info.name.into() },
+            failure: Arc::default(),
+            kernels: Arc::default(),
+        }
+    }
+
+    /// The adapter's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether the device can time its own work.
+    pub fn has_timestamps(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+    }
+
+    /// Fails once the device is lost or has refused work.
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Records the loss, and returns the first failure, which is the cause of any later one.
+    pub(crate) fn lose(&self, reason: &str) -> Error {
+        let reason = reason.into();
+        self.failure.get_or_init(|| Error::DeviceLost { reason }).clone()
+    }
+
+    /// Runs the callbacks of finished work.
+    pub(crate) fn poll(&self) -> Result<()> {
+        self.maintain(wgpu::PollType::Poll)
+    }
+
+    /// Blocks until a submission, or all of them, has finished. In a browser it returns at once.
+    pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.maintain(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    fn maintain(&self, how: wgpu::PollType) -> Result<()> {
+        self.check()?;
+        // wgpu panics when the driver reports the loss of the device during a poll.
+        let poll = std::panic::AssertUnwindSafe(|| self.device.poll(how));
+        match std::panic::catch_unwind(poll) {
+            Ok(Ok(_)) => self.check(),
+            Ok(Err(cause)) => Err(self.lose(&cause.to_string())),
+            Err(_) => Err(self.lose("the driver stopped answering")),
+        }
+    }
+
+    /// Refuses a storage buffer that the device could not bind, before anything is allocated.
+    pub(crate) fn require_room(&self, label: &str, bytes: u64) -> Result<()> {
+        let limits = self.device.limits();
+        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let what = format!("the bytes of {label} in one buffer of {}", self.name);
+        error::at_most(&what, bytes, limit)
+    }
+
+    pub(crate) fn buffer(
+        &self,
+        label: &str,
+        bytes: u64,
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: bytes,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Zeroed storage. It is never empty, since an empty buffer cannot be bound.
+    pub(crate) fn storage(&self, label: &str, bytes: u64) -> wgpu::Buffer {
+        use wgpu::BufferUsages as Usage;
+        let usage = Usage::STORAGE | Usage::COPY_SRC | Usage::VERTEX | Usage::INDEX;
+        self.buffer(label, bytes.max(256), usage)
+    }
+
+    pub(crate) fn uniform<T>(&self, label: &str) -> wgpu::Buffer {
+        self.buffer(label, size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// Writes items from an index on, before the next submission runs.
+    pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
+        if !items.is_empty() {
+            let offset = (first * size_of::<T>()) as u64;
+            self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(items));
+        }
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+}
+
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_tuple("Gpu").field(&self.name).finish()
+    }
+}

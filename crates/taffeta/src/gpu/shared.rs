@@ -1,0 +1,65 @@
+//! Structs that host and shader share, declared once.
+
+/// A type with the same bytes in Rust and in WGSL.
+pub(crate) trait Shared {
+    const NAME: &str;
+    const ALIGN: usize;
+    /// The WGSL that declares it.
+    fn wgsl() -> String {
+        String::new()
+    }
+}
+
+macro_rules! built_in {
+    ($($rust:ty => $name:literal, $align:literal;)*) => {$(
+        impl Shared for $rust {
+            const NAME: &str = $name;
+            const ALIGN: usize = $align;
+        }
+    )*};
+}
+
+built_in! {
+    u32 => "u32", 4;
+    f32 => "f32", 4;
+    [u32; 2] => "vec2u", 8;
+    [f32; 2] => "vec2f", 8;
+    [i32; 3] => "vec3i", 16;
+    [f32; 3] => "vec3f", 16;
+    [f32; 4] => "vec4f", 16;
+    [u32; 8] => "array<u32, 8>", 4;
+    [[f32; 4]; 3] => "mat3x4f", 16;
+}
+
+/// Declares a struct for both sides. It fails to compile where WGSL would lay it out differently.
+macro_rules! shared_struct {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[$field_meta:meta])* $field:ident: $kind:ty,)*
+    }) => {
+        $(#[$meta])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        $vis struct $name {
+            $($(#[$field_meta])* pub $field: $kind,)*
+        }
+
+        impl $crate::gpu::Shared for $name {
+            const NAME: &str = stringify!($name);
+            const ALIGN: usize = 16;
+            fn wgsl() -> String {
+                let fields = [$(
+                    format!("{}: {}", stringify!($field), <$kind as $crate::gpu::Shared>::NAME),
+                )*];
+                format!("struct {} {{ {} }}\n", Self::NAME, fields.join(", "))
+            }
+        }
+
+        const _: () = {$(
+            let align = <$kind as $crate::gpu::Shared>::ALIGN;
+            assert!(std::mem::offset_of!($name, $field) % align == 0);
+            assert!(size_of::<$name>() % align == 0);
+        )*};
+    };
+}
+
+pub(crate) use shared_struct;

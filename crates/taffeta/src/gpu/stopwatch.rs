@@ -1,0 +1,110 @@
+//! GPU times from timestamp queries, read without stalling.
+
+use super::{Gpu, Mapping};
+use std::collections::VecDeque;
+
+const QUERIES: u32 = 2 * 256;
+const LAPS_IN_FLIGHT: usize = 256;
+const LAPS_KEPT: usize = 1 << 16;
+
+/// Times laps, each the sum of some passes. Without timestamps it does nothing.
+pub struct Stopwatch {
+    gpu: Gpu,
+    queries: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+    used: u32,
+    /// A long lap is resolved in parts. Each holds its query count, and whether it ends a lap.
+    in_flight: VecDeque<(Mapping, u32, bool)>,
+    spare: Vec<wgpu::Buffer>,
+    skipping: bool,
+    sum: f32,
+    laps: VecDeque<f32>,
+}
+
+impl Stopwatch {
+    /// A stopwatch for this device.
+    pub fn new(gpu: &Gpu) -> Self {
+        let queries = gpu.has_timestamps().then(|| {
+            let set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: Some("stopwatch"),
+                ty: wgpu::QueryType::Timestamp,
+                count: QUERIES,
+            });
+            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+            (set, gpu.buffer("stopwatch", u64::from(QUERIES) * 8, usage))
+        });
+        Self {
+            gpu: gpu.clone(),
+            queries,
+            used: 0,
+            in_flight: VecDeque::new(),
+            spare: Vec::new(),
+            skipping: false,
+            sum: 0.0,
+            laps: VecDeque::new(),
+        }
+    }
+
+    /// Starts a lap. It goes untimed if the GPU is hundreds of laps behind.
+    pub fn begin_lap(&mut self) {
+        self.collect();
+        self.used = 0;
+        self.skipping = self.in_flight.len() >= LAPS_IN_FLIGHT;
+    }
+
+    /// The queries for the start and the end of the lap's next pass.
+    pub fn pass(&mut self) -> Option<(wgpu::QuerySet, u32, u32)> {
+        let (set, _) = self.queries.as_ref().filter(|_| !self.skipping)?;
+        if self.used == QUERIES {
+            let (set, mut encoder) = (set.clone(), self.gpu.encoder());
+            self.resolve(&mut encoder, false);
+            self.gpu.queue.submit([encoder.finish()]);
+            self.used = 2;
+            return Some((set, 0, 1));
+        }
+        self.used += 2;
+        Some((set.clone(), self.used - 2, self.used - 1))
+    }
+
+    /// Ends the lap, in the encoder of its last pass.
+    pub fn end_lap(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.resolve(encoder, true);
+    }
+
+    /// The laps that have finished since the last call, in ms.
+    pub fn take(&mut self) -> Vec<f32> {
+        // A lost device is reported by the next call that can fail.
+        self.gpu.poll().ok();
+        self.collect();
+        self.laps.drain(..).collect()
+    }
+
+    fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder, ends_lap: bool) {
+        let used = std::mem::take(&mut self.used);
+        let Some((set, resolved)) = self.queries.as_ref().filter(|_| used > 0) else {
+            return;
+        };
+        encoder.resolve_query_set(set, 0..used, resolved, 0);
+        let staging = self.spare.pop();
+        let staging = staging.unwrap_or_else(|| Mapping::staging(&self.gpu, resolved.size()));
+        self.in_flight.push_back((Mapping::start(encoder, resolved, staging), used, ends_lap));
+    }
+
+    fn collect(&mut self) {
+        let ms_per_count = self.gpu.queue.get_timestamp_period() * 1e-6;
+        while let Some((mapping, used, ends_lap)) = self.in_flight.front_mut()
+            && let Some(Ok(stamps)) = mapping.try_take::<[u64; 2]>(&self.gpu)
+        {
+            let passes = stamps[..*used as usize / 2].iter();
+            let counts: u64 = passes.map(|[start, end]| end.saturating_sub(*start)).sum();
+            self.sum += counts as f32 * ms_per_count;
+            if *ends_lap {
+                if self.laps.len() == LAPS_KEPT {
+                    self.laps.pop_front();
+                }
+                self.laps.push_back(std::mem::take(&mut self.sum));
+            }
+            self.spare.push(mapping.buffer.clone());
+            self.in_flight.pop_front();
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Welds a mesh, drops the triangles that are no surface, and finds each one's neighbours.
+
+use super::{Fans, Mesh};
+use glam::Vec3;
+
+/// In place of an index: there is none.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// A triangle flatter than this, as height over length, is a line.
+const FLATTEST: f64 = 1e-5;
+/// Twice the least area, in m²: the square of anything less underflows in the solver.
+const SMALLEST: f64 = 1e-16;
+
+/// The clean surface of a mesh. Its vertices are called nodes, to tell them from the mesh's.
+pub(crate) struct Topology {
+    pub nodes: Vec<Vec3>,
+    /// The node that each vertex of the mesh follows, or `NONE` if no triangle uses the vertex.
+    pub node_of: Vec<u32>,
+    /// The first vertex of the mesh at each node.
+    pub vertex_of: Vec<u32>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Each triangle's number in the mesh.
+    pub origins: Vec<u32>,
+    pub fans: Fans,
+    /// The triangle across the edge that faces each corner, where exactly two triangles meet.
+    pub across: Vec<[u32; 3]>,
+    pub edges: EdgeCounts,
+    pub welded_vertices: usize,
+    pub degenerate_triangles: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct EdgeCounts {
+    pub boundary: usize,
+    pub non_manifold: usize,
+}
+
+impl Topology {
+    /// The mesh must be valid.
+    pub fn new(mesh: &Mesh) -> Self {
+        let at = |vertex: u32| Vec3::from(mesh.positions[vertex as usize]);
+        let first_twin = weld(&mesh.positions);
+        let welded = |number: u32| mesh.triangles[number as usize].map(|v| first_twin[v as usize]);
+        let (sound, degenerate): (Vec<u32>, Vec<u32>) =
+            (0..mesh.triangles.len() as u32).partition(|&number| has_area(welded(number).map(at)));
+        let origins = without_repeats(sound, welded);
+
+        let mut node_of = vec![NONE; mesh.positions.len()];
+        let mut vertex_of = Vec::new();
+        let mut node_at = |vertex: u32| {
+            if node_of[vertex as usize] == NONE {
+                node_of[vertex as usize] = vertex_of.len() as u32;
+                vertex_of.push(vertex);
+            }
+            node_of[vertex as usize]
+        };
+        let triangles: Vec<_> = origins.iter().map(|&at| welded(at).map(&mut node_at)).collect();
+        // A vertex that only degenerate triangles use would stay behind and drag them open.
+        for corners in degenerate.iter().map(|&number| welded(number)) {
+            for stray in corners {
+                let held = corners.into_iter().filter(|&v| node_of[v as usize] != NONE);
+                let gap = |vertex: &u32| at(*vertex).distance_squared(at(stray));
+                if let Some(nearest) = held.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+                    node_of[stray as usize] = node_of[nearest as usize];
+                }
+            }
+        }
+
+        let fans = Fans::new(vertex_of.len(), &triangles);
+        let (across, edges) = neighbours(&triangles, &fans);
+        Self {
+            nodes: vertex_of.iter().map(|&vertex| at(vertex)).collect(),
+            node_of: first_twin.iter().map(|&twin| node_of[twin as usize]).collect(),
+            vertex_of,
+            triangles,
+            origins,
+            fans,
+            across,
+            edges,
+            welded_vertices: (0..).zip(&first_twin).filter(|&(own, &twin)| own != twin).count(),
+            degenerate_triangles: degenerate.len(),
+        }
+    }
+
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|node| self.nodes[node as usize])
+    }
+
+    pub fn area(&self, triangle: usize) -> f64 {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
+        (b - a).cross(c - a).length() / 2.0
+    }
+
+    /// The far corner of the triangle across from each corner, or `NONE`.
+    pub fn wings(&self, triangle: usize) -> [u32; 3] {
+        let own = self.triangles[triangle];
+        self.across[triangle].map(|other| {
+            let corners = self.triangles.get(other as usize).into_iter().flatten();
+            corners.copied().find(|node| !own.contains(node)).unwrap_or(NONE)
+        })
+    }
+
+    /// The nodes that share an edge with this one, some of them twice.
+    pub fn ring(&self, node: u32) -> impl Iterator<Item = u32> {
+        let around = self.fans.around(node).iter();
+        around.flat_map(|&t| self.triangles[t as usize]).filter(move |&other| other != node)
+    }
+
+    /// Numbers the connected pieces that the chosen nodes form. Others get `NONE`.
+    pub fn islands(&self, chosen: impl Fn(u32) -> bool) -> (Vec<u32>, usize) {
+        let mut island_of = vec![NONE; self.nodes.len()];
+        let mut count = 0;
+        let mut open = Vec::new();
+        for seed in 0..self.nodes.len() as u32 {
+            if !chosen(seed) || island_of[seed as usize] != NONE {
+                continue;
+            }
+            island_of[seed as usize] = count;
+            open.push(seed);
+            while let Some(node) = open.pop() {
+                for other in self.ring(node) {
+                    if island_of[other as usize] == NONE && chosen(other) {
+                        island_of[other as usize] = count;
+                        open.push(other);
+                    }
+                }
+            }
+            count += 1;
+        }
+        (island_of, count as usize)
+    }
+}
+
+/// For each vertex, the first one at the same position.
+fn weld(positions: &[[f32; 3]]) -> Vec<u32> {
+    // Adding zero turns -0 into 0.
+    let bits = |position: &[f32; 3]| position.map(|part| (part + 0.0).to_bits());
+    let mut sorted: Vec<([u32; 3], u32)> = positions.iter().map(bits).zip(0..).collect();
+    sorted.sort_unstable();
+    let mut first_twin = vec![0; positions.len()];
+    for twins in sorted.chunk_by(|a, b| a.0 == b.0) {
+        twins.iter().for_each(|twin| first_twin[twin.1 as usize] = twins[0].1);
+    }
+    first_twin
+}
+
+fn has_area(corners: [Vec3; 3]) -> bool {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+    let longest = [b - a, c - b, a - c].map(|edge| edge.length_squared());
+    let longest = longest.into_iter().fold(0.0, f64::max);
+    (b - a).cross(c - a).length() > (FLATTEST * longest).max(SMALLEST)
+}
+
+fn without_repeats(numbers: Vec<u32>, corners: impl Fn(u32) -> [u32; 3]) -> Vec<u32> {
+    let keyed = |number| {
+        let mut key = corners(number);
+        key.sort_unstable();
+        (key, number)
+    };
+    let mut sorted: Vec<_> = numbers.into_iter().map(keyed).collect();
+    sorted.sort_unstable();
+    sorted.dedup_by_key(|entry| entry.0);
+    let mut kept: Vec<u32> = sorted.into_iter().map(|entry| entry.1).collect();
+    kept.sort_unstable();
+    kept
+}
+
+fn neighbours(triangles: &[[u32; 3]], fans: &Fans) -> (Vec<[u32; 3]>, EdgeCounts) {
+    let mut counts = EdgeCounts::default();
+    let mut across = vec![[NONE; 3]; triangles.len()];
+    for (own, corners) in (0u32..).zip(triangles) {
+        for corner in 0..3 {
+            let mut ends = [corners[(corner + 1) % 3], corners[(corner + 2) % 3]];
+            // Searching the shorter fan keeps a many-sided cap from costing its square.
+            ends.sort_by_key(|&end| fans.around(end).len());
+            let shares =
+                |&&other: &&u32| other != own && triangles[other as usize].contains(&ends[1]);
+            let mut others = fans.around(ends[0]).iter().filter(shares);
+            match (others.next(), others.next()) {
+                (None, _) => counts.boundary += 1,
+                (Some(&other), None) => across[own as usize][corner] = other,
+                (Some(&first), Some(_)) => counts.non_manifold += usize::from(own < first),
+            }
+        }
+    }
+    (across, counts)
+}

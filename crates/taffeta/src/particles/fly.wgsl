@@ -1,0 +1,39 @@
+@group(0) @binding(0) var<uniform> tick: Tick;
+@group(0) @binding(1) var<uniform> walls: Walls;
+@group(0) @binding(2) var<storage, read> before: array<vec4f>;
+@group(0) @binding(3) var<storage, read_write> after: array<vec4f>;
+@group(0) @binding(4) var<storage, read_write> velocities: array<vec4f>;
+
+// Lays a value for each axis out as the four floats at this index have their axes.
+fn by_axis(value: vec3f, index: u32) -> vec4f {
+    if walls.components == 2u {
+        return value.xyxy;
+    }
+    let first = index % 3u;
+    return select(select(value.zxyz, value.yzxy, first == 1u), value.xyzx, first == 0u);
+}
+
+@compute @workgroup_size(LANES)
+fn fly(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = id.y * groups.x * LANES + id.x;
+    if index >= arrayLength(&before) {
+        return;
+    }
+    let gravity = by_axis(tick.gravity, index);
+    let was = velocities[index];
+    var velocity = was + gravity * tick.seconds;
+    let free = before[index] + 0.5 * (was + velocity) * tick.seconds;
+    let held = clamp(free, by_axis(walls.low, index), by_axis(walls.high, index));
+    after[index] = held;
+
+    let past = free - held;
+    if any(past != vec4f()) {
+        // The speed that it had at the wall, or every bounce would gain the overshoot's energy.
+        let at_wall = sqrt(max(velocity * velocity - 2.0 * gravity * past, vec4f()));
+        let speed = select(at_wall, abs(velocity), gravity == vec4f());
+        velocity = select(velocity, -sign(past) * walls.restitution * speed, past != vec4f());
+    }
+    if any(velocity != was) {
+        velocities[index] = velocity;
+    }
+}

@@ -1,0 +1,98 @@
+//! Pins: the vertices of a cloth that the program holds.
+
+mod track;
+
+pub(crate) use track::PinTrack;
+
+use crate::error::{self, Error, Result};
+use crate::mesh::bounds;
+use glam::Vec3;
+
+/// Some vertices of a cloth, held where they start until
+/// [`World::move_pins`](crate::World::move_pins) moves them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pin {
+    selection: Selection,
+    sway: Option<Sway>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Selection {
+    Vertices(Vec<u32>),
+    Inside([[f32; 3]; 2]),
+}
+
+/// A swinging motion of a pin, on simulated time: its vertex number `i` is moved by
+/// `amplitude · sin(angular_frequency · t + phase_step · i)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Sway {
+    /// In m.
+    pub amplitude: [f32; 3],
+    /// In rad/s.
+    pub angular_frequency: f32,
+    /// In rad, from one vertex of the pin to the next.
+    pub phase_step: f32,
+}
+
+impl Sway {
+    /// A sway with these fields.
+    pub fn new(amplitude: [f32; 3], angular_frequency: f32, phase_step: f32) -> Self {
+        Self { amplitude, angular_frequency, phase_step }
+    }
+}
+
+impl Pin {
+    /// Holds these vertices, counted from 0.
+    pub fn vertices(vertices: impl IntoIterator<Item = u32>) -> Self {
+        Self { selection: Selection::Vertices(vertices.into_iter().collect()), sway: None }
+    }
+
+    /// Holds the vertices that start inside this box or on it. Its corners are in m.
+    pub fn inside(min: [f32; 3], max: [f32; 3]) -> Self {
+        Self { selection: Selection::Inside([min, max]), sway: None }
+    }
+
+    /// Makes the pin swing.
+    #[must_use]
+    pub fn with_sway(self, sway: Sway) -> Self {
+        Self { sway: Some(sway), ..self }
+    }
+
+    /// The vertices that this would hold of a cloth that starts at `positions`.
+    pub fn select(&self, positions: &[[f32; 3]]) -> Result<Vec<u32>> {
+        self.select_as(0, positions)
+    }
+
+    fn select_as(&self, pin: usize, positions: &[[f32; 3]]) -> Result<Vec<u32>> {
+        if let Some(sway) = self.sway {
+            error::points("the sway amplitude of pin", &[sway.amplitude], "m")?;
+            error::finite("the sway", &[sway.angular_frequency, sway.phase_step], "rad/s, rad")?;
+        }
+        let count = positions.len();
+        let empty = |reason| Err(Error::EmptyPin { pin, reason });
+        match &self.selection {
+            Selection::Vertices(list) if list.is_empty() => empty("its list is empty".into()),
+            Selection::Vertices(list) => match list.iter().find(|&&at| at as usize >= count) {
+                Some(&index) => {
+                    Err(Error::IndexOutOfRange { name: format!("pin {pin}"), index, count })
+                }
+                None => Ok(list.clone()),
+            },
+            Selection::Inside(corners @ [min, max]) => {
+                let numbers = !corners.as_flattened().iter().any(|part| part.is_nan());
+                error::require(numbers, &format!("the box of pin {pin}"), corners, "numbers (m)")?;
+                let holds = |at: &[f32; 3]| (0..3).all(|k| min[k] <= at[k] && at[k] <= max[k]);
+                let inside = (0..).zip(positions).filter(|vertex| holds(vertex.1));
+                let list: Vec<u32> = inside.map(|vertex| vertex.0).collect();
+                if !list.is_empty() {
+                    return Ok(list);
+                }
+                let [low, high] = bounds(positions.iter().copied().map(Vec3::from));
+                empty(format!(
+                    "its box spans {min:?} to {max:?} and holds no vertex; the cloth spans {low} to {high}"
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Where a cloth's pins are at each tick, and where they are drawn.
+//!
+//! A program moves pins once a frame, and ticks fall between frames. So each target is stamped
+//! with its frame's time, and a tick reads the line between the last two targets. Steady motion
+//! then gives the same ticks at any frame rate.
+
+use super::Pin;
+use crate::error::{self, Error, Result};
+use crate::mesh::bounds;
+use glam::{DMat3, DVec3, Vec3};
+
+#[derive(Clone, Copy)]
+struct Held {
+    start: Vec3,
+    /// The program's target in the last frame, and in this one.
+    targets: [Vec3; 2],
+    /// Where the last tick but one put it, and the last, without the sway.
+    ticks: [Vec3; 2],
+    amplitude: Vec3,
+    angular_frequency: f64,
+    phase: f64,
+}
+
+impl Held {
+    fn sway(&self, seconds: f64) -> Vec3 {
+        self.amplitude * (self.angular_frequency * seconds + self.phase).sin() as f32
+    }
+
+    /// How far the program's target is ahead of the blend of the last two ticks.
+    fn lead(&self, blend: f32) -> Vec3 {
+        self.targets[1] - between(self.ticks, blend)
+    }
+}
+
+/// Exact at both ends, and where the two are equal.
+fn between([from, to]: [Vec3; 2], share: f32) -> Vec3 {
+    if share >= 1.0 { to } else { from + (to - from) * share }
+}
+
+pub(crate) struct PinTrack {
+    /// Each once, in the order that the pins select them.
+    pub vertices: Vec<u32>,
+    held: Vec<Held>,
+    /// The diagonal of the cloth's box, in m.
+    size: f32,
+}
+
+impl PinTrack {
+    pub fn new(pins: &[Pin], positions: &[[f32; 3]], in_use: impl Fn(u32) -> bool) -> Result<Self> {
+        let [min, max] = bounds(positions.iter().copied().map(Vec3::from));
+        let mut track = Self { vertices: Vec::new(), held: Vec::new(), size: min.distance(max) };
+        let mut taken = vec![false; positions.len()];
+        for (number, pin) in pins.iter().enumerate() {
+            let selected = pin.select_as(number, positions)?;
+            if !selected.iter().any(|&vertex| in_use(vertex)) {
+                let reason = "no triangle uses any of its vertices".into();
+                return Err(Error::EmptyPin { pin: number, reason });
+            }
+            let sway = pin.sway.unwrap_or_default();
+            for (place, vertex) in selected.into_iter().enumerate() {
+                if !std::mem::replace(&mut taken[vertex as usize], true) {
+                    let start = Vec3::from(positions[vertex as usize]);
+                    track.vertices.push(vertex);
+                    track.held.push(Held {
+                        start,
+                        targets: [start; 2],
+                        ticks: [start; 2],
+                        amplitude: sway.amplitude.into(),
+                        angular_frequency: sway.angular_frequency.into(),
+                        phase: f64::from(sway.phase_step) * place as f64,
+                    });
+                }
+            }
+        }
+        Ok(track)
+    }
+
+    pub fn rewind(&mut self) {
+        for held in &mut self.held {
+            (held.targets, held.ticks) = ([held.start; 2], [held.start; 2]);
+        }
+    }
+
+    pub fn aim(&mut self, targets: &[[f32; 3]]) -> Result<()> {
+        error::one_each("targets", targets.len(), self.held.len(), "pinned vertex")?;
+        error::points("target", targets, "m")?;
+        let [min, max] = bounds(targets.iter().copied().map(Vec3::from));
+        let (apart, limit) = (min.distance(max), 4.0 * self.size);
+        let expected = format!("at most {limit} m, four times the cloth's size");
+        error::require(apart <= limit, "the distance between the pins", apart, &expected)?;
+        for (held, &target) in self.held.iter_mut().zip(targets) {
+            held.targets[1] = target.into();
+        }
+        Ok(())
+    }
+
+    /// Moves on by a tick that ends `share` of the way from the last frame to this one.
+    ///
+    /// Pins that go faster than 100 m/s were teleported, and take the cloth along. Then this
+    /// returns their jump.
+    pub fn tick(&mut self, share: f32, seconds: f32) -> Option<Vec3> {
+        const FASTEST: f32 = 100.0;
+        let count = self.held.len().max(1) as f32;
+        let mean_move = |share| {
+            let moves = self.held.iter().map(|held| between(held.targets, share) - held.ticks[1]);
+            moves.sum::<Vec3>() / count
+        };
+        let jumped = mean_move(share).length() > FASTEST * seconds;
+        let jump = jumped.then(|| mean_move(1.0));
+        for held in &mut self.held {
+            if jumped {
+                held.targets[0] = held.targets[1];
+            }
+            held.ticks = [held.ticks[1] + jump.unwrap_or_default(), between(held.targets, share)];
+        }
+        jump
+    }
+
+    pub fn end_frame(&mut self) {
+        self.held.iter_mut().for_each(|held| held.targets[0] = held.targets[1]);
+    }
+
+    /// Where the newest tick, which ends at this time, puts the pins.
+    pub fn positions(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
+        self.held.iter().map(move |held| held.ticks[1] + held.sway(seconds))
+    }
+
+    /// Where the pins are drawn: on the program's targets.
+    pub fn shown(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
+        self.held.iter().map(move |held| held.targets[1] + held.sway(seconds))
+    }
+
+    /// The affine field that best carries the blended pins onto the program's targets, as the rows
+    /// of a matrix for points measured from a centre. `None` if they are there already.
+    pub fn anchor(&self, blend: f32) -> Option<(Vec3, [[f32; 4]; 3])> {
+        if self.held.iter().all(|held| held.lead(blend) == Vec3::ZERO) {
+            return None;
+        }
+        let pairs = || {
+            let pair = move |held: &Held| (between(held.ticks, blend), held.lead(blend));
+            self.held.iter().map(pair).map(|(at, lead)| (at.as_dvec3(), lead.as_dvec3()))
+        };
+        let count = self.held.len() as f64;
+        let centre = pairs().map(|pair| pair.0).sum::<DVec3>() / count;
+        let mean = pairs().map(|pair| pair.1).sum::<DVec3>() / count;
+        let outer = |a: DVec3, b: DVec3| DMat3::from_cols(a * b.x, a * b.y, a * b.z);
+        // Pins on a line or a plane say nothing about the other directions, so those do not move.
+        let mut spread = DMat3::IDENTITY * (count * (0.01 * f64::from(self.size)).powi(2));
+        let mut response = DMat3::ZERO;
+        for (at, lead) in pairs() {
+            spread += outer(at - centre, at - centre);
+            response += outer(lead - mean, at - centre);
+        }
+        let linear = response * spread.inverse();
+        let row = |axis| linear.row(axis).extend(mean[axis]).as_vec4().to_array();
+        Some((centre.as_vec3(), [0, 1, 2].map(row)))
+    }
+}

@@ -1,0 +1,193 @@
+//! One spring cloth on the GPU.
+
+use super::SpringCloth;
+use crate::Result;
+use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
+use crate::mesh::{NONE, bounds};
+use crate::pins::PinTrack;
+use crate::surface::{Binding, Surface};
+use glam::Vec3;
+use std::collections::VecDeque;
+
+/// Averaged passes of the strain limit. An even number, so they end in the buffer they start in.
+pub(super) const LIMIT_PASSES: u32 = 4;
+
+shared_struct! {
+    pub(super) struct Grid {
+        /// Positions are kept from here, so the cloth behaves alike anywhere.
+        origin: [f32; 3],
+        body: u32,
+        /// Structural, shear and bend.
+        stiffness: [f32; 3],
+        drag: f32,
+        size: [u32; 2],
+        spacing: [f32; 2],
+        substep: f32,
+        velocity_kept: f32,
+        strain_limit: f32,
+        floor: f32,
+        floor_velocity_kept: f32,
+        unused: f32,
+        padding: [f32; 2],
+    }
+}
+
+shared_struct! {
+    /// A vertex of the grid.
+    pub(super) struct Mass {
+        position: [f32; 3],
+        /// Zero where it is pinned.
+        inverse_mass: f32,
+        velocity: [f32; 3],
+        /// Seconds since the tick began.
+        clock: f32,
+        /// The nearest pinned vertex, or `NONE`.
+        root: u32,
+        /// That pin's place in the cloth's list.
+        pin: u32,
+        padding: [u32; 2],
+    }
+}
+
+struct Stages {
+    begin: Stage,
+    forces: Stage,
+    limit: [Stage; 2],
+    settle: Stage,
+    propose: Stage,
+}
+
+pub(crate) struct SpringSolver {
+    grid: Grid,
+    pub substeps: u32,
+    uniform: wgpu::Buffer,
+    masses: wgpu::Buffer,
+    trials: [wgpu::Buffer; 2],
+    stages: Option<Stages>,
+}
+
+impl SpringSolver {
+    /// Also returns the pins, and where the cloth starts.
+    pub fn new(
+        gpu: &Gpu,
+        cloth: &SpringCloth,
+        tick_seconds: f32,
+    ) -> Result<(Self, PinTrack, Vec<[f32; 3]>)> {
+        cloth.check_values()?;
+        let pins = PinTrack::new(&cloth.pins, &cloth.positions, |_| true)?;
+        let substeps = cloth.substeps(tick_seconds)?;
+        let masses = masses(cloth, &pins.vertices);
+        let sway = |(at, &vertex): (Vec3, &u32)| at - Vec3::from(cloth.positions[vertex as usize]);
+        let sways: Vec<Vec3> = pins.positions(0.0).zip(&pins.vertices).map(sway).collect();
+        let hang = |(mass, &at): (&Mass, &[f32; 3])| {
+            (Vec3::from(at) + sways.get(mass.pin as usize).copied().unwrap_or_default()).into()
+        };
+        let start = masses.iter().zip(&cloth.positions).map(hang).collect();
+
+        let solver = Self {
+            grid: grid(cloth, tick_seconds, substeps),
+            substeps,
+            uniform: gpu.uniform::<Grid>("spring grid"),
+            masses: gpu.storage("spring masses", size_of_val(&masses[..]) as u64),
+            trials: [(); 2].map(|()| gpu.storage("spring trials", 16 * masses.len() as u64)),
+            stages: None,
+        };
+        gpu.write(&solver.masses, 0, &masses);
+        Ok((solver, pins, start))
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.grid.size
+    }
+
+    /// Binds to the surface's buffers, which change whenever it is packed.
+    pub fn bind(&mut self, gpu: &Gpu, surface: &Surface, body: u32) {
+        use Binding::*;
+        gpu.write(&self.uniform, 0, &[Grid { body, ..self.grid }]);
+        let stage = |name, shared: &[Binding], own: &[(u32, &wgpu::Buffer)]| {
+            let source =
+                || [Grid::wgsl(), Mass::wgsl(), include_str!("springs.wgsl").into()].concat();
+            surface.stage(gpu, name, source, shared, &[&[(8, &self.uniform)], own].concat())
+        };
+        let masses = (9, &self.masses);
+        let [a, b] = &self.trials;
+        self.stages = Some(Stages {
+            begin: stage(
+                "springs_begin",
+                &[Tick, Bodies, Faults, Pins, Previous, Current],
+                &[masses],
+            ),
+            forces: stage("springs_forces", &[Tick], &[masses, (11, a)]),
+            limit: [(a, b), (b, a)]
+                .map(|(from, to)| stage("springs_limit", &[], &[(10, from), (11, to)])),
+            settle: stage("springs_settle", &[], &[masses, (10, a)]),
+            propose: stage("springs_propose", &[Tick, Bodies, Faults, Pins, Shown], &[masses]),
+        });
+    }
+
+    pub fn tick(&self, recorder: &mut Recorder) {
+        let Some(stages) = &self.stages else { return };
+        let mut run = |stage| recorder.each(stage, self.grid.size[0] * self.grid.size[1]);
+        run(&stages.begin);
+        for _ in 0..self.substeps {
+            run(&stages.forces);
+            stages.limit.iter().cycle().take(LIMIT_PASSES as usize).for_each(&mut run);
+            run(&stages.settle);
+        }
+        run(&stages.propose);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.masses.size() + 2 * self.trials[0].size()
+    }
+}
+
+pub(super) fn grid(cloth: &SpringCloth, tick_seconds: f32, substeps: u32) -> Grid {
+    let springs = &cloth.springs;
+    let [min, max] = bounds(cloth.positions.iter().copied().map(Vec3::from));
+    let origin = min.midpoint(max).round();
+    let substep = tick_seconds / substeps as f32;
+    Grid {
+        origin: origin.into(),
+        stiffness: [springs.structural, springs.shear, springs.bend],
+        drag: springs.drag,
+        size: cloth.grid,
+        spacing: cloth.spacing,
+        substep,
+        velocity_kept: springs.velocity_kept.powf(1.0 / substeps as f32)
+            * (-cloth.damping * substep).exp(),
+        strain_limit: springs.strain_limit,
+        floor: springs.floor.map_or(f32::MIN, |height| height - origin.y),
+        floor_velocity_kept: springs.floor_velocity_kept,
+        ..Grid::default()
+    }
+}
+
+/// Finds each vertex's nearest pin, breadth first. Ties go to the earlier pin, so all vertices on
+/// the way to a root share it, and their walks agree.
+fn masses(cloth: &SpringCloth, pinned: &[u32]) -> Vec<Mass> {
+    let free =
+        |mass: &f32| Mass { inverse_mass: mass.recip(), root: NONE, pin: NONE, ..Mass::default() };
+    let mut masses: Vec<Mass> = cloth.masses.iter().map(free).collect();
+    for (pin, &root) in (0..).zip(pinned) {
+        masses[root as usize] = Mass { root, pin, ..Mass::default() };
+    }
+    let [columns, rows] = cloth.grid;
+    let mut open: VecDeque<u32> = pinned.iter().copied().collect();
+    while let Some(vertex) = open.pop_front() {
+        let Mass { root, pin, .. } = masses[vertex as usize];
+        for (right, down) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
+            let column = (vertex % columns).wrapping_add_signed(right);
+            let row = (vertex / columns).wrapping_add_signed(down);
+            if column < columns
+                && row < rows
+                && masses[(row * columns + column) as usize].root == NONE
+            {
+                let next = &mut masses[(row * columns + column) as usize];
+                (next.root, next.pin) = (root, pin);
+                open.push_back(row * columns + column);
+            }
+        }
+    }
+    masses
+}

@@ -1,0 +1,60 @@
+//! Brings the GPU's counts of rolled-back ticks to the host, without waiting for them.
+
+use super::Fault;
+use crate::gpu::{Gpu, Mapping};
+use crate::{ClothId, Result};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub(crate) struct FaultWatch {
+    /// The cloth of each row.
+    rows: Arc<[ClothId]>,
+    in_flight: VecDeque<(Mapping, Arc<[ClothId]>)>,
+    spare: Vec<wgpu::Buffer>,
+    seen: BTreeMap<ClothId, u32>,
+    /// Ticks rolled back that nobody has been told of.
+    pub news: BTreeMap<ClothId, u32>,
+    /// Whether a tick has run since the last request.
+    pub outdated: bool,
+}
+
+impl FaultWatch {
+    pub fn set_rows(&mut self, rows: Arc<[ClothId]>) {
+        self.seen.retain(|cloth, _| rows.binary_search(cloth).is_ok());
+        self.rows = rows;
+    }
+
+    pub fn is_backed_up(&self) -> bool {
+        self.in_flight.len() >= 4
+    }
+
+    pub fn request(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        faults: &wgpu::Buffer,
+    ) {
+        if std::mem::take(&mut self.outdated) {
+            self.spare.retain(|staging| staging.size() == faults.size());
+            let staging = self.spare.pop().unwrap_or_else(|| Mapping::staging(gpu, faults.size()));
+            self.in_flight.push_back((Mapping::start(encoder, faults, staging), self.rows.clone()));
+        }
+    }
+
+    pub fn collect(&mut self, gpu: &Gpu) -> Result<()> {
+        while let Some(faults) =
+            self.in_flight.front_mut().and_then(|next| next.0.try_take::<Fault>(gpu))
+            && let Some((mapping, rows)) = self.in_flight.pop_front()
+        {
+            for (&cloth, fault) in rows.iter().zip(faults?).filter(|row| row.1.count > 0) {
+                let seen = self.seen.insert(cloth, fault.count).unwrap_or(0);
+                if fault.count > seen {
+                    *self.news.entry(cloth).or_default() += fault.count - seen;
+                }
+            }
+            self.spare.push(mapping.buffer);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,298 @@
+//! What all cloths publish, whichever model moves them: positions, normals and triangles, in the
+//! user's own vertex order.
+//!
+//! A model keeps its own state, and proposes positions at the end of a tick. `commit` publishes
+//! them unless one was unsound. The last two published ticks are what is blended for drawing, and
+//! also what a model restarts from: when it is new, reset, teleported, re-made or rolled back.
+
+mod fans;
+mod faults;
+mod shared;
+
+pub(crate) use fans::NormalFans;
+pub(crate) use shared::{Binding, Tick};
+use shared::{Body, Fault, PinSpot, prelude};
+
+use crate::ClothId;
+use crate::error::{self, Error, Result};
+use crate::gpu::{AnyPool, Gpu, LANES, Pool, Recorder, Stage, Table};
+use crate::pins::PinTrack;
+use faults::FaultWatch;
+use glam::Vec3;
+use std::collections::BTreeMap;
+
+/// The host's side of one cloth.
+pub(crate) struct Member {
+    pub start: Vec<[f32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+    pub pins: PinTrack,
+    /// Set to make its model drop its state in the next tick.
+    pub restart: bool,
+    row: u32,
+}
+
+struct Stages {
+    commit: Stage,
+    blend: Stage,
+    place_pins: Stage,
+    normals: Stage,
+}
+
+pub(crate) struct Surface {
+    members: BTreeMap<ClothId, Member>,
+    pub tick: wgpu::Buffer,
+    bodies: Table<Body>,
+    pins: Table<PinSpot>,
+    faults: Pool<Fault>,
+    pub watch: FaultWatch,
+    previous: Pool<[f32; 4]>,
+    current: Pool<[f32; 4]>,
+    pub shown: Pool<[f32; 4]>,
+    pub normals: Pool<[f32; 4]>,
+    pub triangles: Pool<[u32; 3]>,
+    fan_ranges: Pool<[u32; 2]>,
+    fans: Pool<u32>,
+    stages: Option<Stages>,
+    anchored: bool,
+}
+
+impl Surface {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            members: BTreeMap::new(),
+            tick: gpu.uniform::<Tick>("tick"),
+            bodies: Table::new(gpu, "bodies", Vec::new()),
+            pins: Table::new(gpu, "pins", Vec::new()),
+            faults: Pool::new(gpu, "faults"),
+            watch: FaultWatch::default(),
+            previous: Pool::new(gpu, "previous positions"),
+            current: Pool::new(gpu, "current positions"),
+            shown: Pool::new(gpu, "cloth positions"),
+            normals: Pool::new(gpu, "cloth normals"),
+            triangles: Pool::new(gpu, "cloth triangles"),
+            fan_ranges: Pool::new(gpu, "fan ranges"),
+            fans: Pool::new(gpu, "fans"),
+            stages: None,
+            anchored: false,
+        }
+    }
+
+    pub fn require_room(
+        &self,
+        gpu: &Gpu,
+        cloth: ClothId,
+        vertices: usize,
+        triangles: usize,
+    ) -> Result<()> {
+        let total = u64::from(self.shown.len()) + vertices as u64;
+        error::at_most("the cloth vertices of one world", total, u64::from(LANES) * 65_535)?;
+        self.shown.require_room(gpu, cloth, vertices)?;
+        self.triangles.require_room(gpu, cloth, triangles)
+    }
+
+    pub fn insert(
+        &mut self,
+        cloth: ClothId,
+        start: Vec<[f32; 3]>,
+        triangles: Vec<[u32; 3]>,
+        pins: PinTrack,
+        fans: NormalFans,
+    ) {
+        self.faults.insert_zeroed(cloth, 1);
+        self.shown.insert_zeroed(cloth, start.len());
+        self.normals.insert_zeroed(cloth, start.len());
+        self.previous.insert(cloth, as_points(&start));
+        self.current.insert(cloth, as_points(&start));
+        self.triangles.insert(cloth, triangles.clone());
+        self.fan_ranges.insert(cloth, fans.ranges);
+        self.fans.insert(cloth, fans.entries);
+        self.members.insert(cloth, Member { start, triangles, pins, restart: true, row: 0 });
+    }
+
+    pub fn remove(&mut self, cloth: ClothId) -> Result<()> {
+        self.members.remove(&cloth).ok_or(Error::Removed)?;
+        self.pools().into_iter().for_each(|pool| pool.remove(cloth));
+        Ok(())
+    }
+
+    fn pools(&mut self) -> [&mut dyn AnyPool; 8] {
+        let Self { faults, previous, current, shown, normals, triangles, fan_ranges, fans, .. } =
+            self;
+        [faults, previous, current, shown, normals, triangles, fan_ranges, fans]
+    }
+
+    pub fn member(&self, cloth: ClothId) -> Result<&Member> {
+        self.members.get(&cloth).ok_or(Error::Removed)
+    }
+
+    pub fn member_mut(&mut self, cloth: ClothId) -> Result<&mut Member> {
+        self.members.get_mut(&cloth).ok_or(Error::Removed)
+    }
+
+    pub fn members(&self) -> impl ExactSizeIterator<Item = (ClothId, &Member)> {
+        self.members.iter().map(|(&cloth, member)| (cloth, member))
+    }
+
+    /// The cloth's row among the bodies, as of the last `pack`.
+    pub fn row(&self, cloth: ClothId) -> u32 {
+        self.members[&cloth].row
+    }
+
+    pub fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        self.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
+        let (mut bodies, mut pins) = (Vec::new(), Vec::new());
+        for (row, (&cloth, member)) in (0..).zip(&mut self.members) {
+            member.row = row;
+            let first_vertex = self.shown.first(cloth);
+            bodies.push(Body {
+                first_vertex,
+                vertices: member.start.len() as u32,
+                first_triangle: self.triangles.first(cloth),
+                first_fan: self.fans.first(cloth),
+                first_pin: pins.len() as u32,
+                ..Body::default()
+            });
+            let spot = |vertex| PinSpot { position: [0.0; 3], vertex: first_vertex + vertex + 1 };
+            pins.extend(member.pins.vertices.iter().map(spot));
+        }
+        self.bodies = Table::new(gpu, "bodies", bodies);
+        self.pins = Table::new(gpu, "pins", pins);
+        self.watch.set_rows(self.members.keys().copied().collect());
+        self.stages = (!self.members.is_empty()).then(|| self.bind_stages(gpu));
+    }
+
+    fn bind_stages(&self, gpu: &Gpu) -> Stages {
+        use Binding::*;
+        let stage = |name, shared: &[Binding], own: &[&wgpu::Buffer]| {
+            let own: Vec<_> = (8..).zip(own.iter().copied()).collect();
+            let source = || include_str!("surface.wgsl").into();
+            self.stage(gpu, name, source, shared, &own)
+        };
+        let shading = [
+            &self.triangles.buffer,
+            &self.fan_ranges.buffer,
+            &self.fans.buffer,
+            &self.normals.buffer,
+        ];
+        Stages {
+            commit: stage("commit", &[Tick, Bodies, Faults, Previous, Current, Shown], &[]),
+            blend: stage("blend", &[Tick, Bodies, Previous, Current, Shown], &[]),
+            place_pins: stage("place_pins", &[Pins, Shown], &[]),
+            normals: stage("normals", &[Tick, Bodies, Shown], &shading),
+        }
+    }
+
+    /// Compiles a stage after the prelude, and binds the shared buffers that it uses and its own.
+    pub fn stage(
+        &self,
+        gpu: &Gpu,
+        name: &'static str,
+        source: impl FnOnce() -> String,
+        shared: &[Binding],
+        own: &[(u32, &wgpu::Buffer)],
+    ) -> Stage {
+        let buffer = |binding| match binding {
+            Binding::Tick => &self.tick,
+            Binding::Bodies => &self.bodies.buffer,
+            Binding::Faults => &self.faults.buffer,
+            Binding::Pins => &self.pins.buffer,
+            Binding::Previous => &self.previous.buffer,
+            Binding::Current => &self.current.buffer,
+            Binding::Shown => &self.shown.buffer,
+        };
+        let shared = shared.iter().map(|&binding| (binding as u32, buffer(binding)));
+        let buffers: Vec<_> = shared.chain(own.iter().copied()).collect();
+        gpu.kernel(name, || prelude() + &source()).bind(gpu, &buffers)
+    }
+
+    /// Puts every cloth back at its start. The surface must be packed.
+    pub fn rewind(&mut self, gpu: &Gpu) {
+        for (&cloth, member) in &mut self.members {
+            let start = as_points(&member.start);
+            for pool in [&self.previous, &self.current] {
+                gpu.write(&pool.buffer, pool.first(cloth) as usize, &start);
+            }
+            member.pins.rewind();
+            member.restart = true;
+        }
+    }
+
+    /// Sends the pins and restarts of a tick that ends at `seconds`, `share` of the way from the
+    /// last frame to this one.
+    pub fn send_tick(&mut self, gpu: &Gpu, tick: &Tick, seconds: f64, share: f32) {
+        for member in self.members.values_mut() {
+            let row = member.row as usize;
+            let jump = member.pins.tick(share, tick.seconds);
+            if std::mem::take(&mut member.restart) || jump.is_some() {
+                let jump = jump.unwrap_or_default().into();
+                self.bodies.edit(row, |body| (body.restart, body.jump) = (tick.serial, jump));
+            }
+            place(&mut self.pins, &self.bodies.rows()[row], member.pins.positions(seconds));
+        }
+        self.watch.outdated = true;
+        self.send(gpu, tick);
+    }
+
+    /// Sends what `show` needs. With `anchor`, cloth is drawn on the program's newest pin targets.
+    pub fn send_view(&mut self, gpu: &Gpu, tick: &Tick, seconds: f64, anchor: bool) {
+        self.anchored = false;
+        for member in self.members.values() {
+            let lead = anchor.then(|| member.pins.anchor(tick.blend)).flatten();
+            self.anchored |= lead.is_some();
+            let (centre, matrix) = lead.unwrap_or_default();
+            let edit =
+                |body: &mut Body| (body.anchor_centre, body.anchor) = (centre.into(), matrix);
+            self.bodies.edit(member.row as usize, edit);
+        }
+        for member in self.members.values().filter(|_| self.anchored) {
+            let body = &self.bodies.rows()[member.row as usize];
+            place(&mut self.pins, body, member.pins.shown(seconds));
+        }
+        self.send(gpu, tick);
+    }
+
+    pub fn end_frame(&mut self) {
+        self.members.values_mut().for_each(|member| member.pins.end_frame());
+    }
+
+    fn send(&mut self, gpu: &Gpu, tick: &Tick) {
+        gpu.write(&self.tick, 0, &[Tick { bodies: self.members.len() as u32, ..*tick }]);
+        self.bodies.send(gpu);
+        self.pins.send(gpu);
+    }
+
+    pub fn commit(&self, recorder: &mut Recorder) {
+        if let Some(stages) = &self.stages {
+            recorder.each(&stages.commit, self.shown.len());
+        }
+    }
+
+    pub fn show(&self, recorder: &mut Recorder) {
+        let Some(stages) = &self.stages else { return };
+        recorder.each(&stages.blend, self.shown.len());
+        if self.anchored {
+            recorder.each(&stages.place_pins, self.pins.rows().len() as u32);
+        }
+        recorder.each(&stages.normals, self.shown.len());
+    }
+
+    pub fn request_faults(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        self.watch.request(gpu, encoder, &self.faults.buffer);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let positions = 4 * self.shown.bytes();
+        let shading = self.triangles.bytes() + self.fan_ranges.bytes() + self.fans.bytes();
+        positions + shading + self.faults.bytes() + self.bodies.bytes() + self.pins.bytes()
+    }
+}
+
+fn as_points(positions: &[[f32; 3]]) -> Vec<[f32; 4]> {
+    positions.iter().map(|&[x, y, z]| [x, y, z, 1.0]).collect()
+}
+
+fn place(pins: &mut Table<PinSpot>, body: &Body, positions: impl Iterator<Item = Vec3>) {
+    for (row, position) in (body.first_pin as usize..).zip(positions) {
+        pins.edit(row, |spot| spot.position = position.into());
+    }
+}

@@ -1,0 +1,59 @@
+@group(0) @binding(0) var<uniform> tick: Tick;
+@group(0) @binding(1) var<storage, read> bodies: array<Body>;
+@group(0) @binding(2) var<storage, read_write> faults: array<Fault>;
+@group(0) @binding(3) var<storage, read> pins: array<PinSpot>;
+@group(0) @binding(4) var<storage, read_write> previous: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> current: array<vec4f>;
+// During a tick this holds the positions that await `commit`.
+@group(0) @binding(6) var<storage, read_write> shown: array<vec4f>;
+
+// In m/s. Anything faster has blown up, even if it is still finite.
+const RUNAWAY = 1e5f;
+
+fn jump_of(body: u32) -> vec3f {
+    return select(vec3f(), bodies[body].jump, bodies[body].restart == tick.serial);
+}
+
+// Whether a model must drop its own state and take the published one.
+fn restarts(body: u32) -> bool {
+    return bodies[body].restart == tick.serial || faults[body].serial + 1u == tick.serial;
+}
+
+fn published_position(body: u32, vertex: u32) -> vec3f {
+    return current[vertex].xyz + jump_of(body);
+}
+
+fn published_velocity(vertex: u32) -> vec3f {
+    return (current[vertex].xyz - previous[vertex].xyz) / tick.seconds;
+}
+
+// Compares bits, because a compiler may assume that no float is NaN.
+fn exceeds(value: vec3f, limit: f32) -> bool {
+    return any((bitcast<vec3u>(value) & vec3u(0x7fffffffu)) > vec3u(bitcast<u32>(limit)));
+}
+
+// Hands a vertex's new position to `commit`.
+fn propose(body: u32, vertex: u32, position: vec3f, velocity: vec3f) {
+    shown[vertex] = vec4f(position, 1.0);
+    if exceeds(velocity, RUNAWAY) || exceeds(position, 1e12) {
+        faults[body].serial = tick.serial;
+    }
+}
+
+// The mean wind, and four travelling waves: two along it, and two that stir it sideways.
+fn wind_at(point: vec3f) -> vec3f {
+    if tick.gust == 0.0 {
+        return tick.wind;
+    }
+    let waves = sin(tick.gust_phases - point * mat4x3f(
+        vec3f(0.3, 0.1, 0.2), vec3f(0.7, -0.5, 0.6), vec3f(1.6, 1.1, -0.4), vec3f(-0.5, 1.9, 2.1),
+    ));
+    let along = tick.wind * (0.6 * waves.x + 0.4 * waves.y);
+    let across = 0.35 * length(tick.wind) * vec3f(waves.w, 0.5 * waves.y * waves.z, waves.z);
+    return tick.wind + tick.gust * (along + across);
+}
+
+// The velocity that brings a grabbed vertex to the pointer without overshooting it.
+fn grab_velocity(gap: vec3f) -> vec3f {
+    return gap * min(0.5 / tick.seconds, 8.0 / max(length(gap), 1e-9));
+}

@@ -1,0 +1,79 @@
+//! Changing a world while it runs.
+
+use super::{ClothId, Grab, ParticlesId, World};
+use crate::error::{self, Error, Result};
+use crate::{Cloth, Fabric, Wind};
+
+impl World {
+    /// Changes the wind from the next tick on.
+    pub fn set_wind(&mut self, wind: Wind) -> Result<()> {
+        wind.validate()?;
+        self.settings.wind = wind;
+        Ok(())
+    }
+
+    /// Changes gravity, in m/s², from the next tick on.
+    pub fn set_gravity(&mut self, gravity: [f32; 3]) -> Result<()> {
+        error::finite("gravity", &gravity, "m/s²")?;
+        self.settings.gravity = gravity;
+        Ok(())
+    }
+
+    /// Changes a cloth's fabric, and keeps its motion. It takes as long as adding the cloth did.
+    pub fn set_fabric(&mut self, cloth: ClothId, fabric: Fabric) -> Result<()> {
+        self.remake(cloth, |description| description.fabric = fabric)
+    }
+
+    /// Changes a cloth's [`quality`](Cloth::quality), as [`set_fabric`](Self::set_fabric) does its
+    /// fabric.
+    pub fn set_quality(&mut self, cloth: ClothId, quality: f32) -> Result<()> {
+        self.remake(cloth, |description| description.quality = quality)
+    }
+
+    fn remake(&mut self, cloth: ClothId, change: impl FnOnce(&mut Cloth)) -> Result<()> {
+        let member = self.surface.member_mut(cloth)?;
+        let not_fabric = || error::invalid("the cloth's model", "springs", "fabric for this call");
+        let mut description = self.fabric.description(cloth).ok_or_else(not_fabric)?.clone();
+        change(&mut description);
+        let (topology, pins) = description.analyse()?;
+        let seconds = self.settings.tick_seconds();
+        self.fabric.insert(&self.gpu, cloth, description, &topology, &pins.vertices, seconds)?;
+        (member.restart, self.packed) = (true, false);
+        Ok(())
+    }
+
+    /// Sets where a cloth's pins are in this frame, in m: one target for each of
+    /// [`ClothInfo::pinned`](crate::ClothInfo::pinned), in that order.
+    ///
+    /// The next call that advances the world carries the pins there evenly, and shows them exactly
+    /// there. Pins that go faster than 100 m/s count as teleported, and take the cloth along.
+    pub fn move_pins(&mut self, cloth: ClothId, targets: &[[f32; 3]]) -> Result<()> {
+        self.surface.member_mut(cloth)?.pins.aim(targets)
+    }
+
+    /// Pulls the cloth around a vertex toward a point, in m, until [`release`](Self::release).
+    /// Call it again to move the point. A world has one grab at a time.
+    pub fn grab(&mut self, cloth: ClothId, vertex: u32, target: [f32; 3]) -> Result<()> {
+        let count = self.surface.member(cloth)?.start.len();
+        if vertex as usize >= count {
+            return Err(Error::IndexOutOfRange { name: "the grab".into(), index: vertex, count });
+        }
+        error::points("the grab's target", &[target], "m")?;
+        self.grab = Some(Grab { cloth, vertex, target });
+        Ok(())
+    }
+
+    /// Lets go of what was grabbed.
+    pub fn release(&mut self) {
+        self.grab = None;
+    }
+
+    /// Puts every particle of a set at a position, in m, at once. Their velocities stay.
+    pub fn write_particles(
+        &mut self,
+        particles: ParticlesId,
+        positions: &[[f32; 3]],
+    ) -> Result<()> {
+        self.particle_set(particles)?.write(&self.gpu, positions)
+    }
+}

@@ -1,0 +1,173 @@
+//! The world: what it holds, and adding and removing things.
+
+mod control;
+mod observe;
+mod tick;
+
+pub use observe::{ClothInfo, Stats};
+
+use crate::clock::Clock;
+use crate::fabric::FabricSolver;
+use crate::gpu::Stopwatch;
+use crate::mesh::grid_triangles;
+use crate::particles::ParticleSet;
+use crate::springs::SpringSolver;
+use crate::surface::{NormalFans, Surface};
+use crate::{Cloth, Error, Gpu, MeshReport, Particles, Result, Settings, SpringCloth, Warning};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Names a cloth of either model in its [`World`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClothId(u64);
+
+/// Names a set of particles in its [`World`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ParticlesId(u64);
+
+/// Ids are never used twice in a process, so a stale or foreign one is always caught.
+fn new_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+struct Grab {
+    cloth: ClothId,
+    vertex: u32,
+    target: [f32; 3],
+}
+
+/// Cloths and particles, with their state on the GPU.
+///
+/// On one adapter, the same calls give the same bits after the same number of ticks, however those
+/// were spread over frames.
+pub struct World {
+    gpu: Gpu,
+    settings: Settings,
+    pub(crate) clock: Clock,
+    pub(crate) surface: Surface,
+    fabric: FabricSolver,
+    springs: BTreeMap<ClothId, SpringSolver>,
+    particles: BTreeMap<ParticlesId, ParticleSet>,
+    grab: Option<Grab>,
+    warnings: Vec<Warning>,
+    stopwatch: Stopwatch,
+    serial: u32,
+    dispatches: u32,
+    /// An earlier tick, to wait for before queueing many more.
+    milestone: Option<wgpu::SubmissionIndex>,
+    packed: bool,
+    /// Whether the surface's shown positions and normals are up to date.
+    shown: bool,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(gpu: &Gpu, settings: Settings) -> Result<Self> {
+        settings.validate()?;
+        gpu.check()?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            clock: Clock::new(settings.tick_rate),
+            settings,
+            surface: Surface::new(gpu),
+            fabric: FabricSolver::new(gpu),
+            springs: BTreeMap::new(),
+            particles: BTreeMap::new(),
+            grab: None,
+            warnings: Vec::new(),
+            stopwatch: Stopwatch::new(gpu),
+            // Zeroed flags must match neither this tick nor the one before.
+            serial: 1,
+            dispatches: 0,
+            milestone: None,
+            packed: true,
+            shown: true,
+        })
+    }
+
+    /// Adds a piece of fabric. It starts at rest, and its mesh is its rest shape.
+    pub fn add_cloth(&mut self, cloth: &Cloth) -> Result<ClothId> {
+        self.gpu.check()?;
+        let (id, mesh) = (ClothId(new_id()), &cloth.mesh);
+        self.surface.require_room(&self.gpu, id, mesh.positions.len(), mesh.triangles.len())?;
+        self.fabric.require_room(&self.gpu, id, mesh)?;
+        let (topology, pins) = cloth.analyse()?;
+        let seconds = self.settings.tick_seconds();
+        self.fabric.insert(&self.gpu, id, cloth.clone(), &topology, &pins.vertices, seconds)?;
+        let fans = NormalFans::welded(&topology);
+        self.surface.insert(id, mesh.positions.clone(), mesh.triangles.clone(), pins, fans);
+        self.packed = false;
+        let report = MeshReport::new(mesh, &topology);
+        if report.defects().is_some() {
+            self.warnings.push(Warning::MeshDefects { cloth: id, report });
+        }
+        Ok(id)
+    }
+
+    /// Adds a mass-spring grid, at rest.
+    pub fn add_spring_cloth(&mut self, cloth: &SpringCloth) -> Result<ClothId> {
+        self.gpu.check()?;
+        let (id, vertices) = (ClothId(new_id()), cloth.positions.len());
+        self.surface.require_room(&self.gpu, id, vertices, 2 * vertices)?;
+        let (solver, pins, start) =
+            SpringSolver::new(&self.gpu, cloth, self.settings.tick_seconds())?;
+        let triangles = grid_triangles(cloth.grid);
+        let fans = NormalFans::plain(vertices, &triangles);
+        self.surface.insert(id, start, triangles, pins, fans);
+        self.springs.insert(id, solver);
+        self.packed = false;
+        Ok(id)
+    }
+
+    /// Adds a set of particles.
+    pub fn add_particles(&mut self, particles: &Particles) -> Result<ParticlesId> {
+        self.gpu.check()?;
+        let id = ParticlesId(new_id());
+        self.particles.insert(id, ParticleSet::new(&self.gpu, particles, &self.surface.tick)?);
+        Ok(id)
+    }
+
+    /// Removes a cloth. The others go on undisturbed.
+    pub fn remove_cloth(&mut self, cloth: ClothId) -> Result<()> {
+        self.surface.remove(cloth)?;
+        self.fabric.remove(cloth);
+        self.springs.remove(&cloth);
+        self.grab.take_if(|grab| grab.cloth == cloth);
+        self.packed = false;
+        Ok(())
+    }
+
+    /// Removes a set of particles.
+    pub fn remove_particles(&mut self, particles: ParticlesId) -> Result<()> {
+        self.particles.remove(&particles).map(drop).ok_or(Error::Removed)
+    }
+
+    pub(crate) fn particle_set(&self, particles: ParticlesId) -> Result<&ParticleSet> {
+        self.particles.get(&particles).ok_or(Error::Removed)
+    }
+
+    /// Lays the shared buffers out again, if cloths came or went.
+    fn pack(&mut self) -> Result<()> {
+        self.gpu.check()?;
+        if std::mem::replace(&mut self.packed, true) {
+            return Ok(());
+        }
+        let mut encoder = self.gpu.encoder();
+        self.surface.pack(&self.gpu, &mut encoder);
+        self.fabric.pack(&self.gpu, &mut encoder, &self.surface);
+        for (&cloth, solver) in &mut self.springs {
+            solver.bind(&self.gpu, &self.surface, self.surface.row(cloth));
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        self.shown = false;
+        self.gpu.check()
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut world = out.debug_struct("World");
+        world.field("time", &self.time()).field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,187 @@
+//! Asking a world what it holds, shows and costs.
+
+use super::{ClothId, ParticlesId, World};
+use crate::frame::Part;
+use crate::gpu::Mapping;
+use crate::{Fabric, Frame, Gpu, Particles, Readback, Result, Settings, Warning};
+use std::collections::VecDeque;
+
+/// What a world knows of one cloth, from [`World::cloth_info`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ClothInfo<'a> {
+    /// Where its vertices started, in m.
+    pub start: &'a [[f32; 3]],
+    /// Indices into its vertices.
+    pub triangles: &'a [[u32; 3]],
+    /// Its pinned vertices, each once, in the order that its pins select them.
+    pub pinned: &'a [u32],
+    /// The columns and rows of a spring cloth.
+    pub spring_grid: Option<[u32; 2]>,
+    /// The fabric of any other.
+    pub fabric: Option<Fabric>,
+    /// Its [`quality`](crate::Cloth::quality); 1 for a spring cloth.
+    pub quality: f32,
+    /// The substeps that it takes in a tick.
+    pub substeps: u32,
+}
+
+/// The size and cost of a world, from [`World::stats`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Of all cloths.
+    pub vertices: u64,
+    /// Of all sets.
+    pub particles: u64,
+    /// The compute dispatches of the last call that advanced the world.
+    pub dispatches: u32,
+    /// The GPU memory that its cloths and particles take.
+    pub gpu_bytes: u64,
+}
+
+impl World {
+    /// The GPU that it runs on.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Its settings, with the wind and gravity as last set.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The simulated time of the newest tick, in s.
+    pub fn time(&self) -> f64 {
+        self.clock.seconds(self.clock.ticks() as f64)
+    }
+
+    /// The ticks run since the start or the last reset.
+    pub fn ticks(&self) -> u64 {
+        self.clock.ticks()
+    }
+
+    /// Its cloths, in the order that they were added.
+    pub fn cloths(&self) -> impl Iterator<Item = ClothId> {
+        self.surface.members().map(|member| member.0)
+    }
+
+    /// Its sets of particles, in the order that they were added.
+    pub fn particle_sets(&self) -> impl Iterator<Item = ParticlesId> {
+        self.particles.keys().copied()
+    }
+
+    /// What it knows of a cloth.
+    pub fn cloth_info(&self, cloth: ClothId) -> Result<ClothInfo<'_>> {
+        let member = self.surface.member(cloth)?;
+        let (springs, description) = (self.springs.get(&cloth), self.fabric.description(cloth));
+        Ok(ClothInfo {
+            start: &member.start,
+            triangles: &member.triangles,
+            pinned: &member.pins.vertices,
+            spring_grid: springs.map(|springs| springs.size()),
+            fabric: description.map(|description| description.fabric),
+            quality: description.map_or(1.0, |description| description.quality),
+            substeps: springs
+                .map_or_else(|| self.fabric.substeps(cloth), |springs| springs.substeps),
+        })
+    }
+
+    /// A set of particles, as it was added.
+    pub fn particles_info(&self, particles: ParticlesId) -> Result<&Particles> {
+        Ok(&self.particle_set(particles)?.description)
+    }
+
+    /// Its size and cost.
+    pub fn stats(&self) -> Stats {
+        let sets = || self.particles.values();
+        let springs: u64 = self.springs.values().map(|springs| springs.bytes()).sum();
+        let particles: u64 = sets().map(|set| set.bytes()).sum();
+        Stats {
+            vertices: self.surface.shown.len().into(),
+            particles: sets().map(|set| set.description.count() as u64).sum(),
+            dispatches: self.dispatches,
+            gpu_bytes: self.surface.bytes() + self.fabric.bytes() + springs + particles,
+        }
+    }
+
+    /// Starts to copy what is shown now to the host. It does not block.
+    pub fn read(&mut self) -> Result<Readback> {
+        self.read_with(self.particle_sets().collect())
+    }
+
+    /// Like [`read`](Self::read), but leaves the particles out.
+    pub fn read_cloths(&mut self) -> Result<Readback> {
+        self.read_with(Vec::new())
+    }
+
+    fn read_with(&mut self, sets: Vec<ParticlesId>) -> Result<Readback> {
+        self.refresh()?;
+        let mut encoder = self.gpu.encoder();
+        self.surface.request_faults(&self.gpu, &mut encoder);
+        let mut parts = VecDeque::new();
+        let mut copy = |part, source: &wgpu::Buffer, bytes: u64| {
+            let staging = Mapping::staging(&self.gpu, bytes);
+            parts.push_back((part, Mapping::start(&mut encoder, source, staging)));
+        };
+        let surface = &self.surface;
+        if surface.shown.len() > 0 {
+            copy(Part::Positions, &surface.shown.buffer, surface.shown.bytes());
+            copy(Part::Normals, &surface.normals.buffer, surface.normals.bytes());
+        }
+        for set in sets {
+            let buffers = crate::interop::particle_buffers(self, set)?;
+            let (components, share) = (buffers.components as usize, 1.0 - buffers.blend);
+            let bytes = 4 * u64::from(buffers.components) * u64::from(buffers.count);
+            copy(Part::Particles { set, components }, &buffers.current, bytes);
+            if share > 0.0 {
+                copy(Part::EarlierParticles { set, components, share }, &buffers.previous, bytes);
+            }
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+
+        let mut frame = Frame::default();
+        frame.time = self.clock.seconds(self.clock.shown());
+        for (cloth, member) in surface.members() {
+            let first = surface.shown.first(cloth) as usize;
+            frame.cloths.insert(cloth, first..first + member.start.len());
+        }
+        Ok(Readback { gpu: self.gpu.clone(), frame: Some(frame), parts })
+    }
+
+    /// Blocks until the GPU has caught up, so that times and warnings are complete.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn wait(&mut self) -> Result<()> {
+        self.request_faults();
+        self.gpu.wait(None)?;
+        self.surface.watch.collect(&self.gpu)
+    }
+
+    /// The GPU time, in ms, of each call that advanced the world and has finished since this was
+    /// last asked. It does not block, and is empty on a device without timestamps.
+    pub fn take_gpu_times(&mut self) -> Vec<f32> {
+        self.stopwatch.take()
+    }
+
+    /// What has come up since this was last asked. It does not block, so a rollback is reported
+    /// once the GPU has got that far.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        // A lost device is reported by the next call that can fail.
+        if self.gpu.poll().and_then(|()| self.surface.watch.collect(&self.gpu)).is_ok()
+            && !self.surface.watch.is_backed_up()
+        {
+            self.request_faults();
+        }
+        let news = std::mem::take(&mut self.surface.watch.news).into_iter();
+        let rollbacks = news.map(|(cloth, ticks)| Warning::RolledBack { cloth, ticks });
+        self.warnings.drain(..).chain(rollbacks).collect()
+    }
+
+    fn request_faults(&mut self) {
+        if self.surface.watch.outdated {
+            let mut encoder = self.gpu.encoder();
+            self.surface.request_faults(&self.gpu, &mut encoder);
+            self.gpu.queue.submit([encoder.finish()]);
+        }
+    }
+}

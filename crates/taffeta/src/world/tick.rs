@@ -1,0 +1,177 @@
+//! Advancing time.
+
+use super::World;
+use crate::error::{self, Result};
+use crate::gpu::Recorder;
+use crate::surface::Tick;
+
+/// Calls that may block let the host run ahead of the GPU by one to two times this many ticks.
+const RUN_AHEAD: u32 = 16;
+
+impl World {
+    /// The stages of a tick.
+    fn record_tick(&mut self, recorder: &mut Recorder) {
+        self.fabric.tick(recorder);
+        self.springs.values().for_each(|cloth| cloth.tick(recorder));
+        self.surface.commit(recorder);
+        self.particles.values_mut().for_each(|set| set.fly(recorder));
+    }
+
+    /// Advances by the time since the last frame, in s, and returns the ticks that it took.
+    ///
+    /// Time gathers until it makes whole ticks. The first call takes none, and no call takes more
+    /// than 0.25 s. What is shown is a blend of the last two ticks. To pause, do not call it. It
+    /// never waits for the GPU, so if that cannot keep up, pass less time.
+    pub fn advance(&mut self, elapsed: f64) -> Result<u32> {
+        let (from, ticks) = self.accumulate(elapsed)?;
+        self.run(ticks, [from, self.clock.now()], |_| Ok(()))?;
+        self.show(true, true)?;
+        Ok(ticks)
+    }
+
+    /// Like [`advance`](Self::advance), but calls `before_tick` with the time, in s, at which each
+    /// tick will end. Pins moved there arrive in that tick, so inputs that are functions of this
+    /// time give the same bits at any frame rate.
+    pub fn advance_with(
+        &mut self,
+        elapsed: f64,
+        mut before_tick: impl FnMut(&mut World, f64) -> Result<()>,
+    ) -> Result<u32> {
+        let (_, ticks) = self.accumulate(elapsed)?;
+        self.run(ticks, [0.0; 2], |world| {
+            before_tick(world, world.clock.seconds(world.ticks() as f64 + 1.0))
+        })?;
+        self.show(true, false)?;
+        Ok(ticks)
+    }
+
+    /// Runs the ticks that it takes to show exactly this time, in s, and returns their number. For
+    /// baking at any frame rate. The time cannot be before the last two ticks.
+    pub fn advance_to(&mut self, time: f64) -> Result<u32> {
+        let earliest = self.clock.seconds(self.ticks().saturating_sub(1) as f64);
+        error::within("the time to advance to", time, earliest..=earliest + 1e6)?;
+        let from = self.clock.now();
+        let ticks = self.clock.seek(time * f64::from(self.settings.tick_rate));
+        self.run(ticks, [from, self.clock.now()], Self::keep_pace)?;
+        self.show(true, true)?;
+        Ok(ticks)
+    }
+
+    /// Runs whole ticks, and shows the newest without blending; `step(0)` does just the latter.
+    pub fn step(&mut self, ticks: u32) -> Result<()> {
+        let from = self.ticks() as f64;
+        self.clock.skip(ticks);
+        self.run(ticks, [from, from + f64::from(ticks)], Self::keep_pace)?;
+        self.show(true, false)
+    }
+
+    /// Puts time, cloths, pins and particles back to their start. Settings stay as they are.
+    pub fn reset(&mut self) -> Result<()> {
+        self.pack()?;
+        self.clock = crate::clock::Clock::new(self.settings.tick_rate);
+        self.surface.rewind(&self.gpu);
+        (self.grab, self.shown) = (None, false);
+        self.particles.values().try_for_each(|set| set.rewind(&self.gpu))
+    }
+
+    fn accumulate(&mut self, elapsed: f64) -> Result<(f64, u32)> {
+        error::require(elapsed >= 0.0, "the elapsed time", elapsed, "zero or more (s)")?;
+        Ok((self.clock.now(), self.clock.accumulate(elapsed)))
+    }
+
+    /// Runs ticks for a frame that lasts from one time to another, both counted in ticks.
+    fn run(
+        &mut self,
+        ticks: u32,
+        [from, to]: [f64; 2],
+        mut before_tick: impl FnMut(&mut World) -> Result<()>,
+    ) -> Result<()> {
+        self.gpu.poll()?;
+        self.surface.watch.collect(&self.gpu)?;
+        self.stopwatch.begin_lap();
+        self.dispatches = 0;
+        for _ in 0..ticks {
+            before_tick(self)?;
+            self.pack()?;
+            self.serial += 1;
+            let tick = self.inputs();
+            self.clock.count_tick();
+            let share = if to > from { (self.ticks() as f64 - from) / (to - from) } else { 1.0 };
+            self.surface.send_tick(&self.gpu, &tick, self.time(), share as f32);
+            let encoder = self.record("tick", true, Self::record_tick);
+            self.gpu.queue.submit([encoder.finish()]);
+            self.shown = false;
+        }
+        self.surface.end_frame();
+        Ok(())
+    }
+
+    /// Keeps a long run from queueing its every tick, and the memory that each holds.
+    fn keep_pace(&mut self) -> Result<()> {
+        if !self.serial.is_multiple_of(RUN_AHEAD) {
+            return Ok(());
+        }
+        match self.milestone.replace(self.gpu.queue.submit([])) {
+            Some(earlier) => self.gpu.wait(Some(earlier)),
+            None => Ok(()),
+        }
+    }
+
+    fn inputs(&self) -> Tick {
+        let mut tick = Tick::new(&self.settings, self.time());
+        (tick.serial, tick.blend) = (self.serial, self.clock.blend());
+        if let Some(grab) = &self.grab {
+            tick.grab_body = self.surface.row(grab.cloth);
+            tick.grab_node = self.fabric.node_of(grab.cloth, grab.vertex).unwrap_or(grab.vertex);
+            tick.grab_target = grab.target;
+        }
+        tick
+    }
+
+    /// Makes sure that the shown positions and normals are there to be read.
+    pub(crate) fn refresh(&mut self) -> Result<()> {
+        self.pack()?;
+        if self.shown { Ok(()) } else { self.show(false, true) }
+    }
+
+    /// Blends the last two ticks, and finds their normals.
+    fn show(&mut self, ends_lap: bool, anchor: bool) -> Result<()> {
+        self.pack()?;
+        let seconds = self.clock.seconds(self.clock.shown());
+        self.surface.send_view(&self.gpu, &self.inputs(), seconds, anchor);
+        let mut encoder = self.record("show", ends_lap, |world, pass| world.surface.show(pass));
+        if ends_lap {
+            self.stopwatch.end_lap(&mut encoder);
+        }
+        if !self.surface.watch.is_backed_up() {
+            self.surface.request_faults(&self.gpu, &mut encoder);
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        self.shown = true;
+        self.gpu.check()
+    }
+
+    fn record(
+        &mut self,
+        label: &str,
+        timed: bool,
+        stages: impl FnOnce(&mut Self, &mut Recorder),
+    ) -> wgpu::CommandEncoder {
+        let queries = timed.then(|| self.stopwatch.pass()).flatten();
+        let timestamp_writes =
+            queries.as_ref().map(|(query_set, start, end)| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(*start),
+                end_of_pass_write_index: Some(*end),
+            });
+        let mut encoder = self.gpu.encoder();
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes };
+        let mut recorder = Recorder::new(encoder.begin_compute_pass(&descriptor));
+        stages(self, &mut recorder);
+        if timed {
+            self.dispatches = self.dispatches.saturating_add(recorder.dispatches);
+        }
+        drop(recorder);
+        encoder
+    }
+}
