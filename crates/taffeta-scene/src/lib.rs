@@ -1,1 +1,28 @@
-//! x
+//! Scene files, OBJ meshes and the built-in scenes of Taffeta.
+//!
+//! A [`Scene`] is read and checked without a GPU, and then built into a [`taffeta::World`].
+//! `docs/scenes.md` in the repository lists the keys of a scene file.
+//!
+//! ```
+//! use taffeta_scene::Scene;
+//!
+//! let scene = Scene::open("sheet", &["cloth.0.grid.vertices=[8,8]".into()])?;
+//! assert_eq!(scene.cloths()[0].positions().len(), 64);
+//! # Ok::<(), taffeta_scene::Error>(())
+//! ```
+
+mod assemble;
+mod builtins;
+mod cloth;
+mod error;
+mod file;
+mod limits;
+mod obj;
+mod scene;
+mod source;
+
+pub use builtins::{Builtin, builtins};
+pub use cloth::{ClothModel, SceneCloth};
+pub use error::{Error, ErrorKind};
+pub use scene::Scene;
+pub use source::{is_mesh_file, read_mesh};

@@ -1,0 +1,59 @@
+//! `[look]`, and the colours of cloths and particles.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+use std::iter::repeat_n;
+
+use taffeta_render::{Camera, Look, Mode};
+
+use super::{assign, positive};
+use crate::error::{Error, Result, Under};
+use crate::file::Color;
+use crate::file::keys::{CameraKeys, LookKeys, ModeName};
+
+pub(super) fn look(keys: &LookKeys) -> Result<Look> {
+    let mut look = Look::default();
+    assign(&mut look.background, keys.background.map(|color| color.0));
+    let mode = keys.mode.as_ref().map(|name| match name {
+        ModeName::Wire => Mode::Wire,
+        ModeName::Flat => Mode::Flat,
+        ModeName::Smooth => Mode::Smooth,
+    });
+    assign(&mut look.mode, mode);
+    look.camera = keys.camera.as_ref().map(camera).transpose().under("camera")?;
+    if let Some(aspect) = keys.aspect {
+        look.aspect = Some(positive(aspect, "").under("aspect")?);
+    }
+    Ok(look)
+}
+
+pub(super) fn add_cloth_color(look: &mut Look, given: Option<Color>, copies: u32) {
+    let color = given.map_or_else(|| look.cloth_color(look.cloth_colors.len()), |c| c.0);
+    look.cloth_colors.extend(repeat_n(color, copies as usize));
+}
+
+pub(super) fn add_particle_color(look: &mut Look, given: Option<Color>) {
+    let color = given.map_or_else(|| look.particle_color(look.particle_colors.len()), |c| c.0);
+    look.particle_colors.push(color);
+}
+
+fn camera(keys: &CameraKeys) -> Result<Camera> {
+    let mut camera = Camera::default();
+    assign(&mut camera.target, keys.target);
+    assign(&mut camera.distance, keys.distance);
+    assign(&mut camera.yaw, keys.yaw);
+    assign(&mut camera.pitch, keys.pitch);
+    assign(&mut camera.field_of_view, keys.field_of_view);
+    positive(camera.distance, " m").under("distance")?;
+    angle_between(camera.pitch, -FRAC_PI_2, FRAC_PI_2).under("pitch")?;
+    angle_between(camera.field_of_view, 0.0, PI).under("field_of_view")?;
+    Ok(camera)
+}
+
+fn angle_between(angle: f32, low: f32, high: f32) -> Result<()> {
+    if low < angle && angle < high {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "expected an angle between {low:.2} and {high:.2} radians, found {angle}"
+    )))
+}

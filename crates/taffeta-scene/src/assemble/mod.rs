@@ -1,0 +1,89 @@
+//! From the keys of a scene file to the engine's descriptions, all checked.
+
+mod cloth;
+mod hanging;
+mod look;
+mod models;
+mod particles;
+mod pins;
+mod placement;
+
+use std::path::{Path, PathBuf};
+
+use taffeta::{Mesh, Settings};
+
+use crate::error::{Error, Result, Under};
+use crate::file::keys::SceneKeys;
+use crate::{Scene, limits};
+
+/// Where a scene's meshes come from.
+pub(crate) struct Meshes<'a> {
+    /// What their paths are relative to.
+    pub folder: &'a Path,
+    /// The mesh that was opened in place of a scene file.
+    pub bare: Option<Mesh>,
+}
+
+impl Meshes<'_> {
+    /// The file that a `mesh` key names. An empty one stands for the bare mesh.
+    fn file(&self, path: &str) -> Option<PathBuf> {
+        (!path.is_empty()).then(|| self.folder.join(path))
+    }
+}
+
+pub(crate) fn scene(name: String, keys: SceneKeys, meshes: Meshes) -> Result<Scene> {
+    let settings = settings(&keys)?;
+    let mut look = look::look(&keys.look).under("look")?;
+
+    let mut maker = cloth::ClothMaker::new(meshes);
+    let mut cloths = Vec::new();
+    for (index, keys) in keys.cloth.iter().enumerate() {
+        let cloth = maker.make(keys).under(index).under("cloth")?;
+        look::add_cloth_color(&mut look, keys.color, cloth.copies);
+        cloths.push(cloth);
+    }
+
+    limits::PARTICLE_SETS.check(keys.particles.len())?;
+    let mut particles = Vec::new();
+    for (index, keys) in keys.particles.into_iter().enumerate() {
+        look::add_particle_color(&mut look, keys.color);
+        particles.push(particles::set(keys).under(index).under("particles")?);
+    }
+    limits::PARTICLES.check(particles.iter().map(|set| set.count() as u64).sum::<u64>())?;
+
+    Ok(Scene { name, settings, look, cloths, particles })
+}
+
+fn settings(keys: &SceneKeys) -> Result<Settings> {
+    let mut settings = Settings::default();
+    assign(&mut settings.gravity, keys.gravity);
+    assign(&mut settings.air_density, keys.air_density);
+    assign(&mut settings.wind.velocity, keys.wind);
+    assign(&mut settings.wind.gust, keys.gust);
+    assign(&mut settings.wind.breeze, keys.breeze);
+    assign(&mut settings.tick_rate, keys.tick_rate);
+    settings.validate()?;
+    Ok(settings)
+}
+
+/// Replaces a default with the file's value, if it gives one.
+fn assign<T>(default: &mut T, given: Option<T>) {
+    if let Some(given) = given {
+        *default = given;
+    }
+}
+
+fn positive(value: f32, unit: &str) -> Result<f32> {
+    if value > 0.0 {
+        return Ok(value);
+    }
+    Err(Error::invalid(format!("expected more than 0{unit}, found {value}")))
+}
+
+/// Refuses the first of the keys that is given, since it would silently do nothing.
+fn refuse_given(keys: &[(&str, bool)], reason: &str) -> Result<()> {
+    match keys.iter().find(|(_, given)| *given) {
+        Some((key, _)) => Err(Error::invalid(reason).under(key)),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,55 @@
+//! `scale`, `rotate` and `translate`, applied in that order.
+
+use glam::{DMat3, DVec3, Vec3};
+
+use super::positive;
+use crate::error::{Error, Result, Under};
+use crate::file::keys::ClothKeys;
+
+pub(super) struct Placement {
+    pub scale: f32,
+    rotation: DMat3,
+    translation: DVec3,
+}
+
+impl Placement {
+    pub fn new(keys: &ClothKeys) -> Result<Self> {
+        let [x, y, z] = keys.rotate.unwrap_or_default();
+        Ok(Self {
+            scale: positive(keys.scale.unwrap_or(1.0), "").under("scale")?,
+            rotation: turn(DVec3::Z, z) * turn(DVec3::Y, y) * turn(DVec3::X, x),
+            translation: Vec3::from(keys.translate.unwrap_or_default()).as_dvec3(),
+        })
+    }
+
+    pub fn apply(&self, positions: &mut [[f32; 3]]) -> Result<()> {
+        for position in positions {
+            let scaled = Vec3::from(*position).as_dvec3() * f64::from(self.scale);
+            let placed = (self.rotation * scaled + self.translation).as_vec3();
+            if !placed.is_finite() {
+                return Err(Error::invalid(
+                    "`scale` and `translate` put a vertex beyond ±3.4e38 m",
+                ));
+            }
+            *position = placed.into();
+        }
+        Ok(())
+    }
+}
+
+/// Quarter turns are made exact, so that a flat cloth stays in a plane that a pin's box can name.
+fn turn(axis: DVec3, degrees: f32) -> DMat3 {
+    let matrix = DMat3::from_axis_angle(axis, f64::from(degrees % 360.0).to_radians());
+    if degrees % 90.0 == 0.0 {
+        DMat3::from_cols_array(&matrix.to_cols_array().map(f64::round))
+    } else {
+        matrix
+    }
+}
+
+/// The sides of the box around the points.
+pub(super) fn extent(points: impl Iterator<Item = [f32; 3]>) -> Vec3 {
+    let nothing = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    let (min, max) = points.map(Vec3::from).fold(nothing, |(min, max), p| (min.min(p), max.max(p)));
+    (max - min).max(Vec3::ZERO)
+}

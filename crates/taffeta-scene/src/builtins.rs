@@ -1,0 +1,39 @@
+//! The scenes that come with Taffeta: one catalogue for the viewer, the tests and the benchmarks.
+
+/// A scene that comes with Taffeta.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Builtin {
+    /// What [`Scene::open`](crate::Scene::open) knows it by.
+    pub name: &'static str,
+    /// One line on what it shows.
+    pub summary: &'static str,
+    /// Its scene file.
+    pub text: &'static str,
+}
+
+/// Every built-in scene.
+pub fn builtins() -> &'static [Builtin] {
+    &[
+        Builtin {
+            name: "curtain",
+            summary: "A mass-spring curtain in a breeze that turns about",
+            text: include_str!("../scenes/curtain.toml"),
+        },
+        Builtin {
+            name: "flag",
+            summary: "A flag in gusty wind",
+            text: include_str!("../scenes/flag.toml"),
+        },
+        Builtin {
+            name: "sheet",
+            summary: "The benchmark: a stiff square swings from two corners in a vacuum",
+            text: include_str!("../scenes/sheet.toml"),
+        },
+        Builtin {
+            name: "bounce",
+            summary: "Squares bounce between four walls",
+            text: include_str!("../scenes/bounce.toml"),
+        },
+    ]
+}

@@ -1,0 +1,171 @@
+//! What went wrong, and where.
+
+use std::fmt;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Why a scene or a mesh was refused. It displays as `file:line: key: cause`.
+#[derive(Debug)]
+pub struct Error {
+    file: String,
+    line: Option<usize>,
+    key: Option<String>,
+    kind: Box<ErrorKind>,
+}
+
+/// The cause of an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file cannot be read.
+    #[error("cannot read the file: {0}")]
+    Read(std::io::Error),
+    /// The name is neither a built-in scene nor a file.
+    #[error("there is no such file or built-in scene; the nearest built-in is `{nearest}`")]
+    #[non_exhaustive]
+    UnknownScene {
+        /// The built-in scene with the most similar name.
+        nearest: &'static str,
+    },
+    /// The text is not TOML or OBJ, or an override is not `KEY=VALUE`.
+    #[error("{0}")]
+    Syntax(String),
+    /// The scene file's `version` is missing, or is not one that this release reads.
+    #[error("{0}")]
+    Version(String),
+    /// The key is not part of the format.
+    #[error("unknown key; the nearest known one is `{nearest}`")]
+    #[non_exhaustive]
+    UnknownKey {
+        /// The most similar key that may stand in the same table.
+        nearest: &'static str,
+    },
+    /// The file needs a feature that this release lacks.
+    #[error("{0} is not supported yet")]
+    Unsupported(&'static str),
+    /// A value is missing, has the wrong type or range, or contradicts another.
+    #[error("{0}")]
+    InvalidValue(String),
+    /// The file is past a limit of size.
+    #[error("too large: {size} {unit}, and the limit is {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What is counted.
+        unit: &'static str,
+        /// How many there are, at least.
+        size: u64,
+        /// How many there may be.
+        limit: u64,
+    },
+    /// A mesh file that the scene names was refused.
+    #[error("{0}")]
+    Mesh(Error),
+    /// The engine refused what the scene describes.
+    #[error("{0}")]
+    Engine(taffeta::Error),
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.kind
+    }
+
+    /// The file, or the name of the built-in scene.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line in the file, counted from 1, where one is to blame.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// The key to blame, written as an override would name it: `cloth.0.fabric`.
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+
+    pub(crate) fn invalid(cause: impl Into<String>) -> Self {
+        ErrorKind::InvalidValue(cause.into()).into()
+    }
+
+    pub(crate) fn syntax(cause: impl Into<String>) -> Self {
+        ErrorKind::Syntax(cause.into()).into()
+    }
+
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.file = file.to_string();
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
+    }
+
+    /// Puts `parent` in front of the key, so that a key's path grows as the error travels outward.
+    pub(crate) fn under(mut self, parent: impl fmt::Display) -> Self {
+        self.key = Some(match self.key {
+            Some(key) => format!("{parent}.{key}"),
+            None => parent.to_string(),
+        });
+        self
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Self {
+        Self { file: String::new(), line: None, key: None, kind: Box::new(kind) }
+    }
+}
+
+impl From<taffeta::Error> for Error {
+    fn from(error: taffeta::Error) -> Self {
+        ErrorKind::Engine(error).into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: ", self.file)?,
+            None if self.file.is_empty() => {}
+            None => write!(f, "{}: ", self.file)?,
+        }
+        if let Some(key) = &self.key {
+            write!(f, "{}: ", excerpt(key))?;
+        }
+        write!(f, "{}", self.kind)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Blames a key for the error of a result.
+pub(crate) trait Under<T> {
+    fn under(self, key: impl fmt::Display) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> Under<T> for std::result::Result<T, E> {
+    fn under(self, key: impl fmt::Display) -> Result<T> {
+        self.map_err(|error| error.into().under(key))
+    }
+}
+
+/// The known word that is most like `word`.
+pub(crate) fn nearest(word: &str, known: impl IntoIterator<Item = &'static str>) -> &'static str {
+    let word = excerpt(word).to_lowercase();
+    let likeness = |known: &str| {
+        strsim::jaro_winkler(&word, known) + strsim::normalized_damerau_levenshtein(&word, known)
+    };
+    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+}
+
+/// Text from a file, made short and safe enough for a terminal.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let printable = text.chars().map(|c| if c.is_control() { '?' } else { c });
+    let ellipsis = text.chars().nth(LONGEST).map(|_| '…');
+    printable.take(LONGEST).chain(ellipsis).collect()
+}

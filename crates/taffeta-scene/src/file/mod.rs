@@ -1,0 +1,88 @@
+//! From the text of a scene file, and overrides, to its keys.
+
+mod forms;
+pub(crate) mod keys;
+mod overrides;
+mod values;
+
+use serde_path_to_error::Segment;
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+pub(crate) use forms::{Color, OneOr};
+
+use crate::error::{Error, ErrorKind, Result, excerpt};
+
+/// The newest version of the format. Every earlier one must keep opening.
+const VERSION: i64 = 1;
+
+pub(crate) fn parse(text: &str, overrides: &[String]) -> Result<keys::SceneKeys> {
+    let table: Table = text.parse().map_err(|error| not_toml(text, &error))?;
+    let mut root = Value::Table(table);
+    for assignment in overrides {
+        overrides::apply(&mut root, assignment)?;
+    }
+    // First, since a newer file's keys would otherwise be reported as unknown.
+    check_version(root.get("version"))?;
+    serde_path_to_error::deserialize(values::Reader(&root)).map_err(|error| {
+        let path = error.path().clone();
+        let cause = Error::from(error.into_inner().0);
+        path.iter().rev().fold(cause, |error, part| match part {
+            Segment::Seq { index } => error.under(index),
+            Segment::Map { key } => error.under(key),
+            Segment::Enum { .. } | Segment::Unknown => error,
+        })
+    })
+}
+
+/// Adds the line of the error's key, unless an override may be to blame and not the file.
+pub(crate) fn locate(error: Error, text: &str, overrides: &[String]) -> Error {
+    let line = error
+        .key()
+        .filter(|key| !overrides.iter().any(|set| overrides::touches(set, key)))
+        .and_then(|key| line_of_key(text, key));
+    match line {
+        Some(line) => error.on_line(line),
+        None => error,
+    }
+}
+
+fn check_version(version: Option<&Value>) -> Result<()> {
+    let cause = match version.map(values::whole_number) {
+        Some(Some(VERSION)) => return Ok(()),
+        Some(Some(newer)) if newer > VERSION => format!(
+            "the file is version {newer} and needs a newer Taffeta; this one reads version {VERSION}"
+        ),
+        Some(_) => format!("must be the number {VERSION}"),
+        None => format!("missing; a scene file starts with the line `version = {VERSION}`"),
+    };
+    Err(Error::from(ErrorKind::Version(cause)).under("version"))
+}
+
+fn not_toml(text: &str, error: &toml::de::Error) -> Error {
+    let Some(span) = error.span() else {
+        return Error::syntax(format!("not valid TOML: {}", error.message()));
+    };
+    let line = line_at(text, span.start);
+    let quoted = excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
+    Error::syntax(format!("not valid TOML: {}: `{quoted}`", error.message())).on_line(line)
+}
+
+/// The line of `key`, or of the innermost table or list that would hold it.
+fn line_of_key(text: &str, key: &str) -> Option<usize> {
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    let (mut value, mut offset) = (&root, None);
+    for part in key.split('.') {
+        let child = match part.parse::<usize>() {
+            Ok(index) if value.is_array() => value.get(index),
+            _ => value.get(part),
+        };
+        let Some(child) = child else { break };
+        (value, offset) = (child.get_ref(), Some(child.span().start));
+    }
+    Some(line_at(text, offset?))
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&b| b == b'\n').count()
+}

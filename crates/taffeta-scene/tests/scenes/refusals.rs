@@ -1,0 +1,150 @@
+//! Bad scene files get an error that names the file, the place and the cause.
+
+use std::fs;
+
+use taffeta_scene::{Error, ErrorKind, Scene};
+
+use crate::{assert_says, open};
+
+fn refusal(text: &str) -> Error {
+    let error = Scene::from_bytes("bad.toml", text.as_bytes()).unwrap_err();
+    assert_eq!(error.file(), "bad.toml");
+    error
+}
+
+/// The error for a small grid with these further lines, the first of which is line 4.
+fn cloth_refusal(lines: &str) -> Error {
+    refusal(&format!("version = 1\n[[cloth]]\ngrid.vertices = [4, 4]\n{lines}"))
+}
+
+#[test]
+fn an_unknown_key_gets_its_place_and_the_nearest_known_one() {
+    let error = cloth_refusal("damping = 1\nfabric = { densty = 1 }");
+    assert!(matches!(error.kind(), ErrorKind::UnknownKey { nearest: "density", .. }));
+    assert_eq!(error.key(), Some("cloth.0.fabric.densty"));
+    assert_says(&error, &["bad.toml:5: cloth.0.fabric.densty", "`density`"]);
+
+    for (typed, known) in [("pins", "pin"), ("colour", "color"), ("Rotation", "rotate")] {
+        let error = cloth_refusal(&format!("{typed} = 1"));
+        assert_says(&error, &[typed, &format!("`{known}`")]);
+    }
+    assert_says(&refusal("version = 1\ngravty = 1"), &[":2:", "`gravity`"]);
+}
+
+#[test]
+fn the_version_is_checked_before_any_other_key() {
+    for (text, phrase) in [
+        ("", "version = 1"),
+        ("version = 2\nfrom_the_future = 1", "newer Taffeta"),
+        ("version = 'one'", "must be the number 1"),
+    ] {
+        let error = refusal(text);
+        assert!(matches!(error.kind(), ErrorKind::Version(_)), "{error}");
+        assert_says(&error, &[phrase]);
+    }
+}
+
+#[test]
+fn contact_is_refused_as_not_supported_yet() {
+    for line in ["thickness = 0.002", "friction = 0.4", "self_collision = true", "[[collider]]"] {
+        let error = cloth_refusal(line);
+        assert!(matches!(error.kind(), ErrorKind::Unsupported(_)), "{error}");
+        assert_says(&error, &[":4:", "not supported yet"]);
+    }
+}
+
+#[test]
+fn bad_cloth_values_name_their_cause() {
+    let cases: &[(&str, &[&str])] = &[
+        ("translate = [0, nan, 0]", &["translate.1", "NaN"]),
+        ("damping = 1e300", &["damping", "finite"]),
+        ("damping = -1", &["damping", "-1"]),
+        ("damping = '2'", &["damping", "expected a number"]),
+        ("rotate = [0, 90]", &["rotate", "3 numbers"]),
+        ("scale = 0", &["scale", "more than 0"]),
+        ("fabric = { density = 0 }", &["density", "kg/m²"]),
+        ("fabric = { shear = -1 }", &["shear", "N/m"]),
+        ("fabric = 'cottn'", &["fabric", "cottn", "cotton"]),
+        ("rest_shape = 'round'", &["rest_shape", "mesh, flat"]),
+        ("color = [255, 0, 0]", &["color", "from 0 to 1"]),
+        ("mesh = 'a.obj'", &["either `mesh` or `grid`"]),
+        ("copies.count = 0", &["copies.count", "at least 1"]),
+        ("pin = [{}]", &["pin.0", "exactly one"]),
+        ("pin = { vertices = [0] }", &["pin", "expected a list"]),
+        ("pin = [{ vertices = [-1] }]", &["whole number", "-1"]),
+        ("springs = {}\nfabric = 'silk'", &[":5:", "`springs`"]),
+        ("springs.mass = [1, 2]", &["springs.mass", "16"]),
+        ("scale = = 2", &[":4:", "not valid TOML"]),
+    ];
+    for (lines, phrases) in cases {
+        assert_says(&cloth_refusal(lines), phrases);
+    }
+}
+
+#[test]
+fn bad_values_elsewhere_name_their_cause() {
+    let cases: &[(&str, &[&str])] = &[
+        ("air_density = -1", &["air_density", "kg/m³"]),
+        ("tick_rate = 0", &["tick_rate"]),
+        ("[cloth]", &["cloth", "double brackets"]),
+        ("look.camera.field_of_view = 45", &["radians"]),
+        ("[[particles]]", &["particles.0", "`count` or `positions`"]),
+        ("[[particles]]\ncount = 1\ndimensions = 4", &["2 or 3"]),
+        ("[[particles]]\ncount = 1\nhalf_size = 5", &["walls"]),
+        ("[[particles]]\ncount = 1\npositions = []", &["count"]),
+    ];
+    for (lines, phrases) in cases {
+        assert_says(&refusal(&format!("version = 1\n{lines}")), phrases);
+    }
+}
+
+#[test]
+fn bad_pins_are_the_engines_typed_errors() {
+    let far_box = "{ box = { min = [5, 5, 5], max = [6, 6, 6] } }";
+    let error = cloth_refusal(&format!("pin = [\n{{ vertices = [0] }},\n{far_box}]"));
+    assert!(matches!(error.kind(), ErrorKind::Engine(taffeta::Error::EmptyPin { pin: 1, .. })));
+    assert_says(&error, &[":6: cloth.0.pin.1", "selects nothing"]);
+
+    let error = cloth_refusal("pin = [{ vertices = [16] }]");
+    assert!(matches!(
+        error.kind(),
+        ErrorKind::Engine(taffeta::Error::IndexOutOfRange { index: 16, count: 16, .. })
+    ));
+}
+
+#[test]
+fn huge_scenes_are_refused_before_they_take_memory() {
+    for overrides in [
+        &["cloth.0.grid.vertices=[4000000000,4000000000]"][..],
+        &["cloth.0.grid.vertices=[5000,5000]"],
+        &["cloth.0.copies.count=5000"],
+        &["cloth.0.grid.vertices=[2,2]", "cloth.0.copies.count=70000"],
+        &["particles.0.count=2e8", "particles.1.count=2e8"],
+    ] {
+        let error = open("sheet", overrides).unwrap_err();
+        assert!(matches!(error.kind(), ErrorKind::TooLarge { .. }), "{error}");
+    }
+    let file = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
+    file.as_file().set_len(17 << 20).unwrap();
+    assert_says(&open(file.path(), &[]).unwrap_err(), &["too large"]);
+}
+
+#[test]
+fn missing_and_foreign_files_are_named() {
+    assert_says(&open("curtian", &[]).unwrap_err(), &["curtian", "`curtain`"]);
+    let error = open("absent.toml", &[]).unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::Read(_)));
+    assert_says(&error, &["absent.toml"]);
+    let error = Scene::from_bytes("cape.glb", b"glTF").unwrap_err();
+    assert_says(&error, &["cape.glb", "OBJ", "not supported yet"]);
+}
+
+#[test]
+fn a_broken_mesh_names_both_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = folder.path().join("scene.toml");
+    fs::write(&scene, "version = 1\n[[cloth]]\nmesh = 'torn.obj'").unwrap();
+    fs::write(folder.path().join("torn.obj"), "v 0 0 0\nf 1 2 3").unwrap();
+    let error = open(&scene, &[]).unwrap_err();
+    assert_says(&error, &["scene.toml:3: cloth.0.mesh", "torn.obj:2"]);
+}
