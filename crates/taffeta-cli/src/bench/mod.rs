@@ -1,0 +1,140 @@
+//! `taffeta bench`: times a scene, and measures the quality that the time buys.
+
+mod pendulum;
+mod report;
+mod strain;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use taffeta::{Gpu, World};
+
+use crate::console::{self, Progress};
+use crate::options::{self, Overrides};
+use pendulum::Pendulum;
+use report::{Method, Report};
+use strain::Strain;
+
+/// Times are given for one frame at this rate.
+const FRAME_RATE: f64 = 60.0;
+/// Cloth is read back and measured once in this many frames.
+const SAMPLE_INTERVAL: u64 = 5;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A built-in scene's name, a scene file, or an OBJ mesh
+    scene: PathBuf,
+    /// How long to simulate
+    #[arg(long, value_name = "S", default_value_t = 2.0)]
+    #[arg(value_parser = options::seconds, allow_negative_numbers = true)]
+    seconds: f64,
+    /// Time only the frames after this many seconds
+    #[arg(long, value_name = "T", default_value_t = 0.0)]
+    #[arg(value_parser = options::seconds, allow_negative_numbers = true)]
+    from: f64,
+    /// Hold the adapter to WebGPU's default limits, as a browser may
+    #[arg(long)]
+    default_limits: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let scene = options.overrides.open(&options.scene)?;
+    // A frame is whole ticks. Where those do not make 1/60 s, the times are scaled to it.
+    let tick_rate = f64::from(scene.settings.tick_rate);
+    let ticks = (tick_rate / FRAME_RATE).round().max(1.0);
+    let frame_rate = tick_rate / ticks;
+    let frames_in = |seconds: f64| (seconds * frame_rate).round() as u64;
+    let (frames, untimed) = (frames_in(options.seconds), frames_in(options.from));
+    ensure!(
+        frames > untimed,
+        "there is no frame to time between --from {} and --seconds {}",
+        options.from,
+        options.seconds
+    );
+
+    let gpu = if options.default_limits { Gpu::with_default_limits()? } else { Gpu::new()? };
+    let preparing = Instant::now();
+    let mut world = scene.build(&gpu)?;
+    // The engine may put off its uploads until it is first asked to move.
+    world.advance_to(0.0)?;
+    world.wait()?;
+    let prepare_ms = milliseconds_since(preparing);
+
+    let method = Method::of(&gpu);
+    let mut strain = Strain::new(&scene, &world)?;
+    let mut pendulum = Pendulum::new(&scene, &world);
+    let mut progress = Progress::new(options.seconds)?;
+    let (mut gpu_times, mut cpu_times, mut dispatches) = (Vec::new(), Vec::new(), 0);
+    for frame in 1..=frames {
+        let (gpu_ms, cpu_ms) = time_frame(&mut world, ticks as u32, method)?;
+        if frame > untimed {
+            gpu_times.extend(gpu_ms);
+            cpu_times.push(cpu_ms);
+            dispatches = dispatches.max(world.stats().dispatches);
+        }
+        let is_sampled = frame % SAMPLE_INTERVAL == 0 || frame == frames;
+        if is_sampled && !scene.cloths().is_empty() {
+            let sample = world.read_cloths()?.wait()?;
+            strain.observe(&sample)?;
+            if let Some(pendulum) = &mut pendulum {
+                pendulum.observe(&sample, frame as f64 / frame_rate)?;
+            }
+        }
+        progress.update(&mut world);
+    }
+    drop(progress);
+
+    let stats = world.stats();
+    let report = Report {
+        scene: scene.name.clone(),
+        adapter: gpu.name().to_owned(),
+        default_limits: options.default_limits,
+        vertices: stats.vertices,
+        particles: stats.particles,
+        frames: frames - untimed,
+        gpu_ms: median(gpu_times) * frame_rate / FRAME_RATE,
+        gpu_ms_method: method,
+        cpu_ms: median(cpu_times) * frame_rate / FRAME_RATE,
+        prepare_ms,
+        substeps: most_substeps(&world)?,
+        dispatches,
+        gpu_bytes: stats.gpu_bytes,
+        mean_strain: strain.worst_mean,
+        p99_strain: strain.worst_p99,
+        drop: pendulum.as_ref().and_then(|pendulum| pendulum.drop),
+        swing: pendulum.as_ref().and_then(|pendulum| pendulum.swing),
+    };
+    console::print_report(&report, options.json)
+}
+
+/// The GPU's time for one frame, if it ran anything, and the host's, in milliseconds.
+fn time_frame(world: &mut World, ticks: u32, method: Method) -> Result<(Option<f64>, f64)> {
+    let stepping = Instant::now();
+    world.step(ticks)?;
+    let cpu_ms = milliseconds_since(stepping);
+    world.wait()?;
+    let gpu_ms = match method {
+        Method::Timestamps => world.take_gpu_times().pop().map(f64::from),
+        Method::WallClock => Some(milliseconds_since(stepping)),
+    };
+    Ok((gpu_ms, cpu_ms))
+}
+
+fn most_substeps(world: &World) -> Result<u32> {
+    world.cloths().try_fold(0, |most, cloth| Ok(world.cloth_info(cloth)?.substeps.max(most)))
+}
+
+fn milliseconds_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(0.0)
+}

@@ -1,0 +1,70 @@
+//! Results go to standard output; progress and warnings go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use taffeta::World;
+
+/// A thousand copies of a flawed mesh would otherwise bury everything else.
+const MOST_WARNINGS: usize = 20;
+
+/// Prints a result. A reader that stops early, as `head` does, is no failure.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut output = io::stdout().lock();
+    match write!(output, "{text}").and_then(|()| output.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Prints a report for people, or as JSON.
+pub fn print_report(report: &(impl Display + Serialize), json: bool) -> Result<()> {
+    if json { print(serde_json::to_string_pretty(report)? + "\n") } else { print(report) }
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A bar that follows simulated time, shown on a terminal only, with the engine's warnings above.
+pub struct Progress {
+    bar: ProgressBar,
+    seconds: f64,
+    warnings: usize,
+}
+
+impl Progress {
+    pub fn new(seconds: f64) -> Result<Self> {
+        let style = ProgressStyle::with_template("{wide_bar} {msg}, {eta} left")?;
+        let bar = ProgressBar::new(milliseconds(seconds))
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
+        Ok(Self { bar, seconds, warnings: 0 })
+    }
+
+    pub fn update(&mut self, world: &mut World) {
+        let (time, seconds) = (world.time().min(self.seconds), self.seconds);
+        self.bar.set_message(format!("{time:.1} of {seconds:.1} s"));
+        self.bar.set_position(milliseconds(time));
+        for warning in world.take_warnings() {
+            self.warnings += 1;
+            if self.warnings > MOST_WARNINGS + 1 {
+                continue;
+            }
+            let line = match world.cloths().position(|id| Some(id) == warning.cloth()) {
+                _ if self.warnings > MOST_WARNINGS => "more warnings are not shown".into(),
+                Some(index) => format!("cloth {index}: {warning}"),
+                None => warning.to_string(),
+            };
+            self.bar.suspend(|| note(format_args!("warning: {line}")));
+        }
+    }
+}
+
+fn milliseconds(seconds: f64) -> u64 {
+    (seconds * 1e3) as u64
+}

@@ -1,0 +1,188 @@
+//! `taffeta inspect`: what a mesh or a scene holds. It needs no GPU.
+
+use std::fmt::{self, Display, Formatter};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+use taffeta::{Fabric, Mesh, Particles, SpringCloth};
+use taffeta_scene::{ClothModel, Scene, SceneCloth};
+
+use crate::console;
+use crate::options::Overrides;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// An OBJ mesh, a scene file, or a built-in scene's name
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let name = || options.file.display().to_string();
+    if taffeta_scene::is_mesh_file(&options.file) && options.overrides.set.is_empty() {
+        let mesh = taffeta_scene::read_mesh(&options.file)?;
+        return console::print_report(&MeshFacts::of(&mesh).with_context(name)?, options.json);
+    }
+    let scene = options.overrides.open(&options.file)?;
+    console::print_report(&SceneFacts::of(&scene).with_context(name)?, options.json)
+}
+
+#[derive(Serialize)]
+struct MeshFacts {
+    vertices: usize,
+    triangles: usize,
+    area: f64,
+    min: [f32; 3],
+    max: [f32; 3],
+    edge_lengths: [f32; 3],
+    parts: usize,
+    boundary_edges: usize,
+    has_uvs: bool,
+    welded_vertices: usize,
+    unused_vertices: usize,
+    degenerate_triangles: usize,
+    repeated_triangles: usize,
+    non_manifold_edges: usize,
+    defects: Option<String>,
+}
+
+#[derive(Serialize)]
+struct ClothFacts {
+    model: &'static str,
+    /// The preset's name, unless the fabric is the scene's own.
+    fabric: Option<&'static str>,
+    pinned: usize,
+    copies: u32,
+    #[serde(flatten)]
+    mesh: MeshFacts,
+}
+
+#[derive(Serialize)]
+struct SceneFacts {
+    vertices: u64,
+    triangles: u64,
+    area: f64,
+    particles: u64,
+    tick_rate: u32,
+    gravity: [f32; 3],
+    wind: [f32; 3],
+    cloths: Vec<ClothFacts>,
+    particle_sets: Vec<u64>,
+}
+
+impl MeshFacts {
+    fn of(mesh: &Mesh) -> Result<Self> {
+        let report = mesh.report()?;
+        Ok(Self {
+            vertices: report.vertices,
+            triangles: report.triangles,
+            area: report.area,
+            min: report.min,
+            max: report.max,
+            edge_lengths: report.edge_lengths,
+            parts: report.parts,
+            boundary_edges: report.boundary_edges,
+            has_uvs: mesh.uvs.is_some(),
+            welded_vertices: report.welded_vertices,
+            unused_vertices: report.unused_vertices,
+            degenerate_triangles: report.degenerate_triangles,
+            repeated_triangles: report.repeated_triangles,
+            non_manifold_edges: report.non_manifold_edges,
+            defects: report.defects(),
+        })
+    }
+}
+
+impl ClothFacts {
+    fn of(cloth: &SceneCloth) -> Result<Self> {
+        let (model, fabric, mesh) = match &cloth.model {
+            ClothModel::Fabric(cloth) => {
+                let preset = Fabric::PRESETS.iter().find(|(_, f)| *f == cloth.fabric);
+                let name = preset.map(|(name, _)| *name);
+                ("fabric", name, MeshFacts::of(&cloth.mesh)?)
+            }
+            ClothModel::Springs(cloth) => ("springs", None, MeshFacts::of(&surface(cloth)?)?),
+            _ => bail!("this cloth's model is newer than the command"),
+        };
+        Ok(Self { model, fabric, pinned: cloth.pinned.len(), copies: cloth.copies, mesh })
+    }
+}
+
+fn surface(cloth: &SpringCloth) -> Result<Mesh> {
+    let triangles = Mesh::grid([1.0; 2], cloth.grid)?.triangles;
+    Ok(Mesh::new(cloth.positions.clone(), triangles))
+}
+
+impl SceneFacts {
+    fn of(scene: &Scene) -> Result<Self> {
+        let cloths = scene.cloths().iter().map(ClothFacts::of);
+        let cloths = cloths.collect::<Result<Vec<_>>>()?;
+        let total = |of_one: fn(&MeshFacts) -> f64| {
+            let each = cloths.iter().map(|c| of_one(&c.mesh) * f64::from(c.copies));
+            each.fold(0.0, |sum, value| sum + value)
+        };
+        let counts = scene.particles().iter().map(Particles::count);
+        let particle_sets: Vec<u64> = counts.map(|count| count as u64).collect();
+        Ok(Self {
+            vertices: total(|mesh| mesh.vertices as f64) as u64,
+            triangles: total(|mesh| mesh.triangles as f64) as u64,
+            area: total(|mesh| mesh.area),
+            particles: particle_sets.iter().sum(),
+            tick_rate: scene.settings.tick_rate,
+            gravity: scene.settings.gravity,
+            wind: scene.settings.wind.velocity,
+            cloths,
+            particle_sets,
+        })
+    }
+}
+
+impl Display for MeshFacts {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let [shortest, median, longest] = self.edge_lengths;
+        let edges = format!("{shortest:.5} to {longest:.5} m, median {median:.5} m");
+        writeln!(f, "vertices        {}", self.vertices)?;
+        writeln!(f, "triangles       {}", self.triangles)?;
+        writeln!(f, "area            {:.6} m²", self.area)?;
+        writeln!(f, "box             {:.4?} to {:.4?} m", self.min, self.max)?;
+        writeln!(f, "edges           {edges}")?;
+        writeln!(f, "parts           {}", self.parts)?;
+        writeln!(f, "boundary edges  {}", self.boundary_edges)?;
+        let uvs = if self.has_uvs { "yes" } else { "no" };
+        writeln!(f, "UVs             {uvs}")?;
+        let defects = self.defects.as_deref().unwrap_or("none");
+        writeln!(f, "defects         {defects}")
+    }
+}
+
+impl Display for SceneFacts {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        writeln!(f, "tick rate       {} Hz", self.tick_rate)?;
+        writeln!(f, "gravity         {:?} m/s²", self.gravity)?;
+        writeln!(f, "wind            {:?} m/s", self.wind)?;
+        for (index, cloth) in self.cloths.iter().enumerate() {
+            let material = cloth.fabric.unwrap_or(cloth.model);
+            writeln!(f, "\ncloth.{index:<10}{material}")?;
+            if cloth.copies > 1 {
+                writeln!(f, "copies          {}", cloth.copies)?;
+            }
+            match cloth.pinned {
+                0 => writeln!(f, "pinned          nothing, so it moves freely")?,
+                count => writeln!(f, "pinned          {count} vertices")?,
+            }
+            cloth.mesh.fmt(f)?;
+        }
+        for (index, count) in self.particle_sets.iter().enumerate() {
+            writeln!(f, "\nparticles.{index:<6}{count}")?;
+        }
+        if self.cloths.is_empty() && self.particle_sets.is_empty() {
+            writeln!(f, "\nThe scene has no [[cloth]] and no [[particles]].")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! Bad input exits with 1 or 2, names its cause, and leaves no file.
+
+use std::fs;
+use std::process::Command;
+
+use crate::Folder;
+
+#[track_caller]
+fn assert_refused(command: &mut Command, phrases: &[&str]) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    let context = format!("{command:?}: {message}");
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{context}");
+    assert!(output.stdout.is_empty(), "{context}");
+    for phrase in phrases {
+        assert!(message.contains(phrase), "no `{phrase}` from {context}");
+    }
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let folder = Folder::new()
+        .with("typo.toml", "version = 1\ngravty = [0, 0, 0]")
+        .with("torn.obj", "v 0 0 0\nf 1 2 3")
+        .with("good.toml", "version = 1\n[[cloth]]\nmesh = 'good.obj'")
+        .with("good.obj", crate::PANEL);
+    fs::create_dir(folder.path("folder.npz")).unwrap();
+    let before = folder.files();
+    let cases: &[(&str, &[&str])] = &[
+        ("view typo.toml", &["typo.toml:2", "`gravity`"]),
+        ("inspect torn.obj", &["torn.obj:2", "out of range"]),
+        ("inspect absent.obj", &["absent.obj"]),
+        ("scenes cape", &["cape", "curtain"]),
+        ("bench sheet --set cloth.0.fabric.density=0", &["kg/m²"]),
+        ("bench sheet --from 3", &["--from", "--seconds"]),
+        ("bake typo.toml -o a.npz", &["typo.toml:2"]),
+        ("bake sheet -o a.mp4", &["a.mp4", ".npz"]),
+        ("bake sheet -o absent/a.npz", &["absent", "no folder"]),
+        ("bake sheet -o folder.npz", &["folder.npz", "not a file"]),
+        ("bake good.obj -o ./good.obj", &["good.obj", "an input"]),
+        ("bake good.toml -o good.obj", &["good.obj", "an input"]),
+        ("bake sheet -o a.npz --seconds -1", &["--seconds"]),
+        ("bake sheet -o a.npz --seconds NaN", &["--seconds"]),
+        ("bake sheet -o a.npz --fps 0", &["--fps"]),
+        ("bake sheet -o a.png --size 0x9", &["--size"]),
+        ("bake bounce -o a.npz --set particles.0.count=4e9", &["bounce", "too large"]),
+        ("bench bounce --default-limits --set particles.0.count=1e8", &["bounce", "too large"]),
+    ];
+    for (arguments, phrases) in cases {
+        assert_refused(&mut folder.command(arguments), phrases);
+        assert_eq!(folder.files(), before, "{arguments}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_driver_simulating_says_what_to_install_and_inspecting_works() {
+    let folder = Folder::new().with("a.npz", "earlier");
+    let without_driver = |arguments| {
+        let mut command = folder.command(arguments);
+        command.env("VK_DRIVER_FILES", "absent.json").env("VK_ICD_FILENAMES", "absent.json");
+        command
+    };
+    for arguments in ["bake bounce -o a.npz", "bench bounce"] {
+        assert_refused(&mut without_driver(arguments), &["mesa-vulkan-drivers"]);
+    }
+    assert_eq!(folder.files(), ["a.npz"]);
+    assert_eq!(fs::read(folder.path("a.npz")).unwrap(), b"earlier");
+    for arguments in ["inspect sheet", "scenes"] {
+        assert!(without_driver(arguments).output().unwrap().status.success());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_the_earlier_file_and_nothing_else() {
+    use std::time::{Duration, Instant};
+
+    let folder = Folder::new().with("a.npz", "earlier");
+    let arguments = "bake bounce -o a.npz --seconds 80000 --fps 1";
+    let mut bake = folder.command(arguments).spawn().unwrap();
+    let is_writing = || {
+        let size = |name: &String| fs::metadata(folder.path(name)).map_or(0, |file| file.len());
+        folder.files().iter().any(|name| size(name) > 1000)
+    };
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_writing() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let interrupt = format!("kill -INT {}", bake.id());
+    Command::new("sh").args(["-c", &interrupt]).status().unwrap();
+    assert_eq!(bake.wait().unwrap().code(), Some(130));
+    assert_eq!(folder.files(), ["a.npz"]);
+    assert_eq!(fs::read(folder.path("a.npz")).unwrap(), b"earlier");
+}
