@@ -1,6 +1,18 @@
 //! How a world is shown: colours, mode and camera.
 
-use crate::Camera;
+use taffeta::interop::invalid;
+use taffeta::{Result, World};
+
+use crate::{Camera, framing};
+
+const DEFAULT_COLORS: [[f32; 3]; 6] = [
+    [0.92, 0.34, 0.08],
+    [0.16, 0.66, 0.74],
+    [0.95, 0.76, 0.26],
+    [0.62, 0.48, 0.92],
+    [0.42, 0.76, 0.40],
+    [0.93, 0.40, 0.56],
+];
 
 /// How cloth is drawn. Every mode reads the same buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,4 +59,41 @@ impl Default for Look {
             particle_colors: Vec::new(),
         }
     }
+}
+
+impl Look {
+    /// This look's camera if it has one. Otherwise, one for a picture of the given width over
+    /// height that holds the particles' walls and the places where the cloth can hang and swing.
+    pub fn camera_for(&self, world: &World, aspect: f32) -> Camera {
+        self.camera.unwrap_or_else(|| framing::automatic(world, self, aspect))
+    }
+
+    /// The colour of the cloth at this place in the world's order: its own, or the default.
+    pub fn cloth_color(&self, index: usize) -> [f32; 3] {
+        color_or_default(&self.cloth_colors, index)
+    }
+
+    /// The colour of the particle set at this place in the world's order: its own, or the default.
+    pub fn particle_color(&self, index: usize) -> [f32; 3] {
+        color_or_default(&self.particle_colors, index)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let colors = self.cloth_colors.iter().chain(&self.particle_colors);
+        for color in colors.chain([&self.background]) {
+            if !color.iter().all(|channel| channel.is_finite()) {
+                return Err(invalid("colour", color, "three numbers from 0 to 1"));
+            }
+        }
+        if let Some(aspect) = self.aspect
+            && !(aspect.is_finite() && aspect > 0.0)
+        {
+            return Err(invalid("aspect", aspect, "a positive number"));
+        }
+        self.camera.as_ref().map_or(Ok(()), Camera::validate)
+    }
+}
+
+fn color_or_default(colors: &[[f32; 3]], index: usize) -> [f32; 3] {
+    *colors.get(index).unwrap_or(&DEFAULT_COLORS[index % DEFAULT_COLORS.len()])
 }

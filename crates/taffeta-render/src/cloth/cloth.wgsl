@@ -1,0 +1,64 @@
+// Cloth in its three modes, straight from the engine's position and normal buffers.
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) color: vec3f,
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    @location(0) in_view: vec3f,
+    // Centroid sampling keeps a thin triangle's normal from being extrapolated into a sparkle.
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) @interpolate(flat) color: vec3f,
+}
+
+// Lines are moved this much toward the eye, to stay in front of their own triangles.
+const WIRE_LIFT = 1.0005;
+
+fn project(vertex: Vertex) -> Fragment {
+    let in_view = to_view(vertex.position);
+    return Fragment(to_clip(in_view), in_view, view.rotation * vertex.normal, vertex.color);
+}
+
+@vertex
+fn surface_vertex(vertex: Vertex) -> Fragment {
+    return project(vertex);
+}
+
+@vertex
+fn wire_vertex(vertex: Vertex) -> Fragment {
+    var fragment = project(vertex);
+    fragment.clip.z *= WIRE_LIFT;
+    return fragment;
+}
+
+fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {
+    let squared = dot(vector, vector);
+    return select(fallback, vector * inverseSqrt(squared), squared > 1e-20);
+}
+
+// The normal of the deformed triangle, on the eye's side whichever way it is wound.
+fn face_normal(in_view: vec3f) -> vec3f {
+    let pixel = view.pixel * in_view.z;
+    return unit_or(cross(dpdy(in_view) / pixel, dpdx(in_view) / pixel), vec3f(0.0, 0.0, 1.0));
+}
+
+@fragment
+fn unlit(fragment: Fragment) -> @location(0) vec4f {
+    return output(fragment.color, 1.0);
+}
+
+@fragment
+fn flat_lit(fragment: Fragment) -> @location(0) vec4f {
+    return output(lit(fragment.color, face_normal(fragment.in_view), fragment.in_view), 1.0);
+}
+
+@fragment
+fn smooth_lit(fragment: Fragment) -> @location(0) vec4f {
+    let face = face_normal(fragment.in_view);
+    let blended = unit_or(fragment.normal, face);
+    let normal = select(blended, -blended, dot(blended, face) < 0.0);
+    return output(lit(fragment.color, normal, fragment.in_view), 1.0);
+}

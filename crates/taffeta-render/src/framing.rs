@@ -1,0 +1,160 @@
+//! Automatic framing: estimates where things will go from how they start, and fits a camera.
+//!
+//! A vertex of pinned cloth is taken for a pendulum on a string to the pins. Cloth without pins
+//! can go anywhere, so only its start is framed.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{BVec3, Vec3};
+use taffeta::{ClothInfo, Dimensions, Settings, World};
+
+use crate::flat::FlatPicture;
+use crate::{Camera, Look};
+
+/// From the left, so that cloth facing +z turns toward the light.
+const YAW: f32 = -0.45;
+const PITCH: f32 = 0.22;
+const FIELD_OF_VIEW: f32 = 0.6;
+/// The share of the picture's width or height that the framed points span.
+const FILL: f32 = 0.88;
+/// How far cloth swings out on the far side of its pins, as a share of where it started.
+const BACKSWING: f32 = 0.75;
+/// The wind speed, in m/s, that holds ordinary cloth out at 45°.
+const LIFTING_WIND: f32 = 2.5;
+/// The most vertices of a world, and pins of a cloth, that are tried as pendulums.
+const SAMPLED_VERTICES: usize = 4096;
+const SAMPLED_PINS: usize = 48;
+
+pub(crate) fn automatic(world: &World, look: &Look, aspect: f32) -> Camera {
+    if let Some(picture) = FlatPicture::of(world, look) {
+        return picture.camera(usable(aspect));
+    }
+    let mut points = Vec::new();
+    let samples = (SAMPLED_VERTICES / world.cloths().count().max(1)).max(8);
+    for cloth in world.cloths().filter_map(|id| world.cloth_info(id).ok()) {
+        add_reach(&mut points, &cloth, world.settings(), samples);
+    }
+    for set in world.particle_sets().filter_map(|id| world.particles_info(id).ok()) {
+        let depth = if set.dimensions == Dimensions::Two { 0.0 } else { 1.0 };
+        let [min, max] = set.walls.map(|[x, y, z]| Vec3::new(x, y, z * depth));
+        points.extend(corners(min, max));
+    }
+    fit(&points, aspect)
+}
+
+/// Adds points that outline where a cloth starts, hangs, swings and is blown.
+fn add_reach(points: &mut Vec<Vec3>, cloth: &ClothInfo<'_>, settings: &Settings, samples: usize) {
+    let start = |vertex: u32| Vec3::from(cloth.start[vertex as usize]);
+    // Taken from the triangles, because a vertex that none of them uses is not drawn.
+    let used = cloth.triangles.as_flattened();
+    let outermost =
+        [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis, -axis]).filter_map(|axis| {
+            used.iter().copied().max_by(|&a, &b| start(a).dot(axis).total_cmp(&start(b).dot(axis)))
+        });
+    let vertices = spread(used, samples).chain(outermost).map(start);
+    let pins: Vec<Vec3> = spread(cloth.pinned, SAMPLED_PINS).map(start).collect();
+    let down = Vec3::from(settings.gravity).normalize_or_zero();
+    let wind = Vec3::from(settings.wind.velocity) / LIFTING_WIND;
+
+    for vertex in vertices {
+        points.push(vertex);
+        let hanging = pins.iter().map(|&pin| pin + down * pin.distance(vertex));
+        // The string that allows the least drop is the one that holds.
+        points.extend(hanging.min_by(|a, b| a.dot(down).total_cmp(&b.dot(down))));
+
+        let nearest = pins
+            .iter()
+            .min_by(|a, b| a.distance_squared(vertex).total_cmp(&b.distance_squared(vertex)));
+        let Some(&pin) = nearest else { continue };
+        let length = pin.distance(vertex);
+        if wind != Vec3::ZERO {
+            points.push(pin + (down + wind * wind.length()).normalize_or_zero() * length);
+        }
+        if wind.length() < 1.0 && down != Vec3::ZERO {
+            let sideways = (vertex - pin).reject_from_normalized(down);
+            for out in [BACKSWING, -BACKSWING].map(|share| sideways * share) {
+                let drop = (length * length - out.length_squared()).max(0.0).sqrt();
+                points.push(pin + out + down * drop);
+            }
+        }
+    }
+}
+
+/// At most `count` items, evenly spaced from the first to the last.
+fn spread(items: &[u32], count: usize) -> impl Iterator<Item = u32> {
+    let count = count.min(items.len()) as u64;
+    (0..count).map(move |i| items[(i * (items.len() as u64 - 1) / (count - 1).max(1)) as usize])
+}
+
+pub(crate) fn corners(min: Vec3, max: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), max, min))
+}
+
+/// The nearest camera that has every point in view.
+pub(crate) fn fit(points: &[Vec3], aspect: f32) -> Camera {
+    let (min, max) = bounds(points.iter().copied());
+    let size = max - min;
+    let faces_x = size.x < size.z / 4.0;
+    let mut camera = Camera {
+        yaw: if faces_x { YAW + FRAC_PI_2 } else { YAW },
+        pitch: PITCH,
+        field_of_view: FIELD_OF_VIEW,
+        ..Camera::default()
+    };
+    if !size.is_finite() {
+        return camera;
+    }
+
+    // Each side of the view's pyramid is pushed in until it touches a point.
+    let middle = min.midpoint(max);
+    let to_view = camera.rotation().transpose();
+    let in_view = || points.iter().map(|&point| to_view * (point - middle));
+    let slope_y = camera.slope() * FILL;
+    let slope_x = slope_y * usable(aspect);
+    let reach = |side: Vec3| in_view().map(|point| point.dot(side)).fold(f32::MIN, f32::max);
+    let [right, left] = [1.0, -1.0].map(|x| reach(Vec3::new(x, 0.0, slope_x)));
+    let [top, bottom] = [1.0, -1.0].map(|y| reach(Vec3::new(0.0, y, slope_y)));
+    let distance = ((right + left) / slope_x).max((top + bottom) / slope_y) / 2.0;
+
+    camera.target =
+        (middle + camera.rotation() * Vec3::new(right - left, top - bottom, 0.0) / 2.0).into();
+    if distance.is_finite() && distance > 0.0 {
+        camera.distance = distance;
+    }
+    camera
+}
+
+fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), p| (min.min(p), max.max(p)))
+}
+
+fn usable(aspect: f32) -> f32 {
+    if aspect.is_finite() && aspect > 0.0 { aspect } else { 1.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_framed_box_fills_the_picture_without_leaving_it() {
+        let (min, max) = (Vec3::new(99.0, -3.0, 4.0), Vec3::new(101.0, 0.0, 4.5));
+        for aspect in [0.4, 1.0, 2.5] {
+            let camera = Camera::framing(min.into(), max.into(), aspect);
+            let farthest_out = corners(min, max).map(|corner| {
+                let p = camera.rotation().transpose() * (corner - Vec3::from(camera.target));
+                (p.x.abs() / aspect).max(p.y.abs()) / (camera.distance - p.z) / camera.slope()
+            });
+            let span = farthest_out.into_iter().fold(0.0, f32::max);
+            assert!((span - FILL).abs() < 0.01, "{span} at aspect {aspect}");
+        }
+    }
+
+    #[test]
+    fn degenerate_boxes_still_give_a_usable_camera() {
+        for (max, aspect) in [(0.0, 1.0), (f32::NAN, 1.0), (f32::INFINITY, 1.0), (1.0, 0.0)] {
+            assert!(Camera::framing([0.0; 3], [max; 3], aspect).validate().is_ok());
+        }
+        assert!(fit(&[], 1.0).validate().is_ok());
+    }
+}
