@@ -1,0 +1,47 @@
+//! What the keys and the buttons along the bottom do.
+
+use eframe::egui::{self, Key};
+use taffeta_render::Mode;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Command {
+    Show(Mode),
+    Reset,
+    TogglePause,
+    ToggleWind,
+    ToggleGrab,
+    ToggleHelp,
+}
+
+impl Command {
+    /// The commands of the keys pressed in this frame.
+    pub fn from_keys(ctx: &egui::Context) -> Vec<Self> {
+        if ctx.text_edit_focused() {
+            return Vec::new();
+        }
+        ctx.input(|input| input.events.iter().filter_map(Self::from_event).collect())
+    }
+
+    fn from_event(event: &egui::Event) -> Option<Self> {
+        let &egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } =
+            event
+        else {
+            return None;
+        };
+        if modifiers.ctrl || modifiers.alt || modifiers.command {
+            return None;
+        }
+        // Digits go by place too, for the layouts that reach them with Shift.
+        Some(match (key, physical_key) {
+            (Key::Num1, _) | (_, Some(Key::Num1)) => Self::Show(Mode::Wire),
+            (Key::Num2, _) | (_, Some(Key::Num2)) => Self::Show(Mode::Flat),
+            (Key::Num3, _) | (_, Some(Key::Num3)) => Self::Show(Mode::Smooth),
+            (Key::R, _) => Self::Reset,
+            (Key::P, _) => Self::TogglePause,
+            (Key::W, _) => Self::ToggleWind,
+            (Key::G, _) => Self::ToggleGrab,
+            (Key::H, _) => Self::ToggleHelp,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! The camera as the user moves it, and the way between the screen and the world.
+
+use std::f32::consts::FRAC_PI_2;
+
+use eframe::egui::{Pos2, Rect, Vec2, vec2};
+use glam::{Mat3, Vec3};
+use taffeta::World;
+use taffeta_render::{Camera, Look};
+
+const RADIANS_A_POINT: f32 = 0.006;
+/// How many times nearer or farther than at first the camera can go.
+const ZOOM_RANGE: f32 = 50.0;
+/// A scene's own camera backs away from pictures narrower than this, as on an upright phone.
+const NARROWEST_ASPECT: f32 = 0.7;
+
+pub(crate) struct Orbit {
+    pub camera: Camera,
+    /// Where the picture is on the screen.
+    rect: Rect,
+    home_distance: f32,
+    moved: bool,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        let camera = Camera::default();
+        Self { camera, rect: Rect::ZERO, home_distance: camera.distance, moved: false }
+    }
+}
+
+impl Orbit {
+    /// Follows the picture's place. Until the user moves the camera, it is fitted to that too.
+    pub fn fit(&mut self, rect: Rect, world: &World, look: &Look) {
+        if !self.moved && rect != self.rect {
+            self.camera = look.camera_for(world, rect.aspect_ratio());
+            if look.camera.is_some() {
+                self.camera.distance *= (NARROWEST_ASPECT / rect.aspect_ratio()).max(1.0);
+            }
+            self.home_distance = self.camera.distance;
+        }
+        self.rect = rect;
+    }
+
+    pub fn turn(&mut self, drag: Vec2) {
+        self.moved |= drag != Vec2::ZERO;
+        self.camera.yaw -= drag.x * RADIANS_A_POINT;
+        self.camera.pitch =
+            (self.camera.pitch + drag.y * RADIANS_A_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
+    }
+
+    pub fn pan(&mut self, drag: Vec2) {
+        self.moved |= drag != Vec2::ZERO;
+        let shift = self.to_world(self.rect.center() - drag, self.camera.distance);
+        self.camera.target = shift.into();
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        self.moved = true;
+        let distance = self.camera.distance / factor;
+        self.camera.distance =
+            distance.max(self.home_distance / ZOOM_RANGE).min(self.home_distance * ZOOM_RANGE);
+    }
+
+    /// Projects points to the screen, each with its depth in metres. One behind the eye has none.
+    pub fn projection(&self) -> impl Fn(Vec3) -> Option<(Pos2, f32)> {
+        let (to_view, scale) = (self.axes().transpose(), self.points_a_metre());
+        move |point| {
+            let in_view = to_view * (point - Vec3::from(self.camera.target));
+            let depth = self.camera.distance - in_view.z;
+            (depth > 0.0)
+                .then(|| (self.rect.center() + vec2(in_view.x, -in_view.y) * scale / depth, depth))
+        }
+    }
+
+    /// The point at a depth behind a place on the screen.
+    pub fn to_world(&self, pos: Pos2, depth: f32) -> Vec3 {
+        let offset = (pos - self.rect.center()) * depth / self.points_a_metre();
+        Vec3::from(self.camera.target)
+            + self.axes() * Vec3::new(offset.x, -offset.y, self.camera.distance - depth)
+    }
+
+    fn axes(&self) -> Mat3 {
+        Mat3::from_cols_array_2d(&self.camera.axes())
+    }
+
+    /// At a depth of one metre.
+    fn points_a_metre(&self) -> f32 {
+        self.rect.height() / 2.0 / (self.camera.field_of_view / 2.0).tan()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eframe::egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn a_pan_keeps_the_target_under_the_pointer() {
+        let rect = Rect::from_min_size(pos2(100.0, 0.0), vec2(800.0, 600.0));
+        let mut orbit = Orbit { rect, ..Orbit::default() };
+        orbit.turn(vec2(130.0, 70.0));
+        orbit.pan(vec2(40.0, -25.0));
+        let (pos, depth) = orbit.projection()(Vec3::ZERO).unwrap();
+        assert!(pos.distance(pos2(540.0, 275.0)) < 0.01);
+        assert!(orbit.to_world(pos, depth).length() < 1e-5);
+    }
+}
