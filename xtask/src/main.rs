@@ -1,2 +1,100 @@
-//! x
-fn main(){}
+//! `cargo xtask`: runs, tests and lints Taffeta, first installing what the machine lacks.
+
+mod lint;
+mod setup;
+mod shell;
+mod web;
+
+use std::env;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  run [SCENE]  Open the viewer, or, with no display, render the scene to a file
+  test         Run all tests, in a window and in a browser too
+  web          Build the viewer's web page
+  lint         Check formatting and lints";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match perform(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        ["run", scene, options @ ..] if !scene.starts_with('-') => run(scene, options),
+        ["run", options @ ..] => run("curtain", options),
+        ["test"] => test(),
+        ["web"] => {
+            println!("The page is in {}", web::build()?.display());
+            Ok(())
+        }
+        ["lint"] => lint::everything(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("there is no task `{}`\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+fn run(scene: &str, options: &[&str]) -> Result<()> {
+    setup::need_gpu_driver()?;
+    if has_display() {
+        setup::need_window_libraries()?;
+        return shell::run(taffeta()?.args(["view", scene]).args(options));
+    }
+    let name = Path::new(scene).file_stem().unwrap_or_default();
+    let folder = shell::root().join("target");
+    std::fs::create_dir_all(&folder)?;
+    let film = folder.join(name).with_added_extension("gif");
+    eprintln!("There is no display, so {scene} goes to a file.");
+    shell::run(
+        taffeta()?
+            .args(["bake", scene, "--seconds", "4", "--fps", "25", "-o"])
+            .arg(&film)
+            .args(options),
+    )?;
+    println!("Rendered {scene} to {}", film.display());
+    Ok(())
+}
+
+fn has_display() -> bool {
+    let is_set = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+/// The `taffeta` command, run in the user's folder so that a scene's path means what they typed.
+fn taffeta() -> Result<Command> {
+    let mut command = shell::cargo();
+    command
+        .current_dir(env::current_dir()?)
+        .args(["run", "--release", "--bin", "taffeta", "--manifest-path"])
+        .arg(shell::root().join("Cargo.toml"))
+        .arg("--");
+    Ok(command)
+}
+
+fn test() -> Result<()> {
+    setup::need_gpu_driver()?;
+    setup::need_numpy()?;
+    if cfg!(target_os = "linux") {
+        setup::need_window_libraries()?;
+        setup::need_program("Xvfb", "xvfb")?;
+        setup::need_program("xdotool", "xdotool")?;
+        setup::need_program("import", "imagemagick")?;
+    }
+    shell::run(shell::cargo().args(["test", "--release", "--no-fail-fast"]))?;
+    web::test()
+}
