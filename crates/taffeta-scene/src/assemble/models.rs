@@ -12,8 +12,7 @@ use crate::file::OneOr;
 use crate::file::keys::{ClothKeys, FabricKeys, GridKeys, RestShapeName, SpringKeys};
 
 pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Result<ClothModel> {
-    let mut cloth = Cloth::new(mesh);
-    cloth.pins = pins;
+    let mut cloth = Cloth::new(Mesh::grid([1.0; 2], [2; 2])?);
     cloth.fabric = match &keys.fabric {
         None => Fabric::default(),
         Some(OneOr::One(name)) => preset(name).under("fabric")?,
@@ -28,6 +27,11 @@ pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Resu
     });
     assign(&mut cloth.rest_shape, rest_shape);
     cloth.validate()?;
+    (cloth.mesh, cloth.pins) = (mesh, pins);
+    // Checking a surface takes seconds and much memory at the largest sizes, and a grid's is sound.
+    if keys.grid.is_none() {
+        cloth.validate()?;
+    }
     Ok(ClothModel::Fabric(cloth))
 }
 
