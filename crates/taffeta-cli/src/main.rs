@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod console;
 mod inspect;
+mod models;
 mod options;
 mod scenes;
 

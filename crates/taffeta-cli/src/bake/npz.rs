@@ -1,6 +1,7 @@
 //! NumPy's `.npz`: a zip of arrays, streamed so that memory does not grow with the bake's length.
 
 use std::io::{self, BufWriter, Seek, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use anyhow::Result;
@@ -21,7 +22,8 @@ pub fn write(
     file: impl Write + Seek,
     scratch_folder: &Path,
 ) -> Result<()> {
-    let mut zip = ZipWriter::new(file);
+    // Dropped after an error, it would try to finish the file, and print its own complaint.
+    let mut zip = ManuallyDrop::new(ZipWriter::new(file));
     begin_array(&mut zip, "times", "f8", &[frames.count])?;
     for time in frames.times() {
         zip.write_all(bytes_of(&time))?;
@@ -36,7 +38,7 @@ pub fn write(
     if vertices == 0 {
         begin_array(&mut zip, "particles", "f4", &particles_shape)?;
         for time in frames.times() {
-            write_particles(&playback.read_at(time)?, &playback.world, &mut zip)?;
+            write_particles(&playback.read_at(time)?, &playback.world, &mut *zip)?;
         }
     } else {
         let mut scratch = BufWriter::new(tempfile::tempfile_in(scratch_folder)?);
@@ -49,9 +51,9 @@ pub fn write(
         }
         scratch.rewind()?;
         begin_array(&mut zip, "particles", "f4", &particles_shape)?;
-        io::copy(scratch.get_mut(), &mut zip)?;
+        io::copy(scratch.get_mut(), &mut *zip)?;
     }
-    zip.finish()?;
+    ManuallyDrop::into_inner(zip).finish()?;
     Ok(())
 }
 

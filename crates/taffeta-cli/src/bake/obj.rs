@@ -2,20 +2,18 @@
 
 use std::collections::HashMap;
 use std::io::Write;
-use std::iter::repeat_n;
 
 use anyhow::Result;
 use taffeta_scene::{ClothModel, Scene};
 
 use super::playback::Playback;
+use crate::models;
 
 pub fn write(mut playback: Playback, time: f64, scene: &Scene, file: impl Write) -> Result<()> {
     let frame = playback.read_at(time)?;
     let world = &playback.world;
     let mut obj = ObjWriter { file, vertices: 0, uv_numbers: HashMap::new() };
-    let models =
-        scene.cloths().iter().flat_map(|cloth| repeat_n(&cloth.model, cloth.copies as usize));
-    for (index, (cloth, model)) in world.cloths().zip(models).enumerate() {
+    for (index, (cloth, model)) in models::of_cloths(scene, world).enumerate() {
         let uvs = match model {
             ClothModel::Fabric(cloth) => cloth.mesh.uvs.as_deref(),
             _ => None,

@@ -1,11 +1,11 @@
 //! |length / rest − 1| over every triangle edge of every cloth.
 
-use std::iter::repeat_n;
-
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 use taffeta::{ClothId, Frame, SpringCloth, World};
 use taffeta_scene::{ClothModel, Scene};
+
+use crate::models;
 
 struct Edge {
     ends: [u32; 2],
@@ -21,10 +21,8 @@ pub struct Strain {
 
 impl Strain {
     pub fn new(scene: &Scene, world: &World) -> Result<Self> {
-        let models =
-            scene.cloths().iter().flat_map(|cloth| repeat_n(&cloth.model, cloth.copies as usize));
         let mut cloths = Vec::new();
-        for (cloth, model) in world.cloths().zip(models) {
+        for (cloth, model) in models::of_cloths(scene, world) {
             let info = world.cloth_info(cloth)?;
             let rest = |ends| match model {
                 ClothModel::Springs(springs) => length_on_grid(springs, ends),

@@ -73,6 +73,22 @@ fn without_a_driver_simulating_says_what_to_install_and_inspecting_works() {
 
 #[cfg(unix)]
 #[test]
+fn a_failed_write_leaves_the_earlier_file_and_nothing_else() {
+    // A limit on the size of files stands in for a full disk.
+    let limited = "trap '' XFSZ; ulimit -f 4096; exec \"$0\" \"$@\"";
+    for name in ["a.npz", "a.obj"] {
+        let folder = Folder::new().with(name, "earlier");
+        let mut command = Command::new("sh");
+        command.current_dir(folder.path("")).args(["-c", limited, env!("CARGO_BIN_EXE_taffeta")]);
+        command.args(["bake", "bounce", "--set", "particles.0.count=4e5", "--seconds", "0"]);
+        assert_refused(command.args(["-o", name]), &["cannot bake bounce", name]);
+        assert_eq!(folder.files(), [name]);
+        assert_eq!(fs::read(folder.path(name)).unwrap(), b"earlier");
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn ctrl_c_leaves_the_earlier_file_and_nothing_else() {
     use std::time::{Duration, Instant};
 

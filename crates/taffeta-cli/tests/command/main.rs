@@ -75,7 +75,7 @@ impl Folder {
         command
             .current_dir(self.0.path())
             .args(["-c", &format!("import numpy as np\nif True:\n{script}")]);
-        print!("{}", stdout_of_success(command.output().unwrap()));
+        stdout_of_success(command.output().unwrap());
     }
 }
 

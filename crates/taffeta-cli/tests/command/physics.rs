@@ -33,10 +33,11 @@ fn the_curtain_holds_its_strain_limit_and_sways_both_ways_for_a_minute() {
         longest = max(np.linalg.norm(np.diff(frame, axis=axis), axis=2).max()
                       for frame in x for axis in [0, 1]) / 0.055
         lowest, hem = x[..., 1].min(), x[:, -1, :, 2].mean(axis=1)
-        print(longest, lowest, hem.min(), hem.max())
         assert longest <= 1.07, longest
         assert lowest > -3.41, lowest
-        for part in np.array_split(hem, 6):
+        assert 0.9 < np.abs(x[:300, -1, :, 2]).max() < 1.3
+        # The breeze starts toward +z, and that first push takes ten seconds to die away.
+        for part in np.array_split(hem[600:], 5):
             assert part.min() < -0.2 and part.max() > 0.2, (part.min(), part.max())",
     );
 }
@@ -67,7 +68,6 @@ fn a_cotton_skirt_pinned_at_its_waist_falls_and_barely_stretches() {
         lengths = np.linalg.norm(x[:, a] - x[:, b], axis=2)
         strain = np.percentile(np.abs(lengths / lengths[0] - 1), 99, axis=1).max()
         height, radius = x[-1, hem, 1].mean(), np.hypot(*x[-1, hem][:, ::2].T)
-        print(strain, height, radius.mean(), radius.std())
         assert strain <= 0.03, strain
         assert height < -0.25 and radius.mean() < 0.35, (height, radius.mean())
         assert radius.std() > 0.01, 'the hem has no folds'",
