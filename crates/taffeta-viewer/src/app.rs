@@ -80,16 +80,19 @@ impl Viewer {
         }
         // Completion callbacks run only when a native device is polled.
         _ = interop::device(&self.gpu).poll(wgpu::PollType::Poll);
-        if self.backlog.has_room(!self.stage.paused && self.stage.allowance.is_exhausted()) {
+        if self.backlog.has_room() {
             self.simulate();
             if has_picture {
                 self.draw(rect.size() * ctx.pixels_per_point());
             }
-            self.backlog.add_frame(interop::queue(&self.gpu));
+            self.backlog.add_frame(interop::queue(&self.gpu), &ctx);
         }
         self.picture.paint(ui.painter(), rect);
         panel::marks(ui, rect, self.stage.grab.held().map(|(_, pos)| pos));
-        ctx.request_repaint();
+        // A browser wakes the viewer when the GPU has caught up, but a native device must be polled.
+        if self.backlog.has_room() || cfg!(not(target_family = "wasm")) {
+            ctx.request_repaint();
+        }
     }
 
     fn obey(&mut self, requests: Requests) {
@@ -134,6 +137,7 @@ impl Viewer {
                 Gesture::Orbit(drag) => orbit.turn(drag),
                 Gesture::Pan(drag) => orbit.pan(drag),
                 Gesture::Zoom(factor) => orbit.zoom(factor),
+                Gesture::Pinch { from, to, factor } => orbit.pinch(from, to, factor),
                 Gesture::Grab(pos) => _ = self.notices.check(grab.begin(world, pos)),
                 Gesture::Pull(pos) => grab.pull(pos),
                 Gesture::Release => grab.release(world),

@@ -14,6 +14,12 @@ pub(crate) enum Gesture {
     Pan(Vec2),
     /// Above 1 moves closer.
     Zoom(f32),
+    /// The point between two fingers moves, and they spread by a factor.
+    Pinch {
+        from: Pos2,
+        to: Pos2,
+        factor: f32,
+    },
     Grab(Pos2),
     Pull(Pos2),
     Release,
@@ -66,9 +72,7 @@ impl Gestures {
                         }
                     }
                     TouchPhase::Start => {}
-                    TouchPhase::Move => {
-                        gestures.extend(self.move_finger(id.0, pos).into_iter().flatten())
-                    }
+                    TouchPhase::Move => gestures.extend(self.move_finger(id.0, pos)),
                     TouchPhase::End | TouchPhase::Cancel => {
                         self.fingers.remove(&id.0);
                         gestures.extend(self.end_drag());
@@ -116,11 +120,11 @@ impl Gestures {
         (self.drag.take() == Some(Drag::Grab)).then_some(Gesture::Release)
     }
 
-    fn move_finger(&mut self, id: u64, pos: Pos2) -> Option<[Gesture; 2]> {
+    fn move_finger(&mut self, id: u64, pos: Pos2) -> Option<Gesture> {
         let before = self.pinch();
         *self.fingers.get_mut(&id)? = pos;
-        let ((old_middle, old_span), (middle, span)) = before.zip(self.pinch())?;
-        Some([Gesture::Pan(middle - old_middle), Gesture::Zoom(span / old_span)])
+        let ((from, old_span), (to, span)) = before.zip(self.pinch())?;
+        Some(Gesture::Pinch { from, to, factor: span / old_span })
     }
 
     /// The point between the first two fingers, and how far apart they are.
@@ -191,8 +195,7 @@ mod tests {
         let expected = [
             Gesture::Grab(pos2(10.0, 0.0)),
             Gesture::Release,
-            Gesture::Pan(vec2(5.0, 0.0)),
-            Gesture::Zoom(2.0),
+            Gesture::Pinch { from: pos2(15.0, 0.0), to: pos2(20.0, 0.0), factor: 2.0 },
         ];
         assert_eq!(Gestures::default().read(&events, |_| true), expected);
     }

@@ -1,7 +1,7 @@
 //! Holding a vertex with the pointer.
 //!
 //! The positions are read once, at the press, without blocking. The vertex then follows the
-//! pointer at the depth where it was caught.
+//! pointer, a little nearer to the eye than where it was caught.
 
 use eframe::egui::{Pos2, Vec2};
 use taffeta::{ClothId, Frame, Readback, Result, World};
@@ -10,6 +10,9 @@ use crate::orbit::Orbit;
 
 /// How far beside the cloth a press still catches it, in points.
 const REACH: f32 = 24.0;
+/// The share of its depth that a held vertex is lifted by. Without it, flat cloth that faces the
+/// eye would be pushed exactly along itself, and could not buckle.
+const LIFT: f32 = 0.02;
 
 #[derive(Default)]
 pub(crate) enum Grab {
@@ -65,7 +68,7 @@ impl Grab {
                 .map_or(Self::Idle, |catch| Self::Holding { catch, pointer });
         }
         if let Self::Holding { catch, pointer } = *self {
-            let target = orbit.to_world(pointer + catch.offset, catch.depth);
+            let target = orbit.to_world(pointer + catch.offset, catch.depth * (1.0 - LIFT));
             world.grab(catch.cloth, catch.vertex, target.into())?;
         }
         Ok(())

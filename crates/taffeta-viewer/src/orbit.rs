@@ -61,6 +61,13 @@ impl Orbit {
             distance.max(self.home_distance / ZOOM_RANGE).min(self.home_distance * ZOOM_RANGE);
     }
 
+    /// Zooms so that what was between two fingers stays between them.
+    pub fn pinch(&mut self, from: Pos2, to: Pos2, factor: f32) {
+        self.pan(self.rect.center() - from);
+        self.zoom(factor);
+        self.pan(to - self.rect.center());
+    }
+
     /// Projects points to the screen, each with its depth in metres. One behind the eye has none.
     pub fn projection(&self) -> impl Fn(Vec3) -> Option<(Pos2, f32)> {
         let (to_view, scale) = (self.axes().transpose(), self.points_a_metre());

@@ -1,5 +1,7 @@
 //! The scene on show: its world, and everything about it that the user can change.
 
+use std::collections::VecDeque;
+
 use taffeta::{ClothId, Fabric, Gpu, Result, Wind, World};
 use taffeta_render::Look;
 use taffeta_scene::Scene;
@@ -7,7 +9,7 @@ use web_time::Instant;
 
 use crate::grab::Grab;
 use crate::orbit::Orbit;
-use crate::pacing::{Allowance, COMPUTE_BUDGET_MS, INTERVAL_BUDGET_MS};
+use crate::pacing::Allowance;
 use crate::timings::{Average, Timings};
 
 /// What the fabric solver is given for every cloth that it runs.
@@ -24,14 +26,16 @@ pub(crate) struct Stage {
     pub orbit: Orbit,
     pub grab: Grab,
     pub timings: Timings,
-    pub allowance: Allowance,
     pub paused: bool,
     /// The wind that blows when it is on.
     pub wind: Wind,
     pub wind_on: bool,
     /// What the sliders show. It runs ahead of the world while one is dragged.
     pub draft: Option<Material>,
+    allowance: Allowance,
     last_frame: Option<Instant>,
+    /// The ticks of each frame whose cost is not yet known.
+    unpriced: VecDeque<u32>,
 }
 
 impl Stage {
@@ -50,6 +54,7 @@ impl Stage {
             wind_on,
             draft: None,
             last_frame: None,
+            unpriced: VecDeque::new(),
             scene,
             world,
         };
@@ -63,31 +68,39 @@ impl Stage {
     /// Runs the simulation up to now, or as far as the GPU can afford.
     pub fn advance(&mut self) -> Result<()> {
         let now = Instant::now();
-        let elapsed = self.last_frame.replace(now).map(|last| (now - last).as_secs_f64());
-        let interval_ms = elapsed.map(|seconds| seconds as f32 * 1000.0);
-        let compute_times = self.world.take_gpu_times();
-        if let Some(ms) = interval_ms {
-            self.timings.interval.push(ms);
-        }
+        let Some(last) = self.last_frame.replace(now) else { return self.run(0.0) };
+        let elapsed = (now - last).as_secs_f64();
+        let interval_ms = elapsed as f32 * 1000.0;
+        self.timings.interval.push(interval_ms);
+        self.price_ticks(interval_ms);
         if self.paused {
             self.timings.compute = Average::default();
             return Ok(());
         }
-
-        for ms in compute_times {
-            self.timings.compute.push(ms);
-            self.allowance.observe(ms / COMPUTE_BUDGET_MS);
-        }
-        let (Some(elapsed), Some(interval_ms)) = (elapsed, interval_ms) else {
-            return self.world.advance(0.0).map(drop);
-        };
-        if !self.world.gpu().has_timestamps() {
-            self.allowance.observe(interval_ms / INTERVAL_BUDGET_MS);
-        }
         let granted = self.allowance.grant(elapsed);
         self.timings.real.push(interval_ms);
         self.timings.simulated.push(granted as f32 * 1000.0);
-        self.world.advance(granted).map(drop)
+        self.run(granted)
+    }
+
+    fn run(&mut self, seconds: f64) -> Result<()> {
+        self.unpriced.push_back(self.world.advance(seconds)?);
+        Ok(())
+    }
+
+    /// The world gives one GPU time for each call that advanced it, in order.
+    fn price_ticks(&mut self, interval_ms: f32) {
+        let costs = match self.world.gpu().has_timestamps() {
+            true => self.world.take_gpu_times().into_iter().map(Some).collect(),
+            false => vec![None],
+        };
+        for cost in costs {
+            let Some(ticks) = self.unpriced.pop_front() else { break };
+            self.allowance.observe(ticks, cost, interval_ms);
+            if let Some(ms) = cost {
+                self.timings.compute.push(ms);
+            }
+        }
     }
 
     pub fn reset(&mut self) -> Result<()> {
@@ -119,8 +132,9 @@ impl Stage {
             Ok(())
         });
         self.draft = self.material();
-        // A tick may now cost many times more.
-        self.allowance = Allowance::new(self.world.settings().tick_rate);
+        self.allowance.forget();
+        // The costs still to come are those of the old fabric.
+        self.unpriced.iter_mut().for_each(|ticks| *ticks = 0);
         result
     }
 

@@ -55,6 +55,7 @@ impl ClothPainter {
         }
     }
 
+    #[expect(clippy::mutable_key_type, reason = "a buffer is hashed by its identity")]
     pub fn prepare(&mut self, world: &mut World, look: &Look) -> Result<()> {
         let mut old_edges = std::mem::take(&mut self.edges);
         self.cloths.clear();
