@@ -2,6 +2,9 @@
 
 use crate::attachments::{DEPTH_FORMAT, SAMPLES};
 
+/// The corners that `square_corner` in `view.wgsl` gives.
+pub(crate) const SQUARE_VERTICES: u32 = 6;
+
 /// What sets one pipeline apart from the others of its shader.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Draw<'a> {

@@ -32,6 +32,11 @@ fn to_clip(in_view: vec3f) -> vec4f {
     return vec4f(in_view.xy * view.zoom, NEAR * view.distance, -in_view.z);
 }
 
+// The corners of a square's triangles, from (0, 0) to (1, 1). Bit i of each mask is for vertex i.
+fn square_corner(vertex: u32) -> vec2f {
+    return vec2f((vec2u(0x32u, 0x2cu) >> vec2u(vertex)) & vec2u(1u));
+}
+
 fn to_linear(displayed: vec3f) -> vec3f {
     let curve = pow((displayed + 0.055) / 1.055, vec3f(2.4));
     return select(curve, displayed / 12.92, displayed <= vec3f(0.04045));

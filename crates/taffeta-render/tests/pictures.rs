@@ -96,6 +96,22 @@ fn wire_is_unlit_rows_and_columns_for_both_cloth_models() {
 }
 
 #[test]
+fn wire_has_no_gaps_in_nearly_upright_lines() {
+    let mut mesh = upright(1.8, 31, [0.0; 3]);
+    for p in &mut mesh.positions {
+        p[0] += 0.012 * p[1] * p[0].cos();
+    }
+    let mut world = world();
+    world.add_cloth(&Cloth::new(mesh)).unwrap();
+    let picture = Picture::take(&mut world, &head_on(Mode::Wire), [200, 200]);
+    for y in 12..188 {
+        let red: u32 = (0..200).map(|x| u32::from(picture.at(x, y)[0] - BACKGROUND[0])).sum();
+        let lines = red as f32 / f32::from(ORANGE[0] - BACKGROUND[0]);
+        assert!(lines > 30.6, "row {y} crosses {lines} of the 31 columns");
+    }
+}
+
+#[test]
 fn both_sides_are_lit_alike() {
     let mut world = world();
     world.add_cloth(&Cloth::new(upright(1.0, 3, [0.0; 3]))).unwrap();

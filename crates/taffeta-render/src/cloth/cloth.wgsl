@@ -1,4 +1,4 @@
-// Cloth in its three modes, straight from the engine's position and normal buffers.
+// Cloth's triangles, straight from the engine's position and normal buffers.
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -14,24 +14,10 @@ struct Fragment {
     @location(2) @interpolate(flat) color: vec3f,
 }
 
-// Lines are moved this much toward the eye, to stay in front of their own triangles.
-const WIRE_LIFT = 1.0005;
-
-fn project(vertex: Vertex) -> Fragment {
-    let in_view = to_view(vertex.position);
-    return Fragment(to_clip(in_view), in_view, view.rotation * vertex.normal, vertex.color);
-}
-
 @vertex
 fn surface_vertex(vertex: Vertex) -> Fragment {
-    return project(vertex);
-}
-
-@vertex
-fn wire_vertex(vertex: Vertex) -> Fragment {
-    var fragment = project(vertex);
-    fragment.clip.z *= WIRE_LIFT;
-    return fragment;
+    let in_view = to_view(vertex.position);
+    return Fragment(to_clip(in_view), in_view, view.rotation * vertex.normal, vertex.color);
 }
 
 fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {

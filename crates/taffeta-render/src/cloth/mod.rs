@@ -1,30 +1,24 @@
 //! Draws cloth: one indexed draw a cloth, with its colour as the only instance attribute.
 
 mod edges;
+mod wire;
 
-use std::collections::HashMap;
-
-use taffeta::interop::{self, ClothBuffers, at_most};
-use taffeta::{ClothId, Result, World};
+use taffeta::interop::{self, ClothBuffers};
+use taffeta::{Result, World};
 
 use crate::pipeline::{Draw, Pipelines, Surface, writable_buffer};
 use crate::view::View;
 use crate::{Look, Mode};
+use wire::WirePainter;
 
 const COLOR_BYTES: u64 = size_of::<[f32; 3]>() as u64;
-const EDGE_BYTES: u64 = size_of::<[u32; 2]>() as u64;
-
-/// Where a cloth's triangles are. It changes whenever they may have, even from world to world.
-type TrianglesKey = (wgpu::Buffer, u32);
 
 pub(crate) struct ClothPainter {
     flat: wgpu::RenderPipeline,
     smooth: wgpu::RenderPipeline,
     occluder: wgpu::RenderPipeline,
-    wire: wgpu::RenderPipeline,
+    wire: WirePainter,
     colors: wgpu::Buffer,
-    /// Line indices, made when a cloth is first drawn as wire.
-    edges: HashMap<TrianglesKey, wgpu::Buffer>,
     cloths: Vec<ClothBuffers>,
 }
 
@@ -48,26 +42,20 @@ impl ClothPainter {
             flat: create(Draw { fragment: "flat_lit", ..base }),
             smooth: create(Draw { fragment: "smooth_lit", ..base }),
             occluder: create(Draw { surface: Surface::Occluder, ..base }),
-            wire: create(Draw { vertex: "wire_vertex", lines: true, ..base }),
+            wire: WirePainter::new(device, format, view),
             colors: color_buffer(device, 1),
-            edges: HashMap::new(),
             cloths: Vec::new(),
         }
     }
 
-    #[expect(clippy::mutable_key_type, reason = "a buffer is hashed by its identity")]
     pub fn prepare(&mut self, world: &mut World, look: &Look) -> Result<()> {
-        let mut old_edges = std::mem::take(&mut self.edges);
         self.cloths.clear();
         for id in world.cloths().collect::<Vec<_>>() {
-            let cloth = interop::cloth_buffers(world, id)?;
-            let key = triangles_key(&cloth);
-            if let Some(edges) = old_edges.remove(&key) {
-                self.edges.insert(key, edges);
-            } else if look.mode == Mode::Wire {
-                self.edges.insert(key, upload_edges(world, id)?);
-            }
-            self.cloths.push(cloth);
+            self.cloths.push(interop::cloth_buffers(world, id)?);
+        }
+        self.wire.retain(&self.cloths);
+        if look.mode == Mode::Wire {
+            self.wire.prepare(world, &self.cloths, look)?;
         }
 
         let colors: Vec<_> = (0..self.cloths.len()).map(|index| look.cloth_color(index)).collect();
@@ -98,19 +86,9 @@ impl ClothPainter {
         }
 
         if mode == Mode::Wire {
-            pass.set_pipeline(&self.wire);
-            for (color, cloth) in (0..).zip(&self.cloths) {
-                let edges = &self.edges[&triangles_key(cloth)];
-                let indices = 0..2 * (edges.size() / EDGE_BYTES) as u32;
-                pass.set_index_buffer(edges.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(indices, cloth.first_vertex as i32, color..color + 1);
-            }
+            self.wire.draw(pass);
         }
     }
-}
-
-fn triangles_key(cloth: &ClothBuffers) -> TrianglesKey {
-    (cloth.indices.clone(), cloth.first_index)
 }
 
 fn color_buffer(device: &wgpu::Device, cloths: usize) -> wgpu::Buffer {
@@ -120,15 +98,4 @@ fn color_buffer(device: &wgpu::Device, cloths: usize) -> wgpu::Buffer {
         cloths as u64 * COLOR_BYTES,
         wgpu::BufferUsages::VERTEX,
     )
-}
-
-fn upload_edges(world: &World, id: ClothId) -> Result<wgpu::Buffer> {
-    let cloth = world.cloth_info(id)?;
-    let edges = edges::wire_edges(cloth.triangles, cloth.start.len() as u32);
-    let device = interop::device(world.gpu());
-    let bytes = edges.len() as u64 * EDGE_BYTES;
-    at_most("the wire mode's line buffer, in bytes", bytes, device.limits().max_buffer_size)?;
-    let buffer = writable_buffer(device, "cloth edges", bytes, wgpu::BufferUsages::INDEX);
-    interop::queue(world.gpu()).write_buffer(&buffer, 0, bytemuck::cast_slice(&edges));
-    Ok(buffer)
 }

@@ -7,10 +7,11 @@ use taffeta::{Result, World};
 
 use crate::Look;
 use crate::flat::FlatPicture;
-use crate::pipeline::{Draw, Pipelines, Surface, bind_buffers, buffer_layout, uniform_buffer};
+use crate::pipeline::{
+    Draw, Pipelines, SQUARE_VERTICES, Surface, bind_buffers, buffer_layout, uniform_buffer,
+};
 use crate::view::View;
 
-const SQUARE_VERTICES: u32 = 6;
 const OUTLINE_VERTICES: u32 = 24;
 
 /// `Particles` in `particles.wgsl`.

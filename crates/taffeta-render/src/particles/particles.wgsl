@@ -32,11 +32,6 @@ fn center(particle: u32) -> vec3f {
     return position;
 }
 
-// The corners of the two triangles, from (0, 0) to (1, 1). Bit i of each mask is for vertex i.
-fn square_corner(vertex: u32) -> vec2f {
-    return vec2f((vec2u(0x32u, 0x2cu) >> vec2u(vertex)) & vec2u(1u));
-}
-
 fn stretched(position: vec3f) -> vec3f {
     return position * vec3f(particles.stretch, 1.0, 1.0);
 }
