@@ -106,7 +106,7 @@ impl Viewer {
             match command {
                 Command::Show(mode) => self.stage.look.mode = mode,
                 Command::Reset => _ = self.notices.check(self.stage.reset()),
-                Command::TogglePause => self.stage.paused ^= true,
+                Command::TogglePause => self.stage.toggle_pause(),
                 Command::ToggleWind => {
                     self.stage.wind_on ^= true;
                     self.notices.check(self.stage.apply_wind());

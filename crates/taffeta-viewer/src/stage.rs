@@ -103,6 +103,12 @@ impl Stage {
         }
     }
 
+    pub fn toggle_pause(&mut self) {
+        self.paused ^= true;
+        // Paused frames are shorter, so shares of a mixed interval would be wrong.
+        self.timings = Timings::default();
+    }
+
     pub fn reset(&mut self) -> Result<()> {
         self.grab.release(&mut self.world);
         self.world.reset()?;
@@ -158,7 +164,8 @@ impl Stage {
     fn gentle_wind(&self) -> Wind {
         let mut wind = Wind::default();
         if self.draft.is_some() {
-            wind.velocity = [1.2, 0.0, -1.6];
+            // Toward the usual eye, so that hanging cloth turns up into the light.
+            wind.velocity = [1.2, 0.0, 1.6];
             wind.gust = 0.6;
         }
         if self.has_springs() {

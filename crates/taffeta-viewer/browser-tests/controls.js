@@ -1,0 +1,265 @@
+// Every key, button and gesture, at desktop and phone sizes.
+
+import assert from "node:assert/strict";
+import { after, afterEach, before, beforeEach, describe, it } from "node:test";
+
+import { DESKTOP, PHONE } from "./browser.js";
+import { near } from "./picture.js";
+import { Viewer, assertNear, eventually } from "./viewer.js";
+
+const BUTTONS = {
+  1: "1 Wire",
+  2: "2 Flat",
+  3: "3 Smooth",
+  r: "R Reset",
+  p: "P Pause",
+  w: "W Wind",
+  g: "Grab",
+};
+
+for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+  describe(`controls on a ${size}`, () => {
+    let viewer;
+    /** The shape of the small scene's cloth as it hangs still. */
+    let still;
+
+    before(async () => {
+      viewer = await Viewer.open({ device });
+      await viewer.showSmallScene();
+      still = await viewer.cloth((shape) => assertNear(shape.width, shape.height, 4));
+    });
+    after(() => viewer?.close());
+    beforeEach(() => viewer.showSmallScene());
+    afterEach(() => assert.deepEqual(viewer.errors, []));
+
+    const ways = {
+      keys: (key) => viewer.key(key),
+      buttons: (key) => viewer.press(BUTTONS[key]),
+    };
+    for (const [way, use] of Object.entries(ways)) {
+      it(`${way} switch wind, pause, change mode and reset`, async () => {
+        await use("w");
+        await viewer.says(/wind on/);
+        await viewer.run(0.8);
+        await use("p");
+        await viewer.says(/Paused/);
+        await viewer.says(/GPU compute +0\.000 ms +0\.0%/);
+        const pausedAt = await viewer.time();
+        await viewer.cloth((blown) => assert.ok(blown.height < still.height - 10));
+        const smooth = await viewer.picture();
+
+        await use("1");
+        await viewer.says(/, wire,/);
+        await viewer.cloth((wire) => assert.ok(wire.area < smooth.shape().area / 2));
+        await use("2");
+        await viewer.says(/, flat,/);
+        await viewer.cloth((flat) => assertNear(flat.area / smooth.shape().area, 1, 0.05));
+        await eventually(async () => assert.ok((await viewer.picture()).difference(smooth) > 50));
+        await use("3");
+        await viewer.says(/, smooth,/);
+        await eventually(async () => assert.equal((await viewer.picture()).difference(smooth), 0));
+        assert.equal(await viewer.time(), pausedAt);
+        for (const [key, on] of Object.entries({ 1: false, 2: false, 3: true, p: true, w: true })) {
+          assert.equal((await viewer.widget("button", BUTTONS[key])).on, on);
+        }
+
+        await use("r");
+        await viewer.says(/Paused at 0\.00 s/);
+        await viewer.cloth((reset) => assertNear(reset.height, still.height, 3));
+        await use("w");
+        await use("p");
+        await viewer.run(0.3);
+        await viewer.says(/Running .* wind off/);
+        await viewer.cloth((calm) => assertNear(calm.height, still.height, 3));
+      });
+
+      it(`${way} fold the help and bring it back`, async () => {
+        const pixels = async () => {
+          const { width, height } = await viewer.area();
+          return width * height;
+        };
+        await viewer.key("p");
+        const withHelp = await pixels();
+        await (way === "keys" ? viewer.key("h") : viewer.press("Hide Help"));
+        await viewer.says(/Show Help/);
+        assert.doesNotMatch(await viewer.text(), /Frame interval/);
+        assert.ok((await pixels()) > withHelp);
+        await (way === "keys" ? viewer.key("h") : viewer.press("Show Help"));
+        await viewer.says(/Frame interval/);
+        assert.equal(await pixels(), withHelp);
+      });
+
+      it(`${way} switch on Grab, and a drag then pulls the cloth`, async () => {
+        await use("g");
+        await pull((from, by, options) =>
+          device.hasTouch ? viewer.slide([[from, by]], options) : viewer.drag(from, by, options),
+        );
+        await use("g");
+        assert.equal((await viewer.widget("button", "Grab")).on, false);
+      });
+    }
+
+    /** Lifts the lower right corner, which must follow while the pinned row stays put. */
+    async function pull(drag) {
+      const whileHeld = async () => {
+        await viewer.says(/holding 24/);
+        await viewer.cloth((held) => {
+          assert.ok(held.right > still.right + still.width / 7);
+          assertNear(held.top, still.top, 2);
+        });
+      };
+      await drag([still.right - 3, still.bottom - 3], [still.width / 4, -still.height / 2], {
+        whileHeld,
+      });
+      await viewer.says(/wind off$/m);
+    }
+
+    it("Ctrl-drag pulls the cloth", () =>
+      pull((from, by, options) => viewer.drag(from, by, { ...options, modifier: "Control" })));
+
+    const narrowed = (shape) => assert.ok(shape.width < still.width * 0.85);
+    const scaled = (factor) => (shape) => assertNear(shape.width / still.width, factor, 0.05);
+    const shifted = (right, down) => (shape) => {
+      assertNear(shape.x, still.x + right, 3);
+      assertNear(shape.y, still.y + down, 3);
+      scaled(1)(shape);
+    };
+
+    it("the mouse pans, zooms, orbits and recentres while paused", async () => {
+      const middle = [still.x, still.y];
+      await viewer.key("p");
+      await viewer.drag(middle, [40, 0], { modifier: "Shift" });
+      await viewer.cloth(shifted(40, 0));
+      await viewer.drag(middle, [0, 30], { button: "right" });
+      await viewer.cloth(shifted(40, 30));
+      await viewer.drag(middle, [-40, -30], { button: "middle" });
+      await viewer.cloth(shifted(0, 0));
+      await viewer.page.mouse.wheel(0, -240);
+      await viewer.cloth((shape) => assert.ok(shape.width > still.width * 1.1));
+      await viewer.page.mouse.wheel(0, 240);
+      await viewer.cloth(scaled(1));
+      await viewer.drag(middle, [150, 0]);
+      await viewer.cloth(narrowed);
+      await viewer.page.mouse.dblclick(...middle);
+      await viewer.cloth(shifted(0, 0));
+    });
+
+    it("fingers pan, pinch and orbit", async () => {
+      await viewer.key("p");
+      const [left, right] = [-40, 40].map((offset) => [still.x + offset, still.y]);
+      await viewer.slide([
+        [left, [30, 40]],
+        [right, [30, 40]],
+      ]);
+      await viewer.cloth(shifted(30, 40));
+      await viewer.slide([
+        [left, [-20, 0]],
+        [right, [20, 0]],
+      ]);
+      await viewer.cloth(scaled(1.5));
+      await viewer.slide([
+        [left, [20, 0]],
+        [right, [-20, 0]],
+      ]);
+      const small = await viewer.cloth(scaled(0.75));
+      await viewer.slide([[left, [170, 0]]]);
+      await viewer.cloth((shape) => assert.ok(shape.width < small.width * 0.8));
+    });
+
+    it("the panel changes fabric, quality and wind as the scene runs", async () => {
+      const value = async (name) => (await viewer.widget("meter", name)).value;
+      const setSlider = async (name, share) => {
+        const [before, { x, width, middle }] = [
+          await value(name),
+          await viewer.reveal("meter", name),
+        ];
+        await viewer.tap([x + width * share, middle[1]]);
+        await eventually(async () => assert.notEqual(await value(name), before));
+      };
+      const substeps = async () => Number((await viewer.says(/(\d+) substeps/))[1]);
+      // Paused frames are much quicker on a software GPU.
+      await viewer.key("p");
+      await viewer.pressInPanel("Timings");
+      await viewer.pressInPanel("Controls");
+      await eventually(async () =>
+        assert.doesNotMatch(await viewer.text(), /Frame interval|Orbit/),
+      );
+
+      const densities = new Set();
+      for (const preset of ["silk", "wool", "denim", "leather", "cotton"]) {
+        await viewer.pressInPanel(preset);
+        await eventually(async () => assert.ok((await viewer.widget("button", preset)).on));
+        densities.add(await value("Density"));
+      }
+      assert.equal(densities.size, 5);
+
+      const usual = await substeps();
+      await setSlider("Quality", 0.35);
+      assert.ok((await substeps()) > usual);
+      for (const name of ["Shear", "Bend", "Warp", "Weft"]) {
+        await setSlider(name, 0.08);
+      }
+      await viewer.key("p");
+      await setSlider("Density", 0.92);
+      await viewer.cloth((sagging) => assert.ok(sagging.height > still.height * 1.05));
+
+      await viewer.key("p");
+      await viewer.pressInPanel("cotton");
+      await setSlider("Heading", 0.75);
+      await setSlider("Gusts", 0.2);
+      await viewer.key("p");
+      await setSlider("Speed", 0.4);
+      await viewer.says(/wind on/);
+      await viewer.cloth((blown) => assert.ok(blown.height < still.height * 0.7));
+
+      await viewer.key("p");
+      for (const section of ["Wind", "Fabric"]) {
+        await viewer.pressInPanel(section);
+      }
+      await eventually(async () => assert.doesNotMatch(await viewer.text(), /Density|Gusts/));
+      for (const section of ["Wind", "Fabric", "Controls", "Timings"]) {
+        await viewer.pressInPanel(section);
+      }
+      await viewer.says(/Frame interval[^]*Orbit[^]*Density[^]*Gusts/);
+    });
+
+    it("a dropped mesh is shown, and a broken one is explained", async () => {
+      await viewer.drop("<b>torn.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n");
+      await viewer.says(/<b>torn\.obj.*9/);
+      assert.equal(await viewer.page.locator("b").count(), 0);
+      await viewer.run(0.2);
+      await viewer.press("Dismiss");
+      await eventually(async () => assert.doesNotMatch(await viewer.text(), /torn/));
+
+      await viewer.drop(
+        "kite.obj",
+        "v -1 1 0\nv 1 1 0\nv 0 -1 0\nv 0 0.5 0.1\nf 1 4 2\nf 1 3 4\nf 2 4 3\n",
+      );
+      await viewer.says(/kite\.obj: 4 vertices/);
+      await viewer.cloth((kite) => assert.ok(kite.area < 0.7 * kite.width * kite.height));
+    });
+
+    it("the picture and the buttons follow the window", async () => {
+      await viewer.key("p");
+      const { width, height } = device.viewport;
+      for (const viewport of [{ width: height, height: width }, device.viewport]) {
+        await viewer.page.setViewportSize(viewport);
+        await eventually(async () => {
+          const area = await viewer.area();
+          assertNear(area.x + area.width, viewport.width, 1);
+          const picture = await viewer.picture();
+          assertNear(picture.shape().x, area.middle[0], 2);
+          assertNear(picture.shape().y, area.middle[1], 3);
+          assert.ok(near(picture.at(area.x + 3, area.y + 3), [13, 16, 18]));
+        });
+        const canvasWidth = await viewer.page.locator("canvas").evaluate((canvas) => canvas.width);
+        assert.equal(canvasWidth, viewport.width * (device.deviceScaleFactor ?? 1));
+        for (const name of Object.values(BUTTONS)) {
+          const { x, y, width, height } = await viewer.widget("button", name);
+          assert.ok(x >= 0 && x + width <= viewport.width && width >= 40 && height >= 40, name);
+          assertNear(y + height, viewport.height - 8, 4);
+        }
+      }
+    });
+  });
+}

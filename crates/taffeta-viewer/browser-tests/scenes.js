@@ -1,0 +1,107 @@
+// The built-in scenes, and the figures in the panel.
+
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+
+import { DESKTOP, PHONE } from "./browser.js";
+import { near } from "./picture.js";
+import { Viewer, assertNear, eventually } from "./viewer.js";
+
+const isSquare = (color) => near(color, [0xff, 0x48, 0x34]);
+
+/** Counts the page's compute passes, and its reads of anything larger than a few figures. */
+function countGpuWork() {
+  window.work = { computePasses: 0, largeReads: 0 };
+  const { beginComputePass } = GPUCommandEncoder.prototype;
+  GPUCommandEncoder.prototype.beginComputePass = function (...rest) {
+    window.work.computePasses += 1;
+    return beginComputePass.apply(this, rest);
+  };
+  const { mapAsync } = GPUBuffer.prototype;
+  GPUBuffer.prototype.mapAsync = function (...rest) {
+    window.work.largeReads += this.size >= 64 * 96 * 12;
+    return mapAsync.apply(this, rest);
+  };
+}
+
+describe("scenes", () => {
+  it("the page opens on the curtain, as the reference describes it", async (test) => {
+    const viewer = await Viewer.openFor(test, { query: "", prepare: countGpuWork });
+    await viewer.says(/curtain: 64 × 96, 6,144 vertices, 3 substeps\nRunning .* wire, wind on/);
+    await viewer.run(0.05);
+    await viewer.key("p");
+    const work = () => viewer.page.evaluate(() => window.work);
+    const atPause = await work();
+    assert.ok(atPause.computePasses > 0);
+    assert.equal(atPause.largeReads, 0);
+    await viewer.drag((await viewer.area()).middle, [0, 0]);
+    await viewer.key("1");
+    assert.deepEqual(await work(), atPause);
+
+    await viewer.key("r");
+    const area = await viewer.area();
+    const pixelsAMetre = area.height / 2 / (6.65 * Math.tan(0.41));
+    await viewer.cloth((curtain) => {
+      assertNear(curtain.width, 63 * 0.055 * pixelsAMetre, 3);
+      assertNear(curtain.top, area.middle[1] - 2.62 * pixelsAMetre, 3);
+    });
+    const picture = await viewer.picture();
+    assert.ok(near(picture.at(area.x + 5, 5), [13, 16, 18]));
+    assert.ok(picture.shape((color) => near(color, [235, 87, 20])).area > 2000);
+
+    const { x, middle } = await viewer.reveal("meter", "Breeze");
+    await viewer.tap([x + 1, middle[1]]);
+    await eventually(async () => assert.equal((await viewer.widget("meter", "Breeze")).value, 0));
+  });
+
+  for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+    it(`bounce keeps 4:3 on a ${size}, and every scene's button opens it`, async (test) => {
+      const viewer = await Viewer.openFor(test, { device });
+      await viewer.says(/bounce: 50 particles/);
+      const first = await eventually(async () => {
+        const picture = await viewer.picture();
+        const frame = picture.shape((color) => near(color, [0x1a, 0x1a, 0x1a]));
+        assertNear(frame.width, picture.rect.width, 2);
+        assertNear(frame.width / frame.height, 4 / 3, 0.01);
+        const squares = picture.shape(isSquare).area / (0.0225 * frame.width) ** 2;
+        assert.ok(squares > 35 && squares <= 50, `${squares} squares`);
+        return picture;
+      });
+      await eventually(async () => assert.ok((await viewer.picture()).difference(first) > 1000));
+
+      const colors = {
+        sheet: ([red, , blue]) => blue > red + 40,
+        flag: ([red, green]) => red > green + 60,
+        curtain: ([red, green, blue]) => red > green + 60 && green > blue + 30,
+        bounce: isSquare,
+      };
+      for (const [name, matches] of Object.entries(colors)) {
+        await viewer.press(name);
+        await viewer.says(new RegExp(`^${name}: `, "m"));
+        await viewer.key("p");
+        await eventually(async () =>
+          assert.ok((await viewer.picture()).shape(matches).area > 1000),
+        );
+      }
+    });
+  }
+
+  it("the timings add up", async (test) => {
+    const viewer = await Viewer.openFor(test, { query: "scene=bounce&set=particles.0.count=70" });
+    await viewer.says(/70 particles/);
+    await viewer.run(1);
+    const text = await viewer.text();
+    const rows = ["Frame interval", "GPU compute", "GPU render", "GPU total", "CPU"].map((name) =>
+      text
+        .match(new RegExp(`${name} +([\\d.]+) ms +([\\d.]+)%`))
+        .slice(1)
+        .map(Number),
+    );
+    const [interval, compute, render, total] = rows.map(([ms]) => ms);
+    assertNear(total, compute + render, 0.002);
+    for (const [ms, share] of rows) {
+      assert.ok(ms > 0, text);
+      assertNear(share, (100 * ms) / interval, 0.1);
+    }
+  });
+});

@@ -1,0 +1,96 @@
+// Browsers and GPUs that lack something, and input that is wrong.
+
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+
+import { PHONE, openPage } from "./browser.js";
+import { Viewer } from "./viewer.js";
+
+function hideTimestamps() {
+  const { get } = Object.getOwnPropertyDescriptor(GPUAdapter.prototype, "features");
+  Object.defineProperty(GPUAdapter.prototype, "features", {
+    get() {
+      return new Set([...get.call(this)].filter((name) => name !== "timestamp-query"));
+    },
+  });
+}
+
+function rememberDevice() {
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+    return (window.device = await requestDevice.call(this, descriptor));
+  };
+}
+
+/** Makes every frame late on any machine, and keeps the largest number that were unfinished. */
+function watchBacklog() {
+  let unfinished = 0;
+  window.longestBacklog = 0;
+  const { onSubmittedWorkDone } = GPUQueue.prototype;
+  GPUQueue.prototype.onSubmittedWorkDone = function () {
+    window.longestBacklog = Math.max(window.longestBacklog, ++unfinished);
+    const late = new Promise((resolve) => setTimeout(resolve, 150));
+    return Promise.all([onSubmittedWorkDone.call(this), late]).then(() => void unfinished--);
+  };
+}
+
+describe("trouble", () => {
+  const lacks = {
+    "does not offer WebGPU": () => delete Navigator.prototype.gpu,
+    "found no graphics adapter": () => (GPU.prototype.requestAdapter = async () => null),
+  };
+  for (const [cause, prepare] of Object.entries(lacks)) {
+    it(`a browser that ${cause} is told what to do`, async (test) => {
+      const { page, errors, close } = await openPage({ device: PHONE, prepare });
+      test.after(close);
+      await page.getByRole("heading", { name: "Taffeta needs WebGPU" }).waitFor();
+      const text = await page.locator("body").innerText();
+      assert.ok(text.includes(cause), text);
+      assert.match(text, /up-to-date Chrome/);
+      assert.doesNotMatch(text, /Loading/);
+      assert.deepEqual(errors, []);
+    });
+  }
+
+  it("an adapter without timestamps is named as such, and still runs", async (test) => {
+    const viewer = await Viewer.openFor(test, { prepare: hideTimestamps });
+    await viewer.says(/this adapter has no timestamps\nCPU/);
+    await viewer.run(0.5);
+    assert.doesNotMatch(await viewer.text(), /GPU compute/);
+  });
+
+  it("an unknown scene is explained, and the curtain shown", async (test) => {
+    const viewer = await Viewer.openFor(test, { query: "scene=bounse" });
+    await viewer.says(/curtain: /);
+    await viewer.says(/bounse[^]*Dismiss/);
+  });
+
+  it("a GPU that cannot keep up slows time, says so, and still answers", async (test) => {
+    const viewer = await Viewer.openFor(test, { query: "scene=sheet", prepare: watchBacklog });
+    const [, percent] = await viewer.says(/GPU too slow: ([\d.]+)% of real time/);
+    assert.ok(percent > 0 && percent < 95);
+    await viewer.run(0.05);
+    assert.equal(await viewer.page.evaluate(() => window.longestBacklog), 1);
+    await viewer.key("p");
+    await viewer.says(/Paused/);
+  });
+
+  it("a lost device is reported, and the scene starts again", async (test) => {
+    const viewer = await Viewer.openFor(test, { prepare: rememberDevice });
+    await viewer.showSmallScene();
+    await viewer.page.evaluate(() => window.device.destroy());
+    await viewer.says(/The GPU device was lost/);
+    await viewer.says(/small1\.toml/);
+    await viewer.press("Dismiss");
+    await viewer.run(0.2);
+    await viewer.cloth();
+    await viewer.key("p");
+    await viewer.says(/Paused/);
+  });
+
+  it("a screen reader can press the buttons", async (test) => {
+    const viewer = await Viewer.openFor(test);
+    await viewer.page.getByRole("button", { name: "P Pause" }).dispatchEvent("click");
+    await viewer.says(/Paused/);
+  });
+});
