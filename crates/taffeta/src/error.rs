@@ -154,8 +154,9 @@ pub fn gpu_error(message: String) -> Error {
 
 /// An [`Error::TooLarge`], if the limit is passed.
 pub fn at_most(what: &str, needed: u64, limit: u64) -> Result<()> {
-    if needed <= limit {
-        return Ok(());
-    }
-    Err(Error::TooLarge { what: what.into(), needed, limit })
+    if needed <= limit { Ok(()) } else { Err(too_large(what, needed, limit)) }
+}
+
+pub(crate) fn too_large(what: &str, needed: u64, limit: u64) -> Error {
+    Error::TooLarge { what: what.into(), needed, limit }
 }

@@ -1,6 +1,6 @@
 //! What a world reports without stopping.
 
-use crate::{ClothId, MeshReport};
+use crate::{ClothId, Fabric, MeshReport};
 use std::fmt;
 
 /// Something worth telling the user, from [`World::take_warnings`](crate::World::take_warnings).
@@ -23,13 +23,35 @@ pub enum Warning {
         /// The flaws, counted.
         report: MeshReport,
     },
+    /// At its [`quality`](crate::Cloth::quality), a cloth is not as stiff as its fabric. That is
+    /// usual: most cloth is far stiffer than it takes to hide its stretch.
+    #[non_exhaustive]
+    Softened {
+        /// The cloth.
+        cloth: ClothId,
+        /// Its fabric.
+        asked: Fabric,
+        /// What a typical triangle of it gets.
+        delivered: Fabric,
+    },
+    /// A cloth is so stiff for the size of its triangles that it will not run in real time.
+    #[non_exhaustive]
+    Slow {
+        /// The cloth.
+        cloth: ClothId,
+        /// The compute dispatches that it takes in a tick.
+        dispatches: u32,
+    },
 }
 
 impl Warning {
     /// The cloth that this is about, if it is about one.
     pub fn cloth(&self) -> Option<ClothId> {
         match self {
-            Self::RolledBack { cloth, .. } | Self::MeshDefects { cloth, .. } => Some(*cloth),
+            Self::RolledBack { cloth, .. }
+            | Self::MeshDefects { cloth, .. }
+            | Self::Softened { cloth, .. }
+            | Self::Slow { cloth, .. } => Some(*cloth),
         }
     }
 }
@@ -45,6 +67,41 @@ impl fmt::Display for Warning {
             Self::MeshDefects { report, .. } => {
                 write!(out, "the mesh has {}", report.defects().unwrap_or_default())
             }
+            Self::Softened { asked, delivered, .. } => {
+                let ([warp, weft], [asked_warp, asked_weft]) = (delivered.stretch, asked.stretch);
+                let kinds = [
+                    ("warp stretch", warp, asked_warp, "N/m"),
+                    ("weft stretch", weft, asked_weft, "N/m"),
+                    ("shear", delivered.shear, asked.shear, "N/m"),
+                    ("bend", delivered.bend, asked.bend, "N·m"),
+                ];
+                let phrase = |(name, got, asked, unit)| {
+                    format!("{name} {} of {} {unit}", figure(got), figure(asked))
+                };
+                let short: Vec<_> =
+                    kinds.into_iter().filter(|kind| kind.1 < kind.2).map(phrase).collect();
+                write!(
+                    out,
+                    "this quality delivers less stiffness than asked: {}; twice the quality gives four times as much",
+                    short.join(", ")
+                )
+            }
+            Self::Slow { dispatches, .. } => write!(
+                out,
+                "the fabric is so stiff for triangles this small that a tick takes {dispatches} \
+                 dispatches; check the mesh's unit and the fabric's bend, or use a coarser mesh"
+            ),
         }
+    }
+}
+
+/// About three significant digits.
+fn figure(value: f32) -> String {
+    if (100.0..1e6).contains(&value) {
+        format!("{value:.0}")
+    } else if (1.0..100.0).contains(&value) {
+        format!("{value:.1}")
+    } else {
+        format!("{value:.1e}")
     }
 }

@@ -5,13 +5,9 @@ use super::{Cloth, RestShape};
 use crate::mesh::{NONE, Topology};
 use glam::{DMat2, DMat3, DVec2, DVec3, Mat3, Vec3};
 
-/// The unit warp and weft as multiples of the edges from corner 0, and the stencil of an in-plane
-/// stiffness of 1 N/m.
-pub(super) fn membrane(
-    cloth: &Cloth,
-    topology: &Topology,
-    triangle: usize,
-) -> ([f32; 4], Stencil<3>) {
+/// The stencil of an in-plane stiffness of 1 N/m. Its gradients' x and y are each corner's share in
+/// the unit warp and weft.
+pub(super) fn membrane(cloth: &Cloth, topology: &Topology, triangle: usize) -> Stencil<3> {
     let [a, b, c] = topology.corners(triangle).map(|corner| corner.as_dvec3());
     let edges = [b - a, c - a];
     let normal = edges[0].cross(edges[1]).normalize();
@@ -25,7 +21,7 @@ pub(super) fn membrane(
     let [first, second] = edges.map(|edge| DVec2::new(edge.dot(warp), edge.dot(weft)));
     let weave = DMat2::from_cols(first, second).inverse().as_mat2().to_cols_array();
     let [u1, u2, v1, v2] = weave;
-    let stencil = Stencil {
+    Stencil {
         nodes: topology.triangles[triangle],
         gradients: [
             Vec3::new(-u1 - u2, -v1 - v2, 0.0),
@@ -33,8 +29,7 @@ pub(super) fn membrane(
             Vec3::new(u2, v2, 0.0),
         ],
         stiffness: Mat3::from_diagonal(Vec3::splat(topology.area(triangle) as f32)),
-    };
-    (weave, stencil)
+    }
 }
 
 /// The direction in which u grows, unless the texture coordinates have no area.

@@ -13,6 +13,9 @@ shared_struct! {
         density: f32,
         drag: f32,
         lift: f32,
+        internal_damping: f32,
+        /// The time between kicks, in s.
+        step: f32,
         /// In s.
         substep: f32,
         /// Substeps in a dispatch.
@@ -45,7 +48,7 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// The pinned nodes, or `NONE`, that a node must stay within reach of.
+    /// The pinned nodes that a node must stay within reach of. Without one, the reach is endless.
     pub(super) struct Tether {
         anchors: [u32; 2],
         reach: [f32; 2],
@@ -53,28 +56,46 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// A triangle at rest. Its hinges are numbered by the corner that they face.
-    pub(super) struct Element {
-        /// The unit warp (xy) and weft (zw), as multiples of the edges from corner 0.
-        weave: [f32; 4],
-        rest_angles: [f32; 3],
-        /// The most in-plane stiffness that it can be given, in N/m.
-        cap: f32,
-        /// The diagonal of the matrix that turns its hinges' angles into moments.
-        bending: [f32; 3],
+    /// The threads of two triangles that share a diagonal: for each, the unit warp (xy) and weft
+    /// (zw), as multiples of its side and of the diagonal.
+    pub(super) struct Weaves {
+        first: [f32; 4],
+        second: [f32; 4],
+    }
+}
+
+shared_struct! {
+    /// Such a pair of triangles in a patch.
+    pub(super) struct Cell {
+        /// Numbers of the patch's nodes. The low halves are the base and the first side's end; the
+        /// high halves are the diagonal's end and the second side's.
+        corners: [u32; 2],
+        weaves: u32,
+        /// The most stiffness that each may be given, in N/m: the high halves of two floats.
+        caps: u32,
+    }
+}
+
+shared_struct! {
+    /// How a triangle resists folding at its hinges, which are numbered by the corner they face.
+    pub(super) struct Folds {
+        /// As six halves, the Cholesky root of the matrix that turns angles into moments.
+        root: [u32; 3],
+        /// Of that matrix, in N·m.
+        scale: f32,
+        /// As signed 16-bit fractions: the three rest angles, of π, and the share of the fabric's
+        /// internal damping that is stable.
+        angles_and_lag: [u32; 2],
         /// Where a squashed triangle's levers would make it stiffer than this, its bending fades.
-        bending_limit: f32,
-        /// The rest of that matrix: each entry joins the two other hinges.
-        coupling: [f32; 3],
-        /// The fabric's internal damping, or as much as is stable, in s.
-        lag: f32,
+        limit: f32,
+        area: f32,
     }
 }
 
 shared_struct! {
     /// A triangle in a patch. Corners and wings are three 10-bit numbers of the patch's nodes.
     pub(super) struct Slot {
-        element: u32,
+        folds: u32,
         corners: u32,
         /// The far corner across each hinge; on a free edge, the triangle's own.
         wings: u32,
@@ -86,23 +107,34 @@ shared_struct! {
     pub(super) struct Patch {
         piece: u32,
         first_node: u32,
-        first_element: u32,
         first_core: u32,
         core: u32,
-        first_halo: u32,
+        /// The impulses that count as 1 in each stage, in N·s.
+        kick_unit: f32,
+        stretch_unit: f32,
+        first_kick_halo: u32,
         /// Core and halo.
-        nodes: u32,
+        kick_nodes: u32,
         first_slot: u32,
         slots: u32,
-        /// Impulses are summed as integers of this many N·s, so their order does not matter.
-        impulse_unit: f32,
-        /// How many slots still matter to the core with 1, 2, … substeps to go.
-        live_slots: [u32; 8],
+        first_folds: u32,
+        first_stretch_halo: u32,
+        /// Core and halo.
+        stretch_nodes: u32,
+        first_cell: u32,
+        cells: u32,
+        first_weaves: u32,
+        /// How many cells and nodes still matter to the core with 1, 2, … substeps to go.
+        live_cells: [u32; 8],
+        live_nodes: [u32; 8],
     }
 }
 
 pub(super) fn wgsl() -> String {
-    let structs =
-        [Piece::wgsl(), Node::wgsl(), Tether::wgsl(), Element::wgsl(), Slot::wgsl(), Patch::wgsl()];
-    structs.concat() + &format!("const TWIN = {TWIN}u;\n") + include_str!("layout.wgsl")
+    let state = [Piece::wgsl(), Node::wgsl(), Tether::wgsl(), Patch::wgsl()];
+    let rest = [Weaves::wgsl(), Cell::wgsl(), Folds::wgsl(), Slot::wgsl()];
+    state.concat()
+        + &rest.concat()
+        + &format!("const TWIN = {TWIN}u;\n")
+        + include_str!("layout.wgsl")
 }

@@ -7,27 +7,34 @@
 //!
 //! The forces are integrated explicitly, in many small substeps. That gives exact statics and
 //! conserves momentum, and lets a workgroup take several substeps without hearing from the others.
-//! It is stable because no triangle is given more stiffness than the substep can carry:
+//! It is stable because no triangle is given more stiffness than the substep can carry.
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `elements` | Each triangle's rest shape |
-//! | `tethers` | How far each vertex may get from its pins |
+//! | `model` | Masses, with each triangle's rest shape from `elements` and the `tethers` |
 //! | `stability` | A bound on how fast each triangle can make the cloth vibrate |
 //! | `plan` | The substeps, and from them each triangle's cap on stiffness |
-//! | `patches` | The pieces that workgroups take, with the halo that each needs |
-//! | `prepare` | All of that, as the shaders read it |
-//! | `solver` | The buffers and dispatches |
+//! | `patches` | The pieces that workgroups take, with their `halos`, of triangles in `pairs` |
+//! | `prepare` | All of that in the shaders' `layout`, by way of `encode` and `banks` |
+//! | `solver` | The buffers, and the `schedule` of dispatches |
 
+mod banks;
 mod elements;
+mod encode;
+mod halos;
 mod layout;
 mod material;
+mod model;
+mod pairs;
 mod patches;
 mod plan;
 mod prepare;
+mod schedule;
 mod solver;
 mod stability;
 mod tethers;
+#[cfg(test)]
+mod twin;
 
 pub use material::Fabric;
 pub(crate) use solver::FabricSolver;

@@ -1,48 +1,64 @@
 //! Chooses a cloth's substeps from its mesh and its fabric.
 //!
-//! A tick is some steps, of one dispatch each. A step applies bending and air once, as an impulse,
-//! then takes a few substeps of stretch, shear and gravity.
+//! A tick is some steps. A step is a kick, which applies bending and air as one impulse, then some
+//! runs of a few substeps of stretch, shear and gravity. The kick and each run are one dispatch.
 
-use super::Cloth;
-use super::stability::{System, percentile};
+use super::model::{Model, STANDARD_GRAVITY};
+use super::stability::percentile;
+use super::{Cloth, Fabric};
 
 /// In-plane forces are taken this share of a substep ahead, which damps the fastest vibrations.
-pub(super) const LOOKAHEAD: f64 = 0.15;
-/// The highest (ω·substep)² of in-plane vibration. With the lookahead, 3.08 would be unstable.
-const MEMBRANE_LIMIT: f64 = 2.8;
-/// The highest (ω·step)² of bending. Higher, its impulses could resonate with the membrane.
-const BENDING_LIMIT: f64 = 0.8;
+pub(super) const LOOKAHEAD: f64 = 0.2;
+/// The highest (ω·substep)² of in-plane vibration: a tenth under where it would be unstable.
+const MEMBRANE_LIMIT: f64 = 0.91 * 4.0 / (1.0 + 2.0 * LOOKAHEAD);
 /// The largest share of a fold's velocity that internal damping may take in a step.
 const DAMPING_LIMIT: f64 = 0.4;
+
+/// The highest (ω·step)² of bending. Higher, its kicks could resonate with the membrane faster than
+/// the lookahead damps it.
+fn bending_limit(substeps_in_step: u32) -> f64 {
+    LOOKAHEAD * 21.0 / f64::from(substeps_in_step.max(4))
+}
 
 /// At quality 1 a cloth is at least so stiff that its own weight, hung over its whole span, is this
 /// fraction of its stiffness; or else as stiff as its fabric.
 const WEIGHT_STRAIN: f64 = 1.0 / 100.0;
-const STANDARD_GRAVITY: f64 = 9.81;
 /// At quality 1, air and tethers act at least this often a second.
 const LEAST_STEP_RATE: f64 = 480.0;
 /// At quality 1, stiff bending may ask for steps until nodes × steps a second comes to this.
 const BENDING_WORK: f64 = 2.4e8;
+/// Where ρ·g·span³/B is under this, bending makes the cloth's shape and not just its wrinkles, and
+/// may ask for more work in proportion.
+const SHAPING_WEIGHT: f64 = 3e4;
 const MOST_STEPS: f64 = 8192.0;
 
 /// Deeper halos would cost more than the dispatches that they save.
 pub(super) const MOST_SUBSTEPS: u32 = 4;
 /// With one substep a step, bending and membrane would have to share their limits.
 pub(super) const LEAST_SUBSTEPS: u32 = 2;
+const MOST_RUNS: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
-    /// In a tick. Even, so that the state ends each tick in the buffer that it began in.
+    /// In a tick.
     pub steps: u32,
     /// In a step.
+    pub runs: u32,
+    /// In a run.
     pub substeps: u32,
     /// The length of a step, in s.
     pub step: f64,
 }
 
-/// The steps and substeps a second that a cloth asks for.
+/// What a cloth asks for.
 pub(super) struct Demand {
-    steps: f64,
+    /// The fewest steps a second.
+    least_steps: f64,
+    /// The most steps a second that bending may ask for.
+    most_steps: f64,
+    /// The squared angular frequency of its folds.
+    folding: f64,
+    /// A second.
     substeps: f64,
     membrane_rates: Vec<f64>,
     bending_rates: Vec<f64>,
@@ -54,85 +70,103 @@ pub(super) struct Caps {
     pub membrane: f64,
     /// Its bending rigidity, in N·m.
     pub rigidity: f64,
-    /// Its internal damping, in s.
-    pub lag: f64,
+    /// Its share of the fabric's internal damping.
+    pub damping_share: f64,
 }
 
 impl Demand {
-    /// `span` is how far the cloth can hang from what holds it, in m.
-    pub fn new(cloth: &Cloth, membrane: &System<3>, bending: &System<6>, span: f64) -> Self {
+    pub fn new(cloth: &Cloth, model: &Model) -> Self {
         let quality = f64::from(cloth.quality);
         // Percentiles, so that a few slivers do not set the cost. Stretch gathers where triangles
         // are small, so those count alike; folds are seen where the area is.
         let most = |rates: &[f64], share| percentile(rates, |_| 1.0, share);
-        let most_area = |rates: &[f64]| percentile(rates, |at| bending.areas[at], 0.95);
+        let most_area = |rates: &[f64]| percentile(rates, |at| model.areas[at], 0.95);
 
-        let rates = membrane.first_rates();
-        let membrane_rates = membrane.refine(&rates, most(&rates, 0.9));
-        let weight = f64::from(cloth.fabric.density) * STANDARD_GRAVITY * span;
+        let rates = model.membrane().first_rates();
+        let membrane_rates = model.membrane().refine(&rates, most(&rates, 0.9));
+        let weight = f64::from(cloth.fabric.density) * STANDARD_GRAVITY * model.span;
         let enough = weight / WEIGHT_STRAIN * quality.powi(2) * most(&membrane_rates, 0.9);
         let exact = cloth.fabric.stiffest() * most(&membrane_rates, 0.99);
 
-        let rates = bending.first_rates();
-        let bending_rates = bending.refine(&rates, most_area(&rates));
-        let folds =
-            (f64::from(cloth.fabric.bend) * most_area(&bending_rates) / BENDING_LIMIT).sqrt();
-        let affordable = quality * BENDING_WORK / bending.inverse_masses.len() as f64;
+        let rates = model.bending().first_rates();
+        let bending_rates = model.bending().refine(&rates, most_area(&rates));
+        let shaping = (SHAPING_WEIGHT * f64::from(cloth.fabric.bend)
+            / (weight * model.span.powi(2)))
+        .max(1.0);
         Self {
-            steps: (folds * quality.min(1.0)).min(affordable).max(LEAST_STEP_RATE * quality),
+            least_steps: LEAST_STEP_RATE * quality,
+            most_steps: quality * BENDING_WORK * shaping / model.masses.len() as f64,
+            folding: f64::from(cloth.fabric.bend)
+                * most_area(&bending_rates)
+                * quality.min(1.0).powi(2),
             substeps: (enough.min(exact) / MEMBRANE_LIMIT).sqrt(),
             membrane_rates,
             bending_rates,
         }
     }
 
+    /// The plan with the fewest dispatches that meets the demand.
     pub fn plan(&self, tick_seconds: f64, most_substeps: u32) -> Plan {
-        let substeps = self.substeps * tick_seconds;
-        let steps = (self.steps * tick_seconds).max(substeps / f64::from(most_substeps));
-        // The allowance keeps a rounding error from costing two more steps.
-        let steps = 2.0 * (steps.clamp(1.0, MOST_STEPS) / 2.0 - 1e-4).ceil();
-        Plan {
-            steps: steps as u32,
-            substeps: ((substeps / steps).ceil() as u32).clamp(LEAST_SUBSTEPS, most_substeps),
-            step: tick_seconds / steps,
-        }
+        // The allowance keeps a rounding error from costing another step.
+        let whole = |count: f64| (count - 1e-4).ceil() as u32;
+        let with_runs = |runs: u32| {
+            let in_step = runs * most_substeps;
+            let folds = (self.folding / bending_limit(in_step)).sqrt().min(self.most_steps);
+            let rate = folds.max(self.least_steps).max(self.substeps / f64::from(in_step));
+            let steps = whole((rate * tick_seconds).clamp(1.0, MOST_STEPS));
+            // Each dispatch swaps the two buffers of nodes, and a tick must end in the first.
+            let steps = steps + steps * (1 + runs) % 2;
+            let substeps = whole(self.substeps * tick_seconds / f64::from(steps * runs));
+            let substeps = substeps.clamp(LEAST_SUBSTEPS, most_substeps);
+            Plan { steps, runs, substeps, step: tick_seconds / f64::from(steps) }
+        };
+        let cheapest =
+            (1..=MOST_RUNS).map(with_runs).min_by_key(|plan| plan.steps * (1 + plan.runs));
+        cheapest.unwrap_or_else(|| with_runs(1))
     }
 
-    pub fn caps(
-        &self,
-        cloth: &Cloth,
-        membrane: &System<3>,
-        bending: &System<6>,
-        plan: Plan,
-    ) -> Vec<Caps> {
-        let fabric = &cloth.fabric;
+    pub fn caps(&self, cloth: &Cloth, model: &Model, plan: Plan) -> Vec<Caps> {
+        let (bend, lag) = (f64::from(cloth.fabric.bend), f64::from(cloth.fabric.internal_damping));
         let membrane_limit = MEMBRANE_LIMIT / plan.substep().powi(2);
-        let bending_limit = BENDING_LIMIT / plan.step.powi(2);
+        let bending_limit = bending_limit(plan.runs * plan.substeps) / plan.step.powi(2);
         let membrane_rates =
-            membrane.refine(&self.membrane_rates, membrane_limit / fabric.stiffest());
-        let bending_rates =
-            bending.refine(&self.bending_rates, bending_limit / f64::from(fabric.bend));
+            model.membrane().refine(&self.membrane_rates, membrane_limit / cloth.fabric.stiffest());
+        let bending_rates = model.bending().refine(&self.bending_rates, bending_limit / bend);
         let caps = |(membrane_rate, bending_rate): (f64, f64)| {
-            let rigidity = f64::from(fabric.bend).min(bending_limit / bending_rate);
-            let most_lag = DAMPING_LIMIT / (rigidity * bending_rate * plan.step);
+            let rigidity = bend.min(bending_limit / bending_rate);
             Caps {
-                membrane: if membrane_rate > 0.0 {
-                    fabric.stiffest().min(membrane_limit / membrane_rate)
-                } else {
-                    0.0
-                },
+                membrane: if membrane_rate > 0.0 { membrane_limit / membrane_rate } else { 0.0 },
                 rigidity: if bending_rate > 0.0 { rigidity } else { 0.0 },
-                lag: f64::from(fabric.internal_damping).min(most_lag),
+                damping_share: (DAMPING_LIMIT / (rigidity * bending_rate * plan.step * lag))
+                    .min(1.0),
             }
         };
         membrane_rates.into_iter().zip(bending_rates).map(caps).collect()
     }
 }
 
+/// The fabric that a typical triangle gets under these caps.
+pub(super) fn delivered(fabric: &Fabric, model: &Model, caps: &[Caps]) -> Fabric {
+    let typical = |cap: fn(&Caps) -> f64| {
+        let values: Vec<f64> = caps.iter().map(cap).collect();
+        // Triangles that cannot move have no stiffness, and are not counted.
+        Some(percentile(&values, |at| model.areas[at], 0.5) as f32)
+            .filter(|&value| value > 0.0)
+            .unwrap_or(f32::MAX)
+    };
+    let membrane = typical(|caps| caps.membrane);
+    Fabric {
+        stretch: fabric.stretch.map(|along| along.min(membrane)),
+        shear: fabric.shear.min(membrane / 2.0),
+        bend: fabric.bend.min(typical(|caps| caps.rigidity)),
+        ..*fabric
+    }
+}
+
 impl Plan {
     /// In s.
     pub fn substep(&self) -> f64 {
-        self.step / f64::from(self.substeps)
+        self.step / f64::from(self.runs * self.substeps)
     }
 }
 
@@ -145,9 +179,9 @@ mod tests {
     fn growth(substeps: u32, membrane: f64, bending: f64, damping: f64) -> f64 {
         let count = f64::from(substeps);
         let step = |DVec2 { mut x, y: mut v }| {
-            let mut kick = -bending / count * (x + LOOKAHEAD * v) - damping * v;
+            v -= bending / count * x + damping * v;
             for _ in 0..substeps {
-                v += std::mem::take(&mut kick) - membrane * (x + LOOKAHEAD * v);
+                v -= membrane * (x + LOOKAHEAD * v);
                 x += v;
             }
             DVec2::new(x, v)
@@ -165,9 +199,9 @@ mod tests {
         let up_to = |limit: f64, parts: u32| {
             (0..=parts).map(move |part| limit * f64::from(part) / f64::from(parts))
         };
-        for substeps in LEAST_SUBSTEPS..=MOST_SUBSTEPS {
+        for substeps in LEAST_SUBSTEPS..=MOST_SUBSTEPS * MOST_RUNS {
             for membrane in up_to(MEMBRANE_LIMIT, 400) {
-                for bending in up_to(BENDING_LIMIT, 8) {
+                for bending in up_to(bending_limit(substeps), 8) {
                     for damping in up_to(DAMPING_LIMIT, 8) {
                         let growth = growth(substeps, membrane, bending, damping);
                         assert!(

@@ -1,31 +1,40 @@
 //! Turns a cloth into what the shaders read.
 
-use super::layout::{Element, Node, Patch, Piece, Slot, TWIN, Tether};
-use super::patches::{self, Capacity, Region};
-use super::plan::{Caps, Demand, LEAST_SUBSTEPS, MOST_SUBSTEPS, Plan};
-use super::stability::{Stencil, System};
-use super::{Cloth, elements, tethers};
+use super::halos::{Reach, Region};
+use super::layout::{Cell, Folds, Node, Patch, Piece, Slot, TWIN, Tether, Weaves};
+use super::model::Model;
+use super::pairs::Pairs;
+use super::patches::{self, Capacity};
+use super::plan::{self, Caps, Demand, LEAST_SUBSTEPS, MOST_SUBSTEPS, Plan};
+use super::{Cloth, Fabric, banks, encode};
 use crate::Result;
-use crate::mesh::{NONE, Topology, bounds};
-use glam::Vec3;
-
-/// Tethers leave room for this many times the stretch that the cloth's weight would give it.
-const TETHER_SLACK: f64 = 4.0;
+use crate::mesh::{NONE, Topology};
+use rayon::prelude::*;
 
 /// All numbers in here count from the cloth's own first item.
 pub(super) struct Prepared {
     pub plan: Plan,
+    pub delivered: Fabric,
     pub piece: Piece,
     pub nodes: Vec<Node>,
     pub tethers: Vec<Tether>,
-    pub elements: Vec<Element>,
+    pub weaves: Vec<Weaves>,
+    pub folds: Vec<Folds>,
     /// The node of each vertex of the mesh, perhaps marked as a `TWIN`; or `NONE`.
     pub sources: Vec<u32>,
+    pub lists: Lists,
+}
+
+/// The patches, and what they list, end to end.
+#[derive(Default)]
+pub(super) struct Lists {
     pub patches: Vec<Patch>,
     pub halos: Vec<u32>,
+    pub cells: Vec<Cell>,
     pub slots: Vec<Slot>,
 }
 
+/// `crowd` counts the nodes of the whole world.
 pub(super) fn prepare(
     cloth: &Cloth,
     topology: &Topology,
@@ -34,189 +43,194 @@ pub(super) fn prepare(
     capacity: Capacity,
     crowd: usize,
 ) -> Result<Prepared> {
-    let triangles = || 0..topology.triangles.len();
-    let mut pin_of = vec![NONE; topology.nodes.len()];
-    for (pin, &vertex) in pinned.iter().enumerate().rev() {
-        if let Some(slot) = pin_of.get_mut(topology.node_of[vertex as usize] as usize) {
-            *slot = pin as u32;
-        }
-    }
-    let is_pinned = |node: u32| pin_of[node as usize] != NONE;
-    let areas: Vec<f64> = triangles().map(|triangle| topology.area(triangle)).collect();
-    let density = f64::from(cloth.fabric.density);
-    let mass = |node| {
-        topology.fans.around(node).iter().map(|&t| areas[t as usize]).sum::<f64>() * density / 3.0
-    };
-    let masses: Vec<f64> = (0..topology.nodes.len() as u32).map(mass).collect();
-    let inverse = |(node, mass): (u32, &f64)| if is_pinned(node) { 0.0 } else { mass.recip() };
-    let inverse_masses: Vec<f64> = (0..).zip(&masses).map(inverse).collect();
-
-    let ways = tethers::ways_to_pins(topology, is_pinned);
-    let [min, max] = bounds(topology.nodes.iter().copied());
-    let size = f64::from(min.distance(max));
-    let farthest = ways.iter().map(|[a, b]| a.length.min(b.length)).fold(0.0, f64::max);
-    let span = if farthest.is_finite() { farthest } else { size };
-
-    let (weaves, membrane): (Vec<_>, Vec<_>) =
-        triangles().map(|t| elements::membrane(cloth, topology, t)).unzip();
-    let (angles, hinges): (Vec<_>, Vec<_>) =
-        triangles().map(|t| elements::bending(cloth, topology, is_pinned, t)).unzip();
-    let membrane = System { stencils: &membrane, areas: &areas, inverse_masses: &inverse_masses };
-    let bending = System { stencils: &hinges, areas: &areas, inverse_masses: &inverse_masses };
-    let demand = Demand::new(cloth, &membrane, &bending, span);
+    let (model, pairs) =
+        rayon::join(|| Model::new(cloth, topology, pinned), || Pairs::new(topology));
+    let demand = Demand::new(cloth, &model);
     let attempt = |most_substeps| {
         let plan = demand.plan(tick_seconds.into(), most_substeps);
-        patches::cut(topology, capacity, plan.substeps, crowd).map(|regions| (plan, regions))
+        patches::cut(topology, &pairs, capacity, plan.substeps, crowd)
+            .map(|regions| (plan, regions))
     };
     // Around a vertex with very many neighbours, only a shallow halo fits.
     let (plan, regions) = attempt(MOST_SUBSTEPS).or_else(|_| attempt(LEAST_SUBSTEPS))?;
-    let caps = demand.caps(cloth, &membrane, &bending, plan);
+    let caps = demand.caps(cloth, &model, plan);
 
-    let numbering = Numbering::new(topology, &regions);
-    let stretched =
-        1.0 + (TETHER_SLACK * density * 9.81 * span * cloth.fabric.compliance()).min(1e3);
-    let node = |&old: &u32| Node {
-        inverse_mass: inverse_masses[old as usize] as f32,
-        pin: pin_of[old as usize],
-        ..Node::default()
-    };
-    let tether = |&old: &u32| Tether {
-        anchors: ways[old as usize].map(|way| numbering.node(way.pin)),
-        reach: ways[old as usize]
-            .map(|way| if way.pin == NONE { 0.0 } else { (way.length * stretched) as f32 }),
-    };
-    let element = |&old: &u32| {
-        let old = old as usize;
-        element(weaves[old], angles[old], &hinges[old], &caps[old])
-    };
-    let source = |(vertex, &old): (u32, &u32)| match topology.vertex_of.get(old as usize) {
-        Some(&first) if first != vertex => numbering.node(old) | TWIN,
-        _ => numbering.node(old),
-    };
-    let mut prepared = Prepared {
+    let lister = Lister {
+        model: &model,
+        pairs: &pairs,
+        caps: &caps,
         plan,
-        piece: piece(cloth, plan, size.max(span), &areas),
-        nodes: numbering.old_nodes.iter().map(node).collect(),
-        tethers: numbering.old_nodes.iter().map(tether).collect(),
-        elements: numbering.old_triangles.iter().map(element).collect(),
-        sources: (0..).zip(&topology.node_of).map(source).collect(),
-        patches: Vec::new(),
-        halos: Vec::new(),
-        slots: Vec::new(),
+        density: cloth.fabric.density.into(),
     };
-    let mut local = vec![0; topology.nodes.len()];
-    for region in &regions {
-        (0..).zip(&region.nodes).for_each(|(number, &node)| local[node as usize] = number);
-        let heaviest = region.nodes.iter().map(|&node| masses[node as usize]).fold(0.0, f64::max);
-        // Room to move the heaviest node by 256 times its width in a substep.
-        let impulse_unit =
-            heaviest * (heaviest / density).sqrt() / plan.substep() / f64::from(1 << 23);
-        prepared.add_patch(region, &numbering, impulse_unit as f32, |triangle| {
-            hinges[triangle as usize].nodes.map(|node| local[node as usize])
-        });
+    let batches = regions.par_chunks(regions.len().div_ceil(rayon::current_num_threads()));
+    let batches: Vec<Lists> = batches.map(|regions| lister.list(regions)).collect();
+    let mut lists = batches.into_iter().reduce(Lists::join).unwrap_or_default();
+
+    // Everything goes in the order of the patches, so that a workgroup reads memory in runs.
+    let mut nodes = Numbering::new(topology.nodes.len());
+    for (patch, region) in lists.patches.iter_mut().zip(&regions) {
+        patch.first_core = nodes.old.len() as u32;
+        region.kick.nodes[..region.core].iter().for_each(|&node| _ = nodes.number(node));
     }
-    Ok(prepared)
+    lists.halos.iter_mut().for_each(|node| *node = nodes.number(*node));
+    let mut weaves = Numbering::new(pairs.list.len());
+    lists.cells.iter_mut().for_each(|cell| cell.weaves = weaves.number(cell.weaves));
+    let mut folds = Numbering::new(topology.triangles.len());
+    lists.slots.iter_mut().for_each(|slot| slot.folds = folds.number(slot.folds));
+
+    let renumbered = |old: u32| nodes.new.get(old as usize).copied().unwrap_or(NONE);
+    let source = |(vertex, &old): (u32, &u32)| match topology.vertex_of.get(old as usize) {
+        Some(&first) if first != vertex => renumbered(old) | TWIN,
+        _ => renumbered(old),
+    };
+    Ok(Prepared {
+        plan,
+        delivered: plan::delivered(&cloth.fabric, &model, &caps),
+        piece: encode::piece(cloth, &model, plan),
+        nodes: nodes.gather(|old| Node {
+            inverse_mass: model.inverse_masses[old] as f32,
+            pin: model.pin_of[old],
+            ..Node::default()
+        }),
+        tethers: nodes.gather(|old| Tether {
+            anchors: model.tethers[old].anchors.map(renumbered),
+            ..model.tethers[old]
+        }),
+        weaves: weaves.gather(|old| encode::weaves(&model, &pairs.list[old])),
+        folds: folds.gather(|old| encode::folds(&model, old, &caps[old])),
+        sources: (0..).zip(&topology.node_of).map(source).collect(),
+        lists,
+    })
 }
 
-impl Prepared {
-    fn add_patch(
-        &mut self,
-        region: &Region,
-        numbering: &Numbering,
-        impulse_unit: f32,
-        stencil: impl Fn(u32) -> [u32; 6],
-    ) {
-        self.patches.push(Patch {
-            first_core: numbering.node(region.nodes[0]),
-            core: region.core as u32,
-            first_halo: self.halos.len() as u32,
-            nodes: region.nodes.len() as u32,
-            first_slot: self.slots.len() as u32,
-            slots: region.triangles.len() as u32,
-            impulse_unit,
-            live_slots: region.live,
-            ..Patch::default()
-        });
-        self.halos.extend(region.nodes[region.core..].iter().map(|&node| numbering.node(node)));
-        self.slots.extend(region.triangles.iter().map(|&triangle| {
-            let [a, b, c, d, e, f] = stencil(triangle);
-            let element = numbering.new_triangles[triangle as usize];
-            Slot { element, corners: a | b << 10 | c << 20, wings: d | e << 10 | f << 20 }
-        }));
+impl Lists {
+    fn join(mut self, other: Self) -> Self {
+        let lengths = [self.halos.len(), self.cells.len(), self.slots.len()].map(|len| len as u32);
+        self.patches.extend(other.patches.iter().map(|patch| patch.moved_by(lengths)));
+        self.halos.extend(other.halos);
+        self.cells.extend(other.cells);
+        self.slots.extend(other.slots);
+        self
     }
 }
 
-/// Nodes and triangles in the order of the patches, so that a workgroup reads memory in runs.
+impl Patch {
+    /// The patch, with this many halo nodes, cells and slots put before its own.
+    pub fn moved_by(&self, [halos, cells, slots]: [u32; 3]) -> Self {
+        Self {
+            first_kick_halo: self.first_kick_halo + halos,
+            first_stretch_halo: self.first_stretch_halo + halos,
+            first_cell: self.first_cell + cells,
+            first_slot: self.first_slot + slots,
+            ..*self
+        }
+    }
+}
+
+/// Lists patches, with halos, weaves and folds still in the topology's numbers.
+struct Lister<'a> {
+    model: &'a Model,
+    pairs: &'a Pairs,
+    caps: &'a [Caps],
+    plan: Plan,
+    density: f64,
+}
+
+impl Lister<'_> {
+    fn list(&self, regions: &[Region]) -> Lists {
+        let mut lists = Lists::default();
+        let mut local = vec![NONE; self.model.masses.len()];
+        for region in regions {
+            let (kick, stretch) = (&region.kick, &region.stretch);
+            let [kick_unit, stretch_unit] = self.impulse_units(stretch);
+            let mut patch = Patch {
+                core: region.core as u32,
+                kick_unit,
+                stretch_unit,
+                first_kick_halo: lists.halos.len() as u32,
+                kick_nodes: kick.nodes.len() as u32,
+                first_slot: lists.slots.len() as u32,
+                slots: kick.items.len() as u32,
+                first_stretch_halo: (lists.halos.len() + kick.nodes.len() - region.core) as u32,
+                stretch_nodes: stretch.nodes.len() as u32,
+                first_cell: lists.cells.len() as u32,
+                cells: stretch.items.len() as u32,
+                live_cells: region.ring_pairs,
+                live_nodes: region.ring_nodes,
+                ..Patch::default()
+            };
+            lists
+                .halos
+                .extend([kick, stretch].iter().flat_map(|reach| &reach.nodes[region.core..]));
+
+            let stencils = localise(kick, &mut local, |triangle| self.model.hinges[triangle].nodes);
+            lists.slots.extend(banks::deal(&stencils, &mut []).into_iter().map(|at| {
+                let [a, b, c, d, e, f] = stencils[at as usize];
+                Slot {
+                    folds: kick.items[at as usize],
+                    corners: a | b << 10 | c << 20,
+                    wings: d | e << 10 | f << 20,
+                }
+            }));
+            let quads = localise(stretch, &mut local, |pair| self.pairs.list[pair].corners);
+            lists.cells.extend(banks::deal(&quads, &mut patch.live_cells).into_iter().map(|at| {
+                let ([a, b, c, d], pair) = (quads[at as usize], stretch.items[at as usize]);
+                let caps = encode::membrane_caps(self.caps, &self.pairs.list[pair as usize]);
+                Cell { corners: [a | c << 16, b | d << 16], weaves: pair, caps }
+            }));
+            lists.patches.push(patch);
+        }
+        lists
+    }
+
+    /// As fine as leaves the sums room: in a kick for the drag of a gale, and in a substep to move
+    /// the heaviest node by 32 times its width.
+    fn impulse_units(&self, reach: &Reach) -> [f32; 2] {
+        let masses = reach.nodes.iter().map(|&node| self.model.masses[node as usize]);
+        let heaviest = masses.fold(0.0, f64::max);
+        let width = (heaviest / self.density).sqrt();
+        let fastest = [(1e6 * self.plan.step).min(2000.0), 32.0 * width / self.plan.substep()];
+        fastest.map(|speed| (heaviest * speed / f64::from(i32::MAX)) as f32)
+    }
+}
+
+/// Each item's nodes, by their places in the reach. `local` is scratch space, all `NONE`.
+fn localise<const N: usize>(
+    reach: &Reach,
+    local: &mut [u32],
+    nodes_of: impl Fn(usize) -> [u32; N],
+) -> Vec<[u32; N]> {
+    (0..).zip(&reach.nodes).for_each(|(place, &node)| local[node as usize] = place);
+    let places = |&item: &u32| {
+        let places = nodes_of(item as usize).map(|node| local[node as usize]);
+        // Half of a pair can lie past the halo. It then pushes only nodes that nothing reads again.
+        places.map(|place| if place == NONE { places[0] } else { place })
+    };
+    let items = reach.items.iter().map(places).collect();
+    reach.nodes.iter().for_each(|&node| local[node as usize] = NONE);
+    items
+}
+
+/// Numbers items in the order that they are first asked for.
 struct Numbering {
-    old_nodes: Vec<u32>,
-    new_nodes: Vec<u32>,
-    old_triangles: Vec<u32>,
-    new_triangles: Vec<u32>,
+    old: Vec<u32>,
+    new: Vec<u32>,
 }
 
 impl Numbering {
-    fn new(topology: &Topology, regions: &[Region]) -> Self {
-        let in_order = |count: usize, olds: &mut dyn Iterator<Item = &u32>| {
-            let (mut old, mut new) = (Vec::with_capacity(count), vec![NONE; count]);
-            for &item in olds {
-                if new[item as usize] == NONE {
-                    new[item as usize] = old.len() as u32;
-                    old.push(item);
-                }
-            }
-            (old, new)
-        };
-        let mut cores = regions.iter().flat_map(|region| &region.nodes[..region.core]);
-        let mut touching =
-            regions.iter().flat_map(|region| &region.triangles[..region.live[0] as usize]);
-        let (old_nodes, new_nodes) = in_order(topology.nodes.len(), &mut cores);
-        let (old_triangles, new_triangles) = in_order(topology.triangles.len(), &mut touching);
-        Self { old_nodes, new_nodes, old_triangles, new_triangles }
+    fn new(count: usize) -> Self {
+        Self { old: Vec::with_capacity(count), new: vec![NONE; count] }
     }
 
-    /// `NONE` stays `NONE`.
-    fn node(&self, old: u32) -> u32 {
-        self.new_nodes.get(old as usize).copied().unwrap_or(NONE)
+    fn number(&mut self, old: u32) -> u32 {
+        if self.new[old as usize] == NONE {
+            self.new[old as usize] = self.old.len() as u32;
+            self.old.push(old);
+        }
+        self.new[old as usize]
     }
-}
 
-fn element(weave: [f32; 4], rest_angles: [f32; 3], hinges: &Stencil<6>, caps: &Caps) -> Element {
-    /// How much stiffer than at rest a squashed triangle's bending may get.
-    const SQUASH: f32 = 1.5;
-    let matrix = hinges.stiffness * caps.rigidity as f32;
-    let diagonal = Vec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z);
-    let levers: Vec3 = hinges.gradients.iter().map(|gradient| gradient * gradient).sum();
-    Element {
-        weave,
-        rest_angles,
-        cap: caps.membrane as f32,
-        bending: diagonal.into(),
-        bending_limit: SQUASH * diagonal.dot(levers),
-        coupling: [matrix.y_axis.z, matrix.z_axis.x, matrix.x_axis.y],
-        lag: caps.lag as f32,
-    }
-}
-
-fn piece(cloth: &Cloth, plan: Plan, size: f64, areas: &[f64]) -> Piece {
-    let area: f64 = areas.iter().sum();
-    let grab_radius = (0.04 * area.sqrt()).max(2.0 * (area / areas.len() as f64).sqrt());
-    // Two nodes must never be half a lap apart, even with the pins pulled as far as they may be.
-    let half_lap = (8.0 * size).max(16.0).log2().ceil().exp2();
-    let fabric = &cloth.fabric;
-    Piece {
-        stretch: fabric.stretch,
-        shear: fabric.shear,
-        density: fabric.density,
-        drag: fabric.drag,
-        lift: fabric.lift,
-        substep: plan.substep() as f32,
-        substeps: plan.substeps,
-        velocity_lost: -(-f64::from(cloth.damping) * plan.substep()).exp_m1() as f32,
-        quantum: (half_lap / 2f64.powi(31)) as f32,
-        grab_radius: grab_radius as f32,
-        // Enough to lift the whole cloth briskly, and too little to tear it from its pins.
-        grab_strength: (3.0 * 9.81 * area / grab_radius.powi(2)).min(1e5) as f32,
-        sources: cloth.mesh.positions.len() as u32,
-        ..Piece::default()
+    fn gather<T: Send>(&self, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        self.old.par_iter().map(|&old| item(old as usize)).collect()
     }
 }

@@ -1,20 +1,22 @@
 //! All of a world's fabric on the GPU. One run of dispatches serves every cloth.
 
-use super::Cloth;
-use super::layout::{self, Element, Node, Patch, Piece, Slot, TWIN, Tether};
+use super::layout::{self, Cell, Folds, Node, Patch, Piece, Slot, TWIN, Tether, Weaves};
 use super::patches::Capacity;
-use super::plan::{LOOKAHEAD, Plan};
+use super::plan::Plan;
 use super::prepare::prepare;
+use super::schedule::{self, Schedule};
+use super::{Cloth, Fabric};
 use crate::error::{self, Result};
-use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Stage, Table};
+use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Stage};
 use crate::mesh::{NONE, Topology};
 use crate::surface::{Binding, Surface};
-use crate::{ClothId, Mesh};
+use crate::{ClothId, Mesh, Warning};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 struct Member {
     description: Cloth,
+    delivered: Fabric,
     plan: Plan,
     piece: Piece,
     patches: Vec<Patch>,
@@ -23,10 +25,8 @@ struct Member {
 
 struct Stages {
     begin: Stage,
-    step: [Stage; 2],
+    schedules: Vec<Schedule>,
     propose: Stage,
-    /// The patches that take each step of a tick. Cloths with the most steps come first.
-    patches: Vec<u32>,
 }
 
 pub(crate) struct FabricSolver {
@@ -35,9 +35,11 @@ pub(crate) struct FabricSolver {
     patch_count: usize,
     nodes: [Pool<Node>; 2],
     tethers: Pool<Tether>,
-    elements: Pool<Element>,
+    weaves: Pool<Weaves>,
+    folds: Pool<Folds>,
     sources: Pool<u32>,
     halos: Pool<u32>,
+    cells: Pool<Cell>,
     slots: Pool<Slot>,
     stages: Option<Stages>,
 }
@@ -50,10 +52,12 @@ impl FabricSolver {
             patch_count: 0,
             nodes: [(); 2].map(|()| Pool::new(gpu, "fabric nodes")),
             tethers: Pool::new(gpu, "fabric tethers"),
-            elements: Pool::new(gpu, "fabric triangles"),
+            weaves: Pool::new(gpu, "fabric weaves"),
+            folds: Pool::new(gpu, "fabric triangles"),
             sources: Pool::new(gpu, "fabric sources"),
             halos: Pool::new(gpu, "fabric halos"),
-            slots: Pool::new(gpu, "fabric patches"),
+            cells: Pool::new(gpu, "fabric cells"),
+            slots: Pool::new(gpu, "fabric slots"),
             stages: None,
         }
     }
@@ -61,7 +65,7 @@ impl FabricSolver {
     /// Refuses what cannot fit before any time or memory goes into preparing it.
     pub fn require_room(&self, gpu: &Gpu, cloth: ClothId, mesh: &Mesh) -> Result<()> {
         self.nodes[0].require_room(gpu, cloth, mesh.positions.len())?;
-        self.elements.require_room(gpu, cloth, mesh.triangles.len())
+        self.folds.require_room(gpu, cloth, mesh.triangles.len())
     }
 
     /// Adds a cloth, or replaces it. Its state comes from the surface when it next restarts.
@@ -77,23 +81,30 @@ impl FabricSolver {
         let replaced = self.members.get(&cloth);
         let crowd = self.nodes[0].len() as usize + replaced.map_or(topology.nodes.len(), |_| 0);
         let prepared = prepare(&description, topology, pinned, tick_seconds, self.capacity, crowd)?;
+        let lists = prepared.lists;
         let patch_count =
-            self.patch_count - replaced.map_or(0, |old| old.patches.len()) + prepared.patches.len();
+            self.patch_count - replaced.map_or(0, |old| old.patches.len()) + lists.patches.len();
         error::at_most("the patches of one world's fabric", patch_count as u64, u16::MAX.into())?;
-        self.halos.require_room(gpu, cloth, prepared.halos.len())?;
-        self.slots.require_room(gpu, cloth, prepared.slots.len())?;
+        self.halos.require_room(gpu, cloth, lists.halos.len())?;
+        self.cells.require_room(gpu, cloth, lists.cells.len())?;
+        self.slots.require_room(gpu, cloth, lists.slots.len())?;
 
         self.patch_count = patch_count;
         self.nodes[1].insert_zeroed(cloth, prepared.nodes.len());
         self.nodes[0].insert(cloth, prepared.nodes);
         self.tethers.insert(cloth, prepared.tethers);
-        self.elements.insert(cloth, prepared.elements);
+        self.weaves.insert(cloth, prepared.weaves);
+        self.folds.insert(cloth, prepared.folds);
         self.sources.insert(cloth, prepared.sources.clone());
-        self.halos.insert(cloth, prepared.halos);
-        self.slots.insert(cloth, prepared.slots);
+        self.halos.insert(cloth, lists.halos);
+        self.cells.insert(cloth, lists.cells);
+        self.slots.insert(cloth, lists.slots);
         let (plan, piece, patches, sources) =
-            (prepared.plan, prepared.piece, prepared.patches, prepared.sources);
-        self.members.insert(cloth, Member { description, plan, piece, patches, sources });
+            (prepared.plan, prepared.piece, lists.patches, prepared.sources);
+        self.members.insert(
+            cloth,
+            Member { description, delivered: prepared.delivered, plan, piece, patches, sources },
+        );
         Ok(())
     }
 
@@ -102,17 +113,38 @@ impl FabricSolver {
         self.pools().into_iter().for_each(|pool| pool.remove(cloth));
     }
 
-    fn pools(&mut self) -> [&mut dyn AnyPool; 7] {
-        let Self { nodes: [even, odd], tethers, elements, sources, halos, slots, .. } = self;
-        [even, odd, tethers, elements, sources, halos, slots]
+    fn pools(&mut self) -> [&mut dyn AnyPool; 9] {
+        let Self {
+            nodes: [even, odd], tethers, weaves, folds, sources, halos, cells, slots, ..
+        } = self;
+        [even, odd, tethers, weaves, folds, sources, halos, cells, slots]
     }
 
     pub fn description(&self, cloth: ClothId) -> Option<&Cloth> {
         self.members.get(&cloth).map(|member| &member.description)
     }
 
+    pub fn delivered(&self, cloth: ClothId) -> Option<Fabric> {
+        self.members.get(&cloth).map(|member| member.delivered)
+    }
+
+    /// What the user should know of how the cloth is solved.
+    pub fn warnings(&self, cloth: ClothId) -> Vec<Warning> {
+        /// Some milliseconds of launches, however small the cloth.
+        const MANY_DISPATCHES: u32 = 2000;
+        let Member { description, delivered, plan, .. } = &self.members[&cloth];
+        let (asked, dispatches) = (description.fabric, plan.steps * (1 + plan.runs));
+        let softened = Warning::Softened { cloth, asked, delivered: *delivered };
+        let mut warnings = Vec::from_iter((*delivered != asked).then_some(softened));
+        warnings
+            .extend((dispatches > MANY_DISPATCHES).then_some(Warning::Slow { cloth, dispatches }));
+        warnings
+    }
+
     pub fn substeps(&self, cloth: ClothId) -> u32 {
-        self.members.get(&cloth).map_or(0, |member| member.plan.steps * member.plan.substeps)
+        self.members
+            .get(&cloth)
+            .map_or(0, |member| member.plan.steps * member.plan.runs * member.plan.substeps)
     }
 
     /// `None` if the cloth is not fabric, and `NONE` for an unused vertex.
@@ -129,87 +161,83 @@ impl FabricSolver {
             let first_node = self.nodes[0].first(cloth);
             let (body, first_source) = (surface.row(cloth), self.sources.first(cloth));
             pieces.push(Piece { body, first_node, first_source, ..member.piece });
+            let firsts =
+                [self.halos.first(cloth), self.cells.first(cloth), self.slots.first(cloth)];
+            let (first_weaves, first_folds) = (self.weaves.first(cloth), self.folds.first(cloth));
             let placed = |patch: &Patch| Patch {
                 piece,
                 first_node,
-                first_element: self.elements.first(cloth),
-                first_halo: self.halos.first(cloth) + patch.first_halo,
-                first_slot: self.slots.first(cloth) + patch.first_slot,
-                ..*patch
+                first_weaves,
+                first_folds,
+                ..patch.moved_by(firsts)
             };
-            patches.extend(member.patches.iter().map(|patch| (member.plan.steps, placed(patch))));
+            patches.extend(member.patches.iter().map(|patch| (member.plan, placed(patch))));
         }
-        patches.sort_by_key(|&(steps, patch)| (Reverse(steps), Reverse(patch.slots)));
-        self.stages = patches.first().map(|&(most_steps, _)| {
-            let taking = |step| patches.partition_point(|patch| patch.0 > step) as u32;
-            let counts = (0..most_steps).map(taking).collect();
-            // The shaders search the whole buffer, so its spare room must lie past all sources.
-            pieces.resize(pieces.len().max(4), Piece { first_source: NONE, ..Piece::default() });
-            let mut pieces = Table::new(gpu, "fabric pieces", pieces);
-            let mut patches =
-                Table::new(gpu, "fabric patch list", patches.iter().map(|patch| patch.1).collect());
-            pieces.send(gpu);
-            patches.send(gpu);
-            self.bind(gpu, surface, &pieces.buffer, &patches.buffer, counts)
+        patches.sort_by_key(|(plan, _)| (plan.runs, Reverse(plan.steps)));
+        // The shaders search the whole buffer, so its spare room must lie past all sources.
+        pieces.resize(pieces.len().max(4), Piece { first_source: NONE, ..Piece::default() });
+        self.stages = (!patches.is_empty()).then(|| {
+            use Binding::*;
+            let pieces = gpu.storage_with("fabric pieces", &pieces);
+            let exchange = |name, shared: &[Binding]| {
+                let source = || layout::wgsl() + include_str!("exchange.wgsl");
+                let own = [(8, &pieces), (9, &self.sources.buffer), (10, &self.nodes[0].buffer)];
+                surface.stage(gpu, name, source, shared, &own)
+            };
+            let alike = patches.chunk_by(|a, b| a.0.runs == b.0.runs);
+            Stages {
+                begin: exchange("fabric_begin", &[Tick, Bodies, Faults, Pins, Previous, Current]),
+                schedules: alike
+                    .map(|patches| self.schedule(gpu, surface, &pieces, patches))
+                    .collect(),
+                propose: exchange("fabric_propose", &[Tick, Bodies, Faults, Pins, Current, Shown]),
+            }
         });
     }
 
-    fn bind(
+    fn schedule(
         &self,
         gpu: &Gpu,
         surface: &Surface,
         pieces: &wgpu::Buffer,
-        patches: &wgpu::Buffer,
-        counts: Vec<u32>,
-    ) -> Stages {
-        use Binding::*;
+        patches: &[(Plan, Patch)],
+    ) -> Schedule {
+        let list: Vec<Patch> = patches.iter().map(|patch| patch.1).collect();
+        let list = gpu.storage_with("fabric patches", &list);
         let [even, odd] = self.nodes.each_ref().map(|pool| &pool.buffer);
-        let exchange = |name, shared: &[Binding]| {
-            let source = || layout::wgsl() + include_str!("exchange.wgsl");
-            surface.stage(
-                gpu,
-                name,
-                source,
-                shared,
-                &[(8, pieces), (9, &self.sources.buffer), (10, even)],
-            )
+        let both_ways = |name: &'static str, stage: &str, own: &[&wgpu::Buffer]| {
+            [(even, odd), (odd, even)].map(|(before, after)| {
+                let buffers = [&[pieces, &list, &self.halos.buffer, before, after], own].concat();
+                let buffers: Vec<_> = (8..).zip(buffers).collect();
+                let source = || schedule::source(self.capacity, stage);
+                surface.stage(gpu, name, source, &[Binding::Tick], &buffers)
+            })
         };
-        let step = |(before, after)| {
-            let Capacity { lanes, nodes, .. } = self.capacity;
-            let source = || {
-                let sizes =
-                    format!("const PATCH_LANES = {lanes}u;\nconst PATCH_NODES = {nodes}u;\n");
-                let lookahead = format!("const LOOKAHEAD = {LOOKAHEAD:?};\n");
-                let stages = concat!(include_str!("forces.wgsl"), include_str!("step.wgsl"));
-                layout::wgsl() + &sizes + &lookahead + stages
-            };
-            let (halos, slots) = (&self.halos.buffer, &self.slots.buffer);
-            let own = [
-                pieces,
-                patches,
-                halos,
-                slots,
-                &self.elements.buffer,
-                &self.tethers.buffer,
-                before,
-                after,
-            ];
-            surface.stage(gpu, "fabric_step", source, &[Tick], &(8..).zip(own).collect::<Vec<_>>())
-        };
-        Stages {
-            begin: exchange("fabric_begin", &[Tick, Bodies, Faults, Pins, Previous, Current]),
-            step: [(even, odd), (odd, even)].map(step),
-            propose: exchange("fabric_propose", &[Tick, Bodies, Faults, Pins, Current, Shown]),
-            patches: counts,
+        let kick = concat!(
+            include_str!("bending.wgsl"),
+            include_str!("air.wgsl"),
+            include_str!("kick.wgsl")
+        );
+        Schedule {
+            runs: patches[0].0.runs,
+            patches: Schedule::count(patches),
+            kick: both_ways(
+                "fabric_kick",
+                kick,
+                &[&self.slots.buffer, &self.folds.buffer, &self.tethers.buffer],
+            ),
+            stretch: both_ways(
+                "fabric_stretch",
+                include_str!("stretch.wgsl"),
+                &[&self.cells.buffer, &self.weaves.buffer],
+            ),
         }
     }
 
     pub fn tick(&self, recorder: &mut Recorder) {
         let Some(stages) = &self.stages else { return };
         recorder.each(&stages.begin, self.sources.len());
-        for (stage, &patches) in stages.step.iter().cycle().zip(&stages.patches) {
-            recorder.groups(stage, [patches, 1]);
-        }
+        stages.schedules.iter().for_each(|schedule| schedule.tick(recorder));
         recorder.each(&stages.propose, self.sources.len());
     }
 
@@ -217,6 +245,7 @@ impl FabricSolver {
         let tables =
             self.patch_count * size_of::<Patch>() + self.members.len() * size_of::<Piece>();
         let nodes = 2 * self.nodes[0].bytes() + self.tethers.bytes() + self.sources.bytes();
-        nodes + self.elements.bytes() + self.halos.bytes() + self.slots.bytes() + tables as u64
+        let lists = self.halos.bytes() + self.cells.bytes() + self.slots.bytes();
+        nodes + self.weaves.bytes() + self.folds.bytes() + lists + tables as u64
     }
 }

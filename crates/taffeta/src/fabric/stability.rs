@@ -5,6 +5,7 @@
 //! capping each triangle by itself keeps the cloth stable, and a sliver weakens only itself.
 
 use glam::{DMat3, Mat3, Vec3};
+use rayon::prelude::*;
 
 /// The energy ½·sᵀ·stiffness·s, with s the sum of each node's gradient times its displacement.
 pub(super) struct Stencil<const N: usize> {
@@ -66,8 +67,8 @@ impl<const N: usize> System<'_, N> {
         })
     }
 
-    fn rates(&self, claim: impl Fn(usize) -> [f64; N]) -> Vec<f64> {
-        let claims: Vec<[f64; N]> = (0..self.stencils.len()).map(claim).collect();
+    fn rates(&self, claim: impl Fn(usize) -> [f64; N] + Send + Sync) -> Vec<f64> {
+        let claims: Vec<[f64; N]> = (0..self.stencils.len()).into_par_iter().map(claim).collect();
         let mut totals = vec![0.0; self.inverse_masses.len()];
         for (stencil, claims) in self.stencils.iter().zip(&claims) {
             (0..N).for_each(|at| totals[stencil.nodes[at] as usize] += claims[at]);
@@ -82,7 +83,7 @@ impl<const N: usize> System<'_, N> {
                 }
             }))
         };
-        self.stencils.iter().zip(&claims).map(rate).collect()
+        self.stencils.par_iter().zip(&claims).map(rate).collect()
     }
 }
 

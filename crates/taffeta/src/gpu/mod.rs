@@ -157,6 +157,12 @@ impl Gpu {
         self.buffer(label, bytes.max(256), usage)
     }
 
+    pub(crate) fn storage_with<T: bytemuck::Pod>(&self, label: &str, items: &[T]) -> wgpu::Buffer {
+        let buffer = self.storage(label, size_of_val(items) as u64);
+        self.write(&buffer, 0, items);
+        buffer
+    }
+
     pub(crate) fn uniform<T>(&self, label: &str) -> wgpu::Buffer {
         self.buffer(label, size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM)
     }

@@ -6,6 +6,8 @@
 //! walk is what holds a long curtain, where averaged passes alone converge too slowly.
 
 mod solver;
+#[cfg(test)]
+mod twin;
 
 pub(crate) use solver::SpringSolver;
 

@@ -86,8 +86,8 @@ fn springs_forces(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // What is too long of this span.
-fn excess(span: vec3f, spacing: f32) -> vec3f {
-    return span * max(1.0 - grid.strain_limit * spacing * inverseSqrt(dot(span, span) + 1e-30), 0.0);
+fn excess(span: vec3f, longest: f32) -> vec3f {
+    return span * max(1.0 - longest * inverseSqrt(dot(span, span) + 1e-30), 0.0);
 }
 
 fn own_share(trial: vec4f, cell: vec2i, spacing: f32) -> vec3f {
@@ -95,7 +95,9 @@ fn own_share(trial: vec4f, cell: vec2i, spacing: f32) -> vec3f {
         return vec3f();
     }
     let other = trials[vertex_at(cell)];
-    return excess(other.xyz - trial.xyz, spacing) * (trial.w / (trial.w + other.w));
+    // Averaged passes fall short of their aim, so they aim inside the limit.
+    let longest = spacing * mix(1.0, grid.strain_limit, 2.0 / 3.0);
+    return excess(other.xyz - trial.xyz, longest) * (trial.w / (trial.w + other.w));
 }
 
 @compute @workgroup_size(LANES)
@@ -119,7 +121,7 @@ fn follow(leader: vec3f, first: u32, steps: i32, stride: u32, spacing: f32) -> v
     for (var left = abs(steps); left > 0; left--) {
         vertex += sign(steps) * i32(stride);
         let trial = trials[vertex].xyz;
-        last = trial - excess(trial - last, spacing);
+        last = trial - excess(trial - last, grid.strain_limit * spacing);
     }
     return last;
 }

@@ -39,6 +39,7 @@ impl World {
         let seconds = self.settings.tick_seconds();
         self.fabric.insert(&self.gpu, cloth, description, &topology, &pins.vertices, seconds)?;
         (member.restart, self.packed) = (true, false);
+        self.warnings.extend(self.fabric.warnings(cloth));
         Ok(())
     }
 

@@ -102,6 +102,7 @@ impl World {
         if report.defects().is_some() {
             self.warnings.push(Warning::MeshDefects { cloth: id, report });
         }
+        self.warnings.extend(self.fabric.warnings(id));
         Ok(id)
     }
 

@@ -20,6 +20,8 @@ pub struct ClothInfo<'a> {
     pub spring_grid: Option<[u32; 2]>,
     /// The fabric of any other.
     pub fabric: Option<Fabric>,
+    /// That fabric, with the stiffnesses that a typical triangle gets at this quality.
+    pub delivered: Option<Fabric>,
     /// Its [`quality`](crate::Cloth::quality); 1 for a spring cloth.
     pub quality: f32,
     /// The substeps that it takes in a tick.
@@ -81,6 +83,7 @@ impl World {
             pinned: &member.pins.vertices,
             spring_grid: springs.map(|springs| springs.size()),
             fabric: description.map(|description| description.fabric),
+            delivered: self.fabric.delivered(cloth),
             quality: description.map_or(1.0, |description| description.quality),
             substeps: springs
                 .map_or_else(|| self.fabric.substeps(cloth), |springs| springs.substeps),

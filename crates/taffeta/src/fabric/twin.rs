@@ -1,0 +1,202 @@
+//! A plain CPU twin of the kernels: no patches, no packing, doubles throughout, and forces that are
+//! numerical derivatives of the energy in the module's doc.
+
+use super::model::Model;
+use super::plan::{Caps, Demand, LOOKAHEAD, MOST_SUBSTEPS, Plan};
+use super::{Cloth, Fabric, RestShape};
+use crate::{Gpu, Mesh, Pin, Settings, Wind, World};
+use glam::{DVec3, Vec3};
+
+struct Twin {
+    fabric: Fabric,
+    damping: f64,
+    settings: Settings,
+    model: Model,
+    plan: Plan,
+    caps: Vec<Caps>,
+    positions: Vec<DVec3>,
+    velocities: Vec<DVec3>,
+}
+
+/// Minus the gradient of an energy of some points.
+fn forces<const N: usize>(points: [DVec3; N], energy: impl Fn([DVec3; N]) -> f64) -> [DVec3; N] {
+    let nudged = |point: usize, by: DVec3| {
+        let mut moved = points;
+        moved[point] += by;
+        energy(moved)
+    };
+    let along =
+        |point, axis: DVec3| (nudged(point, -1e-7 * axis) - nudged(point, 1e-7 * axis)) / 2e-7;
+    std::array::from_fn(|point| DVec3::AXES.map(|axis| along(point, axis)).into())
+}
+
+fn angles([a, b, c, wings @ ..]: [DVec3; 6]) -> DVec3 {
+    let normal = (b - a).cross(c - a).normalize();
+    let angle = |start: DVec3, end: DVec3, wing: DVec3| {
+        let other = (wing - start).cross(end - start).normalize();
+        normal.cross(other).length().copysign(normal.dot(wing - start)).atan2(normal.dot(other))
+    };
+    DVec3::new(angle(b, c, wings[0]), angle(c, a, wings[1]), angle(a, b, wings[2]))
+}
+
+impl Twin {
+    fn kick(&mut self) {
+        let (step, fabric) = (self.plan.step, self.fabric);
+        let mut impulses = vec![DVec3::ZERO; self.positions.len()];
+        for (triangle, (hinges, caps)) in self.model.hinges.iter().zip(&self.caps).enumerate() {
+            let nodes = hinges.nodes.map(|node| node as usize);
+            let (at, moving) =
+                (nodes.map(|n| self.positions[n]), nodes.map(|n| self.velocities[n]));
+            // A free edge has no wing, so it has no angle.
+            let folds = |points| {
+                DVec3::select(
+                    glam::BVec3::from([0, 1, 2].map(|k| nodes[k] == nodes[k + 3])),
+                    DVec3::ZERO,
+                    angles(points),
+                )
+            };
+            let rates =
+                (folds(std::array::from_fn(|k| at[k] + 1e-7 * moving[k])) - folds(at)) / 1e-7;
+            let lag = f64::from(fabric.internal_damping) * caps.damping_share;
+            let bent =
+                folds(at) - Vec3::from(self.model.rest_angles[triangle]).as_dvec3() + lag * rates;
+            let moments = hinges.stiffness.as_dmat3() * bent * caps.rigidity;
+            for (node, force) in
+                nodes.into_iter().zip(forces(at, |points| moments.dot(folds(points))))
+            {
+                impulses[node] += force * step;
+            }
+
+            let flow = Vec3::from(self.settings.wind.velocity).as_dvec3()
+                - moving[..3].iter().sum::<DVec3>() / 3.0;
+            let normal = (at[1] - at[0]).cross(at[2] - at[0]).normalize();
+            let (heading, [drag, lift]) =
+                (flow.normalize_or_zero(), [fabric.drag, fabric.lift].map(f64::from));
+            let sine = heading.dot(normal);
+            let coefficient = heading * (drag * sine * sine + 0.02 * (1.0 - sine * sine))
+                + lift * sine * (normal - sine * heading);
+            let rate = 0.5 * f64::from(self.settings.air_density) * flow.length() * step;
+            let implicit = 1.0 + rate * (drag.max(lift) + 0.02) / f64::from(fabric.density);
+            let blown = coefficient * flow.length() * rate * self.model.areas[triangle] / implicit;
+            nodes[..3].iter().for_each(|&node| impulses[node] += blown / 3.0);
+        }
+        for (node, impulse) in impulses.into_iter().enumerate() {
+            self.velocities[node] += impulse * self.model.inverse_masses[node];
+            let tether = self.model.tethers[node];
+            for (anchor, reach) in tether.anchors.into_iter().zip(tether.reach) {
+                let span = self.positions[node] - self.positions[anchor as usize];
+                let excess = span.length() - f64::from(reach);
+                if excess > 0.0 && self.model.inverse_masses[node] > 0.0 {
+                    let leaving = self.velocities[node].dot(span.normalize());
+                    self.positions[node] -= span.normalize() * excess;
+                    self.velocities[node] -= span.normalize() * leaving.clamp(0.0, excess / step);
+                }
+            }
+        }
+    }
+
+    fn substep(&mut self) {
+        let substep = self.plan.substep();
+        let mut pushed = self.velocities.clone();
+        for (triangle, stencil) in self.model.membranes.iter().enumerate() {
+            // The kernels get only the high half of each cap.
+            let cap = (self.caps[triangle].membrane as f32).to_bits() & 0xffff_0000;
+            let cap = f64::from(f32::from_bits(cap));
+            let stretch = self.fabric.stretch.map(|along| f64::from(along).min(cap));
+            let shear = f64::from(self.fabric.shear).min(cap / 2.0);
+            let energy = |at: [DVec3; 3]| {
+                let thread = |axis| {
+                    (1..3)
+                        .map(|k| (at[k] - at[0]) * f64::from(stencil.gradients[k][axis]))
+                        .sum::<DVec3>()
+                };
+                let (u, v) = (thread(0), thread(1));
+                let angle = u.dot(v) / (0.5 + 0.25 * (u.length_squared() + v.length_squared()));
+                let along = stretch[0] * (u.length() - 1.0).powi(2)
+                    + stretch[1] * (v.length() - 1.0).powi(2);
+                0.5 * self.model.areas[triangle] * (along + shear * angle * angle)
+            };
+            let nodes = stencil.nodes.map(|node| node as usize);
+            let ahead = nodes.map(|n| self.positions[n] + LOOKAHEAD * substep * self.velocities[n]);
+            for (node, force) in nodes.into_iter().zip(forces(ahead, energy)) {
+                pushed[node] += force * substep * self.model.inverse_masses[node];
+            }
+        }
+        let gravity = Vec3::from(self.settings.gravity).as_dvec3();
+        for node in (0..pushed.len()).filter(|&node| self.model.inverse_masses[node] > 0.0) {
+            self.velocities[node] =
+                pushed[node] * (-self.damping * substep).exp() + gravity * substep;
+            self.positions[node] += self.velocities[node] * substep;
+        }
+    }
+}
+
+/// The farthest that the GPU's cloth is from the twin's, and from its start, after some ticks.
+fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2] {
+    let (topology, pins) = cloth.analyse().unwrap();
+    let model = Model::new(cloth, &topology, &pins.vertices);
+    let demand = Demand::new(cloth, &model);
+    let plan = demand.plan(settings.tick_seconds().into(), MOST_SUBSTEPS);
+    let mut twin = Twin {
+        fabric: cloth.fabric,
+        damping: cloth.damping.into(),
+        settings: settings.clone(),
+        caps: demand.caps(cloth, &model, plan),
+        model,
+        plan,
+        positions: topology.nodes.iter().map(|node| node.as_dvec3()).collect(),
+        velocities: vec![DVec3::ZERO; topology.nodes.len()],
+    };
+    for _ in 0..ticks * plan.steps {
+        twin.kick();
+        (0..plan.runs * plan.substeps).for_each(|_| twin.substep());
+    }
+
+    let mut world = World::new(gpu, settings.clone()).unwrap();
+    let id = world.add_cloth(cloth).unwrap();
+    world.step(ticks).unwrap();
+    let frame = world.read().unwrap().wait().unwrap();
+    let gaps = frame.positions(id).unwrap().iter().zip(&topology.node_of).map(|(&got, &node)| {
+        let node = node as usize;
+        [twin.positions[node], topology.nodes[node].as_dvec3()]
+            .map(|at| at.distance(Vec3::from(got).as_dvec3()))
+    });
+    gaps.fold([0.0; 2], |most, gap| [most[0].max(gap[0]), most[1].max(gap[1])])
+}
+
+/// A wavy, irregular sheet, large enough for several patches on any device.
+fn wavy_sheet() -> Cloth {
+    let mut mesh = Mesh::grid([0.8, 0.7], [36, 32]).unwrap();
+    let mut random = fastrand::Rng::with_seed(3);
+    for [x, y, z] in &mut mesh.positions {
+        (*x, *z) = (*x + 0.008 * random.f32(), *z + 0.008 * random.f32());
+        *y = 0.03 * (9.0 * *x).sin() + 0.1 * *z * *z;
+    }
+    for halves in mesh.triangles.chunks_mut(2).filter(|_| random.bool()) {
+        let ([a, b, c], d) = (halves[0], halves[1][2]);
+        halves.copy_from_slice(&[[a, b, d], [b, c, d]]);
+    }
+    mesh.uvs = None;
+    let mut cloth = Cloth::new(mesh);
+    cloth.pins.push(Pin::vertices([0, 1, 35]));
+    cloth.warp = [1.0, 0.0, 0.4];
+    cloth
+}
+
+#[test]
+fn the_kernels_match_a_cpu_twin() {
+    let windy = Settings { wind: Wind::steady([2.0, 1.0, 0.5]), ..Settings::default() };
+    let mut stiff = wavy_sheet();
+    (stiff.fabric.bend, stiff.damping, stiff.rest_shape) = (2e-4, 3.0, RestShape::Flat);
+    let mut stretchy = wavy_sheet();
+    (stretchy.fabric.stretch, stretchy.fabric.shear) = ([20.0, 45.0], 6.0);
+    for gpu in [Gpu::new().unwrap(), Gpu::with_default_limits().unwrap()] {
+        for cloth in [&wavy_sheet(), &stiff, &stretchy] {
+            let [apart, moved] = compare(&gpu, cloth, &windy, 3);
+            assert!(
+                moved > 0.005 && apart < 0.002 * moved,
+                "{apart} m apart after moving {moved} m"
+            );
+        }
+    }
+}
