@@ -1,6 +1,6 @@
 //! Each triangle's rest shape: where its threads run, and how it resists folding.
 
-use super::stability::Stencil;
+use super::stability::{Stencil, outer};
 use super::{Cloth, RestShape};
 use crate::mesh::{NONE, Topology};
 use glam::{DMat2, DMat3, DVec2, DVec3, Mat3, Vec3};
@@ -38,41 +38,57 @@ fn along_u(edges: [DVec3; 2], uvs: [[f32; 2]; 3]) -> Option<DVec3> {
     ((edges[0] * (c - a).y - edges[1] * (b - a).y) / (b - a).perp_dot(c - a)).try_normalize()
 }
 
-/// The rest angles of its hinges, and the stencil of a bending rigidity of 1 N·m: corners, then
-/// wings.
-pub(super) fn bending(
+/// Turns a triangle's shares of its three folds into its curvature along the warp, along the weft,
+/// and √2 times its twist.
+pub(super) fn curvature_of_folds(membrane: &Stencil<3>) -> DMat3 {
+    let column = |gradient: Vec3| {
+        let DVec3 { x, y, .. } = gradient.as_dvec3();
+        DVec3::new(x * x, y * y, std::f64::consts::SQRT_2 * x * y) * 2.0 / x.hypot(y)
+    };
+    DMat3::from_cols_array_2d(&membrane.gradients.map(|gradient| column(gradient).into()))
+}
+
+/// The stiffness of its hinges, for a `rigidity` on the curvatures of [`curvature_of_folds`]. Of a
+/// fold beside a clamp, all is its neighbour's.
+pub(super) fn bending_stiffness(
+    topology: &Topology,
+    membrane: &Stencil<3>,
+    rigidity: DMat3,
+    is_clamp: impl Fn(usize) -> bool,
+    triangle: usize,
+) -> Mat3 {
+    let free_area = |triangle| if is_clamp(triangle) { 0.0 } else { topology.area(triangle) };
+    let (curvature, area) = (curvature_of_folds(membrane), free_area(triangle));
+    let mut stiffness = curvature.transpose() * rigidity * curvature * area;
+    let mut shares = DVec3::ZERO;
+    for (hinge, other) in topology.across[triangle].into_iter().enumerate() {
+        if other == NONE {
+            // A free edge takes whatever slope leaves it without a moment.
+            let column = stiffness.col(hinge);
+            stiffness -= outer(column, column / column[hinge].max(f64::MIN_POSITIVE));
+        } else if area > 0.0 {
+            shares[hinge] = area / (area + free_area(other as usize));
+        }
+    }
+    let shares = DMat3::from_diagonal(shares);
+    (shares * stiffness * shares).as_mat3()
+}
+
+/// The rest angles of its hinges, and their stencil: corners, then wings.
+pub(super) fn hinges(
     cloth: &Cloth,
     topology: &Topology,
-    pinned: impl Fn(u32) -> bool,
+    stiffness: Mat3,
     triangle: usize,
 ) -> ([f32; 3], Stencil<6>) {
-    // A triangle pinned at every corner is a clamp: all of a fold beside it is its neighbour's.
-    let free_area = |triangle: usize| match topology.triangles[triangle].into_iter().all(&pinned) {
-        true => 0.0,
-        false => topology.area(triangle),
-    };
     let (own, wings) = (topology.triangles[triangle], topology.wings(triangle));
     let corners = topology.corners(triangle).map(|corner| corner.as_dvec3());
     let edges = [0, 1, 2].map(|at| corners[(at + 2) % 3] - corners[(at + 1) % 3]);
     let normal = edges[0].cross(edges[1]);
 
-    let area = topology.area(triangle);
-    let entry = |a: DVec3, b: DVec3| a.dot(b).powi(2) / (a.length() * b.length() * area);
-    let mut stiffness = DMat3::from_cols_array_2d(&edges.map(|a| edges.map(|b| entry(a, b))));
-    let mut shares = DVec3::ZERO;
     let mut angles = [0.0; 3];
     let mut gradients = [Vec3::ZERO; 6];
-    for hinge in 0..3 {
-        if wings[hinge] == NONE {
-            // A free edge takes whatever slope leaves it without a moment.
-            let column = stiffness.col(hinge);
-            let scaled = column / column[hinge].max(f64::MIN_POSITIVE);
-            stiffness -= DMat3::from_cols(column * scaled.x, column * scaled.y, column * scaled.z);
-            continue;
-        }
-        let both = free_area(triangle) + free_area(topology.across[triangle][hinge] as usize);
-        shares[hinge] = if both > 0.0 { free_area(triangle) / both } else { 0.0 };
-
+    for hinge in (0..3).filter(|&hinge| wings[hinge] != NONE) {
         let (edge, start) = (edges[hinge], corners[(hinge + 1) % 3]);
         let wing = topology.nodes[wings[hinge] as usize].as_dvec3() - start;
         if cloth.rest_shape == RestShape::Mesh {
@@ -87,8 +103,7 @@ pub(super) fn bending(
             gradients[(hinge + 2) % 3][hinge] -= (slope * along) as f32;
         }
     }
-    let shares = DMat3::from_diagonal(shares);
     let wing = |at: usize| if wings[at] == NONE { own[at] } else { wings[at] };
     let nodes = [own[0], own[1], own[2], wing(0), wing(1), wing(2)];
-    (angles, Stencil { nodes, gradients, stiffness: (shares * stiffness * shares).as_mat3() })
+    (angles, Stencil { nodes, gradients, stiffness })
 }

@@ -5,6 +5,7 @@ use super::layout::{Folds, Piece, Weaves};
 use super::model::{Model, STANDARD_GRAVITY};
 use super::pairs::Pair;
 use super::plan::{Caps, Plan};
+use super::stability::outer;
 use crate::mesh::NONE;
 use glam::{DMat3, DVec3};
 use half::f16;
@@ -40,7 +41,7 @@ pub(super) fn folds(model: &Model, triangle: usize, caps: &Caps) -> Folds {
     const SQUASH: f64 = 1.5;
     let hinges = &model.hinges[triangle];
     let matrix = hinges.stiffness.as_dmat3() * caps.rigidity;
-    let diagonal = DVec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z);
+    let diagonal = matrix.diagonal();
     let scale = diagonal.max_element().max(f64::MIN_POSITIVE);
     let [first, second, third] = cholesky(matrix / scale);
     let half = |value: f64| u32::from(f16::from_f64(value).to_bits());
@@ -62,12 +63,12 @@ pub(super) fn folds(model: &Model, triangle: usize, caps: &Caps) -> Folds {
 
 /// The columns of a lower triangular root. The matrix may be singular.
 fn cholesky(mut matrix: DMat3) -> [DVec3; 3] {
-    let diagonal = [0, 1, 2].map(|at| matrix.col(at)[at]);
+    let diagonal = matrix.diagonal();
     [0, 1, 2].map(|at| {
         let pivot = matrix.col(at)[at];
         let is_rounding = pivot <= 1e-6 * diagonal[at].max(1e-12);
         let column = if is_rounding { DVec3::ZERO } else { matrix.col(at) / pivot.sqrt() };
-        matrix -= DMat3::from_cols(column * column.x, column * column.y, column * column.z);
+        matrix -= outer(column, column);
         column
     })
 }

@@ -11,7 +11,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `model` | Masses, with each triangle's rest shape from `elements` and the `tethers` |
+//! | `model` | Masses, `tethers`, and each triangle's `elements`, after `calibration` |
 //! | `stability` | A bound on how fast each triangle can make the cloth vibrate |
 //! | `plan` | The substeps, and from them each triangle's cap on stiffness |
 //! | `patches` | The pieces that workgroups take, with their `halos`, of triangles in `pairs` |
@@ -19,6 +19,7 @@
 //! | `solver` | The buffers, and the `schedule` of dispatches |
 
 mod banks;
+mod calibration;
 mod elements;
 mod encode;
 mod halos;

@@ -2,8 +2,9 @@
 
 use super::layout::Tether;
 use super::stability::{Stencil, System};
-use super::{Cloth, elements, tethers};
+use super::{Cloth, calibration, elements, tethers};
 use crate::mesh::{NONE, Topology, bounds};
+use glam::DMat3;
 use rayon::prelude::*;
 
 pub(super) const STANDARD_GRAVITY: f64 = 9.81;
@@ -45,16 +46,9 @@ impl Model {
         let masses: Vec<f64> = nodes.map(|node| area_around(node) * density / 3.0).collect();
         let inverse = |(node, mass): (u32, &f64)| if is_pinned(node) { 0.0 } else { mass.recip() };
 
-        let (ways, (membranes, (rest_angles, hinges))) = rayon::join(
+        let (ways, (membranes, rest_angles, hinges)) = rayon::join(
             || tethers::ways_to_pins(topology, is_pinned),
-            || {
-                let membranes =
-                    triangles().map(|t| elements::membrane(cloth, topology, t)).collect();
-                (
-                    membranes,
-                    triangles().map(|t| elements::bending(cloth, topology, is_pinned, t)).unzip(),
-                )
-            },
+            || stencils(cloth, topology, is_pinned),
         );
         let [min, max] = bounds(topology.nodes.iter().copied());
         let size = f64::from(min.distance(max));
@@ -92,4 +86,27 @@ impl Model {
     pub fn bending(&self) -> System<'_, 6> {
         System { stencils: &self.hinges, areas: &self.areas, inverse_masses: &self.inverse_masses }
     }
+}
+
+/// Each triangle's membrane, rest angles and hinges.
+fn stencils(
+    cloth: &Cloth,
+    topology: &Topology,
+    is_pinned: impl Fn(u32) -> bool + Sync,
+) -> (Vec<Stencil<3>>, Vec<[f32; 3]>, Vec<Stencil<6>>) {
+    let triangles = || (0..topology.triangles.len()).into_par_iter();
+    let membranes: Vec<_> = triangles().map(|t| elements::membrane(cloth, topology, t)).collect();
+    // A triangle pinned at every corner cannot turn.
+    let is_clamp = |triangle: usize| topology.triangles[triangle].into_iter().all(&is_pinned);
+    let stiffness = |t: usize, rigidity| {
+        elements::bending_stiffness(topology, &membranes[t], rigidity, is_clamp, t)
+    };
+    let plain = |t| elements::hinges(cloth, topology, stiffness(t, DMat3::IDENTITY), t);
+    let (rest_angles, mut hinges): (_, Vec<_>) = triangles().map(plain).unzip();
+    let correction = calibration::correction(topology, &membranes, &hinges, is_clamp);
+    hinges
+        .par_iter_mut()
+        .enumerate()
+        .for_each(|(t, hinges)| hinges.stiffness = stiffness(t, correction));
+    (membranes, rest_angles, hinges)
 }

@@ -4,8 +4,17 @@
 //! whole cloth is then faster than the fastest of those small, separate systems (Irons' bound). So
 //! capping each triangle by itself keeps the cloth stable, and a sliver weakens only itself.
 
-use glam::{DMat3, Mat3, Vec3};
+use glam::{DMat3, DVec3, Mat3, Vec3};
 use rayon::prelude::*;
+
+/// a·bᵀ
+pub(super) fn outer(a: DVec3, b: DVec3) -> DMat3 {
+    DMat3::from_cols(a * b.x, a * b.y, a * b.z)
+}
+
+pub(super) fn trace(matrix: DMat3) -> f64 {
+    matrix.diagonal().element_sum()
+}
 
 /// The energy ½·sᵀ·stiffness·s, with s the sum of each node's gradient times its displacement.
 pub(super) struct Stencil<const N: usize> {
@@ -28,10 +37,8 @@ impl<const N: usize> Stencil<N> {
     fn rate(&self, inverse_masses: [f64; N]) -> f64 {
         let mut mobility = DMat3::ZERO;
         for (gradient, inverse_mass) in self.gradients.iter().zip(inverse_masses) {
-            let (g, scaled) = (gradient.as_dvec3(), gradient.as_dvec3() * inverse_mass);
-            mobility += DMat3::from_cols(g * scaled.x, g * scaled.y, g * scaled.z);
+            mobility += outer(gradient.as_dvec3(), gradient.as_dvec3() * inverse_mass);
         }
-        let trace = |m: DMat3| m.x_axis.x + m.y_axis.y + m.z_axis.z;
         let system = self.stiffness.as_dmat3() * mobility;
         let sum = trace(system);
         if sum <= 0.0 {
