@@ -14,10 +14,11 @@ use anyhow::{Result, bail};
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
-  run [SCENE]  Open the viewer, or, with no display, render the scene to a file
-  test         Run all tests, in a window and in a browser too
-  web          Build the viewer's web page
-  lint         Check formatting and lints";
+  run [SCENE]          Open the viewer, or, with no display, render the scene to a file
+  test                 Run all tests, in a window and in a browser too
+  web                  Build the viewer's web page
+  lint                 Check formatting and lints
+  accuracy [TOPIC]...  Measure the solver against exact results, and redraw the docs' plots";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -41,6 +42,7 @@ fn perform(arguments: &[&str]) -> Result<()> {
             Ok(())
         }
         ["lint"] => lint::everything(),
+        ["accuracy", options @ ..] => accuracy(options),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -97,4 +99,10 @@ fn test() -> Result<()> {
     }
     shell::run(shell::cargo().args(["test", "--release", "--no-fail-fast"]))?;
     web::test()
+}
+
+fn accuracy(options: &[&str]) -> Result<()> {
+    setup::need_gpu_driver()?;
+    let example = ["run", "--release", "--example", "accuracy", "--"];
+    shell::run(shell::cargo().args(example).args(["--plots", "docs/images"]).args(options))
 }

@@ -1,0 +1,214 @@
+//! The test pieces: regular and irregular meshes, level and without texture coordinates.
+
+use std::f64::consts::TAU;
+use std::fmt;
+
+use glam::{DVec3, Vec3};
+use taffeta::Mesh;
+
+/// The farthest that an irregular mesh's vertices stray along each axis, as a share of a cell.
+const JITTER: f64 = 0.3;
+const SEED: u64 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Meshing {
+    /// In a metre.
+    pub cells: u32,
+    pub irregular: bool,
+}
+
+impl Meshing {
+    pub fn both(cells: u32) -> [Self; 2] {
+        [false, true].map(|irregular| Self { cells, irregular })
+    }
+}
+
+impl fmt::Display for Meshing {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {}", if self.irregular { "Irregular" } else { "Regular" }, self.cells)
+    }
+}
+
+/// A mesh that was made from lines of vertices.
+pub struct Piece {
+    pub mesh: Mesh,
+    pub lines: Vec<Vec<u32>>,
+}
+
+impl Piece {
+    /// A square metre, from the origin along +x and +z.
+    pub fn square(meshing: Meshing) -> Self {
+        Self::rectangle(meshing, meshing.cells, 0)
+    }
+
+    /// A strip from x = 0 to 1 m, about a tenth as wide. Its lines run across it.
+    pub fn strip(meshing: Meshing) -> Self {
+        Self::rectangle(meshing, strip_cells(meshing), 0)
+    }
+
+    /// The same, with one more row of cells before x = 0, to be clamped.
+    pub fn strip_with_tab(meshing: Meshing) -> Self {
+        Self::rectangle(meshing, strip_cells(meshing), 1)
+    }
+
+    fn rectangle(Meshing { cells, irregular }: Meshing, across: u32, tab: u32) -> Self {
+        let mut random = fastrand::Rng::with_seed(SEED);
+        let mut stray = |free: bool| if irregular && free { jitter(&mut random) } else { 0.0 };
+        let (mut points, mut lines) = (Vec::new(), Vec::<Vec<u32>>::new());
+        for line in 0..=tab + cells {
+            let first = points.len() as u32;
+            for row in 0..=across {
+                // The outline and the clamp's edge stay straight.
+                let x = f64::from(line) - f64::from(tab) + stray(tab < line && line < tab + cells);
+                let z = f64::from(row) + stray(0 < row && row < across);
+                points.push(DVec3::new(x, 0.0, z) / f64::from(cells));
+            }
+            lines.push((first..=first + across).collect());
+        }
+        let mut triangles = Vec::new();
+        for pair in lines.windows(2) {
+            for (near, far) in pair[0].windows(2).zip(pair[1].windows(2)) {
+                let [a, b, c, d] = [near[0], near[1], far[1], far[0]];
+                let flip = irregular && !is_delaunay(&points, [a, b, c, d]);
+                triangles.extend(if flip {
+                    [[a, b, d], [b, c, d]]
+                } else {
+                    [[a, b, c], [a, c, d]]
+                });
+            }
+        }
+        let piece = Self::new(&points, triangles, lines);
+        if irregular { piece.shuffled(&mut random) } else { piece }
+    }
+
+    /// An irregular ring around the origin, with edges about `edge` m long. Its lines are circles:
+    /// the second has the `inner` radius and the last the `outer`.
+    pub fn ring(inner: f64, outer: f64, edge: f64) -> Self {
+        let mut random = fastrand::Rng::with_seed(SEED);
+        let last = ((outer - inner) / edge).round() as i32;
+        let (mut points, mut lines) = (Vec::new(), Vec::<Vec<u32>>::new());
+        for circle in -1..=last {
+            let radius = inner + (outer - inner) * f64::from(circle) / f64::from(last);
+            let (first, count) = (points.len() as u32, (TAU * radius / edge).round() as u32);
+            for at in 0..count {
+                let angle = TAU * (f64::from(at) + jitter(&mut random)) / f64::from(count);
+                let stray = if 0 < circle && circle < last { jitter(&mut random) } else { 0.0 };
+                points.push(DVec3::new(angle.cos(), 0.0, angle.sin()) * (radius + stray * edge));
+            }
+            lines.push((first..first + count).collect());
+        }
+        let triangles = lines.windows(2).flat_map(|two| stitch(&points, &two[0], &two[1]));
+        Self::new(&points, triangles.collect(), lines).shuffled(&mut random)
+    }
+
+    fn new(points: &[DVec3], triangles: Vec<[u32; 3]>, lines: Vec<Vec<u32>>) -> Self {
+        let positions = points.iter().map(|point| point.as_vec3().into()).collect();
+        Self { mesh: Mesh::new(positions, triangles), lines }
+    }
+
+    /// Leaves no order in the vertices, the triangles or their corners.
+    fn shuffled(mut self, random: &mut fastrand::Rng) -> Self {
+        let Mesh { positions, triangles, .. } = &mut self.mesh;
+        let mut places: Vec<u32> = (0..positions.len() as u32).collect();
+        random.shuffle(&mut places);
+        for (&place, position) in places.iter().zip(positions.clone()) {
+            positions[place as usize] = position;
+        }
+        for vertex in triangles.iter_mut().flatten().chain(self.lines.iter_mut().flatten()) {
+            *vertex = places[*vertex as usize];
+        }
+        random.shuffle(triangles);
+        triangles.iter_mut().for_each(|corners| corners.rotate_left(random.u8(..3).into()));
+        self
+    }
+
+    pub fn moved(mut self, to: impl Fn(Vec3) -> Vec3) -> Self {
+        self.mesh.positions.iter_mut().for_each(|at| *at = to(Vec3::from(*at)).into());
+        self
+    }
+
+    /// The middle of each line, with the vertices at these positions.
+    pub fn spine(&self, positions: &[DVec3]) -> Vec<DVec3> {
+        let middle = |line: &Vec<u32>| {
+            line.iter().map(|&vertex| positions[vertex as usize]).sum::<DVec3>() / line.len() as f64
+        };
+        self.lines.iter().map(middle).collect()
+    }
+
+    pub fn start(&self) -> Vec<DVec3> {
+        widen(&self.mesh.positions)
+    }
+
+    /// Each vertex's share of the mass: a third of each of its triangles.
+    pub fn mass_shares(&self) -> Vec<f64> {
+        let start = self.start();
+        let mut shares = vec![0.0; start.len()];
+        for triangle in &self.mesh.triangles {
+            let [a, b, c] = triangle.map(|vertex| start[vertex as usize]);
+            triangle.iter().for_each(|&at| shares[at as usize] += (b - a).cross(c - a).length());
+        }
+        let total: f64 = shares.iter().sum();
+        shares.iter().map(|share| share / total).collect()
+    }
+}
+
+pub fn widen(positions: &[[f32; 3]]) -> Vec<DVec3> {
+    positions.iter().map(|&position| Vec3::from(position).as_dvec3()).collect()
+}
+
+pub fn centre_of_mass(shares: &[f64], positions: &[DVec3]) -> DVec3 {
+    shares.iter().zip(positions).map(|(&share, &position)| share * position).sum()
+}
+
+fn strip_cells(meshing: Meshing) -> u32 {
+    (meshing.cells / 10).max(2)
+}
+
+fn jitter(random: &mut fastrand::Rng) -> f64 {
+    JITTER * (2.0 * random.f64() - 1.0)
+}
+
+/// Whether the diagonal from a quadrilateral's first corner to its third is the Delaunay one.
+fn is_delaunay(points: &[DVec3], corners: [u32; 4]) -> bool {
+    let [a, b, c, d] = corners.map(|corner| points[corner as usize]);
+    (a - b).angle_between(c - b) + (a - d).angle_between(c - d) <= TAU / 2.0
+}
+
+/// Fills the band between two circles, always across the shorter gap.
+fn stitch(points: &[DVec3], inner: &[u32], outer: &[u32]) -> Vec<[u32; 3]> {
+    let gap = |a: u32, b: u32| points[a as usize].distance(points[b as usize]);
+    let (mut i, mut o, mut triangles) = (0, 0, Vec::new());
+    while i < inner.len() || o < outer.len() {
+        let [a, next_a] = [i, i + 1].map(|at| inner[at % inner.len()]);
+        let [b, next_b] = [o, o + 1].map(|at| outer[at % outer.len()]);
+        if o == outer.len() || (i < inner.len() && gap(next_a, b) < gap(a, next_b)) {
+            triangles.push([a, next_a, b]);
+            i += 1;
+        } else {
+            triangles.push([a, next_b, b]);
+            o += 1;
+        }
+    }
+    triangles
+}
+
+#[test]
+fn irregular_pieces_are_sound_and_have_no_grid_left() -> crate::Result<()> {
+    let square = Piece::square(Meshing { cells: 20, irregular: true });
+    let ring = Piece::ring(0.09, 0.15, 0.005);
+    for (piece, area) in [(square, 1.0), (ring, TAU / 2.0 * (0.15 * 0.15 - 0.085 * 0.085))] {
+        let start = piece.start();
+        let (mut covered, mut fans) = (0.0, vec![0; start.len()]);
+        for triangle in &piece.mesh.triangles {
+            let [a, b, c] = triangle.map(|vertex| start[vertex as usize]);
+            let facing_up = (b - a).cross(c - a).y / 2.0;
+            assert!(facing_up > 0.0, "{triangle:?} is turned over");
+            covered += facing_up;
+            triangle.iter().for_each(|&vertex| fans[vertex as usize] += 1);
+        }
+        assert!((covered / area - 1.0).abs() < 1e-3, "{covered} m² of {area}");
+        assert!((4..=8).all(|triangles| fans.contains(&triangles)));
+        assert_eq!(piece.mesh.report()?.defects(), None);
+    }
+    Ok(())
+}
