@@ -8,8 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use taffeta::World;
 
-/// A thousand copies of a flawed mesh would otherwise bury everything else.
-const MOST_WARNINGS: usize = 20;
+use crate::warnings::Warnings;
 
 /// Prints a result. A reader that stops early, as `head` does, is no failure.
 pub fn print(text: impl Display) -> Result<()> {
@@ -34,7 +33,7 @@ pub fn note(text: impl Display) {
 pub struct Progress {
     bar: ProgressBar,
     seconds: f64,
-    warnings: usize,
+    warnings: Warnings,
 }
 
 impl Progress {
@@ -43,24 +42,15 @@ impl Progress {
         let bar = ProgressBar::new(milliseconds(seconds))
             .with_style(style)
             .with_finish(ProgressFinish::AndClear);
-        Ok(Self { bar, seconds, warnings: 0 })
+        Ok(Self { bar, seconds, warnings: Warnings::default() })
     }
 
     pub fn update(&mut self, world: &mut World) {
         let (time, seconds) = (world.time().min(self.seconds), self.seconds);
         self.bar.set_message(format!("{time:.1} of {seconds:.1} s"));
         self.bar.set_position(milliseconds(time));
-        for warning in world.take_warnings() {
-            self.warnings += 1;
-            if self.warnings > MOST_WARNINGS + 1 {
-                continue;
-            }
-            let line = match world.cloths().position(|id| Some(id) == warning.cloth()) {
-                _ if self.warnings > MOST_WARNINGS => "more warnings are not shown".into(),
-                Some(index) => format!("cloth {index}: {warning}"),
-                None => warning.to_string(),
-            };
-            self.bar.suspend(|| note(format_args!("warning: {line}")));
+        for line in self.warnings.take_lines(world) {
+            self.bar.suspend(|| note(line));
         }
     }
 }

@@ -7,6 +7,7 @@ mod inspect;
 mod models;
 mod options;
 mod scenes;
+mod warnings;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -193,9 +193,13 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       }
       assert.equal(densities.size, 5);
 
-      const usual = await substeps();
+      const deliveredWarp = async () => Number((await viewer.says(/warp ([\d.]+) N\/m/))[1]);
+      const [usual, softened] = [await substeps(), await deliveredWarp()];
+      assert.ok(softened < (await value("Warp")));
       await setSlider("Quality", 0.35);
       assert.ok((await substeps()) > usual);
+      await eventually(async () => assert.ok((await deliveredWarp()) > softened));
+      assert.doesNotMatch(await viewer.text(), /Dismiss/);
       for (const name of ["Shear", "Bend", "Warp", "Weft"]) {
         await setSlider(name, 0.08);
       }

@@ -3,7 +3,7 @@
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{self, CursorIcon, Order, Rect, Sense, Ui, WidgetInfo, accesskit::Role};
 use eframe::egui_wgpu::RenderState;
-use taffeta::{Gpu, interop};
+use taffeta::{Gpu, Warning, interop};
 use taffeta_render::interop::Renderer;
 use taffeta_scene::Scene;
 
@@ -163,7 +163,10 @@ impl Viewer {
             self.stage.paused = true;
         }
         for warning in self.stage.world.take_warnings() {
-            self.notices.add(warning);
+            // Nearly every cloth is softened, and the panel says by how much.
+            if !matches!(warning, Warning::Softened { .. }) {
+                self.notices.add(warning);
+            }
         }
     }
 

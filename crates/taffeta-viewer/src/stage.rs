@@ -148,6 +148,11 @@ impl Stage {
         self.fabric_cloths().count() < self.world.cloths().count()
     }
 
+    /// The stiffness that the first fabric cloth gets at its quality.
+    pub fn delivered(&self) -> Option<Fabric> {
+        self.world.cloth_info(self.fabric_cloths().next()?).ok()?.delivered
+    }
+
     fn fabric_cloths(&self) -> impl Iterator<Item = ClothId> {
         self.world
             .cloths()

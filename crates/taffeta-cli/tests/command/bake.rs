@@ -59,6 +59,21 @@ fn an_npz_holds_every_cloth_and_particle_in_order() {
 }
 
 #[test]
+fn copies_of_a_cloth_share_one_note_and_one_warning() {
+    let folder = Folder::new().with("panel.obj", PANEL);
+    let bake = "bake panel.obj -o a.npz --seconds 0.1 --set cloth.0.copies.count=30 \
+        --set cloth.0.fabric=leather --set cloth.0.quality=0.1";
+    let output = folder.command(bake).output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(crate::stdout_of_success(output), "");
+    for (level, gist) in [("note: ", "less stiffness"), ("warning: ", "1 unused vertex")] {
+        let lines: Vec<_> = errors.lines().filter(|line| line.starts_with(level)).collect();
+        assert_eq!(lines.len(), 1, "{errors}");
+        assert!(lines[0].contains(gist) && lines[0].contains("29 other cloths"), "{errors}");
+    }
+}
+
+#[test]
 fn the_frame_rate_never_changes_the_physics() {
     let folder = Folder::new();
     for fps in [2, 24, 60, 144] {

@@ -37,10 +37,26 @@ pub(super) fn fabric(ui: &mut Ui, stage: &mut Stage) -> Result<()> {
     for (name, value, range, unit) in sliders {
         dragged |= row(ui, name, slider(value, range, unit).logarithmic(true)).dragged();
     }
+    if let Some(fabric) = stage.delivered() {
+        delivered(ui, &fabric);
+    }
     if dragged && stage.world.stats().vertices > MOST_VERTICES_LIVE {
         return Ok(());
     }
     stage.apply_draft()
+}
+
+/// Short lines that never wrap, so that the sliders below do not jump.
+fn delivered(ui: &mut Ui, fabric: &Fabric) {
+    let [warp, weft, shear, bend] =
+        [fabric.stretch[0], fabric.stretch[1], fabric.shear, fabric.bend].map(|k| short(k.into()));
+    ui.scope(|ui| {
+        theme::set_dense(ui);
+        ui.strong("Delivered at this quality")
+            .on_hover_text("Twice the quality gives four times as much, up to the fabric's own");
+        ui.label(format!("warp {warp} N/m, weft {weft} N/m"));
+        ui.label(format!("shear {shear} N/m, bend {bend} N·m"));
+    });
 }
 
 pub(super) fn wind(ui: &mut Ui, stage: &mut Stage) -> Result<()> {
