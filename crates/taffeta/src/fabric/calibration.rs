@@ -71,10 +71,16 @@ pub(super) fn correction(
     let mut triangles = sample(topology);
     triangles.retain(|&triangle| !is_clamp(triangle));
     let mut misfits: Vec<Misfit> = triangles.iter().map(misfit).collect();
-    relax(&mut misfits, topology.nodes.len());
     let area: f64 = triangles.iter().map(|&triangle| topology.area(triangle)).sum();
-    let excess = misfits.iter().map(|misfit| misfit.energy(misfit.angles)).sum::<DMat3>() / area;
-    Some((DMat3::IDENTITY + excess).inverse()).filter(DMat3::is_finite).unwrap_or(DMat3::IDENTITY)
+    let excess = |misfits: &[Misfit]| {
+        misfits.iter().map(|misfit| misfit.energy(misfit.angles)).sum::<DMat3>() / area
+    };
+    if trace(excess(&misfits)) > 1e-4 {
+        relax(&mut misfits, topology.nodes.len());
+    }
+    Some((DMat3::IDENTITY + excess(&misfits)).inverse())
+        .filter(DMat3::is_finite)
+        .unwrap_or(DMat3::IDENTITY)
 }
 
 /// Moves the nodes along their normals to lower the misfits, for all three curvatures at once.

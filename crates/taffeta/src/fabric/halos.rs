@@ -4,6 +4,7 @@
 //! a halo of as many rings, which its neighbours compute too, can take those substeps alone and
 //! still get its core exactly right.
 
+use super::capacity::{Capacity, Workgroup};
 use super::pairs::Pairs;
 use crate::mesh::{NONE, Topology};
 
@@ -29,7 +30,7 @@ pub(super) struct Region {
 pub(super) struct Grower<'a> {
     topology: &'a Topology,
     pairs: &'a Pairs,
-    capacity: usize,
+    capacity: Capacity,
     substeps: usize,
     mark: u32,
     node_marks: Vec<u32>,
@@ -37,11 +38,16 @@ pub(super) struct Grower<'a> {
 }
 
 impl<'a> Grower<'a> {
-    pub fn new(topology: &'a Topology, pairs: &'a Pairs, capacity: u32, substeps: u32) -> Self {
+    pub fn new(
+        topology: &'a Topology,
+        pairs: &'a Pairs,
+        capacity: Capacity,
+        substeps: u32,
+    ) -> Self {
         Self {
             topology,
             pairs,
-            capacity: capacity as usize,
+            capacity,
             substeps: substeps as usize,
             mark: 0,
             node_marks: vec![0; topology.nodes.len()],
@@ -61,7 +67,7 @@ impl<'a> Grower<'a> {
                     self.add_item(&mut stretch, pairs.pair_of[triangle as usize]);
                     self.add_nodes(&mut stretch, &topology.triangles[triangle as usize]);
                 }
-                fits(stretch.nodes.len().max(stretch.items.len()), self.capacity)?;
+                fits(stretch.nodes.len().max(stretch.items.len()), self.capacity.stretch)?;
             }
             (ring_pairs[depth], ring_nodes[depth]) = (stretch.items.len() as u32, ring.end as u32);
         }
@@ -84,8 +90,7 @@ impl<'a> Grower<'a> {
             self.add_nodes(&mut reach, &topology.triangles[triangle]);
             self.add_nodes(&mut reach, &topology.wings(triangle));
         }
-        // Its slots have ten bits for a node.
-        fits(reach.nodes.len(), self.capacity.min(1 << 10)).map(|()| reach)
+        fits(reach.nodes.len(), self.capacity.kick).map(|()| reach)
     }
 
     fn begin(&mut self, core: &[u32]) -> Reach {
@@ -112,6 +117,6 @@ impl<'a> Grower<'a> {
     }
 }
 
-fn fits(needed: usize, capacity: usize) -> Result<(), usize> {
-    if needed <= capacity { Ok(()) } else { Err(needed) }
+fn fits(needed: usize, room: Workgroup) -> Result<(), usize> {
+    if needed <= room.nodes as usize { Ok(()) } else { Err(needed) }
 }

@@ -40,7 +40,7 @@ fn velocities(nodes: vec3u) -> mat3x3f {
 }
 
 fn unpack(three: u32) -> vec3u {
-    return vec3u(three, three >> 10u, three >> 20u) & vec3u(PATCH_MASK & 1023u);
+    return vec3u(three, three >> 10u, three >> 20u) & vec3u(PATCH_MASK);
 }
 
 // `place` and `drift` are the position and velocity that the patch is measured from.

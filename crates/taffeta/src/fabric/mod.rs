@@ -14,12 +14,13 @@
 //! | `model` | Masses, `tethers`, and each triangle's `elements`, after `calibration` |
 //! | `stability` | A bound on how fast each triangle can make the cloth vibrate |
 //! | `plan` | The substeps, and from them each triangle's cap on stiffness |
-//! | `patches` | The pieces that workgroups take, with their `halos`, of triangles in `pairs` |
+//! | `patches` | The pieces that fit a workgroup's `capacity`, with their `halos`, of triangles in `pairs` |
 //! | `prepare` | All of that in the shaders' `layout`, by way of `encode` and `banks` |
 //! | `solver` | The buffers, and the `schedule` of dispatches |
 
 mod banks;
 mod calibration;
+mod capacity;
 mod elements;
 mod encode;
 mod halos;
@@ -44,6 +45,9 @@ use crate::error::{self, Error, Result};
 use crate::mesh::{NONE, Topology};
 use crate::pins::PinTrack;
 use crate::{Mesh, Pin};
+
+/// Fewer triangles than this are prepared sooner than another thread could be woken.
+const BATCH: usize = 4096;
 
 /// The curvature that a cloth springs back to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

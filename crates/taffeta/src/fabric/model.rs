@@ -2,13 +2,13 @@
 
 use super::layout::Tether;
 use super::stability::{Stencil, System};
-use super::{Cloth, calibration, elements, tethers};
+use super::{BATCH, Cloth, calibration, elements, tethers};
 use crate::mesh::{NONE, Topology, bounds};
 use glam::DMat3;
 use rayon::prelude::*;
 
 pub(super) const STANDARD_GRAVITY: f64 = 9.81;
-/// Tethers leave room for this many times the strain at the top of a hanging strip of the cloth.
+/// Tethers leave room for this many times the strain that the cloth's weight gives it at its pins.
 const TETHER_SLACK: f64 = 1.25;
 
 pub(super) struct Model {
@@ -26,6 +26,8 @@ pub(super) struct Model {
     pub size: f64,
     /// How far it can hang from what holds it, in m.
     pub span: f64,
+    /// The tension that its weight gives it where it is held, in N/m.
+    pub tension: f64,
 }
 
 impl Model {
@@ -37,7 +39,7 @@ impl Model {
             }
         }
         let is_pinned = |node: u32| pin_of[node as usize] != NONE;
-        let triangles = || (0..topology.triangles.len()).into_par_iter();
+        let triangles = || (0..topology.triangles.len()).into_par_iter().with_min_len(BATCH);
         let areas: Vec<f64> = triangles().map(|triangle| topology.area(triangle)).collect();
         let density = f64::from(cloth.fabric.density);
         let area_around =
@@ -55,7 +57,10 @@ impl Model {
         let farthest = ways.iter().map(|[a, b]| a.length.min(b.length)).fold(0.0, f64::max);
         let span = if farthest.is_finite() { farthest } else { size };
 
-        let strain = density * STANDARD_GRAVITY * span * cloth.fabric.compliance();
+        // Pins that are mere points spread their load over about the span.
+        let width = held_length(topology, is_pinned).max(span);
+        let tension = density * STANDARD_GRAVITY * span.max(areas.iter().sum::<f64>() / width);
+        let strain = tension * cloth.fabric.compliance();
         let stretched = 1.0 + (TETHER_SLACK * strain).min(1e3);
         let tether = |ways: &[tethers::Way; 2]| Tether {
             anchors: ways.map(|way| if way.pin == NONE { 0 } else { way.pin }),
@@ -72,6 +77,7 @@ impl Model {
             rest_angles,
             size,
             span,
+            tension,
         }
     }
 
@@ -88,13 +94,28 @@ impl Model {
     }
 }
 
+/// The length of the pinned edges that free cloth hangs from.
+fn held_length(topology: &Topology, is_pinned: impl Fn(u32) -> bool) -> f64 {
+    let held = |corners: &[u32; 3]| {
+        let mut pins = corners
+            .iter()
+            .filter(|&&node| is_pinned(node))
+            .map(|&node| topology.nodes[node as usize]);
+        match [pins.next(), pins.next(), pins.next()] {
+            [Some(start), Some(end), None] => f64::from(start.distance(end)),
+            _ => 0.0,
+        }
+    };
+    topology.triangles.iter().map(held).sum()
+}
+
 /// Each triangle's membrane, rest angles and hinges.
 fn stencils(
     cloth: &Cloth,
     topology: &Topology,
     is_pinned: impl Fn(u32) -> bool + Sync,
 ) -> (Vec<Stencil<3>>, Vec<[f32; 3]>, Vec<Stencil<6>>) {
-    let triangles = || (0..topology.triangles.len()).into_par_iter();
+    let triangles = || (0..topology.triangles.len()).into_par_iter().with_min_len(BATCH);
     let membranes: Vec<_> = triangles().map(|t| elements::membrane(cloth, topology, t)).collect();
     // A triangle pinned at every corner cannot turn.
     let is_clamp = |triangle: usize| topology.triangles[triangle].into_iter().all(&is_pinned);
@@ -106,6 +127,7 @@ fn stencils(
     let correction = calibration::correction(topology, &membranes, &hinges, is_clamp);
     hinges
         .par_iter_mut()
+        .with_min_len(BATCH)
         .enumerate()
         .for_each(|(t, hinges)| hinges.stiffness = stiffness(t, correction));
     (membranes, rest_angles, hinges)

@@ -1,42 +1,12 @@
 //! Cuts a cloth into patches that each fit one workgroup, halo included.
 
+use super::capacity::Capacity;
 use super::halos::{Grower, Region};
 use super::pairs::Pairs;
-use crate::Gpu;
 use crate::error::{self, Result};
 use crate::mesh::{Topology, bounds};
 use rayon::prelude::*;
 use std::ops::Range;
-
-/// What the device's workgroups are like.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Capacity {
-    pub lanes: u32,
-    /// Of one patch. It may have as many pairs of triangles.
-    pub nodes: u32,
-    /// How many patches it takes to keep the device busy.
-    pub busy: usize,
-}
-
-impl Capacity {
-    /// The workgroup memory that `kick.wgsl`, the greedier stage, takes for a node.
-    const NODE_BYTES: u32 = 32;
-
-    pub fn of(gpu: &Gpu) -> Self {
-        let limits = gpu.device.limits();
-        let lanes =
-            limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-        let roomy =
-            limits.max_compute_workgroup_storage_size >= 1024 * Self::NODE_BYTES && lanes >= 512;
-        let nodes = if roomy { 1024 } else { 512 };
-        let busy = match gpu.kind {
-            wgpu::DeviceType::Cpu => 1,
-            wgpu::DeviceType::DiscreteGpu => 128,
-            _ => 32,
-        };
-        Self { lanes: nodes / 2, nodes, busy }
-    }
-}
 
 /// Regions whose cores cover every node once. `crowd` counts the nodes of the whole world: the
 /// more there are, the larger patches can be without leaving the device idle.
@@ -48,20 +18,16 @@ pub(super) fn cut(
     crowd: usize,
 ) -> Result<Vec<Region>> {
     let count = topology.nodes.len();
-    let new_grower = || Grower::new(topology, pairs, capacity.nodes, substeps);
+    let new_grower = || Grower::new(topology, pairs, capacity, substeps);
     let mut grower = new_grower();
     let mut order: Vec<u32> = (0..count as u32).collect();
-    // A smaller core would be mostly halo, which costs memory and saves no time.
-    let smallest = (3 * substeps).pow(2) as usize;
-    let wanted = crowd.div_ceil(capacity.busy).max(smallest);
-    if count <= wanted
+    if count <= capacity.kick.nodes as usize
         && let Ok(whole) = grower.grow(&order)
     {
         return Ok(vec![whole]);
     }
 
-    let side = f64::from(capacity.nodes).sqrt() - 2.0 * f64::from(substeps) - 0.25;
-    let mut parts = count.div_ceil(wanted.min((side * side) as usize));
+    let mut parts = count.div_ceil(capacity.core(substeps, crowd)).max(2);
     let mut cores = Vec::new();
     // Halving a patch that is just too large wastes much, so first find a size that most fit.
     for _ in 0..12 {
@@ -90,7 +56,7 @@ pub(super) fn cut(
             Ok(more) => regions.extend(more),
             Err((vertex, needed)) => {
                 let what = format!("the vertices within three edges of vertex {vertex}");
-                return Err(error::too_large(&what, needed as u64, capacity.nodes.into()));
+                return Err(error::too_large(&what, needed as u64, capacity.kick.nodes.into()));
             }
         }
     }

@@ -3,14 +3,14 @@
 //! A tick is some steps. A step is a kick, which applies bending and air as one impulse, then some
 //! runs of a few substeps of stretch, shear and gravity. The kick and each run are one dispatch.
 
-use super::model::{Model, STANDARD_GRAVITY};
+use super::model::Model;
 use super::stability::percentile;
 use super::{Cloth, Fabric};
 
 /// In-plane forces are taken this share of a substep ahead, which damps the fastest vibrations.
 pub(super) const LOOKAHEAD: f64 = 0.2;
-/// The highest (ω·substep)² of in-plane vibration: a tenth under where it would be unstable.
-const MEMBRANE_LIMIT: f64 = 0.91 * 4.0 / (1.0 + 2.0 * LOOKAHEAD);
+/// The highest (ω·substep)² of in-plane vibration: just under where it would be unstable.
+const MEMBRANE_LIMIT: f64 = 0.97 * 4.0 / (1.0 + 2.0 * LOOKAHEAD);
 /// The largest share of a fold's velocity that internal damping may take in a step.
 const DAMPING_LIMIT: f64 = 0.4;
 
@@ -20,10 +20,13 @@ fn bending_limit(substeps_in_step: u32) -> f64 {
     LOOKAHEAD * 21.0 / f64::from(substeps_in_step.max(4))
 }
 
-/// At quality 1 a cloth is at least so stiff that its own weight, hung over its whole span, is this
-/// fraction of its stiffness; or else as stiff as its fabric.
+/// At quality 1 a cloth is so stiff that its own weight stretches it by this much at its pins, or
+/// else as stiff as its fabric.
 const WEIGHT_STRAIN: f64 = 1.0 / 100.0;
-/// At quality 1, air and tethers act at least this often a second.
+/// Nor does it take fewer substeps a second than this. A coarse mesh has few, and they crack like a
+/// whip in single triangles.
+const LEAST_SUBSTEP_RATE: f64 = 3400.0;
+/// From quality 1 up, air and tethers act at least this often a second.
 const LEAST_STEP_RATE: f64 = 480.0;
 /// At quality 1, stiff bending may ask for steps until nodes × steps a second comes to this.
 const BENDING_WORK: f64 = 2.4e8;
@@ -32,11 +35,10 @@ const BENDING_WORK: f64 = 2.4e8;
 const SHAPING_WEIGHT: f64 = 3e4;
 const MOST_STEPS: f64 = 8192.0;
 
-/// Deeper halos would cost more than the dispatches that they save.
-pub(super) const MOST_SUBSTEPS: u32 = 4;
 /// With one substep a step, bending and membrane would have to share their limits.
 pub(super) const LEAST_SUBSTEPS: u32 = 2;
-const MOST_RUNS: u32 = 3;
+/// More would save little, and leave bending too few steps.
+const MOST_IN_STEP: u32 = 12;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
@@ -84,45 +86,48 @@ impl Demand {
 
         let rates = model.membrane().first_rates();
         let membrane_rates = model.membrane().refine(&rates, most(&rates, 0.9));
-        let weight = f64::from(cloth.fabric.density) * STANDARD_GRAVITY * model.span;
-        let enough = weight / WEIGHT_STRAIN * quality.powi(2) * most(&membrane_rates, 0.9);
+        let enough = model.tension / WEIGHT_STRAIN * quality.powi(2) * most(&membrane_rates, 0.9);
         let exact = cloth.fabric.stiffest() * most(&membrane_rates, 0.99);
 
         let rates = model.bending().first_rates();
         let bending_rates = model.bending().refine(&rates, most_area(&rates));
         let shaping = (SHAPING_WEIGHT * f64::from(cloth.fabric.bend)
-            / (weight * model.span.powi(2)))
+            / (model.tension * model.span.powi(2)))
         .max(1.0);
         Self {
-            least_steps: LEAST_STEP_RATE * quality,
+            least_steps: LEAST_STEP_RATE * quality.min(1.0),
             most_steps: quality * BENDING_WORK * shaping / model.masses.len() as f64,
             folding: f64::from(cloth.fabric.bend)
                 * most_area(&bending_rates)
                 * quality.min(1.0).powi(2),
-            substeps: (enough.min(exact) / MEMBRANE_LIMIT).sqrt(),
+            substeps: (enough / MEMBRANE_LIMIT)
+                .sqrt()
+                .max(LEAST_SUBSTEP_RATE * quality)
+                .min((exact / MEMBRANE_LIMIT).sqrt()),
             membrane_rates,
             bending_rates,
         }
     }
 
-    /// The plan with the fewest dispatches that meets the demand.
+    /// The cheapest plan that meets the demand.
     pub fn plan(&self, tick_seconds: f64, most_substeps: u32) -> Plan {
         // The allowance keeps a rounding error from costing another step.
         let whole = |count: f64| (count - 1e-4).ceil() as u32;
-        let with_runs = |runs: u32| {
-            let in_step = runs * most_substeps;
+        let shaped = |runs: u32, substeps: u32| {
+            let in_step = runs * substeps;
             let folds = (self.folding / bending_limit(in_step)).sqrt().min(self.most_steps);
             let rate = folds.max(self.least_steps).max(self.substeps / f64::from(in_step));
             let steps = whole((rate * tick_seconds).clamp(1.0, MOST_STEPS));
             // Each dispatch swaps the two buffers of nodes, and a tick must end in the first.
             let steps = steps + steps * (1 + runs) % 2;
-            let substeps = whole(self.substeps * tick_seconds / f64::from(steps * runs));
-            let substeps = substeps.clamp(LEAST_SUBSTEPS, most_substeps);
             Plan { steps, runs, substeps, step: tick_seconds / f64::from(steps) }
         };
-        let cheapest =
-            (1..=MOST_RUNS).map(with_runs).min_by_key(|plan| plan.steps * (1 + plan.runs));
-        cheapest.unwrap_or_else(|| with_runs(1))
+        // Measured, in the time of a substep: a kick takes about ten, and starting a run five.
+        let cost = |plan: &Plan| plan.steps * (10 + plan.runs * (5 + plan.substeps));
+        let with_substeps =
+            |substeps| (1..=MOST_IN_STEP / substeps).map(move |runs| shaped(runs, substeps));
+        let cheapest = (LEAST_SUBSTEPS..=most_substeps).flat_map(with_substeps).min_by_key(cost);
+        cheapest.unwrap_or_else(|| shaped(1, LEAST_SUBSTEPS))
     }
 
     pub fn caps(&self, cloth: &Cloth, model: &Model, plan: Plan) -> Vec<Caps> {
@@ -199,7 +204,7 @@ mod tests {
         let up_to = |limit: f64, parts: u32| {
             (0..=parts).map(move |part| limit * f64::from(part) / f64::from(parts))
         };
-        for substeps in LEAST_SUBSTEPS..=MOST_SUBSTEPS * MOST_RUNS {
+        for substeps in LEAST_SUBSTEPS..=MOST_IN_STEP {
             for membrane in up_to(MEMBRANE_LIMIT, 400) {
                 for bending in up_to(bending_limit(substeps), 8) {
                     for damping in up_to(DAMPING_LIMIT, 8) {

@@ -1,12 +1,12 @@
 //! Turns a cloth into what the shaders read.
 
+use super::capacity::Capacity;
 use super::halos::{Reach, Region};
 use super::layout::{Cell, Folds, Node, Patch, Piece, Slot, TWIN, Tether, Weaves};
 use super::model::Model;
 use super::pairs::Pairs;
-use super::patches::{self, Capacity};
-use super::plan::{self, Caps, Demand, LEAST_SUBSTEPS, MOST_SUBSTEPS, Plan};
-use super::{Cloth, Fabric, banks, encode};
+use super::plan::{self, Caps, Demand, LEAST_SUBSTEPS, Plan};
+use super::{BATCH, Cloth, Fabric, banks, encode, patches};
 use crate::Result;
 use crate::mesh::{NONE, Topology};
 use rayon::prelude::*;
@@ -52,7 +52,8 @@ pub(super) fn prepare(
             .map(|regions| (plan, regions))
     };
     // Around a vertex with very many neighbours, only a shallow halo fits.
-    let (plan, regions) = attempt(MOST_SUBSTEPS).or_else(|_| attempt(LEAST_SUBSTEPS))?;
+    let deepest = capacity.deepest_run(topology.nodes.len(), crowd);
+    let (plan, regions) = attempt(deepest).or_else(|_| attempt(LEAST_SUBSTEPS))?;
     let caps = demand.caps(cloth, &model, plan);
 
     let lister = Lister {
@@ -231,6 +232,6 @@ impl Numbering {
     }
 
     fn gather<T: Send>(&self, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        self.old.par_iter().map(|&old| item(old as usize)).collect()
+        self.old.par_iter().with_min_len(BATCH).map(|&old| item(old as usize)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The dispatches of a tick. Cloths share them, so a thousand take no more than one.
 
+use super::capacity::Workgroup;
 use super::layout::{self, Patch};
-use super::patches::Capacity;
 use super::plan::{LOOKAHEAD, Plan};
 use crate::gpu::{Recorder, Stage};
 
@@ -34,7 +34,7 @@ impl Schedule {
 }
 
 /// The source of a stage that takes a patch a workgroup.
-pub(super) fn source(Capacity { lanes, nodes, .. }: Capacity, stage: &str) -> String {
+pub(super) fn source(Workgroup { lanes, nodes }: Workgroup, stage: &str) -> String {
     let mut source = layout::wgsl() + include_str!("patch.wgsl");
     source += &format!("const PATCH_LANES = {lanes}u;\nconst PATCH_NODES = {nodes}u;\n");
     source += &format!("const PATCH_MASK = {}u;\n", nodes.next_power_of_two() - 1);

@@ -1,7 +1,7 @@
 //! All of a world's fabric on the GPU. One run of dispatches serves every cloth.
 
+use super::capacity::Capacity;
 use super::layout::{self, Cell, Folds, Node, Patch, Piece, Slot, TWIN, Tether, Weaves};
-use super::patches::Capacity;
 use super::plan::Plan;
 use super::prepare::prepare;
 use super::schedule::{self, Schedule};
@@ -205,11 +205,11 @@ impl FabricSolver {
         let list: Vec<Patch> = patches.iter().map(|patch| patch.1).collect();
         let list = gpu.storage_with("fabric patches", &list);
         let [even, odd] = self.nodes.each_ref().map(|pool| &pool.buffer);
-        let both_ways = |name: &'static str, stage: &str, own: &[&wgpu::Buffer]| {
+        let both_ways = |name, workgroup, stage: &str, own: &[&wgpu::Buffer]| {
             [(even, odd), (odd, even)].map(|(before, after)| {
                 let buffers = [&[pieces, &list, &self.halos.buffer, before, after], own].concat();
                 let buffers: Vec<_> = (8..).zip(buffers).collect();
-                let source = || schedule::source(self.capacity, stage);
+                let source = || schedule::source(workgroup, stage);
                 surface.stage(gpu, name, source, &[Binding::Tick], &buffers)
             })
         };
@@ -223,11 +223,13 @@ impl FabricSolver {
             patches: Schedule::count(patches),
             kick: both_ways(
                 "fabric_kick",
+                self.capacity.kick,
                 kick,
                 &[&self.slots.buffer, &self.folds.buffer, &self.tethers.buffer],
             ),
             stretch: both_ways(
                 "fabric_stretch",
+                self.capacity.stretch,
                 include_str!("stretch.wgsl"),
                 &[&self.cells.buffer, &self.weaves.buffer],
             ),

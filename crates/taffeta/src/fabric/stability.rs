@@ -4,6 +4,7 @@
 //! whole cloth is then faster than the fastest of those small, separate systems (Irons' bound). So
 //! capping each triangle by itself keeps the cloth stable, and a sliver weakens only itself.
 
+use super::BATCH;
 use glam::{DMat3, DVec3, Mat3, Vec3};
 use rayon::prelude::*;
 
@@ -75,7 +76,8 @@ impl<const N: usize> System<'_, N> {
     }
 
     fn rates(&self, claim: impl Fn(usize) -> [f64; N] + Send + Sync) -> Vec<f64> {
-        let claims: Vec<[f64; N]> = (0..self.stencils.len()).into_par_iter().map(claim).collect();
+        let claims: Vec<[f64; N]> =
+            (0..self.stencils.len()).into_par_iter().with_min_len(BATCH).map(claim).collect();
         let mut totals = vec![0.0; self.inverse_masses.len()];
         for (stencil, claims) in self.stencils.iter().zip(&claims) {
             (0..N).for_each(|at| totals[stencil.nodes[at] as usize] += claims[at]);
@@ -90,7 +92,7 @@ impl<const N: usize> System<'_, N> {
                 }
             }))
         };
-        self.stencils.par_iter().zip(&claims).map(rate).collect()
+        self.stencils.par_iter().zip(&claims).with_min_len(BATCH).map(rate).collect()
     }
 }
 

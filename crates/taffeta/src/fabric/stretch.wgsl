@@ -133,7 +133,8 @@ fn fabric_stretch(@builtin(local_invocation_index) lane: u32, @builtin(workgroup
     let quad$ = quad(cell$, weaves[(*own).first_weaves + cell$.weaves], piece, unit);
     var mover$ = start(local$, node$, origin, piece, unit);
 
-    let pull = tick.gravity * piece.substep - origin.velocity * piece.velocity_lost;
+    // Damping takes its share of gravity as of every force, so that it leaves rest where it is.
+    let pull = mix(tick.gravity * piece.substep, -origin.velocity, piece.velocity_lost);
     for (var left = piece.substeps; left > 0u; left--) {
         let cells_live = (*own).live_cells[left - 1u];
         let nodes_live = (*own).live_nodes[left - 1u];

@@ -1,8 +1,9 @@
 //! A plain CPU twin of the kernels: no patches, no packing, doubles throughout, and forces that are
 //! numerical derivatives of the energy in the module's doc.
 
+use super::capacity::Capacity;
 use super::model::Model;
-use super::plan::{Caps, Demand, LOOKAHEAD, MOST_SUBSTEPS, Plan};
+use super::plan::{Caps, Demand, LOOKAHEAD, Plan};
 use super::{Cloth, Fabric, RestShape};
 use crate::{Gpu, Mesh, Pin, Settings, Wind, World};
 use glam::{DVec3, Vec3};
@@ -125,7 +126,7 @@ impl Twin {
         let gravity = Vec3::from(self.settings.gravity).as_dvec3();
         for node in (0..pushed.len()).filter(|&node| self.model.inverse_masses[node] > 0.0) {
             self.velocities[node] =
-                pushed[node] * (-self.damping * substep).exp() + gravity * substep;
+                (pushed[node] + gravity * substep) * (-self.damping * substep).exp();
             self.positions[node] += self.velocities[node] * substep;
         }
     }
@@ -136,7 +137,10 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     let (topology, pins) = cloth.analyse().unwrap();
     let model = Model::new(cloth, &topology, &pins.vertices);
     let demand = Demand::new(cloth, &model);
-    let plan = demand.plan(settings.tick_seconds().into(), MOST_SUBSTEPS);
+    let plan = demand.plan(
+        settings.tick_seconds().into(),
+        Capacity::of(gpu).deepest_run(topology.nodes.len(), topology.nodes.len()),
+    );
     let mut twin = Twin {
         fabric: cloth.fabric,
         damping: cloth.damping.into(),
