@@ -9,10 +9,15 @@ use super::{Cloth, Fabric};
 
 /// In-plane forces are taken this share of a substep ahead, which damps the fastest vibrations.
 pub(super) const LOOKAHEAD: f64 = 0.2;
-/// The highest (ω·substep)² of in-plane vibration: just under where it would be unstable.
-const MEMBRANE_LIMIT: f64 = 0.97 * 4.0 / (1.0 + 2.0 * LOOKAHEAD);
 /// The largest share of a fold's velocity that internal damping may take in a step.
 const DAMPING_LIMIT: f64 = 0.4;
+
+/// The highest (ω·substep)² of in-plane vibration: just under where it would be unstable. In a short
+/// step, bending adds to it.
+fn membrane_limit(substeps_in_step: u32) -> f64 {
+    let share = if substeps_in_step < 4 { 0.91 } else { 0.97 };
+    share * 4.0 / (1.0 + 2.0 * LOOKAHEAD)
+}
 
 /// The highest (ω·step)² of bending. Higher, its kicks could resonate with the membrane faster than
 /// the lookahead damps it.
@@ -23,9 +28,9 @@ fn bending_limit(substeps_in_step: u32) -> f64 {
 /// At quality 1 a cloth is so stiff that its own weight stretches it by this much at its pins, or
 /// else as stiff as its fabric.
 const WEIGHT_STRAIN: f64 = 1.0 / 100.0;
-/// Nor does it take fewer substeps a second than this. A coarse mesh has few, and they crack like a
-/// whip in single triangles.
-const LEAST_SUBSTEP_RATE: f64 = 3400.0;
+/// Nor is its fastest vibration slower than this, in rad/s: on a coarse mesh, the crack of a whip
+/// falls on single triangles.
+const LEAST_STRETCH_FREQUENCY: f64 = 5660.0;
 /// From quality 1 up, air and tethers act at least this often a second.
 const LEAST_STEP_RATE: f64 = 480.0;
 /// At quality 1, stiff bending may ask for steps until nodes × steps a second comes to this.
@@ -60,8 +65,8 @@ pub(super) struct Demand {
     most_steps: f64,
     /// The squared angular frequency of its folds.
     folding: f64,
-    /// A second.
-    substeps: f64,
+    /// And of its stretch.
+    stretching: f64,
     membrane_rates: Vec<f64>,
     bending_rates: Vec<f64>,
 }
@@ -100,10 +105,7 @@ impl Demand {
             folding: f64::from(cloth.fabric.bend)
                 * most_area(&bending_rates)
                 * quality.min(1.0).powi(2),
-            substeps: (enough / MEMBRANE_LIMIT)
-                .sqrt()
-                .max(LEAST_SUBSTEP_RATE * quality)
-                .min((exact / MEMBRANE_LIMIT).sqrt()),
+            stretching: enough.max((LEAST_STRETCH_FREQUENCY * quality).powi(2)).min(exact),
             membrane_rates,
             bending_rates,
         }
@@ -116,7 +118,8 @@ impl Demand {
         let shaped = |runs: u32, substeps: u32| {
             let in_step = runs * substeps;
             let folds = (self.folding / bending_limit(in_step)).sqrt().min(self.most_steps);
-            let rate = folds.max(self.least_steps).max(self.substeps / f64::from(in_step));
+            let stretch = (self.stretching / membrane_limit(in_step)).sqrt();
+            let rate = folds.max(self.least_steps).max(stretch / f64::from(in_step));
             let steps = whole((rate * tick_seconds).clamp(1.0, MOST_STEPS));
             // Each dispatch swaps the two buffers of nodes, and a tick must end in the first.
             let steps = steps + steps * (1 + runs) % 2;
@@ -132,7 +135,7 @@ impl Demand {
 
     pub fn caps(&self, cloth: &Cloth, model: &Model, plan: Plan) -> Vec<Caps> {
         let (bend, lag) = (f64::from(cloth.fabric.bend), f64::from(cloth.fabric.internal_damping));
-        let membrane_limit = MEMBRANE_LIMIT / plan.substep().powi(2);
+        let membrane_limit = membrane_limit(plan.runs * plan.substeps) / plan.substep().powi(2);
         let bending_limit = bending_limit(plan.runs * plan.substeps) / plan.step.powi(2);
         let membrane_rates =
             model.membrane().refine(&self.membrane_rates, membrane_limit / cloth.fabric.stiffest());
@@ -205,7 +208,7 @@ mod tests {
             (0..=parts).map(move |part| limit * f64::from(part) / f64::from(parts))
         };
         for substeps in LEAST_SUBSTEPS..=MOST_IN_STEP {
-            for membrane in up_to(MEMBRANE_LIMIT, 400) {
+            for membrane in up_to(membrane_limit(substeps), 400) {
                 for bending in up_to(bending_limit(substeps), 8) {
                     for damping in up_to(DAMPING_LIMIT, 8) {
                         let growth = growth(substeps, membrane, bending, damping);

@@ -65,12 +65,16 @@ impl Search<'_> {
                 let known = |node: u32| {
                     self.ways[node as usize].into_iter().find(|w| w.island == way.island)
                 };
-                let by_edge = way.length + self.at(node).distance(self.at(to));
+                let edge = self.at(node).distance(self.at(to));
+                // What lies well behind the front is settled.
+                if known(to).is_some_and(|behind| behind.length < way.length - 0.25 * edge) {
+                    continue;
+                }
                 let straight = known(beside).filter(|other| other.visits > 0).and_then(|other| {
                     let corners = [node, beside, to].map(|corner| self.at(corner));
                     unfolded(corners, [way.length, other.length])
                 });
-                self.offer(to, way.pin, straight.unwrap_or(by_edge));
+                self.offer(to, way.pin, straight.unwrap_or(way.length + edge));
             }
         }
     }
