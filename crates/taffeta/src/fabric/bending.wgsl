@@ -38,8 +38,8 @@ struct Stencil {
     wings: mat3x3f,
 }
 
-// The forces that straighten a triangle's three folds, and damp them.
-fn bending(at: Stencil, moving: Stencil, rest: Folds, internal_damping: f32) -> Stencil {
+// The forces that straighten a triangle's three folds and damp them, times `gain`.
+fn bending(at: Stencil, moving: Stencil, rest: Folds, internal_damping: f32, gain: f32) -> Stencil {
     let x = at.corners;
     let v = moving.corners;
     let normal = cross(x[1] - x[0], x[2] - x[0]);
@@ -61,7 +61,7 @@ fn bending(at: Stencil, moving: Stencil, rest: Folds, internal_damping: f32) -> 
     let root = mat3x3f(vec3f(packed[0], packed[1].x), vec3f(0.0, packed[1].y, packed[2].x), vec3f(0.0, 0.0, packed[2].y));
     let diagonal = root[0] * root[0] + root[1] * root[1] + root[2] * root[2];
     let levers = dot(diagonal, vec3f(lever(a), lever(b), lever(c)));
-    let m = root * (bent * root) * -min(rest.scale, rest.limit / (levers + 1e-30));
+    let m = root * (bent * root) * (-gain * min(rest.scale, rest.limit / (levers + 1e-30)));
     return Stencil(
         mat3x3f(
             m.x * a.apex + m.y * b.end + m.z * c.start,

@@ -49,20 +49,24 @@ fn bend_and_blow(slot: Slot, rest: Folds, piece: Piece, unit: f32, place: vec3f,
     let wings = unpack(slot.wings);
     let at = Stencil(positions(corners), positions(wings));
     let moving = Stencil(velocities(corners), velocities(wings));
-    var blown = vec3f();
+    var blown = vec3i();
     if tick.air_density > 0.0 {
         let third = vec3f(1.0 / 3.0);
         let flow = wind_at(place + at.corners * third) - drift - moving.corners * third;
-        blown = air(at.corners, flow, piece, piece.step) * (piece.density * rest.area / (3.0 * unit));
+        blown = vec3i(air(at.corners, flow, piece, piece.step) * (piece.density * rest.area / (3.0 * unit)));
     }
-    let forces = bending(at, moving, rest, piece.internal_damping);
-    let scale = piece.step / unit;
-    push(corners.x, vec3i(round(forces.corners[0] * scale + blown)));
-    push(corners.y, vec3i(round(forces.corners[1] * scale + blown)));
-    push(corners.z, vec3i(round(forces.corners[2] * scale + blown)));
-    push(wings.x, vec3i(round(forces.wings[0] * scale)));
-    push(wings.y, vec3i(round(forces.wings[1] * scale)));
-    push(wings.z, vec3i(round(forces.wings[2] * scale)));
+    let bent = bending(at, moving, rest, piece.internal_damping, piece.step / unit);
+    let on = array(
+        vec3i(bent.corners[1]), vec3i(bent.corners[2]),
+        vec3i(bent.wings[0]), vec3i(bent.wings[1]), vec3i(bent.wings[2]),
+    );
+    // The first corner takes what balances the rest, so that momentum is kept exactly.
+    push(corners.x, blown - on[0] - on[1] - on[2] - on[3] - on[4]);
+    push(corners.y, blown + on[0]);
+    push(corners.z, blown + on[1]);
+    push(wings.x, on[2]);
+    push(wings.y, on[3]);
+    push(wings.z, on[4]);
 }
 
 // The change in velocity that the grab gives a node.

@@ -5,6 +5,7 @@ use crate::error::{self, Result};
 /// A fabric, in the units that textile testing uses.
 ///
 /// The presets are representative: measurements of one kind of fabric differ many times over.
+/// `docs/accuracy.md` gives each value's source. Their `bend` is fitted to published drape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fabric {
@@ -28,13 +29,13 @@ pub struct Fabric {
 
 impl Fabric {
     /// Light and fluid.
-    pub const SILK: Self = Self::woven(0.083, [774.0, 1790.0], 103.0, 1.0e-6);
+    pub const SILK: Self = Self::woven(0.083, [774.0, 1790.0], 103.0, 1.7e-6);
     /// A shirting cotton.
     pub const COTTON: Self = Self::woven(0.104, [2800.0, 4500.0], 194.0, 1.1e-5);
     /// Heavy, with soft folds.
     pub const WOOL: Self = Self::woven(0.481, [2930.0, 2840.0], 475.0, 2.5e-5);
     /// Heavy and stiff.
-    pub const DENIM: Self = Self::woven(0.400, [3160.0, 5960.0], 1620.0, 9.0e-5);
+    pub const DENIM: Self = Self::woven(0.400, [3160.0, 5960.0], 1620.0, 6.0e-5);
     /// Garment leather, 0.75 mm thick.
     pub const LEATHER: Self = Self::woven(0.600, [58_000.0, 58_000.0], 22_000.0, 4.0e-5);
 
