@@ -31,7 +31,7 @@ pub fn gpu_from_device(device: wgpu::Device, queue: wgpu::Queue) -> Gpu {
 }
 
 /// Call this from your device-lost callback, so that worlds fail at once and with the reason.
-/// Without it they fail when a readback next does.
+/// Without it they fail when they next make a buffer or read one back.
 pub fn report_device_lost(gpu: &Gpu, reason: &str) {
     gpu.lose(reason);
 }

@@ -49,7 +49,7 @@ impl Kernel {
         };
         let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some(self.name),
-            layout: &self.pipeline.get_bind_group_layout(0),
+            layout: &gpu.first_use(|| self.pipeline.get_bind_group_layout(0)),
             entries: &buffers.iter().map(entry).collect::<Vec<_>>(),
         });
         Stage { kernel: self.clone(), bindings }

@@ -19,16 +19,20 @@ impl Mapping {
 
     /// Copies the start of `source` into all of `staging`, and maps it once the encoder has run.
     pub fn start(
+        gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         source: &wgpu::Buffer,
         staging: wgpu::Buffer,
     ) -> Self {
         let (sender, done) = oneshot::channel();
-        encoder.copy_buffer_to_buffer(source, 0, &staging, 0, staging.size());
-        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
-            // Nobody listens if the read was given up.
-            sender.send(result).ok();
-        });
+        // Otherwise the sender is dropped, and `poll` gives the failure.
+        if gpu.check().is_ok() {
+            encoder.copy_buffer_to_buffer(source, 0, &staging, 0, staging.size());
+            encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
+                // Nobody listens if the read was given up.
+                sender.send(result).ok();
+            });
+        }
         Self { buffer: staging, done }
     }
 

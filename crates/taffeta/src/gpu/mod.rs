@@ -142,12 +142,27 @@ impl Gpu {
         bytes: u64,
         usage: wgpu::BufferUsages,
     ) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size: bytes,
             usage: usage | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
-        })
+        });
+        self.first_use(|| self.queue.write_buffer(&buffer, 0, &[]));
+        buffer
+    }
+
+    /// A lost device hands out invalid objects in silence. Using one is then an error, which on the
+    /// caller's device would panic. A browser never does, and answers too late to ask.
+    fn first_use<T>(&self, action: impl FnOnce() -> T) -> T {
+        #[cfg(not(target_family = "wasm"))]
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let result = action();
+        #[cfg(not(target_family = "wasm"))]
+        if pollster::block_on(scope.pop()).is_some() {
+            self.lose("it makes no more buffers or pipelines");
+        }
+        result
     }
 
     /// Zeroed storage. It is never empty, since an empty buffer cannot be bound.
@@ -169,7 +184,7 @@ impl Gpu {
 
     /// Writes items from an index on, before the next submission runs.
     pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
-        if !items.is_empty() {
+        if !items.is_empty() && self.failure.get().is_none() {
             let offset = (first * size_of::<T>()) as u64;
             self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(items));
         }

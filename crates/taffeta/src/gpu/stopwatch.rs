@@ -86,7 +86,8 @@ impl Stopwatch {
         encoder.resolve_query_set(set, 0..used, resolved, 0);
         let staging = self.spare.pop();
         let staging = staging.unwrap_or_else(|| Mapping::staging(&self.gpu, resolved.size()));
-        self.in_flight.push_back((Mapping::start(encoder, resolved, staging), used, ends_lap));
+        let mapping = Mapping::start(&self.gpu, encoder, resolved, staging);
+        self.in_flight.push_back((mapping, used, ends_lap));
     }
 
     fn collect(&mut self) {

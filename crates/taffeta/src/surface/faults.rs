@@ -29,6 +29,19 @@ impl FaultWatch {
         self.in_flight.len() >= 4
     }
 
+    /// Blocks until every request has been answered.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn finish(&mut self, gpu: &Gpu) -> Result<()> {
+        loop {
+            gpu.wait(None)?;
+            self.collect(gpu)?;
+            // Another thread that polls the device may still be delivering an answer.
+            if self.in_flight.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
     pub fn request(
         &mut self,
         gpu: &Gpu,
@@ -38,7 +51,8 @@ impl FaultWatch {
         if std::mem::take(&mut self.outdated) {
             self.spare.retain(|staging| staging.size() == faults.size());
             let staging = self.spare.pop().unwrap_or_else(|| Mapping::staging(gpu, faults.size()));
-            self.in_flight.push_back((Mapping::start(encoder, faults, staging), self.rows.clone()));
+            let mapping = Mapping::start(gpu, encoder, faults, staging);
+            self.in_flight.push_back((mapping, self.rows.clone()));
         }
     }
 

@@ -125,7 +125,7 @@ impl World {
         let mut parts = VecDeque::new();
         let mut copy = |part, source: &wgpu::Buffer, bytes: u64| {
             let staging = Mapping::staging(&self.gpu, bytes);
-            parts.push_back((part, Mapping::start(&mut encoder, source, staging)));
+            parts.push_back((part, Mapping::start(&self.gpu, &mut encoder, source, staging)));
         };
         let surface = &self.surface;
         if surface.shown.len() > 0 {
@@ -156,8 +156,7 @@ impl World {
     #[cfg(not(target_family = "wasm"))]
     pub fn wait(&mut self) -> Result<()> {
         self.request_faults();
-        self.gpu.wait(None)?;
-        self.surface.watch.collect(&self.gpu)
+        self.surface.watch.finish(&self.gpu)
     }
 
     /// The GPU time, in ms, of each call that advanced the world and has finished since this was
