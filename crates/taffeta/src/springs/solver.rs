@@ -117,7 +117,7 @@ impl SpringSolver {
                 &[Tick, Bodies, Faults, Pins, Previous, Current],
                 &[masses],
             ),
-            forces: stage("springs_forces", &[Tick], &[masses, (11, a)]),
+            forces: stage("springs_forces", &[Tick, Faults], &[masses, (11, a)]),
             limit: [(a, b), (b, a)]
                 .map(|(from, to)| stage("springs_limit", &[], &[(10, from), (11, to)])),
             settle: stage("springs_settle", &[], &[masses, (10, a)]),

@@ -82,6 +82,10 @@ fn springs_forces(@builtin(global_invocation_id) id: vec3u) {
             velocity = grab_velocity(tick.grab_target - place);
         }
     }
+    // The strain limit would round such a step away, and leave the cloth in a heap at the origin.
+    if exceeds(velocity, RUNAWAY) {
+        faults[grid.body].serial = tick.serial;
+    }
     next_trials[id.x] = vec4f(mass.position + velocity * grid.substep, mass.inverse_mass);
 }
 
