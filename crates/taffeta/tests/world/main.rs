@@ -1,0 +1,15 @@
+//! The engine's behaviour, through its public interface. Scenes are small, for a software GPU.
+
+mod bad_input;
+mod changes;
+mod clock;
+mod devices;
+mod grab;
+mod meshes;
+mod particles;
+mod pins;
+mod properties;
+mod readback;
+mod rollback;
+mod support;
+mod wind;
