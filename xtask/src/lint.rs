@@ -7,18 +7,23 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{setup, shell, web};
 
+const PYTHON_LINTERS: [&str; 2] = ["ruff==0.17.8", "mypy==2.5.0"];
+
 /// Fails on the first linter that has something to say.
 pub fn everything() -> Result<()> {
     rust()?;
     web::lint()?;
-    scripts("shellcheck", "shellcheck", &["*.sh", ".ci/run"])?;
-    scripts("pyflakes3", "pyflakes3", &["*.py"])
+    shell_scripts()?;
+    python()
 }
 
 fn rust() -> Result<()> {
     setup::need_cargo_component("fmt", "rustfmt")?;
     setup::need_cargo_component("clippy", "clippy")?;
     shell::run(shell::cargo().args(["fmt", "--all", "--check"]))?;
+    // Clippy would have to build Rapier, so that package gets only its layout checked here.
+    let rapier = ["--manifest-path", "benchmarks/rapier/Cargo.toml"];
+    shell::run(shell::cargo().args(["fmt", "--check"]).args(rapier))?;
     shell::run(
         shell::cargo()
             .args(["clippy", "--release", "--workspace", "--all-targets"])
@@ -26,13 +31,22 @@ fn rust() -> Result<()> {
     )
 }
 
-fn scripts(linter: &str, debian_package: &str, patterns: &[&str]) -> Result<()> {
-    let files = tracked_files(patterns)?;
-    if files.is_empty() {
-        return Ok(());
+fn shell_scripts() -> Result<()> {
+    setup::need_program("shellcheck", "shellcheck")?;
+    let files = tracked_files(&["*.sh", ".ci/run"])?;
+    shell::run(Command::new("shellcheck").current_dir(shell::root()).args(files))
+}
+
+fn python() -> Result<()> {
+    let folder = shell::target().join("python-linters");
+    let python = setup::need_python_packages(&folder, &PYTHON_LINTERS)?;
+    let files = tracked_files(&["*.py"])?;
+    for linter in [&["ruff", "format", "--check"][..], &["ruff", "check"], &["mypy", "--strict"]] {
+        let mut command = Command::new(&python);
+        command.current_dir(shell::root()).arg("-m").args(linter);
+        shell::run(command.arg("--cache-dir").arg(folder.join(linter[0])).args(&files))?;
     }
-    setup::need_program(linter, debian_package)?;
-    shell::run(Command::new(linter).current_dir(shell::root()).args(files))
+    Ok(())
 }
 
 fn tracked_files(patterns: &[&str]) -> Result<Vec<PathBuf>> {

@@ -18,7 +18,8 @@ Usage: cargo xtask TASK
   test                 Run all tests, in a window and in a browser too
   web                  Build the viewer's web page
   lint                 Check formatting and lints
-  accuracy [TOPIC]...  Measure the solver against exact results, and redraw the docs' plots";
+  accuracy [TOPIC]...  Measure the solver against exact results, and redraw the docs' plots
+  bench [NAME]...      Run the speed benchmarks, and print their tables";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -43,6 +44,7 @@ fn perform(arguments: &[&str]) -> Result<()> {
         }
         ["lint"] => lint::everything(),
         ["accuracy", options @ ..] => accuracy(options),
+        ["bench", options @ ..] => bench(options),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -105,4 +107,13 @@ fn accuracy(options: &[&str]) -> Result<()> {
     setup::need_gpu_driver()?;
     let example = ["run", "--release", "--example", "accuracy", "--"];
     shell::run(shell::cargo().args(example).args(["--plots", "docs/images"]).args(options))
+}
+
+fn bench(options: &[&str]) -> Result<()> {
+    setup::need_gpu_driver()?;
+    setup::need_program(shell::PYTHON, "python3")?;
+    shell::run(shell::cargo().args(["build", "--release", "--bin", "taffeta"]))?;
+    let taffeta = shell::target().join(format!("release/taffeta{}", env::consts::EXE_SUFFIX));
+    let script = shell::root().join("benchmarks/bench.py");
+    shell::run(Command::new(shell::PYTHON).arg(script).arg("--taffeta").arg(taffeta).args(options))
 }

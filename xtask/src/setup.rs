@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -67,6 +67,26 @@ pub fn need_numpy() -> Result<()> {
         return Ok(());
     }
     install("Python 3 with NumPy (`python3 -m pip install numpy`)", &["python3-numpy"])
+}
+
+/// Makes sure that a virtual environment in `folder` has these packages, and returns its Python.
+pub fn need_python_packages(folder: &Path, packages: &[&str]) -> Result<PathBuf> {
+    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let pip_install = || {
+        let mut command = Command::new(&python);
+        command.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]);
+        command
+    };
+    if shell::succeeds(pip_install().arg("--no-index").args(packages)) {
+        return Ok(python);
+    }
+    if !shell::succeeds(Command::new(shell::PYTHON).args(["-c", "import ensurepip"])) {
+        install("Python 3 with its venv module", &["python3-venv"])?;
+    }
+    eprintln!("Missing: {}. Installing with pip, in {}.", packages.join(", "), folder.display());
+    shell::run(Command::new(shell::PYTHON).args(["-m", "venv", "--clear"]).arg(folder))?;
+    shell::run(pip_install().args(packages))?;
+    Ok(python)
 }
 
 /// Makes sure that `cargo SUBCOMMAND` works, from the toolchain's `component`.

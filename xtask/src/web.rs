@@ -15,8 +15,7 @@ const VIEWER: [&str; 6] = ["--package", "taffeta-viewer", "--profile", "web", "-
 /// Makes `dist/`, a folder of static files that any host can serve, and returns its path.
 pub fn build() -> Result<PathBuf> {
     need_wasm_target()?;
-    let target_dir =
-        shell::root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    let target_dir = shell::target();
     shell::run(shell::cargo().arg("build").args(VIEWER).arg("--target-dir").arg(&target_dir))?;
 
     let dist = shell::root().join("dist");
