@@ -37,6 +37,9 @@ pub struct Look {
     pub background: [f32; 3],
     /// How cloth is drawn.
     pub mode: Mode,
+    /// Colours each triangle by [`STRAIN_SCALE`](Self::STRAIN_SCALE), for its edge that has changed
+    /// most against its length at the start. Wire mode then draws dark lines on unlit triangles.
+    pub show_strain: bool,
     /// The point of view. `None` frames the world automatically.
     pub camera: Option<Camera>,
     /// For a world of 2D particles alone: the width over the height of the picture that its
@@ -53,6 +56,7 @@ impl Default for Look {
         Self {
             background: [0.050, 0.064, 0.070],
             mode: Mode::default(),
+            show_strain: false,
             camera: None,
             aspect: None,
             cloth_colors: Vec::new(),
@@ -62,6 +66,11 @@ impl Default for Look {
 }
 
 impl Look {
+    /// Strains and their colours: compressed, unstrained and stretched. Colours are blended between
+    /// these, and stay the same past the ends.
+    pub const STRAIN_SCALE: [(f32, [f32; 3]); 3] =
+        [(-0.05, [0.08, 0.36, 0.92]), (0.0, [0.86, 0.86, 0.86]), (0.05, [0.90, 0.10, 0.08])];
+
     /// This look's camera if it has one. Otherwise, one for a picture of the given width over
     /// height that holds the particles' walls and the places where the cloth can hang and swing.
     pub fn camera_for(&self, world: &World, aspect: f32) -> Camera {

@@ -22,6 +22,8 @@ pub(crate) enum Surface {
     CutOut,
     /// Unseen, but hides what is clearly behind it.
     Occluder,
+    /// Solid, but set back as an occluder is, so that lines on it show.
+    Backing,
     /// Hides nothing, so that draws in one plane stack in their order.
     Layer,
 }
@@ -66,6 +68,7 @@ impl<'a> Pipelines<'a> {
         // Alpha is never written, so the picture stays opaque.
         let (write_mask, slope_scale) = match draw.surface {
             Surface::Occluder => (wgpu::ColorWrites::empty(), -2.0),
+            Surface::Backing => (wgpu::ColorWrites::COLOR, -2.0),
             _ => (wgpu::ColorWrites::COLOR, 0.0),
         };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -80,7 +80,7 @@ impl Renderer {
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = attachments.begin_pass(&mut encoder, target, clear, timestamps);
         pass.set_bind_group(0, &self.view.group, &[]);
-        painters.cloth.draw(&mut pass, look.mode);
+        painters.cloth.draw(&mut pass, look);
         painters.particles.draw(&mut pass, flat.is_some());
         drop(pass);
         self.stopwatch.end_lap(&mut encoder);

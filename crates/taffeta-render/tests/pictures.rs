@@ -144,6 +144,52 @@ fn flat_has_one_shade_a_face_and_smooth_blends_them() {
 }
 
 #[test]
+fn strain_colours_each_triangle_by_its_most_changed_edge() {
+    const GREY: [u8; 3] = [219, 219, 219];
+    let mut world = world();
+    let add = |centre: [f32; 3]| {
+        let mut cloth = Cloth::new(upright(0.6, 2, centre));
+        cloth.pins.push(Pin::vertices(0..4));
+        world.add_cloth(&cloth).unwrap()
+    };
+    let [plain, squeezed, pulled, scaled] =
+        [[-0.5, 0.5, 0.0], [0.5, 0.5, 0.0], [-0.5, -0.5, 0.0], [0.5, -0.5, 0.0]].map(add);
+    let mut deform = |cloth, change: fn(usize, &mut [f32; 3])| {
+        let mut corners = world.cloth_info(cloth).unwrap().start.to_vec();
+        corners.iter_mut().enumerate().for_each(|(corner, at)| change(corner, at));
+        world.move_pins(cloth, &corners).unwrap();
+    };
+    deform(squeezed, |_, at| *at = [at[0] * 0.9, at[1] * 1.02, 0.0]);
+    deform(pulled, |corner, at| at[0] += if corner == 1 { 0.06 } else { 0.0 });
+    deform(scaled, |_, at| *at = at.map(|part| part * 1.025));
+    world.step(1).unwrap();
+
+    let mut offscreen = Offscreen::new(world.gpu(), [100, 100]).unwrap();
+    let mut take = |world: &mut World, mode| {
+        let mut look = head_on(mode);
+        look.show_strain = true;
+        let rgba = offscreen.picture(world, &look).unwrap();
+        Picture { width: 100, pixels: rgba.chunks(4).map(|p| [p[0], p[1], p[2]]).collect() }
+    };
+    let unlit = take(&mut world, Mode::Wire);
+    unlit.expect(25, 25, GREY);
+    unlit.expect(75, 25, [20, 92, 235]);
+    unlit.expect(33, 67, [230, 26, 20]);
+    unlit.expect(17, 83, GREY);
+    unlit.expect(75, 75, [224, 122, 120]);
+
+    // The others move up in the buffers, and must keep their own start shapes.
+    world.remove_cloth(plain).unwrap();
+    for mode in [Mode::Flat, Mode::Smooth] {
+        let lit = take(&mut world, mode);
+        lit.expect(25, 25, BACKGROUND);
+        lit.expect(17, 83, [192, 192, 192]);
+        let (blue, red) = (lit.at(75, 25), lit.at(33, 67));
+        assert!(blue[2] > 180 && blue[0] < 30 && red[0] > 180 && red[2] < 30, "{blue:?} {red:?}");
+    }
+}
+
+#[test]
 fn nearer_cloth_hides_farther_cloth_in_every_mode() {
     let mut world = world();
     world.add_cloth(&Cloth::new(upright(1.0, 2, [0.0, 0.0, 0.1]))).unwrap();

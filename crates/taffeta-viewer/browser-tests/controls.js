@@ -5,7 +5,7 @@ import { after, afterEach, before, beforeEach, describe, it } from "node:test";
 
 import { DESKTOP, PHONE } from "./browser.js";
 import { near } from "./picture.js";
-import { Viewer, assertNear, eventually } from "./viewer.js";
+import { SMALL_SCENE, Viewer, assertNear, eventually } from "./viewer.js";
 
 const BUTTONS = {
   1: "1 Wire",
@@ -16,6 +16,9 @@ const BUTTONS = {
   w: "W Wind",
   g: "Grab",
 };
+
+/** The small scene, so soft that its own weight stretches it past the end of the strain scale. */
+const SAGGING_SCENE = `${SMALL_SCENE}fabric = { density = 1, stretch = [20, 20], shear = 5 }\n`;
 
 for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   describe(`controls on a ${size}`, () => {
@@ -113,6 +116,29 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       });
       await viewer.says(/wind off$/m);
     }
+
+    it("S and the panel's button colour the cloth by strain, with a legend", async () => {
+      const isGrey = ([red, , blue]) => red > 150 && Math.abs(red - blue) < 35;
+      const middle = async () => (await viewer.picture()).at(still.x, still.y);
+      await viewer.key("p");
+      await viewer.key("r");
+      await viewer.key("s");
+      await viewer.says(/Compressed\nStretched\n-5%\n0\n\+5%/);
+      assert.ok((await viewer.widget("button", "Strain")).on);
+      await eventually(async () => assert.ok(isGrey(await middle())));
+
+      await viewer.drop("sagging.toml", SAGGING_SCENE);
+      await viewer.says(/sagging\.toml/);
+      assert.doesNotMatch(await viewer.text(), /Stretched/);
+      await viewer.press("Strain");
+      await viewer.says(/Stretched/);
+      await eventually(async () => {
+        const [red, green, blue] = await middle();
+        assert.ok(red > 150 && green < 50 && blue < 50);
+      });
+      await viewer.press("Strain");
+      await eventually(async () => assert.doesNotMatch(await viewer.text(), /Stretched/));
+    });
 
     it("Ctrl-drag pulls the cloth", () =>
       pull((from, by, options) => viewer.drag(from, by, { ...options, modifier: "Control" })));

@@ -9,7 +9,7 @@ import { Picture } from "./picture.js";
 const PATIENCE_MS = 90_000;
 
 /** An upright orange square that hangs from its top row, small enough for a software GPU. */
-const SMALL_SCENE = `
+export const SMALL_SCENE = `
 version = 1
 tick_rate = 10
 [look]

@@ -73,6 +73,9 @@ impl Viewer {
         let rect = ui.available_rect_before_wrap().round_to_pixels(ctx.pixels_per_point());
         panel::overlays(&ctx, rect, self.help_open, &self.notices, &mut requests);
         self.obey(requests);
+        if self.stage.look.show_strain && self.stage.has_cloth() {
+            panel::legend(&ctx, rect);
+        }
 
         let has_picture = rect.size().min_elem() >= 1.0;
         if has_picture {
@@ -111,6 +114,7 @@ impl Viewer {
                     self.stage.wind_on ^= true;
                     self.notices.check(self.stage.apply_wind());
                 }
+                Command::ToggleStrain => self.stage.look.show_strain ^= true,
                 Command::ToggleGrab => self.gestures.grab_mode ^= true,
                 Command::ToggleHelp => self.help_open ^= true,
             }

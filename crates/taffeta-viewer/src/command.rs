@@ -9,6 +9,7 @@ pub(crate) enum Command {
     Reset,
     TogglePause,
     ToggleWind,
+    ToggleStrain,
     ToggleGrab,
     ToggleHelp,
 }
@@ -39,6 +40,7 @@ impl Command {
             (Key::R, _) => Self::Reset,
             (Key::P, _) => Self::TogglePause,
             (Key::W, _) => Self::ToggleWind,
+            (Key::S, _) => Self::ToggleStrain,
             (Key::G, _) => Self::ToggleGrab,
             (Key::H, _) => Self::ToggleHelp,
             _ => return None,

@@ -144,6 +144,10 @@ impl Stage {
         result
     }
 
+    pub fn has_cloth(&self) -> bool {
+        self.world.cloths().next().is_some()
+    }
+
     pub fn has_springs(&self) -> bool {
         self.fabric_cloths().count() < self.world.cloths().count()
     }

@@ -31,6 +31,12 @@ fn face_normal(in_view: vec3f) -> vec3f {
     return unit_or(cross(dpdy(in_view) / pixel, dpdx(in_view) / pixel), vec3f(0.0, 0.0, 1.0));
 }
 
+fn smooth_normal(fragment: Fragment) -> vec3f {
+    let face = face_normal(fragment.in_view);
+    let blended = unit_or(fragment.normal, face);
+    return select(blended, -blended, dot(blended, face) < 0.0);
+}
+
 @fragment
 fn unlit(fragment: Fragment) -> @location(0) vec4f {
     return output(fragment.color, 1.0);
@@ -43,8 +49,5 @@ fn flat_lit(fragment: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn smooth_lit(fragment: Fragment) -> @location(0) vec4f {
-    let face = face_normal(fragment.in_view);
-    let blended = unit_or(fragment.normal, face);
-    let normal = select(blended, -blended, dot(blended, face) < 0.0);
-    return output(lit(fragment.color, normal, fragment.in_view), 1.0);
+    return output(lit(fragment.color, smooth_normal(fragment), fragment.in_view), 1.0);
 }

@@ -1,6 +1,7 @@
 //! Draws cloth: one indexed draw a cloth, with its colour as the only instance attribute.
 
 mod edges;
+mod strain;
 mod wire;
 
 use taffeta::interop::{self, ClothBuffers};
@@ -9,6 +10,7 @@ use taffeta::{Result, World};
 use crate::pipeline::{Draw, Pipelines, Surface, writable_buffer};
 use crate::view::View;
 use crate::{Look, Mode};
+use strain::StrainPainter;
 use wire::WirePainter;
 
 const COLOR_BYTES: u64 = size_of::<[f32; 3]>() as u64;
@@ -18,6 +20,7 @@ pub(crate) struct ClothPainter {
     smooth: wgpu::RenderPipeline,
     occluder: wgpu::RenderPipeline,
     wire: WirePainter,
+    strain: StrainPainter,
     colors: wgpu::Buffer,
     cloths: Vec<ClothBuffers>,
 }
@@ -43,6 +46,7 @@ impl ClothPainter {
             smooth: create(Draw { fragment: "smooth_lit", ..base }),
             occluder: create(Draw { surface: Surface::Occluder, ..base }),
             wire: WirePainter::new(device, format, view),
+            strain: StrainPainter::new(device, format, view),
             colors: color_buffer(device, 1),
             cloths: Vec::new(),
         }
@@ -57,6 +61,10 @@ impl ClothPainter {
         if look.mode == Mode::Wire {
             self.wire.prepare(world, &self.cloths, look)?;
         }
+        self.strain.retain(&self.cloths);
+        if look.show_strain {
+            self.strain.prepare(world, &self.cloths)?;
+        }
 
         let colors: Vec<_> = (0..self.cloths.len()).map(|index| look.cloth_color(index)).collect();
         if self.colors.size() < colors.len() as u64 * COLOR_BYTES {
@@ -66,7 +74,17 @@ impl ClothPainter {
         Ok(())
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, mode: Mode) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, look: &Look) {
+        match look.show_strain {
+            true => self.strain.draw(pass, look.mode),
+            false => self.draw_triangles(pass, look.mode),
+        }
+        if look.mode == Mode::Wire {
+            self.wire.draw(pass);
+        }
+    }
+
+    fn draw_triangles(&self, pass: &mut wgpu::RenderPass<'_>, mode: Mode) {
         // Every cloth of a world is in the same buffers.
         let Some(shared) = self.cloths.first() else {
             return;
@@ -83,10 +101,6 @@ impl ClothPainter {
         for (color, cloth) in (0..).zip(&self.cloths) {
             let indices = cloth.first_index..cloth.first_index + cloth.index_count;
             pass.draw_indexed(indices, cloth.first_vertex as i32, color..color + 1);
-        }
-
-        if mode == Mode::Wire {
-            self.wire.draw(pass);
         }
     }
 }

@@ -56,7 +56,8 @@ impl WirePainter {
         let queue = interop::queue(world.gpu());
         for (index, cloth) in self.cloths.iter().enumerate() {
             let first_vertex = cloth.buffers.first_vertex;
-            let uniforms = Uniforms { color: look.cloth_color(index), first_vertex };
+            let color = if look.show_strain { look.background } else { look.cloth_color(index) };
+            let uniforms = Uniforms { color, first_vertex };
             queue.write_buffer(&cloth.uniforms, 0, bytemuck::bytes_of(&uniforms));
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Everything around the picture: the help panel, the buttons and the notices.
 
+mod legend;
 mod overlays;
 mod readout;
 mod theme;
@@ -12,6 +13,7 @@ use taffeta_scene::Scene;
 use crate::command::Command;
 use crate::notices::Notices;
 use crate::stage::Stage;
+pub(crate) use legend::legend;
 pub(crate) use overlays::{marks, overlays};
 pub(crate) use theme::set_theme;
 pub(crate) use toolbar::toolbar;
@@ -21,7 +23,7 @@ const WIDTH: f32 = 320.0;
 const NARROW: f32 = 720.0;
 const NARROW_SHARE_OF_HEIGHT: f32 = 0.42;
 
-const CONTROLS: [[&str; 2]; 9] = [
+const CONTROLS: [[&str; 2]; 10] = [
     ["Orbit", "Drag, or one finger"],
     ["Pan", "Shift-, right- or middle-drag, or two fingers"],
     ["Zoom", "Wheel, or pinch"],
@@ -29,6 +31,7 @@ const CONTROLS: [[&str; 2]; 9] = [
     ["Recentre", "Double-click, or double-tap"],
     ["1  2  3", "Wire, flat, smooth"],
     ["W  P  R", "Wind, pause, reset"],
+    ["S", "Colour cloth by strain"],
     ["H", "Hide or show this panel"],
     ["Open", "Drop an .obj mesh or a .toml scene"],
 ];
@@ -53,6 +56,10 @@ pub(crate) fn help(ui: &mut Ui, stage: &mut Stage, notices: &Notices, requests: 
                 if ui.button("Hide Help").clicked() {
                     requests.commands.push(Command::ToggleHelp);
                 }
+                let strain = Button::new("Strain").selected(stage.look.show_strain);
+                if stage.has_cloth() && ui.add(strain).clicked() {
+                    requests.commands.push(Command::ToggleStrain);
+                }
             });
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -63,7 +70,7 @@ pub(crate) fn help(ui: &mut Ui, stage: &mut Stage, notices: &Notices, requests: 
             if stage.draft.is_some() {
                 section(ui, "Fabric", |ui| _ = notices.check(tuning::fabric(ui, stage)));
             }
-            if stage.world.cloths().next().is_some() {
+            if stage.has_cloth() {
                 section(ui, "Wind", |ui| _ = notices.check(tuning::wind(ui, stage)));
             }
         });
