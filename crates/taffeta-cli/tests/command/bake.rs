@@ -62,7 +62,7 @@ fn an_npz_holds_every_cloth_and_particle_in_order() {
 fn copies_of_a_cloth_share_one_note_and_one_warning() {
     let folder = Folder::new().with("panel.obj", PANEL);
     let bake = "bake panel.obj -o a.npz --seconds 0.1 --set cloth.0.copies.count=30 \
-        --set cloth.0.fabric=leather --set cloth.0.quality=0.1";
+        --set cloth.0.fabric.stretch=1e6 --set cloth.0.quality=0.1";
     let output = folder.command(bake).output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr).into_owned();
     assert_eq!(crate::stdout_of_success(output), "");
