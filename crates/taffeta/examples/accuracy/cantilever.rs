@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
+use plotters::chart::SeriesLabelPosition;
 use taffeta::{Cloth, Gpu, Pin};
 
 use crate::meshes::{Meshing, Piece};
@@ -86,7 +87,7 @@ pub fn measure(gpu: &Gpu, meshings: &[Meshing]) -> Result<Vec<Reading>> {
 
 pub fn figure() -> Figure {
     let curve = |gamma| {
-        let points = elastica(gamma).into_iter().step_by(ELASTICA_STEPS / 100);
+        let points = elastica(gamma).into_iter().step_by(ELASTICA_STEPS / 40);
         (format!("Γ = {gamma}"), points.map(Into::into).collect())
     };
     Figure {
@@ -94,6 +95,7 @@ pub fn figure() -> Figure {
         x: ("x / L", 0.0..1.15),
         y: ("y / L", -1.05..0.03),
         height: 640,
+        legend: SeriesLabelPosition::LowerRight,
         curves: GAMMAS.map(curve).into(),
     }
 }

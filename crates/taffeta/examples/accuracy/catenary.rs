@@ -1,5 +1,6 @@
 //! A limp strip between two level supports hangs as a catenary.
 
+use plotters::chart::SeriesLabelPosition;
 use taffeta::{Cloth, Fabric, Gpu, Pin};
 
 use crate::meshes::{Meshing, Piece};
@@ -58,6 +59,7 @@ pub fn figure() -> Figure {
         x: ("x / L", -0.45..0.5),
         y: ("y / L", -0.45..0.03),
         height: 400,
+        legend: SeriesLabelPosition::LowerRight,
         curves: SPANS.map(|span| (format!("{span} L"), sample(catenary(span)))).into(),
     }
 }

@@ -23,13 +23,14 @@ pub struct Figure {
     pub y: (&'static str, Range<f64>),
     /// In pixels.
     pub height: u32,
+    pub legend: SeriesLabelPosition,
     /// Each is labelled at its end.
     pub curves: Vec<(String, Curve)>,
 }
 
 /// A curve, from its points at shares from 0 to 1.
 pub fn sample(at: impl Fn(f64) -> (f64, f64)) -> Curve {
-    (0..=60).map(|step| at(f64::from(step) / 60.0)).collect()
+    (0..=40).map(|step| at(f64::from(step) / 40.0)).collect()
 }
 
 impl Figure {
@@ -48,6 +49,7 @@ impl Figure {
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.08))
             .label_style((FONT, 16))
+            .y_label_formatter(&|y| format!("{y:.2}").replace("-0.00", "0.00"))
             .x_desc(self.x.0)
             .y_desc(self.y.0)
             .draw()?;
@@ -77,11 +79,7 @@ impl Figure {
             .draw_series(marks(true).map(|at| Circle::new(at, 2, IRREGULAR.filled())))?
             .label("Irregular mesh")
             .legend(|(x, y)| Circle::new((x + 10, y), 2, IRREGULAR.filled()));
-        chart
-            .configure_series_labels()
-            .position(SeriesLabelPosition::LowerRight)
-            .label_font((FONT, 16))
-            .draw()?;
+        chart.configure_series_labels().position(self.legend).label_font((FONT, 16)).draw()?;
         Ok(page.present()?)
     }
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::Vec3;
+use plotters::chart::SeriesLabelPosition;
 use taffeta::{Cloth, Fabric, Gpu, Pin};
 
 use crate::meshes::{Meshing, Piece};
@@ -72,6 +73,7 @@ pub fn figure() -> Figure {
         x: ("Distance from the top at rest / L", 0.0..1.1),
         y: ("Displacement / L", 0.0..0.11),
         height: 400,
+        legend: SeriesLabelPosition::MiddleRight,
         curves: LENGTHENINGS.map(curve).into(),
     }
 }

@@ -1,5 +1,6 @@
 //! A level sheet that falls through still air reaches the speed at which drag carries it.
 
+use plotters::chart::SeriesLabelPosition;
 use taffeta::{Cloth, Fabric, Gpu, Settings, World};
 
 use crate::meshes::{Meshing, Piece, centre_of_mass, widen};
@@ -60,6 +61,7 @@ pub fn figure() -> Figure {
         x: ("Time, s", 0.0..1.15),
         y: ("Speed, m/s", 0.0..2.5),
         height: 400,
+        legend: SeriesLabelPosition::LowerRight,
         curves: FABRICS.map(curve).into(),
     }
 }
