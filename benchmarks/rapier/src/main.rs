@@ -6,8 +6,6 @@ mod sheet;
 use std::error::Error;
 use std::process::ExitCode;
 
-use rayon::prelude::*;
-
 use sheet::{Outcome, Settings};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -81,8 +79,10 @@ fn fewest_substeps(side: usize, iterations: usize) -> Option<(Settings, f64)> {
 }
 
 fn search(side: usize) -> Result<Settings> {
-    let fewest = |iterations| fewest_substeps(side, iterations);
-    let found: Vec<_> = ITERATIONS.into_par_iter().filter_map(fewest).collect();
+    let found: Vec<_> = std::thread::scope(|scope| {
+        let searches = ITERATIONS.map(|count| scope.spawn(move || fewest_substeps(side, count)));
+        searches.into_iter().filter_map(|search| search.join().expect("Rapier panicked")).collect()
+    });
     for &(settings, ms) in &found {
         eprintln!("{settings:?} reaches the quality in {ms:.1} ms on one thread");
     }
