@@ -123,8 +123,7 @@ fn fabric_kick(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id
     share(local$, node$, origin, piece.quantum);
     workgroupBarrier();
 
-    // Gusts are laid out from the cloth's first node, since positions wrap around.
-    let place = vec3f(origin.position - before[(*own).first_node].position) * piece.quantum;
+    let place = vec3f(origin.position) * piece.quantum;
     for (var at = lane; at <= last_slot; at += PATCH_LANES) {
         let next = slots[(*own).first_slot + min(at + PATCH_LANES, last_slot)];
         bend_and_blow(slot, folds[(*own).first_folds + slot.folds], piece, unit, place, origin.velocity);

@@ -45,9 +45,9 @@ fn wind_at(point: vec3f) -> vec3f {
     if tick.gust == 0.0 {
         return tick.wind;
     }
-    let waves = sin(tick.gust_phases - point * mat4x3f(
-        vec3f(0.3, 0.1, 0.2), vec3f(0.7, -0.5, 0.6), vec3f(1.6, 1.1, -0.4), vec3f(-0.5, 1.9, 2.1),
-    ));
+    // They repeat every 32 m, so they do not notice where a fabric's positions wrap around.
+    let cycles = mat4x3f(vec3f(2, 1, 1), vec3f(4, -3, 3), vec3f(8, 6, -2), vec3f(-3, 10, 11));
+    let waves = sin(tick.gust_phases - fract(point / 32.0) * cycles * 6.2831853);
     let along = tick.wind * (0.6 * waves.x + 0.4 * waves.y);
     let across = 0.35 * length(tick.wind) * vec3f(waves.w, 0.5 * waves.y * waves.z, waves.z);
     return tick.wind + tick.gust * (along + across);
