@@ -3,7 +3,7 @@
 use crate::Gpu;
 
 /// As many rings as a patch has counts for.
-const DEEPEST_RUN: u32 = 8;
+pub(super) const DEEPEST_HALO: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Workgroup {
@@ -43,13 +43,10 @@ impl Capacity {
 
     /// The most substeps that are worth taking in one dispatch. `crowd` counts the nodes of the
     /// whole world: the more there are, the larger patches can be without leaving the device idle.
-    pub fn deepest_run(&self, nodes: usize, crowd: usize) -> u32 {
-        if nodes <= self.kick.nodes as usize {
-            return DEEPEST_RUN;
-        }
+    pub fn deepest_run(&self, crowd: usize) -> u32 {
         let side = (self.core(4, crowd) as f64).sqrt();
         let room = (f64::from(self.stretch.nodes).sqrt() - side) / 2.0;
-        (room.min(side / 2.8) as u32).clamp(4, DEEPEST_RUN)
+        (room.min(side / 2.8) as u32).clamp(4, DEEPEST_HALO)
     }
 
     /// The nodes that a patch should own.

@@ -1,16 +1,38 @@
 //! Cuts a cloth into patches that each fit one workgroup, halo included.
 
-use super::capacity::Capacity;
+use super::capacity::{Capacity, DEEPEST_HALO};
 use super::halos::{Grower, Region};
 use super::pairs::Pairs;
-use crate::error::{self, Result};
+use super::plan::{LEAST_SUBSTEPS, Plan};
+use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// Regions whose cores cover every node once. `crowd` counts the nodes of the whole world: the
-/// more there are, the larger patches can be without leaving the device idle.
-pub(super) fn cut(
+/// A plan, and regions for it whose cores cover every node once. `crowd` counts the nodes of the
+/// whole world.
+pub(super) fn fit(
+    topology: &Topology,
+    pairs: &Pairs,
+    capacity: Capacity,
+    crowd: usize,
+    plan_up_to: impl Fn(u32) -> Plan,
+) -> Result<(Plan, Vec<Region>)> {
+    let nodes = topology.nodes.len() as u32;
+    if nodes <= capacity.kick.nodes
+        && let Ok(whole) =
+            Grower::new(topology, pairs, capacity, DEEPEST_HALO).grow(&Vec::from_iter(0..nodes))
+    {
+        // Without a halo, a run may be as long as it likes.
+        return Ok((plan_up_to(u32::MAX), vec![whole]));
+    }
+    let attempt = |plan: Plan| Ok((plan, cut(topology, pairs, capacity, plan.substeps, crowd)?));
+    // Around a vertex with very many neighbours, only a shallow halo fits.
+    attempt(plan_up_to(capacity.deepest_run(crowd)))
+        .or_else(|_: Error| attempt(plan_up_to(LEAST_SUBSTEPS)))
+}
+
+fn cut(
     topology: &Topology,
     pairs: &Pairs,
     capacity: Capacity,
@@ -21,12 +43,6 @@ pub(super) fn cut(
     let new_grower = || Grower::new(topology, pairs, capacity, substeps);
     let mut grower = new_grower();
     let mut order: Vec<u32> = (0..count as u32).collect();
-    if count <= capacity.kick.nodes as usize
-        && let Ok(whole) = grower.grow(&order)
-    {
-        return Ok(vec![whole]);
-    }
-
     let mut parts = count.div_ceil(capacity.core(substeps, crowd)).max(2);
     let mut cores = Vec::new();
     // Halving a patch that is just too large wastes much, so first find a size that most fit.

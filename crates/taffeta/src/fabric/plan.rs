@@ -32,7 +32,7 @@ const WEIGHT_STRAIN: f64 = 1.0 / 100.0;
 /// falls on single triangles.
 const LEAST_STRETCH_FREQUENCY: f64 = 5660.0;
 /// From quality 1 up, air and tethers act at least this often a second.
-const LEAST_STEP_RATE: f64 = 480.0;
+const LEAST_STEP_RATE: f64 = 360.0;
 /// At quality 1, stiff bending may ask for steps until nodes × steps a second comes to this.
 const BENDING_WORK: f64 = 2.4e8;
 /// Where ρ·g·span³/B is under this, bending makes the cloth's shape and not just its wrinkles, and
@@ -129,7 +129,9 @@ impl Demand {
         let cost = |plan: &Plan| plan.steps * (10 + plan.runs * (5 + plan.substeps));
         let with_substeps =
             |substeps| (1..=MOST_IN_STEP / substeps).map(move |runs| shaped(runs, substeps));
-        let cheapest = (LEAST_SUBSTEPS..=most_substeps).flat_map(with_substeps).min_by_key(cost);
+        let cheapest = (LEAST_SUBSTEPS..=most_substeps.min(MOST_IN_STEP))
+            .flat_map(with_substeps)
+            .min_by_key(cost);
         cheapest.unwrap_or_else(|| shaped(1, LEAST_SUBSTEPS))
     }
 

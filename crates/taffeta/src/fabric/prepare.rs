@@ -5,7 +5,7 @@ use super::halos::{Reach, Region};
 use super::layout::{Cell, Folds, Node, Patch, Piece, Slot, TWIN, Tether, Weaves};
 use super::model::Model;
 use super::pairs::Pairs;
-use super::plan::{self, Caps, Demand, LEAST_SUBSTEPS, Plan};
+use super::plan::{self, Caps, Demand, Plan};
 use super::{BATCH, Cloth, Fabric, banks, encode, patches};
 use crate::Result;
 use crate::mesh::{NONE, Topology};
@@ -46,14 +46,8 @@ pub(super) fn prepare(
     let (model, pairs) =
         rayon::join(|| Model::new(cloth, topology, pinned), || Pairs::new(topology));
     let demand = Demand::new(cloth, &model);
-    let attempt = |most_substeps| {
-        let plan = demand.plan(tick_seconds.into(), most_substeps);
-        patches::cut(topology, &pairs, capacity, plan.substeps, crowd)
-            .map(|regions| (plan, regions))
-    };
-    // Around a vertex with very many neighbours, only a shallow halo fits.
-    let deepest = capacity.deepest_run(topology.nodes.len(), crowd);
-    let (plan, regions) = attempt(deepest).or_else(|_| attempt(LEAST_SUBSTEPS))?;
+    let plan_up_to = |most_substeps| demand.plan(tick_seconds.into(), most_substeps);
+    let (plan, regions) = patches::fit(topology, &pairs, capacity, crowd, plan_up_to)?;
     let caps = demand.caps(cloth, &model, plan);
 
     let lister = Lister {

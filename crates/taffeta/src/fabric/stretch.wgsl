@@ -136,8 +136,10 @@ fn fabric_stretch(@builtin(local_invocation_index) lane: u32, @builtin(workgroup
     // Damping takes its share of gravity as of every force, so that it leaves rest where it is.
     let pull = mix(tick.gravity * piece.substep, -origin.velocity, piece.velocity_lost);
     for (var left = piece.substeps; left > 0u; left--) {
-        let cells_live = (*own).live_cells[left - 1u];
-        let nodes_live = (*own).live_nodes[left - 1u];
+        // Only a whole cloth, with no halo, takes more substeps than there are counts.
+        let ring = min(left, 8u) - 1u;
+        let cells_live = (*own).live_cells[ring];
+        let nodes_live = (*own).live_nodes[ring];
         workgroupBarrier();
         if local$ < cells_live { stretch(quad$); }
         workgroupBarrier();

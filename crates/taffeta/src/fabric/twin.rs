@@ -3,8 +3,9 @@
 
 use super::capacity::Capacity;
 use super::model::Model;
+use super::pairs::Pairs;
 use super::plan::{Caps, Demand, LOOKAHEAD, Plan};
-use super::{Cloth, Fabric, RestShape};
+use super::{Cloth, Fabric, RestShape, patches};
 use crate::{Gpu, Mesh, Pin, Settings, Wind, World};
 use glam::{DVec3, Vec3};
 
@@ -137,10 +138,9 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     let (topology, pins) = cloth.analyse().unwrap();
     let model = Model::new(cloth, &topology, &pins.vertices);
     let demand = Demand::new(cloth, &model);
-    let plan = demand.plan(
-        settings.tick_seconds().into(),
-        Capacity::of(gpu).deepest_run(topology.nodes.len(), topology.nodes.len()),
-    );
+    let plan_up_to = |most_substeps| demand.plan(settings.tick_seconds().into(), most_substeps);
+    let (pairs, crowd) = (Pairs::new(&topology), topology.nodes.len());
+    let (plan, _) = patches::fit(&topology, &pairs, Capacity::of(gpu), crowd, plan_up_to).unwrap();
     let mut twin = Twin {
         fabric: cloth.fabric,
         damping: cloth.damping.into(),
@@ -168,9 +168,9 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     gaps.fold([0.0; 2], |most, gap| [most[0].max(gap[0]), most[1].max(gap[1])])
 }
 
-/// A wavy, irregular sheet, large enough for several patches on any device.
-fn wavy_sheet() -> Cloth {
-    let mut mesh = Mesh::grid([0.8, 0.7], [36, 32]).unwrap();
+/// A wavy, irregular sheet, 36 vertices wide.
+fn wavy_sheet(rows: u32) -> Cloth {
+    let mut mesh = Mesh::grid([0.8, 0.022 * rows as f32], [36, rows]).unwrap();
     let mut random = fastrand::Rng::with_seed(3);
     for [x, y, z] in &mut mesh.positions {
         (*x, *z) = (*x + 0.008 * random.f32(), *z + 0.008 * random.f32());
@@ -190,12 +190,13 @@ fn wavy_sheet() -> Cloth {
 #[test]
 fn the_kernels_match_a_cpu_twin() {
     let windy = Settings { wind: Wind::steady([2.0, 1.0, 0.5]), ..Settings::default() };
-    let mut stiff = wavy_sheet();
+    let mut stiff = wavy_sheet(32);
     (stiff.fabric.bend, stiff.damping, stiff.rest_shape) = (2e-4, 3.0, RestShape::Flat);
-    let mut stretchy = wavy_sheet();
+    let mut stretchy = wavy_sheet(32);
     (stretchy.fabric.stretch, stretchy.fabric.shear) = ([20.0, 45.0], 6.0);
     for gpu in [Gpu::new().unwrap(), Gpu::with_default_limits().unwrap()] {
-        for cloth in [&wavy_sheet(), &stiff, &stretchy] {
+        // The first is one patch on any device, and the others are several.
+        for cloth in [&wavy_sheet(12), &wavy_sheet(32), &stiff, &stretchy] {
             let [apart, moved] = compare(&gpu, cloth, &windy, 3);
             assert!(
                 moved > 0.005 && apart < 0.002 * moved,
