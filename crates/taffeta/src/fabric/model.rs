@@ -123,7 +123,8 @@ fn stencils(
         elements::bending_stiffness(topology, &membranes[t], rigidity, is_clamp, t)
     };
     let plain = |t| elements::hinges(cloth, topology, stiffness(t, DMat3::IDENTITY), t);
-    let (rest_angles, mut hinges): (_, Vec<_>) = triangles().map(plain).unzip();
+    let (mut rest_angles, mut hinges) = (Vec::new(), Vec::new());
+    triangles().map(plain).unzip_into_vecs(&mut rest_angles, &mut hinges);
     let correction = calibration::correction(topology, &membranes, &hinges, is_clamp);
     hinges
         .par_iter_mut()

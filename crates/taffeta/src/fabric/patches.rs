@@ -47,8 +47,7 @@ fn cut(
     let mut cores = Vec::new();
     // Halving a patch that is just too large wastes much, so first find a size that most fit.
     for _ in 0..12 {
-        cores.clear();
-        bisect(topology, &mut order, 0, parts.min(count), &mut cores);
+        cores = bisect(topology, &mut order, 0, parts.min(count));
         let sample = cores.iter().step_by(cores.len().div_ceil(256));
         let failed = sample.clone().filter(|&core| grower.grow(&order[core.clone()]).is_err());
         let share = failed.count() as f64 / sample.len() as f64;
@@ -93,9 +92,7 @@ fn grow_or_halve(
             return Err((topology.vertex_of[core[0] as usize], needed));
         }
         Err(_) => {
-            let mut halves = Vec::new();
-            bisect(topology, core, 0, 2, &mut halves);
-            for half in halves {
+            for half in bisect(topology, core, 0, 2) {
                 grow_or_halve(topology, grower, &mut core[half], regions)?;
             }
         }
@@ -104,15 +101,9 @@ fn grow_or_halve(
 }
 
 /// Splits nodes into compact parts of equal size, by cuts across their longest extent.
-fn bisect(
-    topology: &Topology,
-    nodes: &mut [u32],
-    first: usize,
-    parts: usize,
-    cores: &mut Vec<Range<usize>>,
-) {
+fn bisect(topology: &Topology, nodes: &mut [u32], first: usize, parts: usize) -> Vec<Range<usize>> {
     if parts == 1 {
-        return cores.push(first..first + nodes.len());
+        return Vec::from_iter(Some(first..first + nodes.len()));
     }
     let at = |node: &u32| topology.nodes[*node as usize];
     let [min, max] = bounds(nodes.iter().map(at));
@@ -129,6 +120,11 @@ fn bisect(
         order(a, b, axes[0]).then_with(|| order(a, b, axes[1]))
     });
     let (left, right) = nodes.split_at_mut(middle);
-    bisect(topology, left, first, left_parts, cores);
-    bisect(topology, right, first + middle, parts - left_parts, cores);
+    let half = |nodes: &mut [u32], first, parts| bisect(topology, nodes, first, parts);
+    let (mut cores, more) = rayon::join(
+        || half(left, first, left_parts),
+        || half(right, first + middle, parts - left_parts),
+    );
+    cores.extend(more);
+    cores
 }

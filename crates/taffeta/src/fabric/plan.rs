@@ -3,9 +3,10 @@
 //! A tick is some steps. A step is a kick, which applies bending and air as one impulse, then some
 //! runs of a few substeps of stretch, shear and gravity. The kick and each run are one dispatch.
 
-use super::model::Model;
+use super::model::{Model, STANDARD_GRAVITY};
 use super::stability::percentile;
-use super::{Cloth, Fabric};
+use super::{BATCH, Cloth, Fabric};
+use rayon::prelude::*;
 
 /// In-plane forces are taken this share of a substep ahead, which damps the fastest vibrations.
 pub(super) const LOOKAHEAD: f64 = 0.2;
@@ -30,9 +31,11 @@ fn bending_limit(substeps_in_step: u32) -> f64 {
 const WEIGHT_STRAIN: f64 = 1.0 / 100.0;
 /// Nor is its fastest vibration slower than this, in rad/s: on a coarse mesh, the crack of a whip
 /// falls on single triangles.
-const LEAST_STRETCH_FREQUENCY: f64 = 5660.0;
+const LEAST_STRETCH_FREQUENCY: f64 = 5600.0;
 /// From quality 1 up, air and tethers act at least this often a second.
 const LEAST_STEP_RATE: f64 = 360.0;
+/// And before a vertex has fallen by this share of an edge, or the tethers would jerk it.
+const FALL_IN_STEP: f64 = 1.0 / 700.0;
 /// At quality 1, stiff bending may ask for steps until nodes × steps a second comes to this.
 const BENDING_WORK: f64 = 2.4e8;
 /// Where ρ·g·span³/B is under this, bending makes the cloth's shape and not just its wrinkles, and
@@ -99,8 +102,10 @@ impl Demand {
         let shaping = (SHAPING_WEIGHT * f64::from(cloth.fabric.bend)
             / (model.tension * model.span.powi(2)))
         .max(1.0);
+        let edge = (2.0 * percentile(&model.areas, |at| model.areas[at], 0.5)).sqrt();
+        let tethering = (STANDARD_GRAVITY / (2.0 * FALL_IN_STEP * edge)).sqrt();
         Self {
-            least_steps: LEAST_STEP_RATE * quality.min(1.0),
+            least_steps: tethering.max(LEAST_STEP_RATE) * quality.min(1.0),
             most_steps: quality * BENDING_WORK * shaping / model.masses.len() as f64,
             folding: f64::from(cloth.fabric.bend)
                 * most_area(&bending_rates)
@@ -151,7 +156,7 @@ impl Demand {
                     .min(1.0),
             }
         };
-        membrane_rates.into_iter().zip(bending_rates).map(caps).collect()
+        membrane_rates.into_par_iter().zip(bending_rates).with_min_len(BATCH).map(caps).collect()
     }
 }
 

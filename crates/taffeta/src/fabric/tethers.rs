@@ -9,6 +9,7 @@ use crate::mesh::{NONE, Topology};
 use glam::DVec3;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 /// How often a node passes on a shorter distance. Obtuse triangles need more than once.
 const MOST_VISITS: u8 = 8;
@@ -25,7 +26,7 @@ const NO_WAY: Way = Way { pin: NONE, length: f64::INFINITY, island: NONE, visits
 
 struct Search<'a> {
     topology: &'a Topology,
-    island_of: Vec<u32>,
+    island_of: &'a [u32],
     ways: Vec<[Way; 2]>,
     /// The bits of a length, which sort as it does; a node; an island.
     open: BinaryHeap<Reverse<(u64, u32, u32)>>,
@@ -33,11 +34,21 @@ struct Search<'a> {
 
 /// The ways from each node, with `NONE` for the pin where there is none.
 pub(super) fn ways_to_pins(topology: &Topology, pinned: impl Fn(u32) -> bool) -> Vec<[Way; 2]> {
-    let count = topology.nodes.len();
-    let (island_of, _) = topology.islands(&pinned);
-    let mut search =
-        Search { topology, island_of, ways: vec![[NO_WAY; 2]; count], open: BinaryHeap::new() };
-    for pin in (0..count as u32).filter(|&node| pinned(node)) {
+    let (island_of, islands) = topology.islands(pinned);
+    let from = |islands| search(topology, &island_of, islands);
+    if islands != 2 {
+        return from(0..islands as u32);
+    }
+    // With no third to compete for a node's two places, each can be searched on its own thread.
+    let (mut ways, others) = rayon::join(|| from(0..1), || from(1..2));
+    ways.iter_mut().zip(others).for_each(|(ways, [other, _])| ways[1] = other);
+    ways
+}
+
+fn search(topology: &Topology, island_of: &[u32], islands: Range<u32>) -> Vec<[Way; 2]> {
+    let ways = vec![[NO_WAY; 2]; island_of.len()];
+    let mut search = Search { topology, island_of, ways, open: BinaryHeap::new() };
+    for (pin, _) in (0..).zip(island_of).filter(|(_, island)| islands.contains(island)) {
         search.offer(pin, pin, 0.0);
     }
     while let Some(Reverse((bits, node, island))) = search.open.pop() {

@@ -83,6 +83,13 @@ impl Topology {
         }
     }
 
+    /// Whether anything of the mesh was welded, left out or folds freely.
+    pub fn has_defects(&self, mesh: &Mesh) -> bool {
+        let is_whole = self.nodes.len() == mesh.positions.len()
+            && self.triangles.len() == mesh.triangles.len();
+        !is_whole || self.edges.non_manifold > 0
+    }
+
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|node| self.nodes[node as usize])
     }

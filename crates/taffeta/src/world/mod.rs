@@ -98,8 +98,8 @@ impl World {
         let fans = NormalFans::welded(&topology);
         self.surface.insert(id, mesh.positions.clone(), mesh.triangles.clone(), pins, fans);
         self.packed = false;
-        let report = MeshReport::new(mesh, &topology);
-        if report.defects().is_some() {
+        if topology.has_defects(mesh) {
+            let report = MeshReport::new(mesh, &topology);
             self.warnings.push(Warning::MeshDefects { cloth: id, report });
         }
         self.warnings.extend(self.fabric.warnings(id));
