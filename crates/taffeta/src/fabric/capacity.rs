@@ -23,6 +23,13 @@ pub(super) struct Capacity {
 }
 
 impl Capacity {
+    /// That of a large desktop GPU, which no device exceeds.
+    pub const REFERENCE: Self = Self {
+        kick: Workgroup { lanes: 512, nodes: 1024 },
+        stretch: Workgroup { lanes: 768, nodes: 1536 },
+        busy: 128,
+    };
+
     pub fn of(gpu: &Gpu) -> Self {
         let limits = gpu.device.limits();
         let most_lanes =
@@ -35,18 +42,27 @@ impl Capacity {
         };
         let busy = match gpu.kind {
             wgpu::DeviceType::Cpu => 1,
-            wgpu::DeviceType::DiscreteGpu => 128,
+            wgpu::DeviceType::DiscreteGpu => Self::REFERENCE.busy,
             _ => 32,
         };
-        Self { kick: largest(32, 1024), stretch: largest(24, 1536), busy }
+        Self {
+            kick: largest(32, Self::REFERENCE.kick.nodes),
+            stretch: largest(24, Self::REFERENCE.stretch.nodes),
+            busy,
+        }
     }
 
     /// The most substeps that are worth taking in one dispatch. `crowd` counts the nodes of the
     /// whole world: the more there are, the larger patches can be without leaving the device idle.
-    pub fn deepest_run(&self, crowd: usize) -> u32 {
+    pub fn deepest_run(&self, nodes: usize, crowd: usize) -> u32 {
+        // A cloth of one patch has no halo.
+        if nodes <= self.kick.nodes as usize { u32::MAX } else { self.deepest_halo(crowd) }
+    }
+
+    pub fn deepest_halo(&self, crowd: usize) -> u32 {
         let side = (self.core(4, crowd) as f64).sqrt();
         let room = (f64::from(self.stretch.nodes).sqrt() - side) / 2.0;
-        (room.min(side / 2.8) as u32).clamp(4, DEEPEST_HALO)
+        (room.min(side / 2.4) as u32).clamp(4, DEEPEST_HALO)
     }
 
     /// The nodes that a patch should own.

@@ -3,33 +3,32 @@
 use super::capacity::{Capacity, DEEPEST_HALO};
 use super::halos::{Grower, Region};
 use super::pairs::Pairs;
-use super::plan::{LEAST_SUBSTEPS, Plan};
+use super::plan::Plan;
 use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// A plan, and regions for it whose cores cover every node once. `crowd` counts the nodes of the
+/// The plan in runs that fit, and regions whose cores cover every node once. `crowd` counts the nodes of the
 /// whole world.
 pub(super) fn fit(
     topology: &Topology,
     pairs: &Pairs,
     capacity: Capacity,
     crowd: usize,
-    plan_up_to: impl Fn(u32) -> Plan,
+    plan: Plan,
 ) -> Result<(Plan, Vec<Region>)> {
     let nodes = topology.nodes.len() as u32;
     if nodes <= capacity.kick.nodes
         && let Ok(whole) =
             Grower::new(topology, pairs, capacity, DEEPEST_HALO).grow(&Vec::from_iter(0..nodes))
     {
-        // Without a halo, a run may be as long as it likes.
-        return Ok((plan_up_to(u32::MAX), vec![whole]));
+        return Ok((plan.in_runs_of(u32::MAX), vec![whole]));
     }
     let attempt = |plan: Plan| Ok((plan, cut(topology, pairs, capacity, plan.substeps, crowd)?));
     // Around a vertex with very many neighbours, only a shallow halo fits.
-    attempt(plan_up_to(capacity.deepest_run(crowd)))
-        .or_else(|_: Error| attempt(plan_up_to(LEAST_SUBSTEPS)))
+    attempt(plan.in_runs_of(capacity.deepest_halo(crowd)))
+        .or_else(|_: Error| attempt(plan.in_runs_of(1)))
 }
 
 fn cut(

@@ -3,6 +3,7 @@
 //! A tick is some steps. A step is a kick, which applies bending and air as one impulse, then some
 //! runs of a few substeps of stretch, shear and gravity. The kick and each run are one dispatch.
 
+use super::capacity::Capacity;
 use super::model::{Model, STANDARD_GRAVITY};
 use super::stability::percentile;
 use super::{BATCH, Cloth, Fabric};
@@ -43,14 +44,13 @@ const BENDING_WORK: f64 = 2.4e8;
 const SHAPING_WEIGHT: f64 = 3e4;
 const MOST_STEPS: f64 = 8192.0;
 
-/// With one substep a step, bending and membrane would have to share their limits.
-pub(super) const LEAST_SUBSTEPS: u32 = 2;
-/// More would save little, and leave bending too few steps.
-const MOST_IN_STEP: u32 = 12;
+/// The substeps that a step may have. With one, bending and membrane would have to share their
+/// limits; more would leave bending too few steps; and each of these splits into shallow runs.
+const SUBSTEPS_IN_STEP: [u32; 8] = [2, 3, 4, 6, 8, 9, 10, 12];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
-    /// In a tick.
+    /// In a tick. Even, since each dispatch swaps two buffers of nodes and a tick ends in the first.
     pub steps: u32,
     /// In a step.
     pub runs: u32,
@@ -116,28 +116,22 @@ impl Demand {
         }
     }
 
-    /// The cheapest plan that meets the demand.
-    pub fn plan(&self, tick_seconds: f64, most_substeps: u32) -> Plan {
-        // The allowance keeps a rounding error from costing another step.
-        let whole = |count: f64| (count - 1e-4).ceil() as u32;
-        let shaped = |runs: u32, substeps: u32| {
-            let in_step = runs * substeps;
+    /// The cheapest plan that meets the demand. It is the same on every device and in every world,
+    /// which may only split its runs differently.
+    pub fn plan(&self, tick_seconds: f64, nodes: usize) -> Plan {
+        let deepest_run = Capacity::REFERENCE.deepest_run(nodes, nodes);
+        let plans = SUBSTEPS_IN_STEP.map(|in_step| {
             let folds = (self.folding / bending_limit(in_step)).sqrt().min(self.most_steps);
-            let stretch = (self.stretching / membrane_limit(in_step)).sqrt();
-            let rate = folds.max(self.least_steps).max(stretch / f64::from(in_step));
-            let steps = whole((rate * tick_seconds).clamp(1.0, MOST_STEPS));
-            // Each dispatch swaps the two buffers of nodes, and a tick must end in the first.
-            let steps = steps + steps * (1 + runs) % 2;
-            Plan { steps, runs, substeps, step: tick_seconds / f64::from(steps) }
-        };
+            let stretch = (self.stretching / membrane_limit(in_step)).sqrt() / f64::from(in_step);
+            let steps = folds.max(stretch).max(self.least_steps) * tick_seconds;
+            // The allowance keeps a rounding error from costing two more steps.
+            let steps = 2.0 * (steps.clamp(1.0, MOST_STEPS) / 2.0 - 1e-4).ceil();
+            let step = tick_seconds / steps;
+            Plan { steps: steps as u32, runs: 1, substeps: in_step, step }.in_runs_of(deepest_run)
+        });
         // Measured, in the time of a substep: a kick takes about ten, and starting a run five.
         let cost = |plan: &Plan| plan.steps * (10 + plan.runs * (5 + plan.substeps));
-        let with_substeps =
-            |substeps| (1..=MOST_IN_STEP / substeps).map(move |runs| shaped(runs, substeps));
-        let cheapest = (LEAST_SUBSTEPS..=most_substeps.min(MOST_IN_STEP))
-            .flat_map(with_substeps)
-            .min_by_key(cost);
-        cheapest.unwrap_or_else(|| shaped(1, LEAST_SUBSTEPS))
+        plans.into_iter().min_by_key(cost).unwrap_or(plans[0])
     }
 
     pub fn caps(&self, cloth: &Cloth, model: &Model, plan: Plan) -> Vec<Caps> {
@@ -179,6 +173,15 @@ pub(super) fn delivered(fabric: &Fabric, model: &Model, caps: &[Caps]) -> Fabric
 }
 
 impl Plan {
+    /// The same steps and substeps, in as few runs as have at most this many each.
+    pub fn in_runs_of(self, most: u32) -> Self {
+        let in_step = self.runs * self.substeps;
+        let runs = (1..in_step)
+            .find(|&runs| in_step.is_multiple_of(runs) && in_step / runs <= most)
+            .unwrap_or(in_step);
+        Self { runs, substeps: in_step / runs, ..self }
+    }
+
     /// In s.
     pub fn substep(&self) -> f64 {
         self.step / f64::from(self.runs * self.substeps)
@@ -214,7 +217,7 @@ mod tests {
         let up_to = |limit: f64, parts: u32| {
             (0..=parts).map(move |part| limit * f64::from(part) / f64::from(parts))
         };
-        for substeps in LEAST_SUBSTEPS..=MOST_IN_STEP {
+        for substeps in SUBSTEPS_IN_STEP {
             for membrane in up_to(membrane_limit(substeps), 400) {
                 for bending in up_to(bending_limit(substeps), 8) {
                     for damping in up_to(DAMPING_LIMIT, 8) {

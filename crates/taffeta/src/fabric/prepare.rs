@@ -46,8 +46,8 @@ pub(super) fn prepare(
     let (model, pairs) =
         rayon::join(|| Model::new(cloth, topology, pinned), || Pairs::new(topology));
     let demand = Demand::new(cloth, &model);
-    let plan_up_to = |most_substeps| demand.plan(tick_seconds.into(), most_substeps);
-    let (plan, regions) = patches::fit(topology, &pairs, capacity, crowd, plan_up_to)?;
+    let plan = demand.plan(tick_seconds.into(), topology.nodes.len());
+    let (plan, regions) = patches::fit(topology, &pairs, capacity, crowd, plan)?;
     let caps = demand.caps(cloth, &model, plan);
 
     let lister = Lister {

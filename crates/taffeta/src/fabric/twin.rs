@@ -1,11 +1,9 @@
 //! A plain CPU twin of the kernels: no patches, no packing, doubles throughout, and forces that are
 //! numerical derivatives of the energy in the module's doc.
 
-use super::capacity::Capacity;
 use super::model::Model;
-use super::pairs::Pairs;
 use super::plan::{Caps, Demand, LOOKAHEAD, Plan};
-use super::{Cloth, Fabric, RestShape, patches};
+use super::{Cloth, Fabric, RestShape};
 use crate::{Gpu, Mesh, Pin, Settings, Wind, World};
 use glam::{DVec3, Vec3};
 
@@ -138,9 +136,7 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     let (topology, pins) = cloth.analyse().unwrap();
     let model = Model::new(cloth, &topology, &pins.vertices);
     let demand = Demand::new(cloth, &model);
-    let plan_up_to = |most_substeps| demand.plan(settings.tick_seconds().into(), most_substeps);
-    let (pairs, crowd) = (Pairs::new(&topology), topology.nodes.len());
-    let (plan, _) = patches::fit(&topology, &pairs, Capacity::of(gpu), crowd, plan_up_to).unwrap();
+    let plan = demand.plan(settings.tick_seconds().into(), topology.nodes.len());
     let mut twin = Twin {
         fabric: cloth.fabric,
         damping: cloth.damping.into(),
