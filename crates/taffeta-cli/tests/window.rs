@@ -207,6 +207,15 @@ fn the_window_opens_on_the_curtain_and_answers_every_key() {
     window.xdotool("key 1");
     window.shows("the same paused wire", |s| s.difference(&wire) == 0);
 
+    window.xdotool("key s");
+    let is_blue = |[red, _, blue]: [u8; 3]| blue.saturating_sub(red) > 150;
+    window.shows("strain and its legend", |s| {
+        s.count([235, 87, 20]) == 0
+            && picture().any(|(x, y)| x > WIDTH - 200 && is_blue(s.at(x, y)))
+    });
+    window.xdotool("key s");
+    window.shows("the cloth's own colour", |s| s.difference(&wire) == 0);
+
     window.xdotool("key r w");
     let start = window.shows("a reset", |s| !s.button_is_on(5) && s.difference(&wire) > 100);
     window.xdotool("key p");
