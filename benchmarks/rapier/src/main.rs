@@ -57,25 +57,17 @@ fn run_on(threads: usize, settings: Settings, give_up: bool) -> Outcome {
     pool.expect("threads can be started").install(|| sheet::run(settings, give_up))
 }
 
-/// The fewest substeps that reach the quality, to within 5%, and their time.
+/// The fewest substeps that reach the quality, to within 4%, and their time. The worst strain does
+/// not fall steadily with substeps, so a bisection would overshoot.
 fn fewest_substeps(side: usize, iterations: usize) -> Option<(Settings, f64)> {
-    let mut substeps = (1.5 * side as f64 / (iterations as f64).sqrt()) as usize;
-    let (mut too_few, mut found) = (0, None);
-    loop {
-        let trial = Settings { side, substeps, iterations };
-        match run_on(1, trial, true) {
-            outcome if outcome.has_quality() => found = Some((trial, outcome.ms)),
-            _ => too_few = substeps,
-        }
-        substeps = match found {
-            Some((enough, _)) if enough.substeps - too_few <= (too_few / 20).max(1) => {
-                return found;
-            }
-            Some((enough, _)) => too_few.midpoint(enough.substeps).max(enough.substeps * 7 / 8),
-            None if substeps > MOST_SUBSTEPS_A_VERTEX * side => return None,
-            None => substeps + substeps.div_ceil(8),
-        };
-    }
+    let too_few = (1.2 * side as f64 / (iterations as f64).sqrt()) as usize;
+    std::iter::successors(Some(too_few), |substeps| Some(substeps + (substeps / 25).max(1)))
+        .take_while(|&substeps| substeps <= MOST_SUBSTEPS_A_VERTEX * side)
+        .find_map(|substeps| {
+            let settings = Settings { side, substeps, iterations };
+            let outcome = run_on(1, settings, true);
+            outcome.has_quality().then_some((settings, outcome.ms))
+        })
 }
 
 fn search(side: usize) -> Result<Settings> {
