@@ -24,7 +24,8 @@ prop_compose! {
         [drag, lift] in [0.0..3f32, 0.0..3f32],
     ) -> Fabric {
         let mut fabric = Fabric::default();
-        (fabric.density, fabric.stretch, fabric.shear, fabric.bend) = (density, stretch, shear, bend);
+        (fabric.stretch, fabric.shear, fabric.bend) = (stretch, shear, bend);
+        fabric.density = density;
         (fabric.internal_damping, fabric.drag, fabric.lift) = (internal_damping, drag, lift);
         fabric
     }
