@@ -3,6 +3,7 @@
 mod pendulum;
 mod report;
 mod strain;
+mod warm_up;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -69,6 +70,7 @@ pub fn run(options: &Options) -> Result<()> {
     let method = Method::of(&gpu);
     let mut strain = Strain::new(&scene, &world)?;
     let mut pendulum = Pendulum::new(&scene, &world);
+    warm_up::warm_up(&gpu)?;
     let mut progress = Progress::new(options.seconds)?;
     let (mut gpu_times, mut cpu_times, mut dispatches) = (Vec::new(), Vec::new(), 0);
     for frame in 1..=frames {
@@ -78,15 +80,22 @@ pub fn run(options: &Options) -> Result<()> {
             cpu_times.push(cpu_ms);
             dispatches = dispatches.max(world.stats().dispatches);
         }
-        let is_sampled = frame % SAMPLE_INTERVAL == 0 || frame == frames;
-        if is_sampled && !scene.cloths().is_empty() {
+        progress.update(&mut world);
+    }
+
+    // Measuring would idle the GPU between frames, so it gets its own run, of the same bits.
+    if !scene.cloths().is_empty() {
+        world.reset()?;
+        while world.ticks() < frames * ticks as u64 {
+            let frame = (world.ticks() / ticks as u64 + SAMPLE_INTERVAL).min(frames);
+            world.step((frame * ticks as u64 - world.ticks()) as u32)?;
             let sample = world.read_cloths()?.wait()?;
             strain.observe(&sample)?;
             if let Some(pendulum) = &mut pendulum {
                 pendulum.observe(&sample, frame as f64 / frame_rate)?;
             }
+            progress.update(&mut world);
         }
-        progress.update(&mut world);
     }
     drop(progress);
 

@@ -4,10 +4,13 @@
 //! with its frame's time, and a tick reads the line between the last two targets. Steady motion
 //! then gives the same ticks at any frame rate.
 
-use super::Pin;
+use super::{Pin, Sway};
 use crate::error::{self, Error, Result};
 use crate::mesh::bounds;
 use glam::{DMat3, DVec3, Vec3};
+
+/// In m/s.
+const FASTEST: f32 = 100.0;
 
 #[derive(Clone, Copy)]
 struct Held {
@@ -57,6 +60,7 @@ impl PinTrack {
                 return Err(Error::EmptyPin { pin: number, reason });
             }
             let sway = pin.sway.unwrap_or_default();
+            track.check_sway(number, sway)?;
             for (place, vertex) in selected.into_iter().enumerate() {
                 if !std::mem::replace(&mut taken[vertex as usize], true) {
                     let start = Vec3::from(positions[vertex as usize]);
@@ -73,6 +77,19 @@ impl PinTrack {
             }
         }
         Ok(track)
+    }
+
+    /// A wider or faster sway could put two pins too far apart for a model to tell the way between.
+    fn check_sway(&self, pin: usize, sway: Sway) -> Result<()> {
+        let (amplitude, widest) = (Vec3::from(sway.amplitude).length(), (2.0 * self.size).max(4.0));
+        let holds = amplitude <= widest && amplitude * sway.angular_frequency.abs() <= FASTEST;
+        let expected = format!("at most {widest} m, and swing at no more than {FASTEST} m/s");
+        error::require(
+            holds,
+            &format!("the sway amplitude of pin {pin}"),
+            sway.amplitude,
+            &expected,
+        )
     }
 
     pub fn rewind(&mut self) {
@@ -99,7 +116,6 @@ impl PinTrack {
     /// Pins that go faster than 100 m/s were teleported, and take the cloth along. Then this
     /// returns their jump.
     pub fn tick(&mut self, share: f32, seconds: f32) -> Option<Vec3> {
-        const FASTEST: f32 = 100.0;
         let count = self.held.len().max(1) as f32;
         let mean_move = |share| {
             let moves = self.held.iter().map(|held| between(held.targets, share) - held.ticks[1]);

@@ -41,7 +41,7 @@ fn assert_invalid(result: Result<impl Debug>, words: &str) {
 
 #[test]
 fn a_bad_value_in_a_cloth_is_named() {
-    let cases: [Damage<Cloth>; 10] = [
+    let cases: [Damage<Cloth>; 11] = [
         (|cloth| cloth.mesh.positions[4][1] = NAN, "vertex 4"),
         (|cloth| cloth.mesh.positions[2][0] = 1e30, "vertex 2"),
         (|cloth| cloth.mesh.uvs = Some(Vec::new()), "uvs"),
@@ -54,6 +54,10 @@ fn a_bad_value_in_a_cloth_is_named() {
         (
             |cloth| cloth.pins.push(Pin::vertices([8]).with_sway(Sway::new([0.1; 3], NAN, 0.0))),
             "sway",
+        ),
+        (
+            |cloth| cloth.pins.push(Pin::vertices([8]).with_sway(Sway::new([1e3; 3], 0.0, 1.0))),
+            "sway amplitude of pin",
         ),
     ];
     harmless(|world, _| {
