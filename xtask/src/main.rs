@@ -115,5 +115,14 @@ fn bench(options: &[&str]) -> Result<()> {
     shell::run(shell::cargo().args(["build", "--release", "--bin", "taffeta"]))?;
     let taffeta = shell::target().join(format!("release/taffeta{}", env::consts::EXE_SUFFIX));
     let script = shell::root().join("benchmarks/bench.py");
-    shell::run(Command::new(shell::PYTHON).arg(script).arg("--taffeta").arg(taffeta).args(options))
+    shell::run(
+        Command::new(shell::PYTHON).arg(script).arg("--taffeta").arg(taffeta).args(options),
+    )?;
+    if !options.is_empty() {
+        return Ok(());
+    }
+    // Rapier's cheapest settings at two sides, as its own search found them.
+    let rapier = ["run", "--release", "--manifest-path", "benchmarks/rapier/Cargo.toml", "--"];
+    println!("\n### Rapier\n");
+    shell::run(shell::cargo().args(rapier).args(["32,32,2", "64,58,3"]))
 }

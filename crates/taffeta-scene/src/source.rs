@@ -31,7 +31,7 @@ pub fn read_mesh(path: impl AsRef<Path>) -> std::result::Result<Mesh, Error> {
 
 pub(crate) fn parse_mesh(path: &Path, bytes: &[u8]) -> Result<Mesh> {
     if has_extension(path, OTHER_MESH_FORMATS) {
-        return Err(ErrorKind::Unsupported("any mesh format but OBJ").into());
+        return Err(ErrorKind::Unsupported("a mesh format other than OBJ").into());
     }
     obj::parse(&decode(bytes, &limits::MESH_FILE)?)
 }

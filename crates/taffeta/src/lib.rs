@@ -47,3 +47,7 @@ pub use settings::{Settings, Wind};
 pub use springs::{SpringCloth, Springs};
 pub use warning::Warning;
 pub use world::{ClothId, ClothInfo, ParticlesId, Stats, World};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

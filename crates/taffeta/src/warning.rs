@@ -88,8 +88,9 @@ impl fmt::Display for Warning {
             }
             Self::Slow { dispatches, .. } => write!(
                 out,
-                "the fabric is so stiff for triangles this small that a tick takes {dispatches} \
-                 dispatches; check the mesh's unit and the fabric's bend, or use a coarser mesh"
+                "the fabric is so stiff for triangles this small or thin that it will run very \
+                 slowly (a tick takes {dispatches} dispatches); check the mesh's unit and the \
+                 fabric's bend, or use a coarser, more even mesh"
             ),
         }
     }

@@ -37,14 +37,24 @@ pub(crate) fn parse(text: &str, overrides: &[String]) -> Result<keys::SceneKeys>
 
 /// Adds the line of the error's key, unless an override may be to blame and not the file.
 pub(crate) fn locate(error: Error, text: &str, overrides: &[String]) -> Error {
-    let line = error
-        .key()
+    let key = refused_key(&error, text).or(error.key().map(String::from));
+    let line = key
         .filter(|key| !overrides.iter().any(|set| overrides::touches(set, key)))
-        .and_then(|key| line_of_key(text, key));
+        .and_then(|key| Some(line_of_key(text, &key)?.0));
     match line {
         Some(line) => error.on_line(line),
         None => error,
     }
+}
+
+/// The engine names a field and not its table, so this looks for the field where it could stand.
+fn refused_key(error: &Error, text: &str) -> Option<String> {
+    let ErrorKind::Engine(taffeta::Error::InvalidValue { name, .. }) = error.kind() else {
+        return None;
+    };
+    let table = error.key().map(|key| format!("{key}.")).unwrap_or_default();
+    let places = ["", "fabric.", "springs."].map(|inner| format!("{table}{inner}{name}"));
+    places.into_iter().find(|key| line_of_key(text, key).is_some_and(|(_, exists)| exists))
 }
 
 fn check_version(version: Option<&Value>) -> Result<()> {
@@ -68,8 +78,8 @@ fn not_toml(text: &str, error: &toml::de::Error) -> Error {
     Error::syntax(format!("not valid TOML: {}: `{quoted}`", error.message())).on_line(line)
 }
 
-/// The line of `key`, or of the innermost table or list that would hold it.
-fn line_of_key(text: &str, key: &str) -> Option<usize> {
+/// The line of `key`, or of the innermost table or list that would hold it, and whether it exists.
+fn line_of_key(text: &str, key: &str) -> Option<(usize, bool)> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
     let (mut value, mut offset) = (&root, None);
     for part in key.split('.') {
@@ -77,10 +87,10 @@ fn line_of_key(text: &str, key: &str) -> Option<usize> {
             Ok(index) if value.is_array() => value.get(index),
             _ => value.get(part),
         };
-        let Some(child) = child else { break };
+        let Some(child) = child else { return Some((line_at(text, offset?), false)) };
         (value, offset) = (child.get_ref(), Some(child.span().start));
     }
-    Some(line_at(text, offset?))
+    Some((line_at(text, offset?), true))
 }
 
 fn line_at(text: &str, offset: usize) -> usize {

@@ -67,7 +67,7 @@ fn child<'a>(parent: &'a mut Value, part: &str, rest: &[&str]) -> Result<&'a mut
             let index = part.parse().ok().filter(|&index: &usize| index <= count);
             let index = index.ok_or_else(|| {
                 Error::invalid(format!(
-                    "expected a place in a list of {count}, counted from 0; {count} adds to it"
+                    "expected a place in a list of {count}, counted from 0, as in cloth.0.fabric; {count} adds to it"
                 ))
             })?;
             if index == count {

@@ -148,3 +148,11 @@ fn a_broken_mesh_names_both_files() {
     let error = open(&scene, &[]).unwrap_err();
     assert_says(&error, &["scene.toml:3: cloth.0.mesh", "torn.obj:2"]);
 }
+
+#[test]
+fn a_value_out_of_range_gets_its_own_line() {
+    for line in ["quality = 20", "damping = -1", "warp = [0, 0, 0]", "fabric = { density = 0 }"] {
+        assert_eq!(cloth_refusal(&format!("scale = 2\n{line}")).line(), Some(5), "{line}");
+    }
+    assert_eq!(refusal("version = 1\n\ngust = 3").line(), Some(3));
+}

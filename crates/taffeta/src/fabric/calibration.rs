@@ -165,7 +165,7 @@ mod tests {
         cloth.fabric.density = 1.0;
         cloth.pins.push(Pin::vertices(0..2 * columns));
         let (topology, pins) = cloth.analyse().unwrap();
-        let model = Model::new(&cloth, &topology, &pins.vertices);
+        let model = Model::new(&cloth, &topology, &pins.vertices, [0.0; 3]);
 
         // Gaussian elimination, with the load as the last column.
         let count = model.masses.len();

@@ -4,7 +4,7 @@ use super::layout::Tether;
 use super::stability::{Stencil, System};
 use super::{BATCH, Cloth, calibration, elements, tethers};
 use crate::mesh::{NONE, Topology, bounds};
-use glam::DMat3;
+use glam::{DMat3, Vec3};
 use rayon::prelude::*;
 
 pub(super) const STANDARD_GRAVITY: f64 = 9.81;
@@ -26,12 +26,12 @@ pub(super) struct Model {
     pub size: f64,
     /// How far it can hang from what holds it, in m.
     pub span: f64,
-    /// The tension that its weight gives it where it is held, in N/m.
+    /// The tension that its weight gives it where it is held, in standard gravity, in N/m.
     pub tension: f64,
 }
 
 impl Model {
-    pub fn new(cloth: &Cloth, topology: &Topology, pinned: &[u32]) -> Self {
+    pub fn new(cloth: &Cloth, topology: &Topology, pinned: &[u32], gravity: [f32; 3]) -> Self {
         let mut pin_of = vec![NONE; topology.nodes.len()];
         for (pin, &vertex) in pinned.iter().enumerate().rev() {
             if let Some(slot) = pin_of.get_mut(topology.node_of[vertex as usize] as usize) {
@@ -60,7 +60,8 @@ impl Model {
         // Pins that are mere points spread their load over about the span.
         let width = held_length(topology, is_pinned).max(span);
         let tension = density * STANDARD_GRAVITY * span.max(areas.iter().sum::<f64>() / width);
-        let strain = tension * cloth.fabric.compliance();
+        let heavier = (Vec3::from(gravity).as_dvec3().length() / STANDARD_GRAVITY).max(1.0);
+        let strain = heavier * tension * cloth.fabric.compliance();
         let stretched = 1.0 + (TETHER_SLACK * strain).min(1e3);
         let tether = |ways: &[tethers::Way; 2]| Tether {
             anchors: ways.map(|way| if way.pin == NONE { 0 } else { way.pin }),

@@ -69,7 +69,9 @@ fn cut(
         match batch {
             Ok(more) => regions.extend(more),
             Err((vertex, needed)) => {
-                let what = format!("the vertices within three edges of vertex {vertex}");
+                let what = format!(
+                    "the crowd of vertices within three edges of vertex {vertex} (remesh there)"
+                );
                 return Err(error::too_large(&what, needed as u64, capacity.kick.nodes.into()));
             }
         }

@@ -7,8 +7,8 @@ use super::model::Model;
 use super::pairs::Pairs;
 use super::plan::{self, Caps, Demand, Plan};
 use super::{BATCH, Cloth, Fabric, banks, encode, patches};
-use crate::Result;
 use crate::mesh::{NONE, Topology};
+use crate::{Result, Settings};
 use rayon::prelude::*;
 
 /// All numbers in here count from the cloth's own first item.
@@ -39,14 +39,16 @@ pub(super) fn prepare(
     cloth: &Cloth,
     topology: &Topology,
     pinned: &[u32],
-    tick_seconds: f32,
+    settings: &Settings,
     capacity: Capacity,
     crowd: usize,
 ) -> Result<Prepared> {
-    let (model, pairs) =
-        rayon::join(|| Model::new(cloth, topology, pinned), || Pairs::new(topology));
+    let (model, pairs) = rayon::join(
+        || Model::new(cloth, topology, pinned, settings.gravity),
+        || Pairs::new(topology),
+    );
     let demand = Demand::new(cloth, &model);
-    let plan = demand.plan(tick_seconds.into(), topology.nodes.len());
+    let plan = demand.plan(settings.tick_seconds().into(), topology.nodes.len());
     let (plan, regions) = patches::fit(topology, &pairs, capacity, crowd, plan)?;
     let caps = demand.caps(cloth, &model, plan);
 

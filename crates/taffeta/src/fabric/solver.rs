@@ -10,7 +10,7 @@ use crate::error::{self, Result};
 use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Stage};
 use crate::mesh::{NONE, Topology};
 use crate::surface::{Binding, Surface};
-use crate::{ClothId, Mesh, Warning};
+use crate::{ClothId, Mesh, Settings, Warning};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -76,11 +76,11 @@ impl FabricSolver {
         description: Cloth,
         topology: &Topology,
         pinned: &[u32],
-        tick_seconds: f32,
+        settings: &Settings,
     ) -> Result<()> {
         let replaced = self.members.get(&cloth);
         let crowd = self.nodes[0].len() as usize + replaced.map_or(topology.nodes.len(), |_| 0);
-        let prepared = prepare(&description, topology, pinned, tick_seconds, self.capacity, crowd)?;
+        let prepared = prepare(&description, topology, pinned, settings, self.capacity, crowd)?;
         let lists = prepared.lists;
         let patch_count =
             self.patch_count - replaced.map_or(0, |old| old.patches.len()) + lists.patches.len();

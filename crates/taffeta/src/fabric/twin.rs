@@ -134,7 +134,7 @@ impl Twin {
 /// The farthest that the GPU's cloth is from the twin's, and from its start, after some ticks.
 fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2] {
     let (topology, pins) = cloth.analyse().unwrap();
-    let model = Model::new(cloth, &topology, &pins.vertices);
+    let model = Model::new(cloth, &topology, &pins.vertices, settings.gravity);
     let demand = Demand::new(cloth, &model);
     let plan = demand.plan(settings.tick_seconds().into(), topology.nodes.len());
     let mut twin = Twin {

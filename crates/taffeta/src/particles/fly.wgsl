@@ -22,8 +22,11 @@ fn fly(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups
     let gravity = by_axis(tick.gravity, index);
     let was = velocities[index];
     var velocity = was + gravity * tick.seconds;
-    let free = before[index] + 0.5 * (was + velocity) * tick.seconds;
-    let held = clamp(free, by_axis(walls.low, index), by_axis(walls.high, index));
+    let low = by_axis(walls.low, index);
+    let high = by_axis(walls.high, index);
+    // One that was put outside is brought in first, and gains no speed by it.
+    let free = clamp(before[index], low, high) + 0.5 * (was + velocity) * tick.seconds;
+    let held = clamp(free, low, high);
     after[index] = held;
 
     let past = free - held;

@@ -12,7 +12,8 @@ impl World {
         Ok(())
     }
 
-    /// Changes gravity, in m/s², from the next tick on.
+    /// Changes gravity, in m/s², from the next tick on. Pinned fabric keeps the limit on its stretch
+    /// that it was added with, which allows for the gravity then or for Earth's, whichever is more.
     pub fn set_gravity(&mut self, gravity: [f32; 3]) -> Result<()> {
         error::finite("gravity", &gravity, "m/s²")?;
         self.settings.gravity = gravity;
@@ -36,8 +37,14 @@ impl World {
         let mut description = self.fabric.description(cloth).ok_or_else(not_fabric)?.clone();
         change(&mut description);
         let (topology, pins) = description.analyse()?;
-        let seconds = self.settings.tick_seconds();
-        self.fabric.insert(&self.gpu, cloth, description, &topology, &pins.vertices, seconds)?;
+        self.fabric.insert(
+            &self.gpu,
+            cloth,
+            description,
+            &topology,
+            &pins.vertices,
+            &self.settings,
+        )?;
         (member.restart, self.packed) = (true, false);
         self.warnings.extend(self.fabric.warnings(cloth));
         Ok(())

@@ -93,8 +93,14 @@ impl World {
         self.surface.require_room(&self.gpu, id, mesh.positions.len(), mesh.triangles.len())?;
         self.fabric.require_room(&self.gpu, id, mesh)?;
         let (topology, pins) = cloth.analyse()?;
-        let seconds = self.settings.tick_seconds();
-        self.fabric.insert(&self.gpu, id, cloth.clone(), &topology, &pins.vertices, seconds)?;
+        self.fabric.insert(
+            &self.gpu,
+            id,
+            cloth.clone(),
+            &topology,
+            &pins.vertices,
+            &self.settings,
+        )?;
         let fans = NormalFans::welded(&topology);
         self.surface.insert(id, mesh.positions.clone(), mesh.triangles.clone(), pins, fans);
         self.packed = false;

@@ -184,3 +184,17 @@ fn a_cloth_too_stiff_for_real_time_is_reported_before_it_runs() {
     let warnings = troubles(&mut world);
     assert!(matches!(warnings[..], [Warning::Slow { cloth, .. }] if cloth == id), "{warnings:?}");
 }
+
+#[test]
+fn tethers_leave_a_soft_cloth_its_stretch_under_strong_gravity() {
+    let mut settings = taffeta::Settings::default();
+    settings.gravity = [0.0, -50.0, 0.0];
+    let mut world = taffeta::World::new(&GPU, settings).unwrap();
+    let mut cloth = banner(6);
+    (cloth.fabric.density, cloth.fabric.stretch, cloth.damping) = (0.2, [100.0; 2], 60.0);
+    let id = world.add_cloth(&cloth).unwrap();
+    world.step(60).unwrap();
+    let hem = world.read().unwrap().wait().unwrap().positions(id).unwrap()[32][1];
+    let lengthened = -0.5 - hem;
+    assert!((lengthened / (0.2 * 50.0 / 200.0) - 1.0).abs() < 0.02, "by {lengthened} m");
+}

@@ -114,3 +114,14 @@ fn simulated_particles_fly_on_from_where_they_are_put() {
     world.step(10).unwrap();
     assert_within(&shown(&mut world, id), &[[-0.4, 0.5, 0.0]], 1e-5, "after the move");
 }
+
+#[test]
+fn a_particle_put_outside_the_walls_is_not_launched() {
+    let start = ParticleStart::Given { positions: vec![[5.0; 3]], velocities: vec![[0.0; 3]] };
+    let mut world = calm();
+    let id = world.add_particles(&Particles::new(Dimensions::Three, start)).unwrap();
+    world.step(6).unwrap();
+    let [x, y, z] = world.read().unwrap().wait().unwrap().particles(id).unwrap()[0];
+    assert_eq!([x, z], [0.99; 2]);
+    assert!((y - (0.99 - 0.5 * 9.81 * 0.01)).abs() < 1e-4, "{y}");
+}
