@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
-use taffeta::{Fabric, Mesh, Particles, SpringCloth};
+use taffeta::{Collider, Fabric, Mesh, Particles, Shape, SpringCloth};
 use taffeta_scene::{ClothModel, Scene, SceneCloth};
 
 use crate::console;
@@ -73,6 +73,16 @@ struct SceneFacts {
     wind: [f32; 3],
     cloths: Vec<ClothFacts>,
     particle_sets: Vec<u64>,
+    colliders: Vec<ColliderFacts>,
+}
+
+#[derive(Serialize)]
+struct ColliderFacts {
+    shape: &'static str,
+    friction: f32,
+    moves: bool,
+    /// In the collider's own frame.
+    mesh: Option<MeshFacts>,
 }
 
 impl MeshFacts {
@@ -113,6 +123,21 @@ impl ClothFacts {
     }
 }
 
+impl ColliderFacts {
+    fn of(collider: &Collider) -> Result<Self> {
+        let (shape, mesh) = match &collider.shape {
+            Shape::Plane => ("plane", None),
+            Shape::Sphere { .. } => ("sphere", None),
+            Shape::Capsule { .. } => ("capsule", None),
+            Shape::Cylinder { .. } => ("cylinder", None),
+            Shape::Box { .. } => ("box", None),
+            Shape::Mesh(mesh) => ("mesh", Some(MeshFacts::of(mesh)?)),
+            _ => bail!("this collider's shape is newer than the command"),
+        };
+        Ok(Self { shape, friction: collider.friction, moves: collider.motion.is_some(), mesh })
+    }
+}
+
 fn surface(cloth: &SpringCloth) -> Result<Mesh> {
     let triangles = Mesh::grid([1.0; 2], cloth.grid)?.triangles;
     Ok(Mesh::new(cloth.positions.clone(), triangles))
@@ -138,6 +163,7 @@ impl SceneFacts {
             wind: scene.settings.wind.velocity,
             cloths,
             particle_sets,
+            colliders: scene.colliders().iter().map(ColliderFacts::of).collect::<Result<_>>()?,
         })
     }
 }
@@ -179,6 +205,12 @@ impl Display for SceneFacts {
         }
         for (index, count) in self.particle_sets.iter().enumerate() {
             writeln!(f, "\nparticles.{index:<6}{count}")?;
+        }
+        for (index, collider) in self.colliders.iter().enumerate() {
+            let moving = if collider.moves { ", moving" } else { "" };
+            writeln!(f, "\ncollider.{index:<7}{}{moving}", collider.shape)?;
+            writeln!(f, "friction        {}", collider.friction)?;
+            collider.mesh.iter().try_for_each(|mesh| mesh.fmt(f))?;
         }
         if self.cloths.is_empty() && self.particle_sets.is_empty() {
             writeln!(f, "\nThe scene has no [[cloth]] and no [[particles]].")?;

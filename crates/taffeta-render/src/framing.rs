@@ -5,8 +5,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{BVec3, Vec3};
-use taffeta::{ClothInfo, Dimensions, Settings, World};
+use glam::{BVec3, Quat, Vec3};
+use taffeta::{ClothInfo, Collider, Dimensions, Settings, Shape, World};
 
 use crate::flat::FlatPicture;
 use crate::{Camera, Look};
@@ -21,6 +21,8 @@ const FILL: f32 = 0.88;
 const BACKSWING: f32 = 0.75;
 /// The wind speed, in m/s, that holds ordinary cloth out at 45°.
 const LIFTING_WIND: f32 = 2.5;
+/// A floor that is further below than this many sizes of the scene is not framed.
+const FURTHEST_FLOOR: f32 = 3.0;
 /// The most vertices of a world, and pins of a cloth, that are tried as pendulums.
 const SAMPLED_VERTICES: usize = 4096;
 const SAMPLED_PINS: usize = 48;
@@ -39,7 +41,34 @@ pub(crate) fn automatic(world: &World, look: &Look, aspect: f32) -> Camera {
         let [min, max] = set.walls.map(|[x, y, z]| Vec3::new(x, y, z * depth));
         points.extend(corners(min, max));
     }
+    for collider in world.colliders().filter_map(|id| world.collider_info(id).ok()) {
+        add_collider(&mut points, collider.collider, world.settings());
+    }
     fit(&points, aspect)
+}
+
+/// Adds the corners of a collider's box or, for a floor, where all that is framed so far would land.
+fn add_collider(points: &mut Vec<Vec3>, collider: &Collider, settings: &Settings) {
+    let (position, rotation) = (Vec3::from(collider.pose.position), collider.pose.rotation);
+    let rotation = Quat::from_array(rotation).normalize();
+    let around = |half: Vec3| (-half, half);
+    let (min, max) = match collider.shape {
+        Shape::Sphere { radius } => around(Vec3::splat(radius)),
+        Shape::Capsule { radius, length } => around(Vec3::Y * length / 2.0 + radius),
+        Shape::Cylinder { radius, length } => around(Vec3::new(radius, length / 2.0, radius)),
+        Shape::Box { size } => around(Vec3::from(size) / 2.0),
+        Shape::Mesh(ref mesh) => bounds(mesh.positions.iter().copied().map(Vec3::from)),
+        _ => {
+            let (up, (min, max)) = (rotation * Vec3::Y, bounds(points.iter().copied()));
+            let height = (min.midpoint(max) - position).dot(up);
+            let is_floor = up.dot(settings.gravity.into()) < 0.0;
+            if is_floor && height < FURTHEST_FLOOR * min.distance(max) {
+                points.push(min.midpoint(max) - up * height);
+            }
+            return;
+        }
+    };
+    points.extend(corners(min, max).map(|corner| position + rotation * corner));
 }
 
 /// Adds points that outline where a cloth starts, hangs, swings and is blown.

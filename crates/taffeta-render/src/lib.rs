@@ -1,4 +1,4 @@
-//! Draws a Taffeta world from its GPU buffers, with depth and 4× anti-aliasing. No vertex is ever
+//! Draws a Taffeta world from its GPU buffers, with depth, shadows and 4× anti-aliasing. No vertex is ever
 //! read back to the CPU.
 //!
 //! A [`Look`] says how. [`Offscreen`] gives the picture as bytes, and [`interop::Renderer`] draws
@@ -25,6 +25,7 @@
 mod attachments;
 mod camera;
 mod cloth;
+mod colliders;
 mod flat;
 mod framing;
 mod look;

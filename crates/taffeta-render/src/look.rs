@@ -1,7 +1,7 @@
 //! How a world is shown: colours, mode and camera.
 
 use taffeta::interop::invalid;
-use taffeta::{Result, World};
+use taffeta::{Result, Shape, World};
 
 use crate::{Camera, framing};
 
@@ -13,6 +13,8 @@ const DEFAULT_COLORS: [[f32; 3]; 6] = [
     [0.42, 0.76, 0.40],
     [0.93, 0.40, 0.56],
 ];
+
+const COLLIDER_COLOR: [f32; 3] = [0.66, 0.68, 0.72];
 
 /// How cloth is drawn. Every mode reads the same buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,6 +51,11 @@ pub struct Look {
     pub cloth_colors: Vec<[f32; 3]>,
     /// A colour for each particle set, in the world's order. Sets past the end get a default.
     pub particle_colors: Vec<[f32; 3]>,
+    /// A colour for each collider, in the world's order. Colliders past the end get a default.
+    pub collider_colors: Vec<[f32; 3]>,
+    /// The height of a ground that is only drawn, in m. With it or with any collider, a sun lights
+    /// the world and casts shadows.
+    pub ground: Option<f32>,
 }
 
 impl Default for Look {
@@ -61,6 +68,8 @@ impl Default for Look {
             aspect: None,
             cloth_colors: Vec::new(),
             particle_colors: Vec::new(),
+            collider_colors: Vec::new(),
+            ground: None,
         }
     }
 }
@@ -72,7 +81,7 @@ impl Look {
         [(-0.05, [0.08, 0.36, 0.92]), (0.0, [0.86, 0.86, 0.86]), (0.05, [0.90, 0.10, 0.08])];
 
     /// This look's camera if it has one. Otherwise, one for a picture of the given width over
-    /// height that holds the particles' walls and the places where the cloth can hang and swing.
+    /// height that holds the particles' walls, the colliders and the places where the cloth can hang and swing.
     pub fn camera_for(&self, world: &World, aspect: f32) -> Camera {
         self.camera.unwrap_or_else(|| framing::automatic(world, self, aspect))
     }
@@ -87,8 +96,20 @@ impl Look {
         color_or_default(&self.particle_colors, index)
     }
 
+    /// The colour of the collider at this place in the world's order: its own, or the default for
+    /// its shape.
+    pub fn collider_color(&self, index: usize, shape: &Shape) -> [f32; 3] {
+        let default = if *shape == Shape::Plane { self.ground_color() } else { COLLIDER_COLOR };
+        self.collider_colors.get(index).copied().unwrap_or(default)
+    }
+
+    pub(crate) fn ground_color(&self) -> [f32; 3] {
+        self.background.map(|channel| 0.3 + 0.65 * channel)
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         let colors = self.cloth_colors.iter().chain(&self.particle_colors);
+        let colors = colors.chain(&self.collider_colors);
         for color in colors.chain([&self.background]) {
             if !color.iter().all(|channel| channel.is_finite()) {
                 return Err(invalid("colour", color, "three numbers from 0 to 1"));
@@ -98,6 +119,9 @@ impl Look {
             && !(aspect.is_finite() && aspect > 0.0)
         {
             return Err(invalid("aspect", aspect, "a positive number"));
+        }
+        if let Some(ground) = self.ground.filter(|height| !height.is_finite()) {
+            return Err(invalid("ground", ground, "a finite height (m)"));
         }
         self.camera.as_ref().map_or(Ok(()), Camera::validate)
     }

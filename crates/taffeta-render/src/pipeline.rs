@@ -1,4 +1,4 @@
-//! The wgpu boilerplate that the cloth and particle draws share.
+//! The wgpu boilerplate that all draws share.
 
 use crate::attachments::{DEPTH_FORMAT, SAMPLES};
 
@@ -26,6 +26,8 @@ pub(crate) enum Surface {
     Backing,
     /// Hides nothing, so that draws in one plane stack in their order.
     Layer,
+    /// Depth alone, into the shadow map. Its fragment stage may be left empty.
+    Shadow,
 }
 
 /// Makes the pipelines of one shader.
@@ -71,6 +73,9 @@ impl<'a> Pipelines<'a> {
             Surface::Backing => (wgpu::ColorWrites::COLOR, -2.0),
             _ => (wgpu::ColorWrites::COLOR, 0.0),
         };
+        let is_shadow = draw.surface == Surface::Shadow;
+        let targets =
+            [Some(wgpu::ColorTargetState { format: self.format, blend: None, write_mask })];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(draw.fragment),
             layout: Some(&self.layout),
@@ -89,19 +94,15 @@ impl<'a> Pipelines<'a> {
                 bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
             }),
             multisample: wgpu::MultisampleState {
-                count: SAMPLES,
+                count: if is_shadow { 1 } else { SAMPLES },
                 alpha_to_coverage_enabled: draw.surface == Surface::CutOut,
                 ..Default::default()
             },
-            fragment: Some(wgpu::FragmentState {
+            fragment: (!draw.fragment.is_empty()).then(|| wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(draw.fragment),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format: self.format,
-                    blend: None,
-                    write_mask,
-                })],
+                targets: if is_shadow { &[] } else { &targets },
             }),
             multiview_mask: None,
             cache: None,

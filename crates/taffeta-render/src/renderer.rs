@@ -1,4 +1,4 @@
-//! One picture of a world, as one render pass.
+//! One picture of a world, as a pass for its shadows and a pass for itself.
 
 use taffeta::interop::{self, Stopwatch};
 use taffeta::{Gpu, Result, World};
@@ -6,6 +6,7 @@ use taffeta::{Gpu, Result, World};
 use crate::Look;
 use crate::attachments::{Attachments, validate_target};
 use crate::cloth::ClothPainter;
+use crate::colliders::ColliderPainter;
 use crate::flat::FlatPicture;
 use crate::particles::ParticlePainter;
 use crate::view::{View, clear_color};
@@ -25,6 +26,7 @@ pub struct Renderer {
 struct Painters {
     format: wgpu::TextureFormat,
     cloth: ClothPainter,
+    colliders: ColliderPainter,
     particles: ParticlePainter,
 }
 
@@ -58,12 +60,16 @@ impl Renderer {
         let painters = self.painters.get_or_insert_with(|| Painters {
             format,
             cloth: ClothPainter::new(device, format, &self.view),
+            colliders: ColliderPainter::new(device, format, &self.view),
             particles: ParticlePainter::new(device, format, &self.view),
         });
 
         let flat = FlatPicture::of(world, look);
         let camera = look.camera_for(world, target.width() as f32 / target.height() as f32);
-        self.view.write(queue, &camera, target);
+        let is_sunny =
+            flat.is_none() && (look.ground.is_some() || world.colliders().next().is_some());
+        self.view.write((device, queue), &camera, target, is_sunny.then_some(look.background));
+        painters.colliders.prepare(world, look, &camera)?;
         painters.cloth.prepare(world, look)?;
         painters.particles.prepare(world, look, flat.as_ref())?;
 
@@ -78,10 +84,20 @@ impl Renderer {
                 end_of_pass_write_index: Some(*end),
             });
         let mut encoder = device.create_command_encoder(&Default::default());
+        if let Some(mut pass) = self.view.begin_shadows(&mut encoder) {
+            painters.cloth.cast_shadows(&mut pass);
+            painters.colliders.cast_shadows(&mut pass);
+            painters.particles.cast_shadows(&mut pass);
+        }
         let mut pass = attachments.begin_pass(&mut encoder, target, clear, timestamps);
-        pass.set_bind_group(0, &self.view.group, &[]);
+        pass.set_bind_group(0, self.view.group(), &[]);
         painters.cloth.draw(&mut pass, look);
-        painters.particles.draw(&mut pass, flat.is_some());
+        // Among cloth and colliders, the walls only keep particles from going astray.
+        if !is_sunny || world.cloths().next().is_none() {
+            painters.particles.draw_walls(&mut pass, flat.is_some());
+        }
+        painters.colliders.draw(&mut pass);
+        painters.particles.draw(&mut pass);
         drop(pass);
         self.stopwatch.end_lap(&mut encoder);
         queue.submit([encoder.finish()]);

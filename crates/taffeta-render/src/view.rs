@@ -1,9 +1,22 @@
-//! The uniforms that every draw shares: bind group 0.
+//! The camera and the light that every draw shares: bind group 0.
+//!
+//! A world with colliders or a ground is lit by a sun, which casts shadows. Its shadow map is a
+//! picture from a far camera, drawn by the same shaders. Any other is lit from beside the eye.
 
 use bytemuck::{Pod, Zeroable};
+use glam::Mat3;
 
 use crate::Camera;
-use crate::pipeline::{bind_buffers, buffer_layout, uniform_buffer};
+use crate::attachments::DEPTH_FORMAT;
+use crate::pipeline::uniform_buffer;
+
+const SHADOW_PIXELS: u32 = 2048;
+/// In distances of the camera: how far the sun is, and how far from the target it casts shadows.
+const SUN_DISTANCE: f32 = 30.0;
+const SHADOW_REACH: f32 = 0.9;
+/// In rad.
+const SUN_YAW: f32 = 1.15;
+const SUN_PITCH: f32 = 0.95;
 
 /// `View` in `view.wgsl`.
 #[repr(C)]
@@ -15,34 +28,172 @@ struct Uniforms {
     zoom: [f32; 2],
     pixel: f32,
     linear_target: u32,
+    to_sun: [[f32; 4]; 3],
+    background: [f32; 3],
+    sun_distance: f32,
+    sun_zoom: f32,
+    sun_pixel: f32,
+    padding: [f32; 2],
 }
 
-pub(crate) struct View {
-    pub layout: wgpu::BindGroupLayout,
-    pub group: wgpu::BindGroup,
-    uniforms: wgpu::Buffer,
-}
-
-impl View {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let layout = buffer_layout::<Uniforms>(device, "view", 0);
-        let uniforms = uniform_buffer::<Uniforms>(device, "view");
-        let group = bind_buffers(device, &layout, &[&uniforms]);
-        Self { layout, group, uniforms }
-    }
-
-    pub fn write(&self, queue: &wgpu::Queue, camera: &Camera, target: &wgpu::Texture) {
-        let (width, height) = (target.width() as f32, target.height() as f32);
-        let rotation = camera.rotation().transpose().to_cols_array_2d();
-        let uniforms = Uniforms {
-            rotation: rotation.map(|[x, y, z]| [x, y, z, 0.0]),
+impl Uniforms {
+    fn new(camera: &Camera, [width, height]: [u32; 2]) -> Self {
+        let (width, height) = (width as f32, height as f32);
+        Self {
+            rotation: columns(camera.rotation().transpose()),
             look_at: camera.target,
             distance: camera.distance,
             zoom: [height / width / camera.slope(), 1.0 / camera.slope()],
             pixel: 2.0 * camera.slope() / height,
-            linear_target: holds_linear_light(target.format()).into(),
+            ..Self::zeroed()
+        }
+    }
+}
+
+fn columns(matrix: Mat3) -> [[f32; 4]; 3] {
+    matrix.to_cols_array_2d().map(|[x, y, z]| [x, y, z, 0.0])
+}
+
+/// One camera's uniforms, and the shadows that it sees.
+pub(crate) struct Eye {
+    pub group: wgpu::BindGroup,
+    uniforms: wgpu::Buffer,
+    shadows: wgpu::TextureView,
+}
+
+impl Eye {
+    fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, shadow_pixels: u32) -> Self {
+        let uniforms = uniform_buffer::<Uniforms>(device, "view");
+        let shadows = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("shadows"),
+            size: wgpu::Extent3d {
+                width: shadow_pixels,
+                height: shadow_pixels,
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: DEPTH_FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        let shadows = shadows.create_view(&Default::default());
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::GreaterEqual),
+            ..Default::default()
+        });
+        let resources = [
+            (0, uniforms.as_entire_binding()),
+            (1, wgpu::BindingResource::TextureView(&shadows)),
+            (2, wgpu::BindingResource::Sampler(&sampler)),
+        ];
+        let entries =
+            &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        let group =
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        Self { group, uniforms, shadows }
+    }
+}
+
+pub(crate) struct View {
+    pub layout: wgpu::BindGroupLayout,
+    /// It sees no shadows: the sun's own, or the camera's where there is no sun.
+    first: Eye,
+    /// Made when first needed.
+    under_sun: Option<Eye>,
+}
+
+impl View {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let min_binding_size = wgpu::BufferSize::new(size_of::<Uniforms>() as u64);
+        let ty = wgpu::BufferBindingType::Uniform;
+        let depth = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
         };
-        queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        let types = [
+            (0, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size }),
+            (1, depth),
+            (2, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
+        ];
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entries = &types.map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        });
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("view"),
+            entries,
+        });
+        Self { first: Eye::new(device, &layout, 1), under_sun: None, layout }
+    }
+
+    /// With a sun, `background` is what its ground fades into.
+    pub fn write(
+        &mut self,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        camera: &Camera,
+        target: &wgpu::Texture,
+        sunny_background: Option<[f32; 3]>,
+    ) {
+        let mut uniforms = Uniforms::new(camera, [target.width(), target.height()]);
+        uniforms.linear_target = holds_linear_light(target.format()).into();
+        let Some(background) = sunny_background else {
+            self.under_sun = None;
+            return queue.write_buffer(&self.first.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        };
+        let sun = Camera {
+            distance: SUN_DISTANCE * camera.distance,
+            yaw: SUN_YAW,
+            pitch: SUN_PITCH,
+            field_of_view: 2.0 * (SHADOW_REACH / SUN_DISTANCE).atan(),
+            ..*camera
+        };
+        let from_sun = Uniforms::new(&sun, [SHADOW_PIXELS; 2]);
+        let uniforms = Uniforms {
+            to_sun: columns(sun.rotation().transpose() * camera.rotation()),
+            background,
+            sun_distance: sun.distance,
+            sun_zoom: from_sun.zoom[1],
+            sun_pixel: from_sun.pixel * sun.distance,
+            ..uniforms
+        };
+        let eye =
+            self.under_sun.get_or_insert_with(|| Eye::new(device, &self.layout, SHADOW_PIXELS));
+        queue.write_buffer(&self.first.uniforms, 0, bytemuck::bytes_of(&from_sun));
+        queue.write_buffer(&eye.uniforms, 0, bytemuck::bytes_of(&uniforms));
+    }
+
+    /// The group of the picture itself.
+    pub fn group(&self) -> &wgpu::BindGroup {
+        &self.under_sun.as_ref().unwrap_or(&self.first).group
+    }
+
+    /// The pass that draws the shadow map, if there is a sun.
+    pub fn begin_shadows<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+    ) -> Option<wgpu::RenderPass<'e>> {
+        let depth_ops =
+            Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
+        let view = &self.under_sun.as_ref()?.shadows;
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("shadows"),
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops,
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        pass.set_bind_group(0, &self.first.group, &[]);
+        Some(pass)
     }
 }
 

@@ -26,6 +26,31 @@ pub fn builtins() -> &'static [Builtin] {
             text: include_str!("../scenes/flag.toml"),
         },
         Builtin {
+            name: "drape",
+            summary: "Silk falls on a sphere, which turns and winds it up",
+            text: include_str!("../scenes/drape.toml"),
+        },
+        Builtin {
+            name: "tablecloth",
+            summary: "Cotton falls over the edges and corners of a table",
+            text: include_str!("../scenes/tablecloth.toml"),
+        },
+        Builtin {
+            name: "pile",
+            summary: "A long strip folds onto the floor",
+            text: include_str!("../scenes/pile.toml"),
+        },
+        Builtin {
+            name: "twist",
+            summary: "A strip is wrung by its ends",
+            text: include_str!("../scenes/twist.toml"),
+        },
+        Builtin {
+            name: "trampoline",
+            summary: "Balls are poured on cloth that is held at its corners",
+            text: include_str!("../scenes/trampoline.toml"),
+        },
+        Builtin {
             name: "sheet",
             summary: "The benchmark: a stiff square swings from two corners in a vacuum",
             text: include_str!("../scenes/sheet.toml"),

@@ -19,6 +19,8 @@ pub(crate) const FACE_CORNERS: Limit = Limit::new(4096, "corners in a face");
 pub(crate) const CLOTHS: Limit = Limit::new(65_536, "cloths");
 pub(crate) const PARTICLE_SETS: Limit = Limit::new(1024, "particle sets");
 pub(crate) const PARTICLES: Limit = Limit::new(1 << 28, "particles");
+pub(crate) const COLLIDERS: Limit = Limit::new(4096, "colliders");
+pub(crate) const COLLIDER_TRIANGLES: Limit = Limit::new(2 * MOST_VERTICES, "collider triangles");
 pub(crate) const PINS: Limit = Limit::new(4096, "pins on a cloth");
 pub(crate) const KEY_DEPTH: Limit = Limit::new(16, "parts in a key");
 

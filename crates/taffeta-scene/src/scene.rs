@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use taffeta::{Gpu, Mesh, Particles, Settings, World};
+use taffeta::{Collider, Gpu, Mesh, Particles, Settings, World};
 use taffeta_render::Look;
 
 use crate::assemble::{self, Meshes};
@@ -25,6 +25,7 @@ pub struct Scene {
     pub look: Look,
     pub(crate) cloths: Vec<SceneCloth>,
     pub(crate) particles: Vec<Particles>,
+    pub(crate) colliders: Vec<Collider>,
 }
 
 impl Scene {
@@ -65,7 +66,12 @@ impl Scene {
         &self.particles
     }
 
-    /// Makes a new world at the scene's start, with its cloths and particle sets in order.
+    /// Its colliders, in the file's order.
+    pub fn colliders(&self) -> &[Collider] {
+        &self.colliders
+    }
+
+    /// Makes a new world at the scene's start, with its cloths, particle sets and colliders in order.
     pub fn build(&self, gpu: &Gpu) -> Result<World, Error> {
         self.populate(gpu).map_err(|error| error.in_file(&self.name))
     }
@@ -77,6 +83,9 @@ impl Scene {
         }
         for (index, set) in self.particles.iter().enumerate() {
             world.add_particles(set).under(index).under("particles")?;
+        }
+        for (index, collider) in self.colliders.iter().enumerate() {
+            world.add_collider(collider).under(index).under("collider")?;
         }
         Ok(world)
     }

@@ -88,7 +88,7 @@ pub enum Error {
         limit: u64,
     },
     /// A handle names something that was removed, or that belongs to another world.
-    #[error("this cloth or particle set was removed, or belongs to another world")]
+    #[error("this cloth, collider or particle set was removed, or belongs to another world")]
     Removed,
 }
 

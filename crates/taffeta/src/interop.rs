@@ -47,8 +47,8 @@ pub fn queue(gpu: &Gpu) -> &wgpu::Queue {
 }
 
 /// Where a cloth is in the buffers that all cloths of a world share. Each can be bound as storage,
-/// vertices or indices. They are replaced when a cloth is added, removed or given another fabric or
-/// quality, so ask each frame, and compare them to know when to bind again.
+/// vertices or indices. They may be replaced when anything is added or removed, on a reset, and when
+/// a cloth gets another fabric or quality, so ask each frame, and compare them to know when to bind again.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClothBuffers {

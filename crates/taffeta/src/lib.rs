@@ -22,12 +22,16 @@
 //! To draw from the GPU's buffers, or to run on your own wgpu device, see [`interop`].
 
 mod clock;
+mod colliders;
+mod contact;
 mod error;
 mod fabric;
 mod frame;
 mod gpu;
 pub mod interop;
 mod mesh;
+mod motion;
+mod mover;
 mod particles;
 mod pins;
 mod settings;
@@ -36,17 +40,19 @@ mod surface;
 mod warning;
 mod world;
 
+pub use colliders::{Collider, Pose, Shape};
 pub use error::{Error, Result};
 pub use fabric::{Cloth, Fabric, RestShape};
 pub use frame::{Frame, Readback};
 pub use gpu::Gpu;
 pub use mesh::{Mesh, MeshReport};
+pub use motion::{Ending, Keyframe, Motion};
 pub use particles::{Dimensions, ParticleStart, Particles};
 pub use pins::{Pin, Sway};
 pub use settings::{Settings, Wind};
 pub use springs::{SpringCloth, Springs};
 pub use warning::Warning;
-pub use world::{ClothId, ClothInfo, ParticlesId, Stats, World};
+pub use world::{ClothId, ClothInfo, ColliderId, ColliderInfo, ParticlesId, Stats, World};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -42,6 +42,28 @@ pub enum Warning {
         /// The compute dispatches that it takes in a tick.
         dispatches: u32,
     },
+    /// A cloth starts through itself, another cloth or a collider. A solid pushes it out; other
+    /// crossings are kept as they are.
+    #[non_exhaustive]
+    StartsCrossed {
+        /// The cloth.
+        cloth: ClothId,
+        /// How many of its edges pierce a triangle, and how many of its parts are inside a solid.
+        crossings: u32,
+    },
+    /// More touched at once than there was room for. Nothing crossed, but those steps were rough,
+    /// and the run no longer repeats bit for bit. The room grows, as far as the adapter allows.
+    #[non_exhaustive]
+    ContactOverflow {
+        /// In how many steps, since the last such warning.
+        steps: u32,
+    },
+    /// So much was crushed or thrown into one place that contact could not check all of it.
+    #[non_exhaustive]
+    ContactOverload {
+        /// In how many steps, since the last such warning.
+        steps: u32,
+    },
 }
 
 impl Warning {
@@ -51,7 +73,9 @@ impl Warning {
             Self::RolledBack { cloth, .. }
             | Self::MeshDefects { cloth, .. }
             | Self::Softened { cloth, .. }
-            | Self::Slow { cloth, .. } => Some(*cloth),
+            | Self::Slow { cloth, .. }
+            | Self::StartsCrossed { cloth, .. } => Some(*cloth),
+            Self::ContactOverflow { .. } | Self::ContactOverload { .. } => None,
         }
     }
 }
@@ -91,6 +115,21 @@ impl fmt::Display for Warning {
                 "the fabric is so stiff for triangles this small or thin that it will run very \
                  slowly (a tick takes {dispatches} dispatches); check the mesh's unit and the \
                  fabric's bend, or use a coarser, more even mesh"
+            ),
+            Self::StartsCrossed { crossings, .. } => write!(
+                out,
+                "the cloth starts through itself, another cloth or a collider, in {crossings} \
+                 place(s); solids push it out, but it may stay caught on cloth and meshes"
+            ),
+            Self::ContactOverflow { steps } => write!(
+                out,
+                "contact ran out of room in {steps} step(s), so this run will not repeat bit for \
+                 bit; the room grows by itself, as far as the adapter allows"
+            ),
+            Self::ContactOverload { steps } => write!(
+                out,
+                "too much met in one place for contact to check in {steps} step(s), so cloth may \
+                 have crossed; look for pins or colliders that crush it, or a large thickness"
             ),
         }
     }

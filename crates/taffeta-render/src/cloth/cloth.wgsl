@@ -20,23 +20,6 @@ fn surface_vertex(vertex: Vertex) -> Fragment {
     return Fragment(to_clip(in_view), in_view, view.rotation * vertex.normal, vertex.color);
 }
 
-fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {
-    let squared = dot(vector, vector);
-    return select(fallback, vector * inverseSqrt(squared), squared > 1e-20);
-}
-
-// The normal of the deformed triangle, on the eye's side whichever way it is wound.
-fn face_normal(in_view: vec3f) -> vec3f {
-    let pixel = view.pixel * in_view.z;
-    return unit_or(cross(dpdy(in_view) / pixel, dpdx(in_view) / pixel), vec3f(0.0, 0.0, 1.0));
-}
-
-fn smooth_normal(fragment: Fragment) -> vec3f {
-    let face = face_normal(fragment.in_view);
-    let blended = unit_or(fragment.normal, face);
-    return select(blended, -blended, dot(blended, face) < 0.0);
-}
-
 @fragment
 fn unlit(fragment: Fragment) -> @location(0) vec4f {
     return output(fragment.color, 1.0);
@@ -49,5 +32,5 @@ fn flat_lit(fragment: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn smooth_lit(fragment: Fragment) -> @location(0) vec4f {
-    return output(lit(fragment.color, smooth_normal(fragment), fragment.in_view), 1.0);
+    return output(lit(fragment.color, smooth_normal(fragment.normal, fragment.in_view), fragment.in_view), 1.0);
 }

@@ -19,6 +19,7 @@ pub(crate) struct ClothPainter {
     flat: wgpu::RenderPipeline,
     smooth: wgpu::RenderPipeline,
     occluder: wgpu::RenderPipeline,
+    shadow: wgpu::RenderPipeline,
     wire: WirePainter,
     strain: StrainPainter,
     colors: wgpu::Buffer,
@@ -45,6 +46,7 @@ impl ClothPainter {
             flat: create(Draw { fragment: "flat_lit", ..base }),
             smooth: create(Draw { fragment: "smooth_lit", ..base }),
             occluder: create(Draw { surface: Surface::Occluder, ..base }),
+            shadow: create(Draw { fragment: "", surface: Surface::Shadow, ..base }),
             wire: WirePainter::new(device, format, view),
             strain: StrainPainter::new(device, format, view),
             colors: color_buffer(device, 1),
@@ -75,16 +77,25 @@ impl ClothPainter {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, look: &Look) {
+        let pipeline = match look.mode {
+            Mode::Wire => &self.occluder,
+            Mode::Flat => &self.flat,
+            Mode::Smooth => &self.smooth,
+        };
         match look.show_strain {
             true => self.strain.draw(pass, look.mode),
-            false => self.draw_triangles(pass, look.mode),
+            false => self.draw_triangles(pass, pipeline),
         }
         if look.mode == Mode::Wire {
             self.wire.draw(pass);
         }
     }
 
-    fn draw_triangles(&self, pass: &mut wgpu::RenderPass<'_>, mode: Mode) {
+    pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.draw_triangles(pass, &self.shadow);
+    }
+
+    fn draw_triangles(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline) {
         // Every cloth of a world is in the same buffers.
         let Some(shared) = self.cloths.first() else {
             return;
@@ -93,11 +104,7 @@ impl ClothPainter {
         pass.set_vertex_buffer(1, shared.normals.slice(..));
         pass.set_vertex_buffer(2, self.colors.slice(..));
         pass.set_index_buffer(shared.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.set_pipeline(match mode {
-            Mode::Wire => &self.occluder,
-            Mode::Flat => &self.flat,
-            Mode::Smooth => &self.smooth,
-        });
+        pass.set_pipeline(pipeline);
         for (color, cloth) in (0..).zip(&self.cloths) {
             let indices = cloth.first_index..cloth.first_index + cloth.index_count;
             pass.draw_indexed(indices, cloth.first_vertex as i32, color..color + 1);

@@ -62,6 +62,7 @@ impl BoundSet {
 pub(crate) struct ParticlePainter {
     squares: wgpu::RenderPipeline,
     balls: wgpu::RenderPipeline,
+    shadow: wgpu::RenderPipeline,
     backdrop: wgpu::RenderPipeline,
     outline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
@@ -80,6 +81,7 @@ impl ParticlePainter {
         Self {
             squares: create("square_vertex", "square", false, Surface::Layer),
             balls: create("ball_vertex", "ball", false, Surface::CutOut),
+            shadow: create("ball_vertex", "ball_shadow", false, Surface::Shadow),
             backdrop: create("backdrop_vertex", "walls", false, Surface::Layer),
             outline: create("outline_vertex", "walls", true, Surface::Solid),
             layout,
@@ -126,7 +128,15 @@ impl ParticlePainter {
         Ok(())
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, flat: bool) {
+    pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.shadow);
+        for set in self.sets.iter().filter(|set| set.round) {
+            set.bind(pass);
+            pass.draw(0..SQUARE_VERTICES, 0..set.count);
+        }
+    }
+
+    pub fn draw_walls(&self, pass: &mut wgpu::RenderPass<'_>, flat: bool) {
         let (walls, wall_vertices) = match flat {
             true => (&self.backdrop, SQUARE_VERTICES),
             false => (&self.outline, OUTLINE_VERTICES),
@@ -136,6 +146,9 @@ impl ParticlePainter {
             set.bind(pass);
             pass.draw(0..wall_vertices, 0..1);
         }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         // Squares leave no depth behind, so they go last.
         for (pipeline, round) in [(&self.balls, true), (&self.squares, false)] {
             for set in self.sets.iter().filter(|set| set.round == round) {

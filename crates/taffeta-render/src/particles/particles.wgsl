@@ -55,7 +55,13 @@ fn square() -> @location(0) vec4f {
 struct Ball {
     @builtin(position) clip: vec4f,
     @location(0) offset: vec2f,
-    @location(1) in_view: vec3f,
+    // Its middle, and its radius.
+    @location(1) @interpolate(flat) in_view: vec4f,
+}
+
+struct BallPixel {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
 }
 
 @vertex
@@ -64,16 +70,25 @@ fn ball_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) part
     let size = particles.half_size;
     let radius = max(max(size.x, max(size.y, size.z)), LEAST_HALF_SIZE * view.pixel * -middle.z);
     let offset = 2.0 * square_corner(vertex) - 1.0;
-    return Ball(to_clip(middle + vec3f(offset * radius, 0.0)), offset, middle);
+    return Ball(to_clip(middle + vec3f(offset * radius, 0.0)), offset, vec4f(middle, radius));
 }
 
 @fragment
-fn ball(sprite: Ball) -> @location(0) vec4f {
+fn ball(sprite: Ball) -> BallPixel {
     let from_middle = length(sprite.offset);
     let coverage = saturate(0.5 + (1.0 - from_middle) / abs(dpdx(sprite.offset.x)));
     let height = sqrt(saturate(1.0 - from_middle * from_middle));
     let normal = normalize(vec3f(sprite.offset, height));
-    return output(lit(particles.color, normal, sprite.in_view), coverage);
+    let surface = sprite.in_view.xyz + normal * sprite.in_view.w;
+    let clip = to_clip(surface);
+    return BallPixel(output(lit(particles.color, normal, surface), coverage), clip.z / clip.w);
+}
+
+@fragment
+fn ball_shadow(sprite: Ball) {
+    if length(sprite.offset) > 1.0 {
+        discard;
+    }
 }
 
 fn wall_point(share: vec3f) -> vec4f {

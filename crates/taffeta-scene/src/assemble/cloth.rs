@@ -25,14 +25,11 @@ impl<'a> ClothMaker<'a> {
     }
 
     pub fn make(&mut self, keys: &ClothKeys) -> Result<SceneCloth> {
-        if keys.self_collision == Some(true) {
-            return Err(ErrorKind::Unsupported("self-collision")).under("self_collision");
-        }
         let copies = keys.copies.as_ref().map_or(1, |copies| copies.count);
         if copies == 0 {
             return Err(Error::invalid("expected at least 1")).under("copies.count");
         }
-        let placement = Placement::new(keys)?;
+        let placement = Placement::new(keys.scale, keys.rotate, keys.translate)?;
         let (model, pinned) = match (&keys.mesh, keys.grid) {
             (Some(path), None) => self.mesh_cloth(keys, path, &placement, copies)?,
             (None, Some(grid)) => self.grid_cloth(keys, grid, &placement, copies)?,

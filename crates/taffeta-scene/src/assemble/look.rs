@@ -1,8 +1,9 @@
-//! `[look]`, and the colours of cloths and particles.
+//! `[look]`, and the colours of cloths, particles and colliders.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::iter::repeat_n;
 
+use taffeta::Shape;
 use taffeta_render::{Camera, Look, Mode};
 
 use super::{assign, positive};
@@ -19,6 +20,7 @@ pub(super) fn look(keys: &LookKeys) -> Result<Look> {
         ModeName::Smooth => Mode::Smooth,
     });
     assign(&mut look.mode, mode);
+    look.ground = keys.ground;
     look.camera = keys.camera.as_ref().map(camera).transpose().under("camera")?;
     if let Some(aspect) = keys.aspect {
         look.aspect = Some(positive(aspect, "").under("aspect")?);
@@ -34,6 +36,12 @@ pub(super) fn add_cloth_color(look: &mut Look, given: Option<Color>, copies: u32
 pub(super) fn add_particle_color(look: &mut Look, given: Option<Color>) {
     let color = given.map_or_else(|| look.particle_color(look.particle_colors.len()), |c| c.0);
     look.particle_colors.push(color);
+}
+
+pub(super) fn add_collider_color(look: &mut Look, given: Option<Color>, shape: &Shape) {
+    let color =
+        given.map_or_else(|| look.collider_color(look.collider_colors.len(), shape), |c| c.0);
+    look.collider_colors.push(color);
 }
 
 fn camera(keys: &CameraKeys) -> Result<Camera> {

@@ -1,16 +1,18 @@
 //! From the keys of a scene file to the engine's descriptions, all checked.
 
 mod cloth;
+mod collider;
 mod hanging;
 mod look;
 mod models;
+mod motion;
 mod particles;
 mod pins;
 mod placement;
 
 use std::path::{Path, PathBuf};
 
-use taffeta::{Mesh, Settings};
+use taffeta::{Mesh, Settings, Shape};
 
 use crate::error::{Error, Result, Under};
 use crate::file::keys::SceneKeys;
@@ -35,6 +37,18 @@ pub(crate) fn scene(name: String, keys: SceneKeys, meshes: Meshes) -> Result<Sce
     let settings = settings(&keys)?;
     let mut look = look::look(&keys.look).under("look")?;
 
+    limits::COLLIDERS.check(keys.collider.len())?;
+    let (mut colliders, mut triangles) = (Vec::new(), 0);
+    for (index, keys) in keys.collider.iter().enumerate() {
+        let collider = collider::collider(keys, &meshes).under(index).under("collider")?;
+        if let Shape::Mesh(mesh) = &collider.shape {
+            triangles += mesh.triangles.len();
+            limits::COLLIDER_TRIANGLES.check(triangles)?;
+        }
+        look::add_collider_color(&mut look, keys.color, &collider.shape);
+        colliders.push(collider);
+    }
+
     let mut maker = cloth::ClothMaker::new(meshes);
     let mut cloths = Vec::new();
     for (index, keys) in keys.cloth.iter().enumerate() {
@@ -51,7 +65,7 @@ pub(crate) fn scene(name: String, keys: SceneKeys, meshes: Meshes) -> Result<Sce
     }
     limits::PARTICLES.check(particles.iter().map(|set| set.count() as u64).sum::<u64>())?;
 
-    Ok(Scene { name, settings, look, cloths, particles })
+    Ok(Scene { name, settings, look, cloths, particles, colliders })
 }
 
 fn settings(keys: &SceneKeys) -> Result<Settings> {

@@ -19,6 +19,9 @@ pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Resu
         Some(OneOr::Many(table)) => fabric(table).under("fabric")?,
     };
     assign(&mut cloth.damping, keys.damping);
+    cloth.thickness = keys.thickness;
+    assign(&mut cloth.friction, keys.friction);
+    assign(&mut cloth.self_collision, keys.self_collision);
     assign(&mut cloth.quality, keys.quality);
     assign(&mut cloth.warp, keys.warp);
     let rest_shape = keys.rest_shape.map(|name| match name {
@@ -97,6 +100,9 @@ pub(super) fn spring_cloth(
     )?;
     cloth.pins = pins;
     assign(&mut cloth.damping, cloth_keys.damping);
+    cloth.thickness = cloth_keys.thickness;
+    assign(&mut cloth.friction, cloth_keys.friction);
+    assign(&mut cloth.self_collision, cloth_keys.self_collision);
     match &keys.mass {
         None => {}
         Some(OneOr::One(mass)) => cloth.masses.fill(*mass),

@@ -2,8 +2,8 @@
 
 use taffeta::{Dimensions, ParticleStart, Particles};
 
-use super::{assign, refuse_given};
-use crate::error::{Error, Result};
+use super::{assign, positive, refuse_given};
+use crate::error::{Error, Result, Under};
 use crate::file::OneOr;
 use crate::file::keys::ParticleKeys;
 
@@ -18,7 +18,14 @@ pub(super) fn set(mut keys: ParticleKeys) -> Result<Particles> {
     };
     let mut particles = Particles::new(dimensions, start(&mut keys)?);
     let walls = keys.walls.map(|walls| [walls.min, walls.max]);
-    let half_size = keys.half_size.as_ref().map(OneOr::each);
+    let both = [("radius", keys.radius.is_some() && keys.half_size.is_some())];
+    refuse_given(&both, "give either `radius` or `half_size`")?;
+    let radius = keys.radius.map(|radius| positive(radius, " m")).transpose().under("radius")?;
+    let half_size = keys.half_size.as_ref().map(OneOr::each).or(radius.map(|radius| [radius; 3]));
+    particles.start_box = keys.start_box.map(|corners| [corners.min, corners.max]);
+    assign(&mut particles.collide, keys.collide);
+    assign(&mut particles.mass, keys.mass);
+    assign(&mut particles.friction, keys.friction);
     assign(&mut particles.walls, walls);
     assign(&mut particles.half_size, half_size);
     assign(&mut particles.restitution, keys.restitution);
@@ -43,6 +50,7 @@ fn start(keys: &mut ParticleKeys) -> Result<ParticleStart> {
             ("count", keys.count.is_some()),
             ("seed", keys.seed.is_some()),
             ("speed", keys.speed.is_some()),
+            ("start_box", keys.start_box.is_some()),
         ],
         "this key is for scattered particles, and these have `positions`",
     )?;

@@ -2,6 +2,7 @@
 
 use taffeta::{Pin, Sway};
 
+use super::motion::motion;
 use crate::error::{Error, Result, Under};
 use crate::file::keys::{ClothKeys, GridPart, PinKeys};
 use crate::limits;
@@ -16,7 +17,10 @@ pub(super) fn resolve(cloth: &ClothKeys, positions: &[[f32; 3]]) -> Result<(Vec<
         let vertices = select(index, keys, grid, positions).under(index).under("pin")?;
         pinned.extend_from_slice(&vertices);
         limits::VERTICES.check(pinned.len()).under("pin")?;
-        let pin = Pin::vertices(vertices);
+        let mut pin = Pin::vertices(vertices);
+        if let Some(keys) = &keys.motion {
+            pin = pin.with_motion(motion(keys).under("motion").under(index).under("pin")?);
+        }
         pins.push(match &keys.sway {
             Some(sway) => {
                 pin.with_sway(Sway::new(sway.amplitude, sway.angular_frequency, sway.phase_step))

@@ -1,10 +1,9 @@
 //! `scale`, `rotate` and `translate`, applied in that order.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 use super::positive;
 use crate::error::{Error, Result, Under};
-use crate::file::keys::ClothKeys;
 
 pub(super) struct Placement {
     pub scale: f32,
@@ -13,13 +12,21 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub fn new(keys: &ClothKeys) -> Result<Self> {
-        let [x, y, z] = keys.rotate.unwrap_or_default();
+    pub fn new(
+        scale: Option<f32>,
+        rotate: Option<[f32; 3]>,
+        translate: Option<[f32; 3]>,
+    ) -> Result<Self> {
+        let [x, y, z] = rotate.unwrap_or_default();
         Ok(Self {
-            scale: positive(keys.scale.unwrap_or(1.0), "").under("scale")?,
+            scale: positive(scale.unwrap_or(1.0), "").under("scale")?,
             rotation: turn(DVec3::Z, z) * turn(DVec3::Y, y) * turn(DVec3::X, x),
-            translation: Vec3::from(keys.translate.unwrap_or_default()).as_dvec3(),
+            translation: Vec3::from(translate.unwrap_or_default()).as_dvec3(),
         })
+    }
+
+    pub fn rotation(&self) -> Quat {
+        DQuat::from_mat3(&self.rotation).as_quat()
     }
 
     pub fn apply(&self, positions: &mut [[f32; 3]]) -> Result<()> {

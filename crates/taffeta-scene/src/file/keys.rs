@@ -27,6 +27,8 @@ pub(crate) struct SceneKeys {
     pub cloth: Vec<ClothKeys>,
     #[serde(default)]
     pub particles: Vec<ParticleKeys>,
+    #[serde(default)]
+    pub collider: Vec<ColliderKeys>,
 }
 
 #[derive(Default, Deserialize)]
@@ -36,6 +38,7 @@ pub(crate) struct LookKeys {
     pub mode: Option<ModeName>,
     pub camera: Option<CameraKeys>,
     pub aspect: Option<f32>,
+    pub ground: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +73,8 @@ pub(crate) struct ClothKeys {
     pub rest_shape: Option<RestShapeName>,
     pub springs: Option<SpringKeys>,
     pub damping: Option<f32>,
+    pub thickness: Option<f32>,
+    pub friction: Option<f32>,
     pub self_collision: Option<bool>,
     pub pin: Option<Vec<PinKeys>>,
     pub copies: Option<CopyKeys>,
@@ -133,6 +138,7 @@ pub(crate) struct PinKeys {
     pub vertices: Option<Vec<u32>>,
     pub grid: Option<GridPart>,
     pub sway: Option<SwayKeys>,
+    pub motion: Option<MotionKeys>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -183,8 +189,85 @@ pub(crate) struct ParticleKeys {
     pub velocities: Option<Vec<Vector>>,
     pub walls: Option<BoxKeys>,
     pub half_size: Option<OneOr<f32, Vector>>,
+    pub radius: Option<f32>,
+    pub start_box: Option<BoxKeys>,
     pub restitution: Option<f32>,
+    pub collide: Option<bool>,
+    pub mass: Option<f32>,
+    pub friction: Option<f32>,
     pub color: Option<Color>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ColliderKeys {
+    pub plane: Option<PlaneKeys>,
+    pub sphere: Option<SphereKeys>,
+    pub capsule: Option<RodKeys>,
+    pub cylinder: Option<RodKeys>,
+    #[serde(rename = "box")]
+    pub cuboid: Option<BoxKeys>,
+    pub mesh: Option<String>,
+    pub scale: Option<f32>,
+    pub rotate: Option<Vector>,
+    pub translate: Option<Vector>,
+    pub friction: Option<f32>,
+    pub motion: Option<MotionKeys>,
+    pub color: Option<Color>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PlaneKeys {
+    pub point: Vector,
+    pub normal: Vector,
+}
+
+impl Default for PlaneKeys {
+    fn default() -> Self {
+        Self { point: [0.0; 3], normal: [0.0, 1.0, 0.0] }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SphereKeys {
+    #[serde(default)]
+    pub center: Vector,
+    pub radius: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RodKeys {
+    pub from: Vector,
+    pub to: Vector,
+    pub radius: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MotionKeys {
+    pub keyframes: Vec<KeyframeKeys>,
+    pub ending: Option<EndingName>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct KeyframeKeys {
+    pub time: f32,
+    #[serde(default)]
+    pub translate: Vector,
+    #[serde(default)]
+    pub rotate: Vector,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum EndingName {
+    Hold,
+    Repeat,
+    Continue,
 }
 
 impl<const N: usize> OneOr<f32, [f32; N]> {

@@ -9,13 +9,6 @@ use toml::Value;
 
 use crate::error::{ErrorKind, excerpt, nearest};
 
-/// Keys that are reserved for contact, with what each asks for.
-const RESERVED_KEYS: &[(&str, &str)] = &[
-    ("collider", "contact with colliders"),
-    ("thickness", "contact, which thickness is for,"),
-    ("friction", "contact, which friction is for,"),
-];
-
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a>(pub &'a Value);
 
@@ -166,9 +159,6 @@ impl de::Error for Refusal {
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        Self(match RESERVED_KEYS.iter().find(|(name, _)| *name == key) {
-            Some((_, feature)) => ErrorKind::Unsupported(feature),
-            None => ErrorKind::UnknownKey { nearest: nearest(key, known.iter().copied()) },
-        })
+        Self(ErrorKind::UnknownKey { nearest: nearest(key, known.iter().copied()) })
     }
 }

@@ -73,7 +73,7 @@ fn cholesky(mut matrix: DMat3) -> [DVec3; 3] {
     })
 }
 
-pub(super) fn piece(cloth: &Cloth, model: &Model, plan: Plan) -> Piece {
+pub(super) fn piece(cloth: &Cloth, model: &Model) -> Piece {
     let area: f64 = model.areas.iter().sum();
     let grab_radius = (0.04 * area.sqrt()).max(2.0 * (area / model.areas.len() as f64).sqrt());
     // Two nodes must never be half a lap apart, even with the pins pulled as far as they may be.
@@ -86,15 +86,22 @@ pub(super) fn piece(cloth: &Cloth, model: &Model, plan: Plan) -> Piece {
         drag: fabric.drag,
         lift: fabric.lift,
         internal_damping: fabric.internal_damping,
-        step: plan.step as f32,
-        substep: plan.substep() as f32,
-        substeps: plan.substeps,
-        velocity_lost: -(-f64::from(cloth.damping) * plan.substep()).exp_m1() as f32,
         quantum: (half_lap / 2f64.powi(31)) as f32,
         grab_radius: grab_radius as f32,
         // Enough to lift the whole cloth briskly, and too little to tear it from its pins.
         grab_strength: (3.0 * STANDARD_GRAVITY * area / grab_radius.powi(2)).min(1e5) as f32,
         sources: cloth.mesh.positions.len() as u32,
         ..Piece::default()
+    }
+}
+
+/// The piece, with the lengths of this plan's steps.
+pub(super) fn timed(piece: Piece, cloth: &Cloth, plan: Plan) -> Piece {
+    Piece {
+        step: plan.step as f32,
+        substep: plan.substep() as f32,
+        substeps: plan.substeps,
+        velocity_lost: -(-f64::from(cloth.damping) * plan.substep()).exp_m1() as f32,
+        ..piece
     }
 }

@@ -3,16 +3,6 @@
 @group(0) @binding(9) var<storage, read> sources: array<u32>;
 @group(0) @binding(10) var<storage, read_write> nodes: array<Node>;
 
-fn piece_of(source: u32) -> Piece {
-    var low = 0u;
-    var high = arrayLength(&pieces);
-    while high - low > 1u {
-        let middle = (low + high) / 2u;
-        if pieces[middle].first_source <= source { low = middle; } else { high = middle; }
-    }
-    return pieces[low];
-}
-
 fn pin_of(piece: Piece, node: Node) -> vec3f {
     return pins[bodies[piece.body].first_pin + node.pin].position;
 }

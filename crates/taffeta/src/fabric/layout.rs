@@ -31,6 +31,10 @@ shared_struct! {
         first_node: u32,
         first_source: u32,
         sources: u32,
+        /// Its place among the pieces.
+        row: u32,
+        /// 1 if a slice of the tick leaves its nodes in the second buffer.
+        ends_odd: u32,
     }
 }
 

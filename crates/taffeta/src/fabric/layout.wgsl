@@ -7,3 +7,13 @@ fn to_quanta(metres: vec3f, quantum: f32) -> vec3i {
     let laps = metres / (quantum * LAP);
     return vec3i(round((laps - round(laps)) * LAP));
 }
+
+fn piece_of(source: u32) -> Piece {
+    var low = 0u;
+    var high = arrayLength(&pieces);
+    while high - low > 1u {
+        let middle = (low + high) / 2u;
+        if pieces[middle].first_source <= source { low = middle; } else { high = middle; }
+    }
+    return pieces[low];
+}

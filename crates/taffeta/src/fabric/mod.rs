@@ -41,6 +41,7 @@ mod twin;
 pub use material::Fabric;
 pub(crate) use solver::FabricSolver;
 
+use crate::contact::{Coat, DEFAULT_FRICTION};
 use crate::error::{self, Error, Result};
 use crate::mesh::{NONE, Topology};
 use crate::pins::PinTrack;
@@ -81,6 +82,13 @@ pub struct Cloth {
     pub warp: [f32; 3],
     /// The mesh's own by default.
     pub rest_shape: RestShape,
+    /// How far apart contact keeps two layers of it, in m. By default a quarter of its typical
+    /// edge, up to 5 mm.
+    pub thickness: Option<f32>,
+    /// 0.4 by default. Two surfaces meet with the geometric mean of their values.
+    pub friction: f32,
+    /// Whether it meets itself; true by default. Two cloths meet unless both have this off.
+    pub self_collision: bool,
 }
 
 impl Cloth {
@@ -94,6 +102,9 @@ impl Cloth {
             quality: 1.0,
             warp: [0.0, 1.0, 0.0],
             rest_shape: RestShape::default(),
+            thickness: None,
+            friction: DEFAULT_FRICTION,
+            self_collision: true,
         }
     }
 
@@ -102,8 +113,14 @@ impl Cloth {
         self.analyse().map(drop)
     }
 
+    pub(crate) fn coat(&self) -> Coat {
+        let Self { thickness, friction, self_collision, .. } = *self;
+        Coat { thickness, friction, self_collision }
+    }
+
     pub(crate) fn analyse(&self) -> Result<(Topology, PinTrack)> {
         self.fabric.validate()?;
+        self.coat().validate()?;
         error::not_negative("damping", self.damping, "1/s")?;
         error::within("quality", self.quality, 0.1..=16.0)?;
         let has_direction = glam::Vec3::from(self.warp).try_normalize().is_some();

@@ -182,6 +182,13 @@ impl Plan {
         Self { runs, substeps: in_step / runs, ..self }
     }
 
+    /// One of this many equal slices of the tick. Its steps may be shorter, which is always stable.
+    pub fn slice(self, slices: u32) -> Self {
+        let steps = self.steps.div_ceil(slices);
+        let step = self.step * (f64::from(self.steps) / f64::from(steps * slices));
+        Self { steps, step, ..self }
+    }
+
     /// In s.
     pub fn substep(&self) -> f64 {
         self.step / f64::from(self.runs * self.substeps)

@@ -83,7 +83,7 @@ pub(super) fn prepare(
     Ok(Prepared {
         plan,
         delivered: plan::delivered(&cloth.fabric, &model, &caps),
-        piece: encode::piece(cloth, &model, plan),
+        piece: encode::piece(cloth, &model),
         nodes: nodes.gather(|old| Node {
             inverse_mass: model.inverse_masses[old] as f32,
             pin: model.pin_of[old],

@@ -1,4 +1,4 @@
-//! The dispatches of a tick. Cloths share them, so a thousand take no more than one.
+//! The dispatches of a slice of a tick. Cloths share them, so a thousand take no more than one.
 
 use super::capacity::Workgroup;
 use super::layout::{self, Patch};
@@ -8,7 +8,7 @@ use crate::gpu::{Recorder, Stage};
 /// The patches of all cloths with one number of runs in a step.
 pub(super) struct Schedule {
     pub runs: u32,
-    /// How many patches take each step of a tick. Cloths with the most steps come first.
+    /// How many patches take each step of a slice. Cloths with the most steps come first.
     pub patches: Vec<u32>,
     /// From the first buffer of nodes to the second, and back.
     pub kick: [Stage; 2],
@@ -22,7 +22,7 @@ impl Schedule {
         (0..patches[0].0.steps).map(taking).collect()
     }
 
-    pub fn tick(&self, recorder: &mut Recorder) {
+    pub fn advance(&self, recorder: &mut Recorder) {
         let mut sides = [0, 1].into_iter().cycle();
         for &patches in &self.patches {
             let step = std::iter::once(&self.kick).chain((0..self.runs).map(|_| &self.stretch));

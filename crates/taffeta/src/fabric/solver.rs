@@ -5,12 +5,15 @@ use super::layout::{self, Cell, Folds, Node, Patch, Piece, Slot, TWIN, Tether, W
 use super::plan::Plan;
 use super::prepare::prepare;
 use super::schedule::{self, Schedule};
-use super::{Cloth, Fabric};
+use super::{Cloth, Fabric, encode};
+use crate::contact::{Contact, Hull, Shares};
 use crate::error::{self, Result};
 use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Stage};
 use crate::mesh::{NONE, Topology};
+use crate::mover::{Handover, Mover};
 use crate::surface::{Binding, Surface};
 use crate::{ClothId, Mesh, Settings, Warning};
+use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -27,6 +30,7 @@ struct Stages {
     begin: Stage,
     schedules: Vec<Schedule>,
     propose: Stage,
+    handover: Option<Handover>,
 }
 
 pub(crate) struct FabricSolver {
@@ -41,6 +45,8 @@ pub(crate) struct FabricSolver {
     halos: Pool<u32>,
     cells: Pool<Cell>,
     slots: Pool<Slot>,
+    /// Of a tick, as of the last `pack`.
+    slices: u32,
     stages: Option<Stages>,
 }
 
@@ -58,6 +64,7 @@ impl FabricSolver {
             halos: Pool::new(gpu, "fabric halos"),
             cells: Pool::new(gpu, "fabric cells"),
             slots: Pool::new(gpu, "fabric slots"),
+            slices: 1,
             stages: None,
         }
     }
@@ -142,9 +149,26 @@ impl FabricSolver {
     }
 
     pub fn substeps(&self, cloth: ClothId) -> u32 {
-        self.members
-            .get(&cloth)
-            .map_or(0, |member| member.plan.steps * member.plan.runs * member.plan.substeps)
+        let plan = self.members.get(&cloth).map(|member| member.plan.slice(self.slices));
+        plan.map_or(0, |plan| self.slices * plan.steps * plan.runs * plan.substeps)
+    }
+
+    /// The most steps that any cloth takes in a tick.
+    pub fn most_steps(&self) -> u32 {
+        self.members.values().map(|member| member.plan.steps).max().unwrap_or(0)
+    }
+
+    /// What contact needs to know of each cloth, in the order of their nodes.
+    pub fn hulls(&self) -> Vec<Hull> {
+        let hull = |(&cloth, member): (&ClothId, &Member)| {
+            let topology = Topology::new(&member.description.mesh);
+            let node = |old: u32| member.sources[topology.vertex_of[old as usize] as usize];
+            let mut rest = topology.nodes.clone();
+            (0..).zip(&topology.nodes).for_each(|(old, &at)| rest[node(old) as usize] = at);
+            let triangles = topology.triangles.iter().map(|corners| corners.map(node)).collect();
+            Hull::cloth(cloth, rest, triangles, member.description.coat())
+        };
+        self.members.par_iter().map(hull).collect()
     }
 
     /// `None` if the cloth is not fabric, and `NONE` for an unused vertex.
@@ -154,13 +178,23 @@ impl FabricSolver {
     }
 
     /// The surface must be packed first.
-    pub fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, surface: &Surface) {
+    pub fn pack(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        surface: &Surface,
+        contact: Option<&Contact>,
+    ) {
+        self.slices = contact.map_or(1, Contact::steps);
         self.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
         let (mut pieces, mut patches) = (Vec::new(), Vec::new());
         for (piece, (&cloth, member)) in (0..).zip(&self.members) {
             let first_node = self.nodes[0].first(cloth);
             let (body, first_source) = (surface.row(cloth), self.sources.first(cloth));
-            pieces.push(Piece { body, first_node, first_source, ..member.piece });
+            let plan = member.plan.slice(self.slices);
+            let ends_odd = plan.steps * (1 + plan.runs) % 2;
+            let timed = encode::timed(member.piece, &member.description, plan);
+            pieces.push(Piece { body, first_node, first_source, row: piece, ends_odd, ..timed });
             let firsts =
                 [self.halos.first(cloth), self.cells.first(cloth), self.slots.first(cloth)];
             let (first_weaves, first_folds) = (self.weaves.first(cloth), self.folds.first(cloth));
@@ -171,7 +205,7 @@ impl FabricSolver {
                 first_folds,
                 ..patch.moved_by(firsts)
             };
-            patches.extend(member.patches.iter().map(|patch| (member.plan, placed(patch))));
+            patches.extend(member.patches.iter().map(|patch| (plan, placed(patch))));
         }
         patches.sort_by_key(|(plan, _)| (plan.runs, Reverse(plan.steps)));
         // The shaders search the whole buffer, so its spare room must lie past all sources.
@@ -191,8 +225,32 @@ impl FabricSolver {
                     .map(|patches| self.schedule(gpu, surface, &pieces, patches))
                     .collect(),
                 propose: exchange("fabric_propose", &[Tick, Bodies, Faults, Pins, Current, Shown]),
+                handover: contact.map(|contact| self.handover(gpu, surface, contact, &pieces)),
             }
         });
+    }
+
+    fn handover(
+        &self,
+        gpu: &Gpu,
+        surface: &Surface,
+        contact: &Contact,
+        pieces: &wgpu::Buffer,
+    ) -> Handover {
+        let [even, odd] = self.nodes.each_ref().map(|pool| &pool.buffer);
+        let source = || layout::wgsl() + include_str!("contact.wgsl");
+        let Shares { enter, step } = contact.shares();
+        let published = [Binding::Tick, Binding::Bodies, Binding::Current];
+        let entering = [&[(8, pieces), (9, even), (11, &self.sources.buffer)], &enter[..]].concat();
+        let stepping = [&[(8, pieces), (9, even), (10, odd)], &step[..]].concat();
+        let stage = |name, shared: &[Binding], own: &[(u32, &wgpu::Buffer)]| {
+            surface.stage(gpu, name, || Contact::prelude() + &source(), shared, own)
+        };
+        Handover {
+            enter: stage("fabric_enter", &published, &entering),
+            offer: stage("fabric_offer", &[], &stepping),
+            accept: stage("fabric_accept", &[], &stepping),
+        }
     }
 
     fn schedule(
@@ -236,18 +294,36 @@ impl FabricSolver {
         }
     }
 
-    pub fn tick(&self, recorder: &mut Recorder) {
-        let Some(stages) = &self.stages else { return };
-        recorder.each(&stages.begin, self.sources.len());
-        stages.schedules.iter().for_each(|schedule| schedule.tick(recorder));
-        recorder.each(&stages.propose, self.sources.len());
-    }
-
     pub fn bytes(&self) -> u64 {
         let tables =
             self.patch_count * size_of::<Patch>() + self.members.len() * size_of::<Piece>();
         let nodes = 2 * self.nodes[0].bytes() + self.tethers.bytes() + self.sources.bytes();
         let lists = self.halos.bytes() + self.cells.bytes() + self.slots.bytes();
         nodes + self.weaves.bytes() + self.folds.bytes() + lists + tables as u64
+    }
+}
+
+impl Mover for FabricSolver {
+    fn begin(&self, recorder: &mut Recorder) {
+        let Some(stages) = &self.stages else { return };
+        recorder.each(&stages.begin, self.sources.len());
+        if let Some(handover) = &stages.handover {
+            recorder.each(&handover.enter, self.sources.len());
+        }
+    }
+
+    fn advance(&self, recorder: &mut Recorder) {
+        let schedules = self.stages.iter().flat_map(|stages| &stages.schedules);
+        schedules.for_each(|schedule| schedule.advance(recorder));
+    }
+
+    fn handover(&self) -> Option<(&Handover, u32)> {
+        Some((self.stages.as_ref()?.handover.as_ref()?, self.nodes[0].len()))
+    }
+
+    fn finish(&self, recorder: &mut Recorder) {
+        if let Some(stages) = &self.stages {
+            recorder.each(&stages.propose, self.sources.len());
+        }
     }
 }

@@ -130,10 +130,14 @@ impl Gpu {
 
     /// Refuses a storage buffer that the device could not bind, before anything is allocated.
     pub(crate) fn require_room(&self, label: &str, bytes: u64) -> Result<()> {
-        let limits = self.device.limits();
-        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         let what = format!("the bytes of {label} in one buffer of {}", self.name);
-        error::at_most(&what, bytes, limit)
+        error::at_most(&what, bytes, self.largest_buffer())
+    }
+
+    /// The bytes of the largest storage buffer that the device can bind.
+    pub(crate) fn largest_buffer(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
     }
 
     pub(crate) fn buffer(

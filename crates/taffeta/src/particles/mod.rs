@@ -1,11 +1,18 @@
-//! Particles that fly under gravity and bounce inside a box of walls.
+//! Particles that fly under gravity and bounce inside a box of walls, each `set` by itself or
+//! colliding as one `crowd`.
 
+mod crowd;
+mod lattice;
+mod pace;
 mod set;
 
+pub(crate) use crowd::Crowd;
 pub(crate) use set::ParticleSet;
 
+use crate::contact::check_friction;
 use crate::error::{self, Result};
 use glam::Vec3;
+use lattice::Lattice;
 
 /// Whether particles move in the xy plane or in space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +28,7 @@ pub enum Dimensions {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ParticleStart {
-    /// Spread evenly inside the walls, flying in all directions.
+    /// Spread evenly, flying in all directions. Those that collide start on a jittered lattice.
     Scattered {
         /// How many there are.
         count: u32,
@@ -39,8 +46,7 @@ pub enum ParticleStart {
     },
 }
 
-/// A set of particles, to give to [`World::add_particles`](crate::World::add_particles). They pass
-/// through each other.
+/// A set of particles, to give to [`World::add_particles`](crate::World::add_particles).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Particles {
@@ -50,10 +56,23 @@ pub struct Particles {
     pub start: ParticleStart,
     /// The low and the high corner of the box that holds them, in m; ±1 by default.
     pub walls: [[f32; 3]; 2],
-    /// Half a particle's extent along each axis, in m; 0.01 by default.
+    /// The box that scattered particles start in, as far as it is inside the walls; all of that by
+    /// default.
+    pub start_box: Option<[[f32; 3]; 2]>,
+    /// Half a particle's extent along each axis, in m; 0.01 by default. It collides as a sphere with
+    /// the largest of these as its radius.
     pub half_size: [f32; 3],
-    /// The share of its speed toward a wall that a particle keeps, from 0 to 1; 1 by default.
+    /// The share of its speed toward a wall, a collider or another particle that a particle keeps,
+    /// from 0 to 1; 1 by default. Two particles meet with the lower of their values.
     pub restitution: f32,
+    /// Whether they meet each other, other such sets, colliders and cloth; true by default. If
+    /// false, they meet only their walls, and cost far less.
+    pub collide: bool,
+    /// Of each, in kg; 0.001 by default.
+    pub mass: f32,
+    /// Against cloth and colliders; 0 by default. Particles do not spin, so with friction they
+    /// slide and stop where a ball would roll.
+    pub friction: f32,
     /// True by default. If false, they move only by
     /// [`World::write_particles`](crate::World::write_particles).
     pub simulated: bool,
@@ -66,8 +85,12 @@ impl Particles {
             dimensions,
             start,
             walls: [[-1.0; 3], [1.0; 3]],
+            start_box: None,
             half_size: [0.01; 3],
             restitution: 1.0,
+            collide: true,
+            mass: 0.001,
+            friction: 0.0,
             simulated: true,
         }
     }
@@ -89,8 +112,14 @@ impl Particles {
         let [low, high] = self.room();
         let fits = (0..self.components()).all(|axis| low[axis] <= high[axis]);
         error::require(fits, "walls", self.walls, "min, then max, with room for a particle (m)")?;
+        let weighable = (1e-12..=1e9).contains(&self.mass);
+        error::require(weighable, "mass", self.mass, "from 1e-12 to 1e9 (kg)")?;
+        check_friction(self.friction)?;
+        let has_size = !self.is_in_crowd() || self.radius() >= 1e-6;
+        error::require(has_size, "the radius", self.radius(), "at least 1e-6 (m), or collide off")?;
         match &self.start {
             ParticleStart::Scattered { speed, .. } => {
+                self.check_start_box()?;
                 let ordered = 0.0 <= speed[0] && speed[0] <= speed[1] && speed[1] <= 1e9;
                 error::require(
                     ordered,
@@ -107,6 +136,28 @@ impl Particles {
         }
     }
 
+    fn check_start_box(&self) -> Result<()> {
+        error::points("start_box's corner", self.start_box.as_slice().as_flattened(), "m")?;
+        let [low, high] = self.start_room();
+        let expected = "min, then max, with room for a particle inside the walls (m)";
+        let corners = self.start_box.unwrap_or(self.walls);
+        error::require(low.cmple(high).all(), "start_box", corners, expected)?;
+        let fit = !self.is_in_crowd() || self.lattice().is_some();
+        let expected = format!(
+            "no more than fit side by side where they start, at a radius of {} m; or turn collide off",
+            self.radius()
+        );
+        error::require(fit, "the count of particles", self.count(), &expected)
+    }
+
+    pub(crate) fn is_in_crowd(&self) -> bool {
+        self.collide && self.simulated
+    }
+
+    pub(crate) fn radius(&self) -> f32 {
+        self.half_size[..self.components()].iter().copied().fold(0.0, f32::max)
+    }
+
     pub(crate) fn components(&self) -> usize {
         match self.dimensions {
             Dimensions::Two => 2,
@@ -120,13 +171,26 @@ impl Particles {
         [Vec3::from(self.walls[0]) + half, Vec3::from(self.walls[1]) - half]
     }
 
+    /// The box that a scattered particle's centre starts in.
+    fn start_room(&self) -> [Vec3; 2] {
+        let ([low, high], half) = (self.room(), Vec3::from(self.half_size));
+        let [from, to] = self.start_box.unwrap_or(self.walls).map(Vec3::from);
+        let is_flat = glam::BVec3::new(false, false, self.components() == 2);
+        [low.max(from + half), high.min(to - half)].map(|at| Vec3::select(is_flat, Vec3::ZERO, at))
+    }
+
+    fn lattice(&self) -> Option<Lattice> {
+        Lattice::new(self.start_room(), 2.0 * self.radius(), self.count())
+    }
+
     /// Each particle's first position and velocity, made one at a time.
     fn starts(&self) -> impl Iterator<Item = [Vec3; 2]> {
         let mut random = fastrand::Rng::with_seed(match self.start {
             ParticleStart::Scattered { seed, .. } => seed,
             ParticleStart::Given { .. } => 0,
         });
-        let [low, high] = self.room();
+        let [low, high] = self.start_room();
+        let lattice = self.is_in_crowd().then(|| self.lattice()).flatten();
         let depth = (self.components() - 2) as f32;
         (0..self.count()).map(move |index| match &self.start {
             ParticleStart::Given { positions, velocities } => {
@@ -135,7 +199,11 @@ impl Particles {
             ParticleStart::Scattered { speed, .. } => {
                 let speed = speed[0] + (speed[1] - speed[0]) * random.f32();
                 let mut in_cube = || Vec3::from_array([(); 3].map(|()| random.f32()));
-                let position = (low + (high - low) * in_cube()).min(high);
+                let position = match &lattice {
+                    Some(lattice) => lattice.place(index as u32, in_cube()),
+                    None => low + (high - low) * in_cube(),
+                };
+                let position = position.min(high);
                 // Rejection needs no sine, whose last bit differs between platforms.
                 loop {
                     let heading = (in_cube() * 2.0 - 1.0) * Vec3::new(1.0, 1.0, depth);

@@ -25,7 +25,7 @@ pub(crate) struct ParticleSet {
     pub description: Particles,
     /// The last tick's, then the newest.
     pub positions: [wgpu::Buffer; 2],
-    velocities: wgpu::Buffer,
+    pub(super) velocities: wgpu::Buffer,
     /// The next tick's first.
     stages: [Stage; 2],
 }
@@ -88,15 +88,22 @@ impl ParticleSet {
         gpu.check()
     }
 
-    pub fn fly(&mut self, recorder: &mut Recorder) {
-        if !self.description.simulated {
+    /// Moves particles that meet nothing but their walls. The crowd moves the others.
+    pub fn fly(&self, recorder: &mut Recorder) {
+        if !self.description.simulated || self.description.collide {
             return;
         }
         let groups = ((self.velocities.size() / 16) as u32).div_ceil(LANES);
         let rows = groups.div_ceil(u16::MAX.into());
         recorder.groups(&self.stages[0], [groups.div_ceil(rows), rows]);
-        self.stages.swap(0, 1);
-        self.positions.swap(0, 1);
+    }
+
+    /// Makes what the tick wrote the newest.
+    pub fn swap(&mut self) {
+        if self.description.simulated {
+            self.stages.swap(0, 1);
+            self.positions.swap(0, 1);
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -133,6 +140,7 @@ mod tests {
             let start = ParticleStart::Scattered { count, speed: [0.3, 0.8], seed: 7 };
             let mut particles = Particles::new(dimensions, start);
             (particles.half_size, particles.restitution) = ([0.0225, 0.03, 0.1], restitution);
+            particles.collide = false;
             let settings = Settings { gravity: [0.0; 3], tick_rate: 120, ..Default::default() };
             let mut world = World::new(&gpu, settings).unwrap();
             let id = world.add_particles(&particles).unwrap();
@@ -158,7 +166,8 @@ mod tests {
     #[test]
     fn scattered_particles_start_inside_at_their_speeds_in_all_directions() {
         let start = ParticleStart::Scattered { count: 8000, speed: [0.3, 0.8], seed: 1 };
-        let particles = Particles::new(Dimensions::Two, start);
+        let mut particles = Particles::new(Dimensions::Two, start);
+        particles.collide = false;
         let mut sectors = [0; 16];
         for [at, velocity] in particles.starts() {
             assert!(at.abs().max_element() <= 0.99);

@@ -2,8 +2,9 @@
 
 mod track;
 
-pub(crate) use track::PinTrack;
+pub(crate) use track::{FASTEST, PinTrack, between};
 
+use crate::Motion;
 use crate::error::{self, Error, Result};
 use crate::mesh::bounds;
 use glam::Vec3;
@@ -14,6 +15,7 @@ use glam::Vec3;
 pub struct Pin {
     selection: Selection,
     sway: Option<Sway>,
+    motion: Option<Motion>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,18 +47,28 @@ impl Sway {
 impl Pin {
     /// Holds these vertices, counted from 0.
     pub fn vertices(vertices: impl IntoIterator<Item = u32>) -> Self {
-        Self { selection: Selection::Vertices(vertices.into_iter().collect()), sway: None }
+        Self {
+            selection: Selection::Vertices(vertices.into_iter().collect()),
+            sway: None,
+            motion: None,
+        }
     }
 
     /// Holds the vertices that start inside this box or on it. Its corners are in m.
     pub fn inside(min: [f32; 3], max: [f32; 3]) -> Self {
-        Self { selection: Selection::Inside([min, max]), sway: None }
+        Self { selection: Selection::Inside([min, max]), sway: None, motion: None }
     }
 
     /// Makes the pin swing.
     #[must_use]
     pub fn with_sway(self, sway: Sway) -> Self {
         Self { sway: Some(sway), ..self }
+    }
+
+    /// Makes the pin move, turning about the mean of where its vertices start.
+    #[must_use]
+    pub fn with_motion(self, motion: Motion) -> Self {
+        Self { motion: Some(motion), ..self }
     }
 
     /// The vertices that this would hold of a cloth that starts at `positions`.
@@ -69,6 +81,7 @@ impl Pin {
             error::points("the sway amplitude of pin", &[sway.amplitude], "m")?;
             error::finite("the sway", &[sway.angular_frequency, sway.phase_step], "rad/s, rad")?;
         }
+        self.motion.iter().try_for_each(Motion::validate)?;
         let count = positions.len();
         let empty = |reason| Err(Error::EmptyPin { pin, reason });
         match &self.selection {

@@ -5,23 +5,26 @@
 //! then gives the same ticks at any frame rate.
 
 use super::{Pin, Sway};
+use crate::Motion;
 use crate::error::{self, Error, Result};
 use crate::mesh::bounds;
 use glam::{DMat3, DVec3, Vec3};
 
-/// In m/s.
-const FASTEST: f32 = 100.0;
+/// In m/s. What a program moves faster than this was teleported.
+pub(crate) const FASTEST: f32 = 100.0;
 
 #[derive(Clone, Copy)]
 struct Held {
     start: Vec3,
     /// The program's target in the last frame, and in this one.
     targets: [Vec3; 2],
-    /// Where the last tick but one put it, and the last, without the sway.
+    /// Where the last tick but one put it, and the last, without sway or motion.
     ticks: [Vec3; 2],
     amplitude: Vec3,
     angular_frequency: f64,
     phase: f64,
+    /// Its pin's place among the motions.
+    motion: Option<usize>,
 }
 
 impl Held {
@@ -36,14 +39,17 @@ impl Held {
 }
 
 /// Exact at both ends, and where the two are equal.
-fn between([from, to]: [Vec3; 2], share: f32) -> Vec3 {
+pub(crate) fn between([from, to]: [Vec3; 2], share: f32) -> Vec3 {
     if share >= 1.0 { to } else { from + (to - from) * share }
 }
 
+#[derive(Default)]
 pub(crate) struct PinTrack {
     /// Each once, in the order that the pins select them.
     pub vertices: Vec<u32>,
     held: Vec<Held>,
+    /// Each with the point that it turns about.
+    motions: Vec<(Motion, Vec3)>,
     /// The diagonal of the cloth's box, in m.
     size: f32,
 }
@@ -51,7 +57,7 @@ pub(crate) struct PinTrack {
 impl PinTrack {
     pub fn new(pins: &[Pin], positions: &[[f32; 3]], in_use: impl Fn(u32) -> bool) -> Result<Self> {
         let [min, max] = bounds(positions.iter().copied().map(Vec3::from));
-        let mut track = Self { vertices: Vec::new(), held: Vec::new(), size: min.distance(max) };
+        let mut track = Self { size: min.distance(max), ..Self::default() };
         let mut taken = vec![false; positions.len()];
         for (number, pin) in pins.iter().enumerate() {
             let selected = pin.select_as(number, positions)?;
@@ -61,6 +67,13 @@ impl PinTrack {
             }
             let sway = pin.sway.unwrap_or_default();
             track.check_sway(number, sway)?;
+            let motion = pin.motion.as_ref().map(|_| track.motions.len());
+            if let Some(motion) = &pin.motion {
+                track.check_motion(number, motion, pins.len())?;
+                let at = |&vertex: &u32| Vec3::from(positions[vertex as usize]).as_dvec3();
+                let pivot = selected.iter().map(at).sum::<DVec3>() / selected.len() as f64;
+                track.motions.push((motion.clone(), pivot.as_vec3()));
+            }
             for (place, vertex) in selected.into_iter().enumerate() {
                 if !std::mem::replace(&mut taken[vertex as usize], true) {
                     let start = Vec3::from(positions[vertex as usize]);
@@ -72,6 +85,7 @@ impl PinTrack {
                         amplitude: sway.amplitude.into(),
                         angular_frequency: sway.angular_frequency.into(),
                         phase: f64::from(sway.phase_step) * place as f64,
+                        motion,
                     });
                 }
             }
@@ -90,6 +104,27 @@ impl PinTrack {
             sway.amplitude,
             &expected,
         )
+    }
+
+    /// Keeps a pin as slow as a sway, and as near to any other pins.
+    fn check_motion(&self, pin: usize, motion: &Motion, pins: usize) -> Result<()> {
+        let (name, widest) = (format!("the motion of pin {pin}"), (2.0 * self.size).max(4.0));
+        let (speed, furthest) = (motion.top_speed(self.size / 2.0), motion.furthest());
+        error::require(speed <= FASTEST, &name, speed, &format!("at most {FASTEST} m/s"))?;
+        let expected = format!("at most {widest} m, as the cloth has other pins");
+        error::require(pins == 1 || furthest <= widest, &name, furthest, &expected)
+    }
+
+    /// How far each pin's sway and motion put it from where it would be.
+    fn offsets(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
+        let poses: Vec<_> = self.motions.iter().map(|(motion, _)| motion.at(seconds)).collect();
+        self.held.iter().map(move |held| {
+            let moved = held.motion.map(|index| {
+                let ((shift, turn), arm) = (poses[index], held.start - self.motions[index].1);
+                (shift + turn * arm.as_dvec3() - arm.as_dvec3()).as_vec3()
+            });
+            moved.map_or(held.sway(seconds), |moved| moved + held.sway(seconds))
+        })
     }
 
     pub fn rewind(&mut self) {
@@ -138,12 +173,12 @@ impl PinTrack {
 
     /// Where the newest tick, which ends at this time, puts the pins.
     pub fn positions(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
-        self.held.iter().map(move |held| held.ticks[1] + held.sway(seconds))
+        self.held.iter().zip(self.offsets(seconds)).map(|(held, offset)| held.ticks[1] + offset)
     }
 
     /// Where the pins are drawn: on the program's targets.
     pub fn shown(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
-        self.held.iter().map(move |held| held.targets[1] + held.sway(seconds))
+        self.held.iter().zip(self.offsets(seconds)).map(|(held, offset)| held.targets[1] + offset)
     }
 
     /// The affine field that best carries the blended pins onto the program's targets, as the rows

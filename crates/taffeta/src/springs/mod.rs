@@ -11,6 +11,7 @@ mod twin;
 
 pub(crate) use solver::SpringSolver;
 
+use crate::contact::{Coat, DEFAULT_FRICTION};
 use crate::error::{self, Result};
 use crate::mesh::check_grid;
 use crate::pins::PinTrack;
@@ -81,6 +82,12 @@ pub struct SpringCloth {
     pub pins: Vec<Pin>,
     /// The rate at which all velocity decays, in 1/s; 0 by default.
     pub damping: f32,
+    /// As [`Cloth::thickness`](crate::Cloth::thickness).
+    pub thickness: Option<f32>,
+    /// As [`Cloth::friction`](crate::Cloth::friction).
+    pub friction: f32,
+    /// As [`Cloth::self_collision`](crate::Cloth::self_collision).
+    pub self_collision: bool,
 }
 
 impl SpringCloth {
@@ -96,6 +103,9 @@ impl SpringCloth {
             springs: Springs::default(),
             pins: Vec::new(),
             damping: 0.0,
+            thickness: None,
+            friction: DEFAULT_FRICTION,
+            self_collision: true,
         })
     }
 
@@ -105,7 +115,13 @@ impl SpringCloth {
         PinTrack::new(&self.pins, &self.positions, |_| true).map(drop)
     }
 
+    pub(crate) fn coat(&self) -> Coat {
+        let Self { thickness, friction, self_collision, .. } = *self;
+        Coat { thickness, friction, self_collision }
+    }
+
     fn check_values(&self) -> Result<()> {
+        self.coat().validate()?;
         check_sides(self.spacing, self.grid)?;
         let count = (self.grid[0] * self.grid[1]) as usize;
         error::one_each("positions", self.positions.len(), count, "vertex of the grid")?;

@@ -1,11 +1,13 @@
 //! One spring cloth on the GPU.
 
 use super::SpringCloth;
-use crate::Result;
+use crate::contact::{Coat, Contact, Shares};
 use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
 use crate::mesh::{NONE, bounds};
+use crate::mover::{Handover, Mover};
 use crate::pins::PinTrack;
 use crate::surface::{Binding, Surface};
+use crate::{ClothId, Result};
 use glam::Vec3;
 use std::collections::VecDeque;
 
@@ -27,7 +29,8 @@ shared_struct! {
         strain_limit: f32,
         floor: f32,
         floor_velocity_kept: f32,
-        unused: f32,
+        /// Among the points of contact.
+        first_point: u32,
         padding: [f32; 2],
     }
 }
@@ -55,11 +58,16 @@ struct Stages {
     limit: [Stage; 2],
     settle: Stage,
     propose: Stage,
+    handover: Option<Handover>,
 }
 
 pub(crate) struct SpringSolver {
     grid: Grid,
-    pub substeps: u32,
+    pub coat: Coat,
+    /// In a tick, as the cloth asks.
+    least_substeps: u32,
+    /// Of a tick, as of the last `bind`.
+    slices: u32,
     uniform: wgpu::Buffer,
     masses: wgpu::Buffer,
     trials: [wgpu::Buffer; 2],
@@ -86,7 +94,9 @@ impl SpringSolver {
 
         let solver = Self {
             grid: grid(cloth, tick_seconds, substeps),
-            substeps,
+            coat: cloth.coat(),
+            least_substeps: substeps,
+            slices: 1,
             uniform: gpu.uniform::<Grid>("spring grid"),
             masses: gpu.storage("spring masses", size_of_val(&masses[..]) as u64),
             trials: [(); 2].map(|()| gpu.storage("spring trials", 16 * masses.len() as u64)),
@@ -100,13 +110,34 @@ impl SpringSolver {
         self.grid.size
     }
 
+    /// In a tick.
+    pub fn substeps(&self) -> u32 {
+        self.least_substeps.next_multiple_of(self.slices)
+    }
+
+    fn vertices(&self) -> u32 {
+        self.grid.size[0] * self.grid.size[1]
+    }
+
     /// Binds to the surface's buffers, which change whenever it is packed.
-    pub fn bind(&mut self, gpu: &Gpu, surface: &Surface, body: u32) {
+    pub fn bind(&mut self, gpu: &Gpu, surface: &Surface, contact: Option<&Contact>, id: ClothId) {
         use Binding::*;
-        gpu.write(&self.uniform, 0, &[Grid { body, ..self.grid }]);
+        self.slices = contact.map_or(1, Contact::steps);
+        let share = self.least_substeps as f32 / self.substeps() as f32;
+        let grid = Grid {
+            body: surface.row(id),
+            first_point: contact.map_or(0, |contact| contact.first_point(id)),
+            substep: self.grid.substep * share,
+            velocity_kept: self.grid.velocity_kept.powf(share),
+            floor_velocity_kept: self.grid.floor_velocity_kept.powf(share),
+            ..self.grid
+        };
+        gpu.write(&self.uniform, 0, &[grid]);
+        let source = || {
+            let stages = concat!(include_str!("springs.wgsl"), include_str!("contact.wgsl"));
+            [Grid::wgsl(), Mass::wgsl(), Contact::prelude(), stages.into()].concat()
+        };
         let stage = |name, shared: &[Binding], own: &[(u32, &wgpu::Buffer)]| {
-            let source =
-                || [Grid::wgsl(), Mass::wgsl(), include_str!("springs.wgsl").into()].concat();
             surface.stage(gpu, name, source, shared, &[&[(8, &self.uniform)], own].concat())
         };
         let masses = (9, &self.masses);
@@ -122,23 +153,46 @@ impl SpringSolver {
                 .map(|(from, to)| stage("springs_limit", &[], &[(10, from), (11, to)])),
             settle: stage("springs_settle", &[], &[masses, (10, a)]),
             propose: stage("springs_propose", &[Tick, Bodies, Faults, Pins, Shown], &[masses]),
+            handover: contact.map(Contact::shares).map(|Shares { enter, step }| Handover {
+                enter: stage("springs_enter", &[], &[&[masses], &enter[..]].concat()),
+                offer: stage("springs_offer", &[], &[&[masses], &step[1..]].concat()),
+                accept: stage("springs_accept", &[], &[&[masses], &step[..]].concat()),
+            }),
         });
-    }
-
-    pub fn tick(&self, recorder: &mut Recorder) {
-        let Some(stages) = &self.stages else { return };
-        let mut run = |stage| recorder.each(stage, self.grid.size[0] * self.grid.size[1]);
-        run(&stages.begin);
-        for _ in 0..self.substeps {
-            run(&stages.forces);
-            stages.limit.iter().cycle().take(LIMIT_PASSES as usize).for_each(&mut run);
-            run(&stages.settle);
-        }
-        run(&stages.propose);
     }
 
     pub fn bytes(&self) -> u64 {
         self.masses.size() + 2 * self.trials[0].size()
+    }
+}
+
+impl Mover for SpringSolver {
+    fn begin(&self, recorder: &mut Recorder) {
+        let Some(stages) = &self.stages else { return };
+        recorder.each(&stages.begin, self.vertices());
+        if let Some(handover) = &stages.handover {
+            recorder.each(&handover.enter, self.vertices());
+        }
+    }
+
+    fn advance(&self, recorder: &mut Recorder) {
+        let Some(stages) = &self.stages else { return };
+        let mut run = |stage| recorder.each(stage, self.vertices());
+        for _ in 0..self.substeps() / self.slices {
+            run(&stages.forces);
+            stages.limit.iter().cycle().take(LIMIT_PASSES as usize).for_each(&mut run);
+            run(&stages.settle);
+        }
+    }
+
+    fn handover(&self) -> Option<(&Handover, u32)> {
+        Some((self.stages.as_ref()?.handover.as_ref()?, self.vertices()))
+    }
+
+    fn finish(&self, recorder: &mut Recorder) {
+        if let Some(stages) = &self.stages {
+            recorder.each(&stages.propose, self.vertices());
+        }
     }
 }
 

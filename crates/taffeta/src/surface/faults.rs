@@ -29,17 +29,9 @@ impl FaultWatch {
         self.in_flight.len() >= 4
     }
 
-    /// Blocks until every request has been answered.
     #[cfg(not(target_family = "wasm"))]
-    pub fn finish(&mut self, gpu: &Gpu) -> Result<()> {
-        loop {
-            gpu.wait(None)?;
-            self.collect(gpu)?;
-            // Another thread that polls the device may still be delivering an answer.
-            if self.in_flight.is_empty() {
-                return Ok(());
-            }
-        }
+    pub fn is_waiting(&self) -> bool {
+        !self.in_flight.is_empty()
     }
 
     pub fn request(

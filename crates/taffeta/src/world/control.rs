@@ -1,8 +1,8 @@
 //! Changing a world while it runs.
 
-use super::{ClothId, Grab, ParticlesId, World};
+use super::{ClothId, ColliderId, Grab, ParticlesId, World};
 use crate::error::{self, Error, Result};
-use crate::{Cloth, Fabric, Wind};
+use crate::{Cloth, Fabric, Pose, Wind};
 
 impl World {
     /// Changes the wind from the next tick on.
@@ -57,6 +57,20 @@ impl World {
     /// there. Pins that go faster than 100 m/s count as teleported, and take the cloth along.
     pub fn move_pins(&mut self, cloth: ClothId, targets: &[[f32; 3]]) -> Result<()> {
         self.surface.member_mut(cloth)?.pins.aim(targets)
+    }
+
+    /// Sets where a collider is in this frame, before any [`motion`](crate::Collider::motion).
+    ///
+    /// The next call that advances the world carries it there evenly, with whatever is in its way.
+    /// One that goes faster than 100 m/s counts as teleported, and sweeps nothing along.
+    pub fn move_collider(&mut self, collider: ColliderId, pose: Pose) -> Result<()> {
+        self.colliders.get_mut(&collider).ok_or(Error::Removed)?.aim(pose)
+    }
+
+    /// Sets where each vertex of a mesh collider is in this frame, in m, in the collider's own
+    /// frame. They get there as in [`move_collider`](Self::move_collider).
+    pub fn deform_collider(&mut self, collider: ColliderId, positions: &[[f32; 3]]) -> Result<()> {
+        self.colliders.get_mut(&collider).ok_or(Error::Removed)?.deform(positions)
     }
 
     /// Pulls the cloth around a vertex toward a point, in m, until [`release`](Self::release).

@@ -2,18 +2,25 @@
 
 mod control;
 mod observe;
+mod pack;
 mod tick;
 
-pub use observe::{ClothInfo, Stats};
+pub use observe::{ClothInfo, ColliderInfo, Stats};
 
 use crate::clock::Clock;
+use crate::colliders::ColliderTrack;
+use crate::contact::{Contact, ContactWatch};
+use crate::error;
 use crate::fabric::FabricSolver;
 use crate::gpu::Stopwatch;
 use crate::mesh::grid_triangles;
-use crate::particles::ParticleSet;
+use crate::particles::{Crowd, ParticleSet};
 use crate::springs::SpringSolver;
 use crate::surface::{NormalFans, Surface};
-use crate::{Cloth, Error, Gpu, MeshReport, Particles, Result, Settings, SpringCloth, Warning};
+use crate::{
+    Cloth, Collider, Error, Gpu, MeshReport, Particles, Result, Settings, SpringCloth, Warning,
+};
+use pack::Census;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -24,6 +31,13 @@ pub struct ClothId(u64);
 /// Names a set of particles in its [`World`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ParticlesId(u64);
+
+/// Names a collider in its [`World`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ColliderId(u64);
+
+/// The most colliders of one world. Every triangle of cloth is tried against every solid.
+const MOST_COLLIDERS: u64 = 4096;
 
 /// Ids are never used twice in a process, so a stale or foreign one is always caught.
 fn new_id() -> u64 {
@@ -37,7 +51,7 @@ struct Grab {
     target: [f32; 3],
 }
 
-/// Cloths and particles, with their state on the GPU.
+/// Cloths, particles and colliders, with their state on the GPU.
 ///
 /// On one adapter, the same calls give the same bits after the same number of ticks, however those
 /// were spread over frames.
@@ -49,6 +63,11 @@ pub struct World {
     fabric: FabricSolver,
     springs: BTreeMap<ClothId, SpringSolver>,
     particles: BTreeMap<ParticlesId, ParticleSet>,
+    crowd: Option<Crowd>,
+    colliders: BTreeMap<ColliderId, ColliderTrack>,
+    census: Census,
+    contact: Option<Contact>,
+    contact_watch: ContactWatch,
     grab: Option<Grab>,
     warnings: Vec<Warning>,
     stopwatch: Stopwatch,
@@ -74,6 +93,11 @@ impl World {
             fabric: FabricSolver::new(gpu),
             springs: BTreeMap::new(),
             particles: BTreeMap::new(),
+            crowd: None,
+            colliders: BTreeMap::new(),
+            census: Census::default(),
+            contact: None,
+            contact_watch: ContactWatch::default(),
             grab: None,
             warnings: Vec::new(),
             stopwatch: Stopwatch::new(gpu),
@@ -92,6 +116,8 @@ impl World {
         let (id, mesh) = (ClothId(new_id()), &cloth.mesh);
         self.surface.require_room(&self.gpu, id, mesh.positions.len(), mesh.triangles.len())?;
         self.fabric.require_room(&self.gpu, id, mesh)?;
+        let thing = Census::cloth(cloth.coat(), mesh.positions.len(), mesh.triangles.len());
+        let census = self.census_with(thing)?;
         let (topology, pins) = cloth.analyse()?;
         self.fabric.insert(
             &self.gpu,
@@ -103,7 +129,7 @@ impl World {
         )?;
         let fans = NormalFans::welded(&topology);
         self.surface.insert(id, mesh.positions.clone(), mesh.triangles.clone(), pins, fans);
-        self.packed = false;
+        (self.census, self.packed) = (census, false);
         if topology.has_defects(mesh) {
             let report = MeshReport::new(mesh, &topology);
             self.warnings.push(Warning::MeshDefects { cloth: id, report });
@@ -117,13 +143,16 @@ impl World {
         self.gpu.check()?;
         let (id, vertices) = (ClothId(new_id()), cloth.positions.len());
         self.surface.require_room(&self.gpu, id, vertices, 2 * vertices)?;
+        let [columns, rows] = cloth.grid.map(|side| side.saturating_sub(1) as usize);
+        let cells = columns.saturating_mul(rows).min(vertices);
+        let census = self.census_with(Census::cloth(cloth.coat(), vertices, 2 * cells))?;
         let (solver, pins, start) =
             SpringSolver::new(&self.gpu, cloth, self.settings.tick_seconds())?;
         let triangles = grid_triangles(cloth.grid);
         let fans = NormalFans::plain(vertices, &triangles);
         self.surface.insert(id, start, triangles, pins, fans);
         self.springs.insert(id, solver);
-        self.packed = false;
+        (self.census, self.packed) = (census, false);
         Ok(id)
     }
 
@@ -131,12 +160,30 @@ impl World {
     pub fn add_particles(&mut self, particles: &Particles) -> Result<ParticlesId> {
         self.gpu.check()?;
         let id = ParticlesId(new_id());
+        let balls = if particles.is_in_crowd() { particles.count() } else { 0 };
+        let census = self.census_with(Census::balls(balls))?;
         self.particles.insert(id, ParticleSet::new(&self.gpu, particles, &self.surface.tick)?);
+        self.census = census;
+        self.packed &= balls == 0;
         Ok(id)
     }
 
-    /// Removes a cloth. The others go on undisturbed.
+    /// Adds a collider, which all cloth and all colliding particles meet.
+    pub fn add_collider(&mut self, collider: &Collider) -> Result<ColliderId> {
+        self.gpu.check()?;
+        error::at_most("the colliders of one world", self.census.colliders + 1, MOST_COLLIDERS)?;
+        let census = self.census_with(Census::collider(&collider.shape))?;
+        let id = ColliderId(new_id());
+        self.colliders.insert(id, ColliderTrack::new(collider)?);
+        (self.census, self.packed) = (census, false);
+        Ok(id)
+    }
+
+    /// Removes a cloth. The others keep their positions and velocities.
     pub fn remove_cloth(&mut self, cloth: ClothId) -> Result<()> {
+        let (member, coat) = (self.surface.member(cloth)?, self.coat(cloth).ok_or(Error::Removed)?);
+        let thing = Census::cloth(coat, member.start.len(), member.triangles.len());
+        self.census = self.census.with(thing, -1);
         self.surface.remove(cloth)?;
         self.fabric.remove(cloth);
         self.springs.remove(&cloth);
@@ -147,28 +194,22 @@ impl World {
 
     /// Removes a set of particles.
     pub fn remove_particles(&mut self, particles: ParticlesId) -> Result<()> {
-        self.particles.remove(&particles).map(drop).ok_or(Error::Removed)
+        let set = self.particles.remove(&particles).ok_or(Error::Removed)?.description;
+        if set.is_in_crowd() {
+            (self.census, self.packed) = (self.census.with(Census::balls(set.count()), -1), false);
+        }
+        Ok(())
+    }
+
+    /// Removes a collider.
+    pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
+        let shape = self.colliders.remove(&collider).ok_or(Error::Removed)?.description.shape;
+        (self.census, self.packed) = (self.census.with(Census::collider(&shape), -1), false);
+        Ok(())
     }
 
     pub(crate) fn particle_set(&self, particles: ParticlesId) -> Result<&ParticleSet> {
         self.particles.get(&particles).ok_or(Error::Removed)
-    }
-
-    /// Lays the shared buffers out again, if cloths came or went.
-    fn pack(&mut self) -> Result<()> {
-        self.gpu.check()?;
-        if std::mem::replace(&mut self.packed, true) {
-            return Ok(());
-        }
-        let mut encoder = self.gpu.encoder();
-        self.surface.pack(&self.gpu, &mut encoder);
-        self.fabric.pack(&self.gpu, &mut encoder, &self.surface);
-        for (&cloth, solver) in &mut self.springs {
-            solver.bind(&self.gpu, &self.surface, self.surface.row(cloth));
-        }
-        self.gpu.queue.submit([encoder.finish()]);
-        self.shown = false;
-        self.gpu.check()
     }
 }
 

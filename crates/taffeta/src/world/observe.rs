@@ -1,9 +1,11 @@
 //! Asking a world what it holds, shows and costs.
 
-use super::{ClothId, ParticlesId, World};
+use super::{ClothId, ColliderId, ParticlesId, World};
 use crate::frame::Part;
 use crate::gpu::Mapping;
-use crate::{Fabric, Frame, Gpu, Particles, Readback, Result, Settings, Warning};
+use crate::{
+    Collider, Error, Fabric, Frame, Gpu, Particles, Pose, Readback, Result, Settings, Warning,
+};
 use std::collections::VecDeque;
 
 /// What a world knows of one cloth, from [`World::cloth_info`].
@@ -28,6 +30,20 @@ pub struct ClothInfo<'a> {
     pub substeps: u32,
 }
 
+/// What a world knows of one collider, from [`World::collider_info`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ColliderInfo<'a> {
+    /// As it was added.
+    pub collider: &'a Collider,
+    /// Where it is shown now.
+    pub pose: Pose,
+    /// A mesh's vertices as they are shown now, in its own frame, in m. A solid has none.
+    pub positions: &'a [[f32; 3]],
+    /// Changes whenever `positions` do.
+    pub revision: u64,
+}
+
 /// The size and cost of a world, from [`World::stats`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,7 +54,7 @@ pub struct Stats {
     pub particles: u64,
     /// The compute dispatches of the last call that advanced the world.
     pub dispatches: u32,
-    /// The GPU memory that its cloths and particles take.
+    /// The GPU memory that its cloths, particles and contact take.
     pub gpu_bytes: u64,
 }
 
@@ -73,6 +89,22 @@ impl World {
         self.particles.keys().copied()
     }
 
+    /// Its colliders, in the order that they were added.
+    pub fn colliders(&self) -> impl Iterator<Item = ColliderId> {
+        self.colliders.keys().copied()
+    }
+
+    /// What it knows of a collider.
+    pub fn collider_info(&self, collider: ColliderId) -> Result<ColliderInfo<'_>> {
+        let track = self.colliders.get(&collider).ok_or(Error::Removed)?;
+        Ok(ColliderInfo {
+            collider: &track.description,
+            pose: track.shown(self.clock.seconds(self.clock.shown())),
+            positions: track.shown_vertices(),
+            revision: track.revision,
+        })
+    }
+
     /// What it knows of a cloth.
     pub fn cloth_info(&self, cloth: ClothId) -> Result<ClothInfo<'_>> {
         let member = self.surface.member(cloth)?;
@@ -86,7 +118,7 @@ impl World {
             delivered: self.fabric.delivered(cloth),
             quality: description.map_or(1.0, |description| description.quality),
             substeps: springs
-                .map_or_else(|| self.fabric.substeps(cloth), |springs| springs.substeps),
+                .map_or_else(|| self.fabric.substeps(cloth), |springs| springs.substeps()),
         })
     }
 
@@ -100,11 +132,13 @@ impl World {
         let sets = || self.particles.values();
         let springs: u64 = self.springs.values().map(|springs| springs.bytes()).sum();
         let particles: u64 = sets().map(|set| set.bytes()).sum();
+        let crowd = self.crowd.as_ref().map_or(0, |crowd| crowd.bytes);
+        let contact = crowd + self.contact.as_ref().map_or(0, |contact| contact.bytes());
         Stats {
             vertices: self.surface.shown.len().into(),
             particles: sets().map(|set| set.description.count() as u64).sum(),
             dispatches: self.dispatches,
-            gpu_bytes: self.surface.bytes() + self.fabric.bytes() + springs + particles,
+            gpu_bytes: self.surface.bytes() + self.fabric.bytes() + springs + particles + contact,
         }
     }
 
@@ -122,6 +156,7 @@ impl World {
         self.refresh()?;
         let mut encoder = self.gpu.encoder();
         self.surface.request_faults(&self.gpu, &mut encoder);
+        self.request_contact_report(&mut encoder);
         let mut parts = VecDeque::new();
         let mut copy = |part, source: &wgpu::Buffer, bytes: u64| {
             let staging = Mapping::staging(&self.gpu, bytes);
@@ -156,7 +191,14 @@ impl World {
     #[cfg(not(target_family = "wasm"))]
     pub fn wait(&mut self) -> Result<()> {
         self.request_faults();
-        self.surface.watch.finish(&self.gpu)
+        loop {
+            self.gpu.wait(None)?;
+            self.collect_reports()?;
+            // Another thread that polls the device may still be delivering an answer.
+            if !self.surface.watch.is_waiting() && !self.contact_watch.is_waiting() {
+                return Ok(());
+            }
+        }
     }
 
     /// The GPU time, in ms, of each call that advanced the world and has finished since this was
@@ -169,20 +211,34 @@ impl World {
     /// once the GPU has got that far.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         // A lost device is reported by the next call that can fail.
-        if self.gpu.poll().and_then(|()| self.surface.watch.collect(&self.gpu)).is_ok()
+        if self.collect_reports().is_ok()
             && !self.surface.watch.is_backed_up()
+            && !self.contact_watch.is_backed_up()
         {
             self.request_faults();
         }
         let news = std::mem::take(&mut self.surface.watch.news).into_iter();
         let rollbacks = news.map(|(cloth, ticks)| Warning::RolledBack { cloth, ticks });
-        self.warnings.drain(..).chain(rollbacks).collect()
+        self.warnings.drain(..).chain(rollbacks).chain(self.contact_watch.take_warnings()).collect()
+    }
+
+    pub(super) fn collect_reports(&mut self) -> Result<()> {
+        self.gpu.poll()?;
+        self.surface.watch.collect(&self.gpu)?;
+        self.contact_watch.collect(&self.gpu)
+    }
+
+    pub(super) fn request_contact_report(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        if let Some(contact) = &self.contact {
+            contact.request_report(&self.gpu, encoder, &mut self.contact_watch);
+        }
     }
 
     fn request_faults(&mut self) {
-        if self.surface.watch.outdated {
+        if self.surface.watch.outdated || self.contact_watch.outdated {
             let mut encoder = self.gpu.encoder();
             self.surface.request_faults(&self.gpu, &mut encoder);
+            self.request_contact_report(&mut encoder);
             self.gpu.queue.submit([encoder.finish()]);
         }
     }

@@ -1,20 +1,40 @@
 //! Advancing time.
 
 use super::World;
+use crate::contact::Contact;
 use crate::error::{self, Result};
 use crate::gpu::Recorder;
+use crate::mover::Mover;
+use crate::particles::{Crowd, ParticleSet};
 use crate::surface::Tick;
 
 /// Calls that may block let the host run ahead of the GPU by one to two times this many ticks.
 const RUN_AHEAD: u32 = 16;
+/// With contact, whose room must grow before it is full.
+const RUN_AHEAD_IN_CONTACT: u32 = 2;
 
 impl World {
     /// The stages of a tick.
     fn record_tick(&mut self, recorder: &mut Recorder) {
-        self.fabric.tick(recorder);
-        self.springs.values().for_each(|cloth| cloth.tick(recorder));
+        let movers = || {
+            let springs = self.springs.values().map(|cloth| cloth as &dyn Mover);
+            let crowd = self.crowd.iter().map(|crowd| crowd as &dyn Mover);
+            std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(crowd)
+        };
+        movers().for_each(|mover| mover.begin(recorder));
+        for step in 0..self.contact.as_ref().map_or(1, Contact::steps) {
+            movers().for_each(|mover| mover.advance(recorder));
+            if let Some(contact) = &self.contact {
+                movers().for_each(|mover| mover.offer(recorder));
+                contact.resolve(recorder, step);
+                movers().for_each(|mover| mover.accept(recorder));
+            }
+        }
+        movers().for_each(|mover| mover.finish(recorder));
         self.surface.commit(recorder);
-        self.particles.values_mut().for_each(|set| set.fly(recorder));
+        self.particles.values().for_each(|set| set.fly(recorder));
+        self.particles.values_mut().for_each(ParticleSet::swap);
+        self.crowd.iter_mut().for_each(Crowd::swap);
     }
 
     /// Advances by the time since the last frame, in s, and returns the ticks that it took.
@@ -65,12 +85,14 @@ impl World {
         self.show(true, false)
     }
 
-    /// Puts time, cloths, pins and particles back to their start. Settings stay as they are.
+    /// Puts time, cloths, pins, colliders and particles back to their start. Settings stay as they are.
     pub fn reset(&mut self) -> Result<()> {
         self.pack()?;
         self.clock = crate::clock::Clock::new(self.settings.tick_rate);
         self.surface.rewind(&self.gpu);
-        (self.grab, self.shown) = (None, false);
+        self.colliders.values_mut().for_each(|collider| collider.rewind());
+        // Contact remembers its last step.
+        (self.grab, self.shown, self.packed) = (None, false, self.contact.is_none());
         self.particles.values().try_for_each(|set| set.rewind(&self.gpu))
     }
 
@@ -86,8 +108,7 @@ impl World {
         [from, to]: [f64; 2],
         mut before_tick: impl FnMut(&mut World) -> Result<()>,
     ) -> Result<()> {
-        self.gpu.poll()?;
-        self.surface.watch.collect(&self.gpu)?;
+        self.collect_reports()?;
         self.stopwatch.begin_lap();
         self.dispatches = 0;
         for _ in 0..ticks {
@@ -98,23 +119,39 @@ impl World {
             self.clock.count_tick();
             let share = if to > from { (self.ticks() as f64 - from) / (to - from) } else { 1.0 };
             self.surface.send_tick(&self.gpu, &tick, self.time(), share as f32);
-            let encoder = self.record("tick", true, Self::record_tick);
+            self.send_colliders(share as f32);
+            let mut encoder = self.record("tick", true, Self::record_tick);
+            if !self.contact_watch.is_backed_up() {
+                self.request_contact_report(&mut encoder);
+            }
             self.gpu.queue.submit([encoder.finish()]);
             self.shown = false;
         }
         self.surface.end_frame();
+        self.colliders.values_mut().for_each(|collider| collider.end_frame());
         Ok(())
+    }
+
+    /// For the tick that was just counted.
+    fn send_colliders(&mut self, share: f32) {
+        let times = [self.clock.seconds(self.ticks() as f64 - 1.0), self.time()];
+        self.colliders.values_mut().for_each(|collider| collider.tick(times, share));
+        if let Some(contact) = &mut self.contact {
+            let colliders: Vec<_> = self.colliders.values().collect();
+            contact.send_tick(&self.gpu, &self.surface, &colliders, &mut self.contact_watch);
+        }
     }
 
     /// Keeps a long run from queueing its every tick, and the memory that each holds.
     fn keep_pace(&mut self) -> Result<()> {
-        if !self.serial.is_multiple_of(RUN_AHEAD) {
-            return Ok(());
+        let ahead = if self.contact.is_some() { RUN_AHEAD_IN_CONTACT } else { RUN_AHEAD };
+        if self.serial.is_multiple_of(ahead)
+            && let Some(earlier) = self.milestone.replace(self.gpu.queue.submit([]))
+        {
+            self.gpu.wait(Some(earlier))?;
+            self.collect_reports()?;
         }
-        match self.milestone.replace(self.gpu.queue.submit([])) {
-            Some(earlier) => self.gpu.wait(Some(earlier)),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     fn inputs(&self) -> Tick {

@@ -1,0 +1,192 @@
+//! Colliders: things that cloth and particles meet, and that only the program moves.
+
+mod track;
+
+pub(crate) use track::ColliderTrack;
+
+use crate::contact::{DEFAULT_FRICTION, check_friction};
+use crate::error::{self, Error, Result};
+use crate::mesh::{Topology, bounds};
+use crate::{Mesh, Motion};
+use glam::{Quat, Vec3};
+
+/// In m/s: what a step of contact can still sweep.
+const FASTEST_MOTION: f32 = 500.0;
+
+/// The form of a [`Collider`], in its own frame. Lengths are in m.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// All that is below y = 0.
+    Plane,
+    /// Around the origin.
+    Sphere {
+        /// In m.
+        radius: f32,
+    },
+    /// Along y, around the origin.
+    Capsule {
+        /// In m.
+        radius: f32,
+        /// Between the centres of its caps, in m.
+        length: f32,
+    },
+    /// Along y, around the origin.
+    Cylinder {
+        /// In m.
+        radius: f32,
+        /// In m.
+        length: f32,
+    },
+    /// Around the origin.
+    Box {
+        /// Its whole sides, in m.
+        size: [f32; 3],
+    },
+    /// Triangles, open or closed. They have two sides and no inside: what starts on one side stays
+    /// there.
+    Mesh(Mesh),
+}
+
+/// Where something is, and how it is turned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// In m.
+    pub position: [f32; 3],
+    /// A quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+}
+
+impl Pose {
+    /// A pose with these fields.
+    pub fn new(position: [f32; 3], rotation: [f32; 4]) -> Self {
+        Self { position, rotation }
+    }
+
+    /// At a position, in m, and not turned.
+    pub fn at(position: [f32; 3]) -> Self {
+        Self::new(position, Quat::IDENTITY.into())
+    }
+
+    /// With its y along a direction. Without one, it fails to validate.
+    fn upright(position: Vec3, up: Vec3) -> Self {
+        let turn = up.try_normalize().map(|up| Quat::from_rotation_arc(Vec3::Y, up));
+        Self::new(position.into(), turn.map_or([0.0; 4], Into::into))
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let is_near = self.position.iter().all(|part| part.abs() <= 1e9);
+        error::require(is_near, "the position", self.position, "finite and within ±1e9 (m)")?;
+        let turns = glam::Vec4::from(self.rotation).try_normalize().is_some();
+        let expected = "finite and not zero, as must a plane's normal or a cylinder's axis";
+        error::require(turns, "the rotation", self.rotation, expected)
+    }
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self::at([0.0; 3])
+    }
+}
+
+/// An obstacle, to give to [`World::add_collider`](crate::World::add_collider).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collider {
+    /// Its form.
+    pub shape: Shape,
+    /// Where it starts.
+    pub pose: Pose,
+    /// 0.4 by default. Two surfaces meet with the geometric mean of their values.
+    pub friction: f32,
+    /// Moves it from its pose, and turns it about its pose's position. None by default.
+    pub motion: Option<Motion>,
+}
+
+impl Collider {
+    /// A still collider.
+    pub fn new(shape: Shape, pose: Pose) -> Self {
+        Self { shape, pose, friction: DEFAULT_FRICTION, motion: None }
+    }
+
+    /// All that is behind a plane through a point, in m.
+    pub fn plane(point: [f32; 3], normal: [f32; 3]) -> Self {
+        Self::new(Shape::Plane, Pose::upright(point.into(), normal.into()))
+    }
+
+    /// In m.
+    pub fn sphere(center: [f32; 3], radius: f32) -> Self {
+        Self::new(Shape::Sphere { radius }, Pose::at(center))
+    }
+
+    /// All that is within a radius of the line between two points, in m.
+    pub fn capsule(from: [f32; 3], to: [f32; 3], radius: f32) -> Self {
+        let [from, to] = [from, to].map(Vec3::from);
+        let pose = Pose::upright(from.midpoint(to), (to - from).normalize_or(Vec3::Y));
+        Self::new(Shape::Capsule { radius, length: from.distance(to) }, pose)
+    }
+
+    /// With the centres of its ends at two points, in m.
+    pub fn cylinder(from: [f32; 3], to: [f32; 3], radius: f32) -> Self {
+        let [from, to] = [from, to].map(Vec3::from);
+        let pose = Pose::upright(from.midpoint(to), to - from);
+        Self::new(Shape::Cylinder { radius, length: from.distance(to) }, pose)
+    }
+
+    /// A box with its sides along the axes, in m.
+    pub fn cuboid(center: [f32; 3], size: [f32; 3]) -> Self {
+        Self::new(Shape::Box { size }, Pose::at(center))
+    }
+
+    /// A mesh, where its vertices are.
+    pub fn mesh(mesh: Mesh) -> Self {
+        Self::new(Shape::Mesh(mesh), Pose::default())
+    }
+
+    /// Checks every value, as adding it to a world does, but without a GPU.
+    pub fn validate(&self) -> Result<()> {
+        self.analyse().map(drop)
+    }
+
+    /// The surface of a mesh.
+    pub(crate) fn analyse(&self) -> Result<Option<Topology>> {
+        let length = |name, value: f32| {
+            error::require(value > 0.0 && value <= 1e9, name, value, "more than 0, up to 1e9 (m)")
+        };
+        check_friction(self.friction)?;
+        let mut topology = None;
+        let radius = match self.shape {
+            Shape::Plane => 0.0,
+            Shape::Sphere { radius } => length("radius", radius).map(|()| radius)?,
+            Shape::Capsule { radius, length: long } => {
+                error::within("the capsule's length", long, 0.0..=1e9)?;
+                length("radius", radius).map(|()| radius + long / 2.0)?
+            }
+            Shape::Cylinder { radius, length: long } => {
+                length("the cylinder's length", long)?;
+                length("radius", radius).map(|()| radius + long / 2.0)?
+            }
+            Shape::Box { size } => {
+                size.iter().try_for_each(|&side| length("the box's size", side))?;
+                Vec3::from(size).length() / 2.0
+            }
+            Shape::Mesh(ref mesh) => {
+                mesh.validate()?;
+                let surface = topology.insert(Topology::new(mesh));
+                if surface.triangles.is_empty() {
+                    return Err(Error::EmptyMesh);
+                }
+                let [low, high] = bounds(surface.nodes.iter().copied());
+                low.abs().max(high.abs()).length()
+            }
+        };
+        self.pose.validate()?;
+        if let Some(motion) = &self.motion {
+            motion.validate()?;
+            let (speed, most) = (motion.top_speed(radius), format!("at most {FASTEST_MOTION} m/s"));
+            error::require(speed <= FASTEST_MOTION, "the collider's speed", speed, &most)?;
+        }
+        Ok(topology)
+    }
+}

@@ -1,0 +1,21 @@
+// Moves the vertices of mesh colliders.
+
+// Each one's place in its collider's frame, at the start of the tick and at its end.
+@group(0) @binding(26) var<storage, read> shapes: array<mat2x4f>;
+
+fn carried(solid: Solid, shape: mat2x4f, steps: f32) -> vec3f {
+    let local = shape[0] + (shape[1] - shape[0]) * (steps / f32(setup.steps));
+    return solid.position + solid.shift * steps + axes_after(solid, steps) * local.xyz;
+}
+
+@compute @workgroup_size(LANES)
+fn contact_carry(@builtin(global_invocation_id) id: vec3u) {
+    let point = setup.first_collider_point + id.x;
+    if point >= setup.points {
+        return;
+    }
+    let solid = solids[points[point].owner];
+    let at = carried(solid, shapes[id.x], steps_into_tick());
+    points[point].at = at;
+    offer(point, carried(solid, shapes[id.x], steps_into_tick() + 1.0) - at, 0.0);
+}

@@ -1,0 +1,119 @@
+//! What contact is told of each thing in a world.
+
+use crate::error::{self, Result};
+use crate::mesh::Topology;
+use crate::{ClothId, Particles};
+use glam::Vec3;
+
+pub(crate) const DEFAULT_FRICTION: f32 = 0.4;
+
+/// As shares of a cloth's typical edge: its default thickness, and the least that that is.
+const THICKNESS_IN_EDGES: [f32; 2] = [0.25, 0.02];
+/// In m. Coarse cloth would otherwise be seen to float.
+const THICKEST_DEFAULT: f32 = 0.005;
+/// Twice this and the thickness stay under the distance to a vertex's neighbours, which then need
+/// no pairs.
+const SKIN_IN_EDGES: f32 = 0.15;
+
+pub(crate) fn check_friction(friction: f32) -> Result<()> {
+    error::within("friction", friction, 0.0..=100.0)
+}
+
+/// A cloth's settings for contact.
+#[derive(Clone, Copy)]
+pub(crate) struct Coat {
+    pub thickness: Option<f32>,
+    pub friction: f32,
+    pub self_collision: bool,
+}
+
+impl Coat {
+    pub fn validate(&self) -> Result<()> {
+        if let Some(thickness) = self.thickness {
+            let holds = (1e-6..=1e3).contains(&thickness);
+            error::require(holds, "thickness", thickness, "from 1e-6 to 1000 (m)")?;
+        }
+        check_friction(self.friction)
+    }
+}
+
+/// In the order of their faces.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Cloth,
+    /// Cloth without self-collision.
+    Loner,
+    Collider,
+    Balls,
+}
+
+/// The points and triangles of one thing.
+pub(crate) struct Hull {
+    pub(super) role: Role,
+    pub(super) cloth: Option<ClothId>,
+    pub(super) points: usize,
+    /// Empty for particles.
+    pub(super) rest: Vec<Vec3>,
+    pub(super) triangles: Vec<[u32; 3]>,
+    pub(super) radius: f32,
+    pub(super) skin: f32,
+    pub(super) friction: f32,
+    pub(super) restitution: f32,
+}
+
+impl Hull {
+    pub fn cloth(cloth: ClothId, rest: Vec<Vec3>, triangles: Vec<[u32; 3]>, coat: Coat) -> Self {
+        let edge = typical_edge(&rest, &triangles);
+        let [usual, least] = THICKNESS_IN_EDGES.map(|share| share * edge);
+        Self {
+            role: if coat.self_collision { Role::Cloth } else { Role::Loner },
+            cloth: Some(cloth),
+            points: rest.len(),
+            rest,
+            triangles,
+            radius: coat.thickness.unwrap_or(usual.min(THICKEST_DEFAULT).max(least)) / 2.0,
+            skin: SKIN_IN_EDGES * edge,
+            friction: coat.friction,
+            restitution: 0.0,
+        }
+    }
+
+    pub fn balls(particles: &Particles) -> Self {
+        Self {
+            role: Role::Balls,
+            cloth: None,
+            points: particles.count(),
+            rest: Vec::new(),
+            triangles: Vec::new(),
+            radius: particles.radius(),
+            skin: particles.radius() / 2.0,
+            friction: particles.friction,
+            restitution: particles.restitution,
+        }
+    }
+
+    pub(super) fn collider(topology: &Topology, friction: f32, skin: f32) -> Self {
+        Self {
+            role: Role::Collider,
+            cloth: None,
+            points: topology.nodes.len(),
+            rest: topology.nodes.clone(),
+            triangles: topology.triangles.clone(),
+            radius: 0.0,
+            skin,
+            friction,
+            restitution: 0.0,
+        }
+    }
+}
+
+/// The side of a square of two median triangles.
+fn typical_edge(positions: &[Vec3], triangles: &[[u32; 3]]) -> f32 {
+    let side = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize].as_dvec3());
+        (b - a).cross(c - a).length().sqrt() as f32
+    };
+    let mut sides: Vec<f32> = triangles.iter().map(side).collect();
+    let middle = sides.len() / 2;
+    sides.select_nth_unstable_by(middle, f32::total_cmp).1.max(1e-6)
+}

@@ -1,0 +1,196 @@
+//! Contact's data, as host and shaders share it.
+
+use crate::gpu::{Shared, shared_struct};
+
+/// How often the contacts of a step are pushed apart.
+pub(super) const PASSES: u32 = 4;
+/// The chains that a point's contacts are spread over, to be found again in the next step.
+const CHAINS: u32 = 2;
+/// The workgroup size of the stages whose invocations go different ways.
+pub(super) const FEW_LANES: u32 = 64;
+
+/// The sizes of the structs of atomics in `shared.wgsl`.
+pub(super) const CONTROL_BYTES: u64 = 4 * 15;
+pub(super) const TALLY_BYTES: u64 = 4 * (15 + 3 * PASSES + 2 * CHAINS) as u64;
+pub(super) const BOX_BYTES: u64 = 48;
+pub(super) const PAIR_BYTES: u64 = 16;
+
+/// What a face stands for. Each vertex and edge belongs to one of the faces that share it.
+pub(super) const OWNS_FIRST_VERTEX: u32 = 1;
+pub(super) const OWNS_FIRST_EDGE: u32 = 1 << 3;
+pub(super) const OWNS_FACE: u32 = 1 << 6;
+
+/// A sphere is a capsule without length, and a mesh's form is in its points.
+pub(super) const PLANE: u32 = 0;
+pub(super) const CAPSULE: u32 = 1;
+pub(super) const CYLINDER: u32 = 2;
+pub(super) const BOX: u32 = 3;
+
+/// The lines of the report. Each cloth then has one, for the crossings that it starts with.
+pub(super) const PEAK_PAIRS: usize = 0;
+pub(super) const PEAK_CONTACTS: usize = 1;
+pub(super) const OVERFLOWS: usize = 2;
+pub(super) const OVERLOADS: usize = 3;
+pub(super) const FIRST_CROSSINGS: usize = 4;
+
+shared_struct! {
+    /// Points are those of fabric, springs, particles and mesh colliders, in that order. Faces are
+    /// those of cloth with self-collision, of loners without, of colliders, and of particles.
+    pub(super) struct Setup {
+        /// Points are measured from here, so that contact is as fine anywhere.
+        origin: [f32; 3],
+        /// The length of a step, in s.
+        seconds: f32,
+        /// In a tick.
+        steps: u32,
+        cloths: u32,
+        /// Those that are no mesh; they come first.
+        solids: u32,
+        points: u32,
+        first_spring_point: u32,
+        first_ball_point: u32,
+        first_collider_point: u32,
+        faces: u32,
+        first_loner_leaf: u32,
+        first_collider_leaf: u32,
+        first_ball_face: u32,
+        /// The faces in the tree: all triangles, or none if no two features can meet.
+        leaves: u32,
+        /// Its levels under the root.
+        depth: u32,
+        /// How many leaves one face may meet before it gives up.
+        most_leaves: u32,
+        /// The parts of `lists` after the zoned points: due faces, faces' stamps, points' fans.
+        first_due: u32,
+        first_stamp: u32,
+        first_fan: u32,
+        most_pairs: u32,
+        most_contacts: u32,
+        /// The rounds of merging that have dispatches of their own.
+        spread_rounds: u32,
+    }
+}
+
+shared_struct! {
+    /// A vertex or a particle.
+    pub(super) struct Point {
+        /// At the start of the step.
+        at: [f32; 3],
+        /// Zero where contact cannot move it.
+        inverse_mass: f32,
+        /// How far it goes in the step. It is kept apart, where floats are fine enough for friction.
+        way: [f32; 3],
+        /// Half of a cloth's thickness.
+        radius: f32,
+        /// The straight path that the pairs were found for: its start, and its way in a step.
+        path_start: [f32; 3],
+        /// How far it may stray from that.
+        skin: f32,
+        path_pace: [f32; 3],
+        friction: f32,
+        rest: [f32; 3],
+        /// Its cloth's number, a higher one for particles, or `NONE` for a collider.
+        body: u32,
+        /// Where it started the step, as its mover keeps positions.
+        mark: [i32; 3],
+        /// Its mover's number for what it is part of.
+        owner: u32,
+        /// What contact added to its way.
+        pushed: [f32; 3],
+        restitution: f32,
+        /// Its run of the fans.
+        fan: [u32; 2],
+        /// Twice its zone's root, plus one if something holds the zone; or `NONE`.
+        zone: u32,
+        padding: u32,
+    }
+}
+
+shared_struct! {
+    /// A triangle, or a particle as all three corners.
+    pub(super) struct Face {
+        corners: [u32; 3],
+        owns: u32,
+    }
+}
+
+shared_struct! {
+    /// A collider at the start of the tick.
+    pub(super) struct Solid {
+        rotation: [f32; 4],
+        position: [f32; 3],
+        shape: u32,
+        /// Half of its sides, or its radius and half of its length.
+        size: [f32; 3],
+        friction: f32,
+        /// How far it moves in a step.
+        shift: [f32; 3],
+        unused: f32,
+        /// How far it turns in a step, as an axis of that length in rad.
+        turn: [f32; 3],
+        padding: f32,
+    }
+}
+
+shared_struct! {
+    /// A pair that touches in this step.
+    pub(super) struct Contact {
+        pair: [u32; 4],
+        weights: [f32; 4],
+        /// The weights, over their points' masses.
+        levers: [f32; 4],
+        normal: [f32; 3],
+        /// How far within their reach the two would end the step.
+        depth: f32,
+        /// How far they would have slid, with what they slipped before.
+        slide: [f32; 3],
+        friction: f32,
+        impulse: [f32; 3],
+        /// Its claim on its points' mass; after the first pass, the inverse of the mass that it got.
+        mobility: f32,
+        reach: f32,
+        /// The next in its chain, plus one.
+        next: u32,
+        padding: [u32; 2],
+    }
+}
+
+shared_struct! {
+    pub(super) struct Pass {
+        index: u32,
+    }
+}
+
+/// What movers need too.
+pub(super) fn shared_wgsl() -> String {
+    let constants = format!("const PASSES = {PASSES}u;\nconst CHAINS = {CHAINS}u;\n");
+    [Setup::wgsl(), Point::wgsl(), constants, include_str!("shared.wgsl").into()].concat()
+}
+
+/// What only contact's own stages need.
+pub(super) fn own_wgsl() -> String {
+    let numbers = [
+        ("FEW_LANES", FEW_LANES),
+        ("OWNS_VERTICES", OWNS_FIRST_EDGE - 1),
+        ("OWNS_ALL", 2 * OWNS_FACE - 1),
+        ("PLANE", PLANE),
+        ("CAPSULE", CAPSULE),
+        ("CYLINDER", CYLINDER),
+        ("BOX", BOX),
+        ("PEAK_PAIRS", PEAK_PAIRS as u32),
+        ("PEAK_CONTACTS", PEAK_CONTACTS as u32),
+        ("OVERFLOWS", OVERFLOWS as u32),
+        ("OVERLOADS", OVERLOADS as u32),
+        ("FIRST_CROSSINGS", FIRST_CROSSINGS as u32),
+    ];
+    let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
+    let structs = [Face::wgsl(), Solid::wgsl(), Contact::wgsl(), Pass::wgsl()].concat();
+    let functions = concat!(
+        include_str!("buffers.wgsl"),
+        include_str!("gaps.wgsl"),
+        include_str!("solids.wgsl"),
+        include_str!("sweep.wgsl"),
+        include_str!("tree.wgsl"),
+    );
+    constants + &structs + functions
+}

@@ -1,0 +1,270 @@
+//! Contact between cloth, particles and colliders, on their vertices, edges and triangles.
+//!
+//! A tick is cut into steps. In each, every mover goes its own way and offers the result. Contact
+//! corrects that, and the mover takes the correction into its positions and velocities. What
+//! touches nothing gets no correction, so free cloth moves as it would without contact.
+//!
+//! | Stages | Job |
+//! | --- | --- |
+//! | `search` | Lists the pairs that may touch, from a `tree` of moving boxes, when the last list no longer holds |
+//! | `touch` | Makes contacts of those that do, and of cloth near `solids`; each recalls its last step |
+//! | `push` | A few passes that push them apart, with Coulomb friction |
+//! | `guard` | Finds the pairs that would still meet on their way, and joins them in `zones` |
+//!
+//! The pushes give the physics: a thickness, and friction that holds without creeping, since a
+//! contact pulls back what it slipped in the step before. They are soft under a great load. The
+//! guard gives the guarantee, whatever the pushes did: it lets a step stand only when no two
+//! features meet along it. It reasons about relative motion alone, so speed does not trouble it.
+
+mod assemble;
+mod hull;
+mod layout;
+mod obstacles;
+mod stages;
+mod watch;
+
+pub(crate) use hull::{Coat, DEFAULT_FRICTION, Hull, check_friction};
+pub(crate) use watch::ContactWatch;
+
+use crate::colliders::ColliderTrack;
+use crate::error::{self, Result};
+use crate::gpu::{Gpu, LANES, Recorder};
+use crate::surface::Surface;
+use crate::{ClothId, Settings};
+use assemble::{Assembly, FACE_BLOCK, assemble};
+use layout::{BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, Point, Setup, TALLY_BYTES};
+use obstacles::Obstacles;
+use stages::{Slot, Stages};
+use std::collections::BTreeMap;
+
+/// Steps a second. Between the two, contact takes every step that the stiffest fabric does.
+const STEP_RATES: [u32; 2] = [360, 3600];
+/// The room that pairs and contacts start with, for each vertex and in all.
+const FIRST_ROOM: [[u64; 2]; 2] = [[24, 1 << 18], [8, 1 << 16]];
+/// A contact is kept for two steps.
+const ITEM_BYTES: [u64; 2] = [PAIR_BYTES, 2 * size_of::<layout::Contact>() as u64];
+
+/// The buffers that a mover binds: to enter a tick, and to offer and accept a step.
+pub(crate) struct Shares<'a> {
+    pub enter: [(u32, &'a wgpu::Buffer); 2],
+    pub step: [(u32, &'a wgpu::Buffer); 3],
+}
+
+/// The hulls of a world's movers, each kind in its own order.
+pub(crate) struct Movers {
+    pub fabric: Vec<Hull>,
+    pub springs: Vec<Hull>,
+    pub balls: Vec<Hull>,
+    /// The most steps that any fabric takes in a tick.
+    pub fabric_steps: u32,
+}
+
+pub(crate) struct Contact {
+    setup: Setup,
+    first_points: BTreeMap<ClothId, u32>,
+    lines: watch::Lines,
+    uniform: wgpu::Buffer,
+    points: wgpu::Buffer,
+    work: wgpu::Buffer,
+    lists: wgpu::Buffer,
+    faces: wgpu::Buffer,
+    boxes: wgpu::Buffer,
+    /// Pairs, then contacts.
+    room: [wgpu::Buffer; 2],
+    report: wgpu::Buffer,
+    obstacles: Obstacles,
+    lanes: u32,
+    stages: Option<Stages>,
+    /// The ticks since it was laid out.
+    ticks: u64,
+}
+
+impl Contact {
+    /// Refuses this many points and triangles, of this many things, if they cannot fit.
+    pub fn require_room(gpu: &Gpu, [points, triangles, things]: [u64; 3]) -> Result<()> {
+        let leaves = triangles + things * FACE_BLOCK as u64;
+        let what = "the vertices, triangles or particles in contact";
+        error::at_most(what, points.max(leaves), u64::from(LANES) * 65_535)?;
+        gpu.require_room(
+            "the points in contact",
+            points * size_of::<Point>().max(TALLY_BYTES as usize + 4) as u64,
+        )?;
+        gpu.require_room("the boxes of the triangles in contact", leaves * 3 * BOX_BYTES)
+    }
+
+    pub fn new(
+        gpu: &Gpu,
+        surface: &Surface,
+        settings: &Settings,
+        movers: Movers,
+        colliders: &[&ColliderTrack],
+    ) -> Self {
+        let first_spring_point = movers.fabric.iter().map(|hull| hull.points as u32).sum();
+        let mut hulls: Vec<Hull> =
+            [movers.fabric, movers.springs, movers.balls].into_iter().flatten().collect();
+        let skin = hulls.iter().map(|hull| hull.skin).fold(f32::MAX, f32::min);
+        let meshes = || {
+            let rows = (0..).zip(obstacles::in_rows(colliders));
+            rows.filter_map(|(row, track)| Some((row, track, track.topology.as_ref()?)))
+        };
+        let first_mesh = hulls.len();
+        hulls.extend(
+            meshes().map(|(_, track, mesh)| Hull::collider(mesh, track.description.friction, skin)),
+        );
+        let Assembly { setup, mut points, faces, fans, first_points } = assemble(&hulls);
+        for ((row, ..), run) in meshes().zip(first_points[first_mesh..].windows(2)) {
+            points[run[0] as usize..run[1] as usize].iter_mut().for_each(|point| point.owner = row);
+        }
+
+        let [fewest, most] = STEP_RATES.map(|rate| rate.div_ceil(settings.tick_rate));
+        let wanted = movers.fabric_steps.max(fewest);
+        let steps = wanted.div_ceil(wanted.div_ceil(most));
+        let is_software = gpu.kind == wgpu::DeviceType::Cpu;
+        let setup = Setup {
+            steps,
+            seconds: settings.tick_seconds() / steps as f32,
+            solids: (colliders.len() - meshes().count()) as u32,
+            first_spring_point,
+            // Mesa's software driver cuts a long invocation short, so it gets more dispatches.
+            spread_rounds: if is_software { 4 } else { 1 },
+            ..setup
+        };
+
+        let lists =
+            gpu.storage("contact lists", 4 * (u64::from(setup.first_fan) + fans.len() as u64));
+        gpu.write(&lists, setup.first_fan as usize, &fans);
+        let nodes =
+            ((1 << (2 * setup.depth)) - 1) / 3 + u64::from(setup.leaves.next_multiple_of(LANES));
+        let cloths =
+            hulls.iter().zip(&first_points).filter_map(|(hull, &first)| Some((hull.cloth?, first)));
+        let (vertices, balls) =
+            (setup.first_ball_point, setup.first_collider_point - setup.first_ball_point);
+        let room = [0, 1].map(|kind| {
+            let [each, least] = FIRST_ROOM[kind];
+            let items = each * u64::from(vertices + balls / 4);
+            make_room(gpu, kind, items.max(least.min(16 * items)).max(256))
+        });
+        let mut contact = Self {
+            setup,
+            first_points: cloths.clone().collect(),
+            lines: cloths.map(|cloth| cloth.0).collect(),
+            uniform: gpu.uniform::<Setup>("contact"),
+            points: gpu.storage_with("contact points", &points),
+            work: gpu.storage("contact tallies", CONTROL_BYTES + TALLY_BYTES * points.len() as u64),
+            lists,
+            faces: gpu.storage_with("contact faces", &faces),
+            boxes: gpu.storage("contact boxes", nodes * BOX_BYTES),
+            room,
+            report: gpu
+                .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
+            obstacles: Obstacles::new(gpu, colliders),
+            lanes: if is_software {
+                setup.faces.min(1 << 21)
+            } else {
+                (4 * setup.faces).min(1 << 18)
+            },
+            stages: None,
+            ticks: 0,
+        };
+        contact.bind(gpu, surface);
+        contact
+    }
+
+    fn capacity(&self, kind: usize) -> u32 {
+        (self.room[kind].size() / ITEM_BYTES[kind]) as u32
+    }
+
+    fn bind(&mut self, gpu: &Gpu, surface: &Surface) {
+        (self.setup.most_pairs, self.setup.most_contacts) = (self.capacity(0), self.capacity(1));
+        gpu.write(&self.uniform, 0, &[self.setup]);
+        self.stages = Some(Stages::new(gpu, surface, self));
+    }
+
+    fn binding(&self, slot: Slot) -> (u32, &wgpu::Buffer) {
+        let buffer = match slot {
+            Slot::Setup => &self.uniform,
+            Slot::Points => &self.points,
+            Slot::Work => &self.work,
+            Slot::Lists => &self.lists,
+            Slot::Faces => &self.faces,
+            Slot::Boxes => &self.boxes,
+            Slot::Solids => &self.obstacles.solids.buffer,
+            Slot::Pairs => &self.room[0],
+            Slot::Contacts => &self.room[1],
+            Slot::Report => &self.report,
+        };
+        (slot as u32, buffer)
+    }
+
+    /// The WGSL that a mover's stages start with.
+    pub fn prelude() -> String {
+        layout::shared_wgsl()
+    }
+
+    pub fn shares(&self) -> Shares<'_> {
+        let [setup, points, work] =
+            [Slot::Setup, Slot::Points, Slot::Work].map(|slot| self.binding(slot));
+        Shares { enter: [setup, points], step: [setup, points, work] }
+    }
+
+    /// In a tick.
+    pub fn steps(&self) -> u32 {
+        self.setup.steps
+    }
+
+    pub fn first_point(&self, cloth: ClothId) -> u32 {
+        self.first_points[&cloth]
+    }
+
+    /// Sends the colliders' way through the next tick, and grows what is over half full.
+    pub fn send_tick(
+        &mut self,
+        gpu: &Gpu,
+        surface: &Surface,
+        colliders: &[&ColliderTrack],
+        watch: &mut ContactWatch,
+    ) {
+        self.obstacles.send(gpu, colliders, &self.setup);
+        self.ticks += 1;
+        watch.outdated = true;
+        for (kind, peak) in watch.peaks.map(u64::from).into_iter().enumerate() {
+            let has = self.room[kind].size();
+            if 2 * peak * ITEM_BYTES[kind] > has && has + ITEM_BYTES[kind] <= gpu.largest_buffer() {
+                let grown = make_room(gpu, kind, 3 * peak);
+                let mut encoder = gpu.encoder();
+                encoder.copy_buffer_to_buffer(&self.room[kind], 0, &grown, 0, has);
+                gpu.queue.submit([encoder.finish()]);
+                self.room[kind] = grown;
+                self.bind(gpu, surface);
+            }
+        }
+    }
+
+    /// Corrects what the movers have offered for this step of the tick.
+    pub fn resolve(&self, recorder: &mut Recorder, step: u32) {
+        if let Some(stages) = &self.stages {
+            stages.record(recorder, &self.setup, self.lanes, self.ticks == 1 && step == 0);
+        }
+    }
+
+    pub fn request_report(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        watch: &mut ContactWatch,
+    ) {
+        watch.request(gpu, encoder, &self.report, &self.lines);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let own = [&self.points, &self.work, &self.lists, &self.faces, &self.boxes, &self.report];
+        let all = own.into_iter().chain(&self.room).chain([&self.obstacles.shapes]);
+        all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.solids.bytes()
+    }
+}
+
+/// A buffer for this many pairs or contacts, or for as many as the device can bind.
+fn make_room(gpu: &Gpu, kind: usize, items: u64) -> wgpu::Buffer {
+    let most = gpu.largest_buffer() / ITEM_BYTES[kind];
+    gpu.storage(["contact pairs", "contacts"][kind], items.min(most) * ITEM_BYTES[kind])
+}

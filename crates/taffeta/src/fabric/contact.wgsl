@@ -1,0 +1,62 @@
+// Between the fabric's nodes and contact. Nodes are its first points, in their own order.
+
+@group(0) @binding(9) var<storage, read_write> nodes: array<Node>;
+@group(0) @binding(10) var<storage, read> odd_nodes: array<Node>;
+@group(0) @binding(11) var<storage, read> sources: array<u32>;
+
+// Starts the next step where the node is. `near` tells which lap that is on.
+fn mark(index: u32, node: Node, piece: Piece, near: vec3f) {
+    let lap = LAP * piece.quantum;
+    let wrapped = vec3f(node.position - to_quanta(setup.origin, piece.quantum)) * piece.quantum;
+    points[index].at = wrapped + lap * round((near - wrapped) / lap);
+    points[index].mark = node.position;
+}
+
+fn stepped(index: u32, piece: Piece) -> Node {
+    if piece.ends_odd == 1u {
+        return odd_nodes[index];
+    }
+    return nodes[index];
+}
+
+@compute @workgroup_size(LANES)
+fn fabric_enter(@builtin(global_invocation_id) id: vec3u) {
+    let piece = piece_of(id.x);
+    if id.x - piece.first_source < piece.sources && sources[id.x] < TWIN {
+        let index = piece.first_node + sources[id.x];
+        let vertex = bodies[piece.body].first_vertex + id.x - piece.first_source;
+        points[index].owner = piece.row;
+        mark(index, nodes[index], piece, published_position(piece.body, vertex) - setup.origin);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn fabric_offer(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= setup.first_spring_point {
+        return;
+    }
+    let piece = pieces[points[id.x].owner];
+    let node = stepped(id.x, piece);
+    if exceeds(node.velocity, RUNAWAY) {
+        // Its cloth will be rolled back, and must not drag others along first.
+        offer(id.x, vec3f(), 0.0);
+    } else {
+        offer(id.x, vec3f(node.position - points[id.x].mark) * piece.quantum, node.inverse_mass);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= setup.first_spring_point {
+        return;
+    }
+    let piece = pieces[points[id.x].owner];
+    var node = stepped(id.x, piece);
+    let change = correction(id.x);
+    node.position += vec3i(round(change / piece.quantum));
+    node.velocity += change / setup.seconds;
+    nodes[id.x] = node;
+    if !exceeds(node.velocity, RUNAWAY) {
+        mark(id.x, node, piece, points[id.x].at + points[id.x].way);
+    }
+}

@@ -1,0 +1,32 @@
+// Between a set's own buffers, which are what is published, and the crowd.
+
+@group(0) @binding(15) var<uniform> member: Member;
+@group(0) @binding(16) var<storage, read_write> positions: array<f32>;
+@group(0) @binding(17) var<storage, read_write> velocities: array<f32>;
+
+@compute @workgroup_size(LANES)
+fn crowd_begin(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= member.count {
+        return;
+    }
+    var ball = Ball(vec3f(), member.radius, vec3f(), member.kind);
+    for (var axis = 0u; axis < member.components; axis++) {
+        ball.at[axis] = positions[id.x * member.components + axis];
+        ball.velocity[axis] = velocities[id.x * member.components + axis];
+    }
+    ball.at = clamp(ball.at, kinds[member.kind].low, kinds[member.kind].high);
+    balls[member.first + id.x] = ball;
+    watch_drift(member.first + id.x, ball.at);
+}
+
+@compute @workgroup_size(LANES)
+fn crowd_end(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= member.count {
+        return;
+    }
+    let ball = balls[member.first + id.x];
+    for (var axis = 0u; axis < member.components; axis++) {
+        positions[id.x * member.components + axis] = ball.at[axis];
+        velocities[id.x * member.components + axis] = ball.velocity[axis];
+    }
+}
