@@ -50,5 +50,5 @@ fn flat_shaded(fragment: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn smooth_shaded(fragment: Fragment) -> @location(0) vec4f {
-    return shaded(fragment, smooth_normal(fragment));
+    return shaded(fragment, smooth_normal(fragment.normal, fragment.in_view));
 }
