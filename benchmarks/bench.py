@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-GROUPS = ("sheet", "irregular", "many", "curtain", "skirt", "bounce")
+GROUPS = ("sheet", "irregular", "many", "curtain", "skirt", "drape", "twist", "bounce", "balls")
 # For each side, the substeps that bring the baseline nearest to 2% strain.
 BASELINE_SUBSTEPS = {64: 40, 128: 76, 256: 160, 512: 320, 1024: 480}
 # The quality that `sheet` must reach. Lengths are in m.
@@ -50,10 +50,23 @@ class Sizes:
     irregular_side: int = 256
     copies: int = 1000
     particles: int = 64_000_000
-    seconds: float = 2
+    drape_sides: Sequence[int] = (128, 256)
+    twist_grid: str = "[100,30]"
+    balls: int = 1_048_576
+    # The share of each scene's time that is run.
+    duration: float = 1
 
 
-TINY = Sizes(sides=(8, 64), irregular_side=8, copies=2, particles=1000, seconds=0.25)
+TINY = Sizes(
+    sides=(8, 64),
+    irregular_side=8,
+    copies=2,
+    particles=1000,
+    drape_sides=(8,),
+    twist_grid="[10,3]",
+    balls=1000,
+    duration=0.125,
+)
 
 
 @dataclass(frozen=True)
@@ -65,6 +78,8 @@ class Case:
     # Of a single regular sheet.
     side: int | None = None
     is_sheet: bool = False
+    # From when to when it is timed, in s.
+    timed: tuple[float, float] = (0, 2)
 
 
 def note(message: str) -> None:
@@ -167,10 +182,18 @@ def cloth_cases(groups: Sequence[str], sizes: Sizes, taffeta: str, folder: Path)
         cases.append(Case(f"`sheet` 32, {sizes.copies:,} copies", copies, is_sheet=True))
     if "curtain" in groups:
         cases.append(Case("`curtain`", ["curtain"]))
+    for side in sizes.drape_sides if "drape" in groups else ():
+        grid = f"cloth.0.grid.vertices=[{side},{side}]"
+        cases.append(Case(f"`drape` {side}", ["drape", "--set", grid], timed=(3, 5)))
+    if "twist" in groups:
+        grid = f"cloth.0.grid.vertices={sizes.twist_grid}"
+        cases.append(Case("`twist`", ["twist", "--set", grid], timed=(6, 8)))
     if "skirt" in groups:
         if corpus := os.environ.get("TAFFETA_CORPUS"):
             # A bare mesh becomes cotton that is pinned along its top, which here is the waist.
-            cases.append(Case("Cotton skirt", [str(Path(corpus, "garments/skirt4K.obj"))]))
+            skirt = str(Path(corpus, "garments/skirt4K.obj"))
+            alone = [skirt, "--set", "cloth.0.self_collision=false"]
+            cases += [Case("Cotton skirt", [skirt]), Case("Cotton skirt, no contact", alone)]
         else:
             note("The skirt is skipped: TAFFETA_CORPUS is not set.")
     return cases
@@ -237,6 +260,17 @@ def particle_row(report: Report, copy: dict[str, float] | None) -> Row:
     }
 
 
+def ball_row(report: Report) -> Row:
+    """What colliding particles cost."""
+    return {
+        "Limits": "WebGPU's default" if report["default_limits"] else "The adapter's",
+        "Particles": f"{report['particles']:,}",
+        "GPU ms": f"{report['gpu_ms']:.3f}",
+        "Dispatches": f"{report['dispatches']}",
+        "Bytes a particle": f"{report['gpu_bytes'] / report['particles']:.0f}",
+    }
+
+
 def print_table(title: str, rows: Iterable[Row]) -> None:
     """Prints Markdown a row at a time, so that a run which is cut short leaves its figures."""
     for number, row in enumerate(rows):
@@ -268,7 +302,8 @@ class Suite:
     def bench(self, case: Case, default_limits: bool) -> Report | None:
         """What `taffeta bench` reports."""
         limits = ["--default-limits"] if default_limits else []
-        options = [*case.arguments, *limits, "--json", "--seconds", str(self.sizes.seconds)]
+        start, end = (str(time * self.sizes.duration) for time in case.timed)
+        options = [*case.arguments, *limits, "--json", "--from", start, "--seconds", end]
         report = self.attempt(
             " ".join([case.name, *limits]),
             lambda: json.loads(output_of(self.taffeta, "bench", *options)),
@@ -302,6 +337,15 @@ class Suite:
             if report := self.bench(Case("`bounce`", ["bounce", "--set", count]), default_limits):
                 yield particle_row(report, copy)
 
+    def ball_rows(self, limits: Sequence[bool]) -> Iterable[Row]:
+        """A row for each kind of limits."""
+        scene = str(Path(__file__).with_name("balls.toml"))
+        count = f"particles.0.count={self.sizes.balls}"
+        case = Case("Colliding particles", [scene, "--set", count], timed=(3, 4))
+        for default_limits in limits:
+            if report := self.bench(case, default_limits):
+                yield ball_row(report)
+
 
 def parse_options() -> argparse.Namespace:
     """The command line."""
@@ -331,6 +375,8 @@ def run(options: argparse.Namespace, folder: Path) -> bool:
         print_table("`sheet` against the CUDA baseline", suite.baseline_rows())
     if "bounce" in groups:
         print_table("Particles", suite.particle_rows(limits))
+    if "balls" in groups:
+        print_table("Colliding particles", suite.ball_rows(limits))
     if True in limits:
         print_table("Cloth at WebGPU's default limits", suite.cloth_rows(cases, True))
     if suite.adapters:

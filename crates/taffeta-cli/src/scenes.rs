@@ -14,7 +14,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let Some(name) = &options.name else {
         return builtins().iter().try_for_each(|scene| {
-            console::print(format_args!("{:<10}{}\n", scene.name, scene.summary))
+            console::print(format_args!("{:<11} {}\n", scene.name, scene.summary))
         });
     };
     let scene = builtins()

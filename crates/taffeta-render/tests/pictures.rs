@@ -1,8 +1,10 @@
 //! Pictures of small worlds, checked at sampled pixels.
 
+use std::f32::consts::PI;
+
 use taffeta::{
-    Cloth, Dimensions, Error, Gpu, Mesh, ParticleStart, Particles, Pin, Settings, SpringCloth,
-    Wind, World, interop,
+    Cloth, Collider, Dimensions, Error, Gpu, Mesh, ParticleStart, Particles, Pin, Pose, Settings,
+    SpringCloth, Wind, World, interop,
 };
 use taffeta_render::interop::Renderer;
 use taffeta_render::{Camera, Look, Mode, Offscreen};
@@ -394,4 +396,52 @@ fn bad_sizes_looks_and_targets_are_errors() {
     let target = texture(&gpu, wgpu::TextureFormat::R32Uint);
     let error = Renderer::new(&gpu).draw(&mut world, &Look::default(), &target).unwrap_err();
     assert!(error.to_string().contains("R32Uint"), "{error}");
+}
+
+#[test]
+fn each_collider_is_drawn_in_its_shape_and_where_it_has_moved_to() {
+    let mut world = world();
+    let colliders = [
+        (Collider::sphere([0.0; 3], 0.5), PI / 4.0),
+        (Collider::capsule([-0.5, 0.0, 0.0], [0.5, 0.0, 0.0], 0.25), 0.5 + PI / 16.0),
+        (Collider::cylinder([0.0, -0.5, 0.0], [0.0, 0.5, 0.0], 0.25), 0.5),
+        (Collider::cuboid([0.0; 3], [0.5, 1.2, 0.1]), 0.6),
+        (Collider::mesh(upright(0.8, 2, [0.0; 3])), 0.64),
+    ];
+    for (collider, area) in colliders {
+        let id = world.add_collider(&collider).unwrap();
+        world.move_collider(id, Pose::new([0.2, 0.0, 0.0], collider.pose.rotation)).unwrap();
+        world.step(1).unwrap();
+        let picture = Picture::take(&mut world, &head_on(Mode::Smooth), [200, 200]);
+        let pixels = picture.drawn().count() as f32;
+        let middle = picture.drawn().map(|(x, _)| x as f32 + 0.5).sum::<f32>() / pixels;
+        assert!((pixels / 1e4 / area - 1.0).abs() < 0.06, "{pixels} for {:?}", collider.shape);
+        assert!((middle - 120.0).abs() < 1.0, "{middle} for {:?}", collider.shape);
+        world.remove_collider(id).unwrap();
+    }
+}
+
+#[test]
+fn cloth_balls_and_colliders_cast_shadows_on_the_ground() {
+    let mut look = head_on(Mode::Smooth);
+    let red = vec![[1.0, 0.0, 0.0]];
+    (look.cloth_colors, look.particle_colors) = (red.clone(), red.clone());
+    (look.collider_colors, look.ground) = (red, Some(-0.6));
+    look.camera.as_mut().unwrap().pitch = 1.5;
+    let bare = Picture::take(&mut world(), &look, [100, 100]);
+
+    let mut worlds = [(); 3].map(|()| world());
+    worlds[0].add_cloth(&Cloth::new(Mesh::grid([0.35; 2], [2; 2]).unwrap())).unwrap();
+    let mut ball = still_particles(Dimensions::Three, vec![[0.0; 3]]);
+    (ball.half_size, ball.walls) = ([0.2; 3], [[-9.0; 3], [9.0; 3]]);
+    worlds[1].add_particles(&ball).unwrap();
+    worlds[2].add_collider(&Collider::sphere([0.0; 3], 0.2)).unwrap();
+    for world in &mut worlds {
+        let picture = Picture::take(world, &look, [100, 100]);
+        let is_shade =
+            |(now, bare): &(&[u8; 3], &[u8; 3])| now[0] <= now[2] && now[2] + 10 < bare[2];
+        let shaded = picture.pixels.iter().zip(&bare.pixels).filter(is_shade).count();
+        // Each covers about 300 pixels.
+        assert!((150..600).contains(&shaded), "{shaded} pixels for {world:?}");
+    }
 }

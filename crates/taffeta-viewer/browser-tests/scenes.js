@@ -9,6 +9,32 @@ import { Viewer, assertNear, eventually } from "./viewer.js";
 
 const isSquare = (color) => near(color, [0xff, 0x48, 0x34]);
 
+/** Without contact, all but the box would fall out of the picture. */
+const CONTACT_SCENE = `
+version = 1
+tick_rate = 10
+[look]
+camera = { target = [0, 0, 0], distance = 3, yaw = 0, pitch = 0.9, field_of_view = 0.82 }
+[[cloth]]
+grid = { size = [0.3, 0.3], vertices = [3, 3] }
+translate = [-0.4, 0.1, 0]
+color = [1, 0, 0]
+[[cloth]]
+grid = { size = [0.3, 0.3], vertices = [3, 3] }
+translate = [0.4, 0.1, 0]
+springs = {}
+color = [0, 1, 0]
+[[particles]]
+positions = [[0, 0.2, 0]]
+radius = 0.08
+restitution = 0
+walls = { min = [-50, -50, -50], max = [50, 50, 50] }
+color = [1, 1, 0]
+[[collider]]
+box = { min = [-0.7, -0.1, -0.7], max = [0.7, 0, 0.7] }
+color = [0, 0, 1]
+`;
+
 /** Counts the page's compute passes, and its reads of anything larger than a few figures. */
 function countGpuWork() {
   window.work = { computePasses: 0, largeReads: 0 };
@@ -85,6 +111,25 @@ describe("scenes", () => {
       }
     });
   }
+
+  it("cloth of both models and balls land on colliders, which are drawn", async (test) => {
+    const viewer = await Viewer.openFor(test);
+    await viewer.drop("contact.toml", CONTACT_SCENE);
+    await viewer.says(/^contact/m);
+    await viewer.run(0.8);
+    await viewer.key("p");
+    const picture = await viewer.picture();
+    const [fabric, springs, ball, box] = [
+      ([red, green, blue]) => red > 60 && green + blue < red / 2,
+      ([red, green, blue]) => green > 60 && red + blue < green / 2,
+      ([red, green, blue]) => Math.min(red, green) > 60 && blue < red / 4,
+      ([red, green, blue]) => blue > 60 && red + green < blue / 2,
+    ].map((matches) => picture.shape(matches));
+    for (const fallen of [fabric, springs, ball]) {
+      assert.ok(fallen.area > 50, JSON.stringify(fallen));
+      assert.ok(fallen.top > box.top && fallen.top < box.top + box.height, JSON.stringify(fallen));
+    }
+  });
 
   it("the timings add up", async (test) => {
     const viewer = await Viewer.openFor(test, { query: "scene=bounce&set=particles.0.count=70" });

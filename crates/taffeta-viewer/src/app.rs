@@ -3,7 +3,7 @@
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{self, CursorIcon, Order, Rect, Sense, Ui, WidgetInfo, accesskit::Role};
 use eframe::egui_wgpu::RenderState;
-use taffeta::{Gpu, Warning, interop};
+use taffeta::{Gpu, interop};
 use taffeta_render::interop::Renderer;
 use taffeta_scene::Scene;
 
@@ -166,12 +166,7 @@ impl Viewer {
         if self.notices.check(self.stage.advance()).is_none() {
             self.stage.paused = true;
         }
-        for warning in self.stage.world.take_warnings() {
-            // Nearly every cloth is softened, and the panel says by how much.
-            if !matches!(warning, Warning::Softened { .. }) {
-                self.notices.add(warning);
-            }
-        }
+        self.stage.take_warnings().into_iter().for_each(|warning| self.notices.add(warning));
     }
 
     fn draw(&mut self, pixels: egui::Vec2) {

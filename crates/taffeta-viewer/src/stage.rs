@@ -1,8 +1,9 @@
 //! The scene on show: its world, and everything about it that the user can change.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
+use std::mem::{Discriminant, discriminant};
 
-use taffeta::{ClothId, Fabric, Gpu, Result, Wind, World};
+use taffeta::{ClothId, Fabric, Gpu, Result, Warning, Wind, World};
 use taffeta_render::Look;
 use taffeta_scene::Scene;
 use web_time::Instant;
@@ -36,6 +37,8 @@ pub(crate) struct Stage {
     last_frame: Option<Instant>,
     /// The ticks of each frame whose cost is not yet known.
     unpriced: VecDeque<u32>,
+    /// The kinds of warning about the whole world that have come up.
+    told: HashSet<Discriminant<Warning>>,
 }
 
 impl Stage {
@@ -55,6 +58,7 @@ impl Stage {
             draft: None,
             last_frame: None,
             unpriced: VecDeque::new(),
+            told: HashSet::new(),
             scene,
             world,
         };
@@ -101,6 +105,15 @@ impl Stage {
                 self.timings.compute.push(ms);
             }
         }
+    }
+
+    /// Those worth showing. One about the whole world may come in every frame, and is shown once.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        let mut warnings = self.world.take_warnings();
+        // Nearly every cloth is softened, and the panel says by how much.
+        warnings.retain(|warning| !matches!(warning, Warning::Softened { .. }));
+        warnings.retain(|it| it.cloth().is_some() || self.told.insert(discriminant(it)));
+        warnings
     }
 
     pub fn toggle_pause(&mut self) {

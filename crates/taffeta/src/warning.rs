@@ -58,7 +58,8 @@ pub enum Warning {
         /// In how many steps, since the last such warning.
         steps: u32,
     },
-    /// So much was crushed or thrown into one place that contact could not check all of it.
+    /// Contact gave way: cloth was pulled apart between its pins and something else, or so much was
+    /// crushed into one place that not all of it could be checked.
     #[non_exhaustive]
     ContactOverload {
         /// In how many steps, since the last such warning.
@@ -128,8 +129,8 @@ impl fmt::Display for Warning {
             ),
             Self::ContactOverload { steps } => write!(
                 out,
-                "too much met in one place for contact to check in {steps} step(s), so cloth may \
-                 have crossed; look for pins or colliders that crush it, or a large thickness"
+                "contact gave way in {steps} step(s), so cloth may have crossed; look for pins or \
+                 colliders that crush it or pull it apart, or a large thickness"
             ),
         }
     }

@@ -15,6 +15,7 @@ pub fn warm_up(gpu: &Gpu) -> taffeta::Result<()> {
     }
     let mut cloth = Cloth::new(Mesh::grid([1.0, 1.0], [256, 256])?);
     cloth.pins.push(Pin::vertices(0..256));
+    cloth.self_collision = false;
     let mut world = World::new(gpu, Settings::default())?;
     world.add_cloth(&cloth)?;
     let start = Instant::now();

@@ -9,15 +9,19 @@ const MIXED_SCENE: &str = "version = 1
     [[cloth]]
     mesh = 'panel.obj'
     pin = [{ vertices = [3, 4] }]
+    self_collision = false
     [[cloth]]
     grid = { size = [2, 2], vertices = [3, 3] }
     pin = [{ grid = 'first_row' }]
     copies = { count = 3, spacing = [10, 20] }
+    self_collision = false
     [[particles]]
     positions = [[0, 0.5, 0.25]]
+    collide = false
     [[particles]]
     dimensions = 2
-    count = 4";
+    count = 4
+    collide = false";
 
 fn mixed_scene() -> Folder {
     let folder = Folder::new().with("panel.obj", PANEL);

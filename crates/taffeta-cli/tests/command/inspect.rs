@@ -29,7 +29,20 @@ fn every_listed_scene_prints_as_a_file_that_means_the_same() {
     let list = Folder::new().run("scenes");
     let names = list.lines().filter_map(|line| line.split(' ').next());
     let names: Vec<_> = names.collect();
-    assert_eq!(names, ["curtain", "flag", "sheet", "bounce"]);
+    assert_eq!(
+        names,
+        [
+            "curtain",
+            "flag",
+            "drape",
+            "tablecloth",
+            "pile",
+            "twist",
+            "trampoline",
+            "sheet",
+            "bounce"
+        ]
+    );
     for name in names {
         let folder = Folder::new();
         let text = folder.run(&format!("scenes {name}"));

@@ -2,13 +2,15 @@
 
 mod bake;
 mod bench;
+mod contact;
 mod failures;
 mod inspect;
 mod physics;
 
-use std::fs;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -19,6 +21,16 @@ const SMALL: &str = "--set cloth.0.grid.vertices=[8,8]";
 /// An upright square with UVs, after a vertex that no face uses.
 const PANEL: &str = "v 5 5 5\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n\
     vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 2/1 3/2 4/3 5/4\n";
+
+/// The folder of other people's meshes.
+fn corpus() -> Option<PathBuf> {
+    let folder = env::var_os("TAFFETA_CORPUS").map(PathBuf::from);
+    if folder.is_none() {
+        // The test harness would swallow `eprintln!`.
+        let _ = writeln!(io::stderr(), "skipped: TAFFETA_CORPUS is not set");
+    }
+    folder
+}
 
 struct Folder(TempDir);
 

@@ -1,10 +1,8 @@
-//! The reference scenes and a real garment, from the command line to NumPy, with default settings.
+//! The reference scenes and a real garment, from the command line to NumPy.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::{env, fs};
+use std::fs;
 
-use crate::Folder;
+use crate::{Folder, corpus};
 
 #[test]
 fn no_bounce_particle_leaves_the_walls() {
@@ -44,11 +42,7 @@ fn the_curtain_holds_its_strain_limit_and_sways_both_ways_for_a_minute() {
 
 #[test]
 fn a_cotton_skirt_pinned_at_its_waist_falls_and_barely_stretches() {
-    let Some(corpus) = env::var_os("TAFFETA_CORPUS").map(PathBuf::from) else {
-        // The test harness would swallow `eprintln!`.
-        let _ = writeln!(io::stderr(), "skipped: TAFFETA_CORPUS is not set");
-        return;
-    };
+    let Some(corpus) = corpus() else { return };
     let scene = "version = 1
         [[cloth]]
         mesh = 'skirt.obj'
@@ -56,7 +50,8 @@ fn a_cotton_skirt_pinned_at_its_waist_falls_and_barely_stretches() {
         pin = [{ box = { min = [-1, 0.099, -1], max = [1, 1, 1] } }]";
     let folder = Folder::new().with("skirt.toml", scene);
     fs::copy(corpus.join("garments/skirt4K.obj"), folder.path("skirt.obj")).unwrap();
-    folder.run("bake skirt.toml -o a.npz --seconds 2");
+    // With self-collision, a software GPU would take a quarter of an hour.
+    folder.run("bake skirt.toml -o a.npz --seconds 2 --set cloth.0.self_collision=false");
     folder.check_with_numpy(
         "
         bake = np.load('a.npz')

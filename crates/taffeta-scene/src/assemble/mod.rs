@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use taffeta::{Mesh, Settings, Shape};
 
 use crate::error::{Error, Result, Under};
-use crate::file::keys::SceneKeys;
+use crate::file::keys::{ParticleKeys, SceneKeys};
 use crate::{Scene, limits};
 
 /// Where a scene's meshes come from.
@@ -58,12 +58,14 @@ pub(crate) fn scene(name: String, keys: SceneKeys, meshes: Meshes) -> Result<Sce
     }
 
     limits::PARTICLE_SETS.check(keys.particles.len())?;
+    let listed = |keys: &ParticleKeys| keys.positions.as_ref().map_or(0, Vec::len) as u64;
+    let counts = keys.particles.iter().map(|keys| keys.count.map_or(listed(keys), u64::from));
+    limits::PARTICLES.check(counts.sum::<u64>())?;
     let mut particles = Vec::new();
     for (index, keys) in keys.particles.into_iter().enumerate() {
         look::add_particle_color(&mut look, keys.color);
         particles.push(particles::set(keys).under(index).under("particles")?);
     }
-    limits::PARTICLES.check(particles.iter().map(|set| set.count() as u64).sum::<u64>())?;
 
     Ok(Scene { name, settings, look, cloths, particles, colliders })
 }

@@ -137,8 +137,11 @@ proptest! {
     })]
 
     #[test]
-    fn a_damaged_scene_file(damages in damages()) {
-        let path = fixture("version-1.toml");
+    fn a_damaged_scene_file(
+        name in select(&["version-1.toml", "version-1-contact.toml"][..]),
+        damages in damages(),
+    ) {
+        let path = fixture(name);
         let bytes = damaged(&fs::read_to_string(&path).unwrap(), &damages);
         let name = path.to_str().unwrap();
         assert_sound(Scene::from_bytes(name, &bytes), name);

@@ -45,11 +45,29 @@ fn the_version_is_checked_before_any_other_key() {
 }
 
 #[test]
-fn contact_is_refused_as_not_supported_yet() {
-    for line in ["thickness = 0.002", "friction = 0.4", "self_collision = true", "[[collider]]"] {
-        let error = cloth_refusal(line);
-        assert!(matches!(error.kind(), ErrorKind::Unsupported(_)), "{error}");
-        assert_says(&error, &[":4:", "not supported yet"]);
+fn bad_contact_values_name_their_cause() {
+    let moving = |keys| format!("[[collider]]\nplane = {{}}\nmotion = {{ {keys} }}");
+    let cases: &[(&str, &[&str])] = &[
+        ("thickness = 0", &[":4:", "thickness", "(m)"]),
+        ("friction = -1", &[":4:", "friction", "-1"]),
+        ("[[collider]]", &["collider.0", "one shape"]),
+        ("[[collider]]\nplane = {}\nsphere.radius = 1", &["collider.0", "one shape"]),
+        ("[[collider]]\nsphere.radius = -1", &[":5:", "radius", "-1"]),
+        ("[[collider]]\nsphere = { centre = [0, 0, 0], radius = 1 }", &["`center`"]),
+        ("[[collider]]\nplane.normal = [0, 0, 0]", &[":5:", "normal"]),
+        ("[[collider]]\nbox = { min = [1, 1, 1], max = [0, 2, 2] }", &[":5:", "box"]),
+        ("[[collider]]\nmesh = 'absent.obj'", &["collider.0.mesh", "absent.obj"]),
+        (&moving("keyframes = []"), &[":6:", "keyframes"]),
+        (&moving("keyframes = [{ time = 2 }, { time = 1 }]"), &[":6:", "later"]),
+        (
+            &moving("keyframes = [{ time = 1, translate = [1, 0, 0] }], ending = 'repeat'"),
+            &["same place"],
+        ),
+        ("[[particles]]\ncount = 100000\nradius = 0.1", &["count", "fit"]),
+        ("[[particles]]\ncount = 1\nmass = 0", &[":6:", "mass", "kg"]),
+    ];
+    for (lines, phrases) in cases {
+        assert_says(&cloth_refusal(lines), phrases);
     }
 }
 

@@ -8,7 +8,7 @@ use taffeta::{Cloth, Gpu, Pin};
 
 use crate::meshes::{Meshing, Piece};
 use crate::plot::Figure;
-use crate::reading::{Reading, each};
+use crate::reading::{Reading, Target, each};
 use crate::rest::{self, Trial};
 use crate::{GRAVITY, Result};
 
@@ -72,9 +72,8 @@ fn measure_at(gpu: &Gpu, gammas: &[f64], meshings: &[Meshing]) -> Result<Vec<Rea
         Reading {
             case: format!("Cantilever H/W at Γ = {gamma}"),
             meshing,
-            expected: -exact.y / exact.x,
+            target: Target::Near(-exact.y / exact.x, 0.05),
             measured: outcome.at_rest.then_some(-tip.y / tip.x),
-            tolerance: 0.05,
             points: spine[1..].iter().map(|at| (at.x, at.y)).collect(),
         }
     };

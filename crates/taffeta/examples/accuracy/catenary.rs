@@ -5,7 +5,7 @@ use taffeta::{Cloth, Fabric, Gpu, Pin};
 
 use crate::meshes::{Meshing, Piece};
 use crate::plot::{Figure, sample};
-use crate::reading::{Reading, each};
+use crate::reading::{Reading, Target, each};
 use crate::rest::{self, Trial};
 use crate::{GRAVITY, Result};
 
@@ -44,9 +44,8 @@ pub fn measure(gpu: &Gpu, meshings: &[Meshing]) -> Result<Vec<Reading>> {
         Reading {
             case: format!("Sag / L between supports {span} L apart"),
             meshing,
-            expected: sag(span),
+            target: Target::Near(sag(span), 0.02),
             measured: outcome.at_rest.then_some(-spine[spine.len() / 2].y),
-            tolerance: 0.02,
             points: spine.iter().map(|at| (at.x - span / 2.0, at.y)).collect(),
         }
     };

@@ -1,12 +1,10 @@
 //! The drape coefficient: how much of a 30 cm disc's overhang, past an 18 cm table, casts a shadow.
-//!
-//! The part on the table is pinned, where the real test lets it lie. So this is a guide for fitting
-//! a fabric's bend, and passes or fails nothing.
+//! The disc lies loose on the table.
 
 use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use taffeta::{Cloth, Fabric, Gpu, Pin};
+use taffeta::{Cloth, Collider, Fabric, Gpu};
 
 use crate::Result;
 use crate::meshes::Piece;
@@ -30,7 +28,7 @@ const BANDS: [(&str, Fabric, [u32; 2]); 5] = [
 const SCAN: [f32; 9] = [0.125, 0.25, 0.5, 0.7, 1.0, 1.4, 2.0, 4.0, 8.0];
 
 fn disc() -> Piece {
-    Piece::ring(TABLE_RADIUS, CLOTH_RADIUS, EDGE)
+    Piece::disc(CLOTH_RADIUS, EDGE)
 }
 
 /// In %.
@@ -54,32 +52,36 @@ fn coefficient(triangles: &[[u32; 3]], positions: &[DVec3]) -> f64 {
     100.0 * shadow.len() as f64 * PIXEL * PIXEL / overhang
 }
 
-/// Each fabric's coefficient, as a cell of a table.
-fn measure(gpu: &Gpu, fabrics: impl Iterator<Item = Fabric>) -> Result<Vec<String>> {
-    let Piece { mesh, lines } = disc();
-    let trial = |fabric| {
-        let mut cloth = Cloth::new(mesh.clone());
-        cloth.fabric = fabric;
-        cloth.pins.push(Pin::vertices(lines[..2].concat()));
-        // Folds form and shift more slowly than the overhang swings.
-        Trial { cloth, frequency: 5.0, stillness: 2e-4, gather: None }
-    };
-    let cell = |outcome: rest::Outcome| {
-        let note = if outcome.at_rest { "" } else { " (moving)" };
-        format!("{:.0}%{note}", coefficient(&mesh.triangles, &outcome.positions))
-    };
-    Ok(rest::settle(gpu, fabrics.map(trial))?.into_iter().map(cell).collect())
+/// A fabric's coefficient, or `None` if it never comes to rest.
+fn measure(gpu: &Gpu, fabric: Fabric) -> Result<Option<f64>> {
+    let mut world = rest::vacuum(gpu)?;
+    let top = [0.0, -0.001, 0.0];
+    world.add_collider(&Collider::cylinder([0.0, -1.0, 0.0], top, TABLE_RADIUS as f32))?;
+    let mut cloth = Cloth::new(disc().mesh);
+    cloth.fabric = fabric;
+    let triangles = cloth.mesh.triangles.clone();
+    // Folds form and shift more slowly than the overhang swings.
+    let trial = Trial { cloth, frequency: 5.0, stillness: 2e-4, gather: None };
+    let outcome = rest::settle_in(world, [trial])?.into_iter().find(|outcome| outcome.at_rest);
+    Ok(outcome.map(|outcome| coefficient(&triangles, &outcome.positions)))
 }
 
-/// A Markdown table of the presets.
-pub fn presets(gpu: &Gpu) -> Result<String> {
-    let drapes = measure(gpu, BANDS.iter().map(|band| band.1))?;
+fn cell(drape: Option<f64>) -> String {
+    drape.map_or("never at rest".into(), |drape| format!("{drape:.0}%"))
+}
+
+/// A Markdown table of the presets, and how many are outside their bands.
+pub fn presets(gpu: &Gpu) -> Result<(String, usize)> {
     let mut table =
-        "| Preset | Bend, N·m | Drape | Published |\n| --- | --- | --- | --- |\n".into();
-    for ((name, fabric, [low, high]), drape) in BANDS.into_iter().zip(drapes) {
-        table += format!("| `{name}` | {:.1e} | {drape} | {low}–{high}% |\n", fabric.bend).as_str();
+        String::from("| Preset | Bend, N·m | Drape | Published |\n| --- | --- | --- | --- |\n");
+    let mut outside = 0;
+    for (name, fabric, [low, high]) in BANDS {
+        let drape = measure(gpu, fabric)?;
+        let band = f64::from(low)..=f64::from(high);
+        outside += usize::from(!drape.is_some_and(|drape| band.contains(&drape)));
+        table += &format!("| `{name}` | {:.1e} | {} | {low}–{high}% |\n", fabric.bend, cell(drape));
     }
-    Ok(table)
+    Ok((table, outside))
 }
 
 /// A Markdown table of the presets, with their bend scaled.
@@ -88,7 +90,9 @@ pub fn scan(gpu: &Gpu) -> Result<String> {
         fabric.bend *= factor;
         fabric
     };
-    let drapes = measure(gpu, BANDS.iter().flat_map(|band| SCAN.map(|by| scaled(band.1, by))))?;
+    let fabrics = BANDS.iter().flat_map(|band| SCAN.map(|by| scaled(band.1, by)));
+    let drapes =
+        fabrics.map(|fabric| measure(gpu, fabric).map(cell)).collect::<Result<Vec<_>>>()?;
     let factors = SCAN.map(|factor| format!("× {factor}")).join(" | ");
     let rule = " --- |".repeat(SCAN.len() + 3);
     let mut table = format!("| Preset | Bend, N·m | {factors} | Published |\n|{rule}\n");

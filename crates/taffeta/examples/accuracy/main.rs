@@ -10,6 +10,7 @@ mod meshes;
 mod plot;
 mod reading;
 mod rest;
+mod slope;
 mod spin;
 mod stretch;
 mod terminal;
@@ -34,7 +35,7 @@ const GRAVITY: f64 = 9.81;
 const USAGE: &str = "\
 Usage: accuracy [OPTIONS] [TOPIC]...
 
-Topics: fall, stretch, catenary, cantilever, spin, terminal, drape. All by default.
+Topics: fall, stretch, catenary, cantilever, slope, spin, terminal, drape. All by default.
 
   --plots FOLDER  Write SVG plots there
   --cells N       Cells in a metre of the coarser meshes, a multiple of 4; 40 by default
@@ -46,11 +47,12 @@ struct Topic {
     figure: Option<fn() -> Figure>,
 }
 
-const TOPICS: [Topic; 6] = [
+const TOPICS: [Topic; 7] = [
     Topic { name: "fall", measure: fall::measure, figure: None },
     Topic { name: "stretch", measure: stretch::measure, figure: Some(stretch::figure) },
     Topic { name: "catenary", measure: catenary::measure, figure: Some(catenary::figure) },
     Topic { name: "cantilever", measure: cantilever::measure, figure: Some(cantilever::figure) },
+    Topic { name: "slope", measure: slope::measure, figure: None },
     Topic { name: "spin", measure: spin::measure, figure: None },
     Topic { name: "terminal", measure: terminal::measure, figure: Some(terminal::figure) },
 ];
@@ -126,7 +128,9 @@ fn run(options: &Options) -> Result<()> {
         }
     }
     if options.wants("drape") {
-        print!("\n{}", drape::presets(&gpu)?);
+        let (table, outside) = drape::presets(&gpu)?;
+        print!("\n{table}");
+        failures += outside;
     }
     if options.scan {
         print!("\n{}", drape::scan(&gpu)?);

@@ -81,23 +81,24 @@ impl Piece {
         if irregular { piece.shuffled(&mut random) } else { piece }
     }
 
-    /// An irregular ring around the origin, with edges about `edge` m long. Its lines are circles:
-    /// the second has the `inner` radius and the last the `outer`.
-    pub fn ring(inner: f64, outer: f64, edge: f64) -> Self {
+    /// An irregular disc around the origin, with edges about `edge` m long. Its lines are circles.
+    pub fn disc(outer: f64, edge: f64) -> Self {
         let mut random = fastrand::Rng::with_seed(SEED);
-        let last = ((outer - inner) / edge).round() as i32;
-        let (mut points, mut lines) = (Vec::new(), Vec::<Vec<u32>>::new());
-        for circle in -1..=last {
-            let radius = inner + (outer - inner) * f64::from(circle) / f64::from(last);
+        let last = (outer / edge).round() as i32;
+        let (mut points, mut lines) = (vec![DVec3::ZERO], vec![vec![0]]);
+        for circle in 1..=last {
+            let radius = outer * f64::from(circle) / f64::from(last);
             let (first, count) = (points.len() as u32, (TAU * radius / edge).round() as u32);
             for at in 0..count {
                 let angle = TAU * (f64::from(at) + jitter(&mut random)) / f64::from(count);
-                let stray = if 0 < circle && circle < last { jitter(&mut random) } else { 0.0 };
+                let stray = if circle < last { jitter(&mut random) } else { 0.0 };
                 points.push(DVec3::new(angle.cos(), 0.0, angle.sin()) * (radius + stray * edge));
             }
             lines.push((first..first + count).collect());
         }
         let triangles = lines.windows(2).flat_map(|two| stitch(&points, &two[0], &two[1]));
+        // The circle of one point has no edge to stand on.
+        let triangles = triangles.filter(|corners| corners[0] != corners[1]);
         Self::new(&points, triangles.collect(), lines).shuffled(&mut random)
     }
 
@@ -195,8 +196,8 @@ fn stitch(points: &[DVec3], inner: &[u32], outer: &[u32]) -> Vec<[u32; 3]> {
 #[test]
 fn irregular_pieces_are_sound_and_have_no_grid_left() -> crate::Result<()> {
     let square = Piece::square(Meshing { cells: 20, irregular: true });
-    let ring = Piece::ring(0.09, 0.15, 0.005);
-    for (piece, area) in [(square, 1.0), (ring, TAU / 2.0 * (0.15 * 0.15 - 0.085 * 0.085))] {
+    let disc = Piece::disc(0.15, 0.005);
+    for (piece, area) in [(square, 1.0), (disc, TAU / 2.0 * 0.15 * 0.15)] {
         let start = piece.start();
         let (mut covered, mut fans) = (0.0, vec![0; start.len()]);
         for triangle in &piece.mesh.triangles {

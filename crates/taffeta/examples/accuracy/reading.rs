@@ -2,32 +2,40 @@
 
 use crate::meshes::Meshing;
 
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// A value, and the share of it that the error may be.
+    Near(f64, f64),
+    /// The value is zero, and the error may be this much.
+    Under(f64),
+}
+
 pub struct Reading {
     /// Readings of one case on different meshes share a row of the table.
     pub case: String,
     pub meshing: Meshing,
-    pub expected: f64,
+    pub target: Target,
     /// `None` if the cloth never came to rest.
     pub measured: Option<f64>,
-    /// A share of the expected value.
-    pub tolerance: f64,
     /// Points for the topic's figure.
     pub points: Vec<(f64, f64)>,
 }
 
 impl Reading {
-    fn error(&self) -> Option<f64> {
-        self.measured.map(|measured| measured / self.expected - 1.0)
-    }
-
     pub fn passes(&self) -> bool {
-        self.error().is_some_and(|error| error.abs() <= self.tolerance)
+        self.measured.is_some_and(|measured| match self.target {
+            Target::Near(value, share) => (measured / value - 1.0).abs() <= share,
+            Target::Under(most) => measured.abs() < most,
+        })
     }
 
     fn cell(&self) -> String {
-        let text = match self.measured.zip(self.error()) {
-            Some((measured, error)) => format!("{measured:.4} ({:+.2}%)", 100.0 * error),
-            None => "never at rest".into(),
+        let text = match (self.measured, self.target) {
+            (Some(measured), Target::Near(value, _)) => {
+                format!("{measured:.4} ({:+.2}%)", 100.0 * (measured / value - 1.0))
+            }
+            (Some(measured), Target::Under(_)) => format!("{measured:.4}"),
+            (None, _) => "never at rest".into(),
         };
         if self.passes() { text } else { format!("**{text}**") }
     }
@@ -41,10 +49,14 @@ pub fn table_head(meshings: &[Meshing]) -> String {
 
 pub fn table_rows(readings: &[Reading]) -> String {
     let row = |readings: &[Reading]| {
-        let Reading { case, expected, tolerance, .. } = &readings[0];
+        let Reading { case, target, .. } = &readings[0];
+        let (expected, within) = match *target {
+            Target::Near(value, share) => (value, format!("{}%", 100.0 * share)),
+            Target::Under(most) => (0.0, most.to_string()),
+        };
         let cells: String = readings.iter().map(|one| format!(" {} |", one.cell())).collect();
         let result = if readings.iter().all(Reading::passes) { "pass" } else { "**FAIL**" };
-        format!("| {case} | {expected:.4} |{cells} {}% | {result} |\n", 100.0 * tolerance)
+        format!("| {case} | {expected:.4} |{cells} {within} | {result} |\n")
     };
     readings.chunk_by(|a, b| a.case == b.case).map(row).collect()
 }
@@ -66,9 +78,8 @@ fn a_reading_fails_when_it_is_off_or_missing() {
     let reading = |measured| Reading {
         case: "Case".into(),
         meshing: Meshing::both(8)[0],
-        expected: 2.0,
+        target: Target::Near(2.0, 0.05),
         measured,
-        tolerance: 0.05,
         points: Vec::new(),
     };
     assert!(reading(Some(1.91)).passes());

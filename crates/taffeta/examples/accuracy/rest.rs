@@ -79,9 +79,20 @@ pub fn step(world: &mut World, ticks: u32) -> Result<taffeta::Frame> {
     }
 }
 
-/// The trials share one world, and so their dispatches. Each leaves it when it is at rest.
+/// The trials share one world, and so their dispatches. They lie in one place, without contact.
 pub fn settle(gpu: &Gpu, trials: impl IntoIterator<Item = Trial>) -> Result<Vec<Outcome>> {
-    let mut world = vacuum(gpu)?;
+    let without_contact = |mut trial: Trial| {
+        trial.cloth.self_collision = false;
+        trial
+    };
+    settle_in(vacuum(gpu)?, trials.into_iter().map(without_contact))
+}
+
+/// Each trial leaves the world when it is at rest.
+pub fn settle_in(
+    mut world: World,
+    trials: impl IntoIterator<Item = Trial>,
+) -> Result<Vec<Outcome>> {
     let mut all = Vec::new();
     for mut trial in trials {
         trial.cloth.damping = 2.0 * trial.frequency as f32;

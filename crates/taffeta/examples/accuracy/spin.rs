@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use taffeta::{Cloth, Gpu};
 
 use crate::meshes::{Meshing, Piece, centre_of_mass, widen};
-use crate::reading::Reading;
+use crate::reading::{Reading, Target};
 use crate::{Result, rest};
 
 /// In m/s: along the sheet and out of it, so that it both spins and tumbles.
@@ -54,9 +54,8 @@ pub fn measure(gpu: &Gpu, meshings: &[Meshing]) -> Result<Vec<Reading>> {
             readings.push(Reading {
                 case: format!("{name} kept for 2 s"),
                 meshing,
-                expected: 1.0,
+                target: Target::Near(1.0, tolerance),
                 measured: changes.max_by(f64::total_cmp).map(|worst| 1.0 - worst),
-                tolerance,
                 points: Vec::new(),
             });
         }

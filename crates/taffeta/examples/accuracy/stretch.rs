@@ -8,7 +8,7 @@ use taffeta::{Cloth, Fabric, Gpu, Pin};
 
 use crate::meshes::{Meshing, Piece};
 use crate::plot::{Figure, sample};
-use crate::reading::{Reading, each};
+use crate::reading::{Reading, Target, each};
 use crate::rest::{self, Trial};
 use crate::{GRAVITY, Result};
 
@@ -57,9 +57,8 @@ pub fn measure(gpu: &Gpu, meshings: &[Meshing]) -> Result<Vec<Reading>> {
         Reading {
             case: format!("Hanging strip lengthens along the {thread} by {expected} L"),
             meshing,
-            expected,
+            target: Target::Near(expected, 0.05),
             measured: points.last().map(|end| end.1).filter(|_| outcome.at_rest),
-            tolerance: 0.05,
             points,
         }
     };

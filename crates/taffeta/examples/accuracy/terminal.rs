@@ -5,7 +5,7 @@ use taffeta::{Cloth, Fabric, Gpu, Settings, World};
 
 use crate::meshes::{Meshing, Piece, centre_of_mass, widen};
 use crate::plot::{Figure, sample};
-use crate::reading::{Reading, each};
+use crate::reading::{Reading, Target, each};
 use crate::{GRAVITY, Result, rest};
 
 const FABRICS: [(&str, Fabric); 2] = [("cotton", Fabric::COTTON), ("denim", Fabric::DENIM)];
@@ -26,14 +26,15 @@ pub fn measure(gpu: &Gpu, meshings: &[Meshing]) -> Result<Vec<Reading>> {
         let piece = Piece::square(meshing);
         let shares = piece.mass_shares();
         let mut cloth = Cloth::new(piece.mesh);
+        // They all fall from one place.
+        cloth.self_collision = false;
         cloth.fabric = fabric;
         sheets.push((world.add_cloth(&cloth)?, shares, 0.0));
         readings.push(Reading {
             case: format!("Terminal speed of {name}, m/s"),
             meshing,
-            expected: terminal_speed(fabric),
+            target: Target::Near(terminal_speed(fabric), 0.05),
             measured: None,
-            tolerance: 0.05,
             points: Vec::new(),
         });
     }

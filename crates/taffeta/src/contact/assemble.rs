@@ -43,6 +43,7 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
             restitution: hull.restitution,
             body: if hull.role == Role::Collider { NONE } else { body },
             zone: NONE,
+            loose_for: if hull.is_pinned { 0 } else { NONE },
             ..Point::default()
         };
         for own in 0..hull.points {

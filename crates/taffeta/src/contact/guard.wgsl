@@ -80,7 +80,7 @@ fn would_meet(sweep: Sweep, is_solid: bool) -> bool {
 }
 
 fn visit(sweep: Sweep, is_solid: bool) {
-    if would_meet(sweep, is_solid) {
+    if would_meet(sweep, is_solid) && !any_is_loose(points_of(sweep.pair)) {
         join(sweep, is_solid);
     }
 }

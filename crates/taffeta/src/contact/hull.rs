@@ -13,7 +13,7 @@ const THICKNESS_IN_EDGES: [f32; 2] = [0.25, 0.02];
 const THICKEST_DEFAULT: f32 = 0.005;
 /// Twice this and the thickness stay under the distance to a vertex's neighbours, which then need
 /// no pairs.
-const SKIN_IN_EDGES: f32 = 0.15;
+pub(super) const SKIN_IN_EDGES: f32 = 0.15;
 
 pub(crate) fn check_friction(friction: f32) -> Result<()> {
     error::within("friction", friction, 0.0..=100.0)
@@ -25,6 +25,7 @@ pub(crate) struct Coat {
     pub thickness: Option<f32>,
     pub friction: f32,
     pub self_collision: bool,
+    pub is_pinned: bool,
 }
 
 impl Coat {
@@ -59,6 +60,7 @@ pub(crate) struct Hull {
     pub(super) skin: f32,
     pub(super) friction: f32,
     pub(super) restitution: f32,
+    pub(super) is_pinned: bool,
 }
 
 impl Hull {
@@ -75,6 +77,7 @@ impl Hull {
             skin: SKIN_IN_EDGES * edge,
             friction: coat.friction,
             restitution: 0.0,
+            is_pinned: coat.is_pinned,
         }
     }
 
@@ -89,6 +92,7 @@ impl Hull {
             skin: particles.radius() / 2.0,
             friction: particles.friction,
             restitution: particles.restitution,
+            is_pinned: false,
         }
     }
 
@@ -103,6 +107,7 @@ impl Hull {
             skin,
             friction,
             restitution: 0.0,
+            is_pinned: false,
         }
     }
 }

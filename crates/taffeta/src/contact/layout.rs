@@ -1,5 +1,6 @@
 //! Contact's data, as host and shaders share it.
 
+use super::hull::SKIN_IN_EDGES;
 use crate::gpu::{Shared, shared_struct};
 
 /// How often the contacts of a step are pushed apart.
@@ -102,7 +103,8 @@ shared_struct! {
         fan: [u32; 2],
         /// Twice its zone's root, plus one if something holds the zone; or `NONE`.
         zone: u32,
-        padding: u32,
+        /// For how many more steps it meets nothing. `NONE` for what is never let go.
+        loose_for: u32,
     }
 }
 
@@ -183,7 +185,8 @@ pub(super) fn own_wgsl() -> String {
         ("OVERLOADS", OVERLOADS as u32),
         ("FIRST_CROSSINGS", FIRST_CROSSINGS as u32),
     ];
-    let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
+    let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
+        + &format!("const SKIN_IN_EDGES = {SKIN_IN_EDGES:?};\n");
     let structs = [Face::wgsl(), Solid::wgsl(), Contact::wgsl(), Pass::wgsl()].concat();
     let functions = concat!(
         include_str!("buffers.wgsl"),

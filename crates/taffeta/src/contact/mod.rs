@@ -21,6 +21,8 @@ mod hull;
 mod layout;
 mod obstacles;
 mod stages;
+#[cfg(test)]
+mod twin;
 mod watch;
 
 pub(crate) use hull::{Coat, DEFAULT_FRICTION, Hull, check_friction};
@@ -37,7 +39,7 @@ use obstacles::Obstacles;
 use stages::{Slot, Stages};
 use std::collections::BTreeMap;
 
-/// Steps a second. Between the two, contact takes every step that the stiffest fabric does.
+/// Steps a second. Between the two, contact takes as many as the stiffest fabric needs.
 const STEP_RATES: [u32; 2] = [360, 3600];
 /// The room that pairs and contacts start with, for each vertex and in all.
 const FIRST_ROOM: [[u64; 2]; 2] = [[24, 1 << 18], [8, 1 << 16]];
@@ -55,7 +57,7 @@ pub(crate) struct Movers {
     pub fabric: Vec<Hull>,
     pub springs: Vec<Hull>,
     pub balls: Vec<Hull>,
-    /// The most steps that any fabric takes in a tick.
+    /// The most steps that any fabric needs in a tick.
     pub fabric_steps: u32,
 }
 
@@ -73,7 +75,6 @@ pub(crate) struct Contact {
     room: [wgpu::Buffer; 2],
     report: wgpu::Buffer,
     obstacles: Obstacles,
-    lanes: u32,
     stages: Option<Stages>,
     /// The ticks since it was laid out.
     ticks: u64,
@@ -158,11 +159,6 @@ impl Contact {
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
             obstacles: Obstacles::new(gpu, colliders),
-            lanes: if is_software {
-                setup.faces.min(1 << 21)
-            } else {
-                (4 * setup.faces).min(1 << 18)
-            },
             stages: None,
             ticks: 0,
         };
@@ -243,7 +239,7 @@ impl Contact {
     /// Corrects what the movers have offered for this step of the tick.
     pub fn resolve(&self, recorder: &mut Recorder, step: u32) {
         if let Some(stages) = &self.stages {
-            stages.record(recorder, &self.setup, self.lanes, self.ticks == 1 && step == 0);
+            stages.record(recorder, &self.setup, self.ticks == 1 && step == 0);
         }
     }
 

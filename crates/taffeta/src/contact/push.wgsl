@@ -59,6 +59,24 @@ fn contact_push(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroup
     }
 }
 
+// Pins and colliders both go where they are told, so cloth that they pull apart must slip from one.
+// It does for this long, in s, once an edge is twice its length and two typical edges more.
+const LOOSE_SECONDS = 0.1;
+
+fn let_go_if_torn(point: u32) {
+    let slack = 2.0 * points[point].skin / SKIN_IN_EDGES;
+    for (var at = points[point].fan.x; at < points[point].fan.y; at++) {
+        let corners = faces[atomicLoad(&lists[setup.first_fan + at])].corners;
+        for (var corner = 0u; corner < 3u; corner++) {
+            let other = corners[corner];
+            if distance(points[point].at, points[other].at) > 2.0 * distance(points[point].rest, points[other].rest) + slack {
+                points[point].loose_for = u32(LOOSE_SECONDS / setup.seconds) + 2u;
+                atomicStore(&work.control.cut_short, 1u);
+            }
+        }
+    }
+}
+
 @compute @workgroup_size(LANES)
 fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
     let point = id.x;
@@ -67,11 +85,14 @@ fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
     }
     if is_stale() {
         points[point].path_start = points[point].at;
-        points[point].path_pace = points[point].way;
+        points[point].path_pace = pace_of(point);
     }
     let pushed = moved(point, PASSES - 1u);
     points[point].pushed = pushed;
     if any(pushed != vec3f()) {
         redirect(point, points[point].way + pushed, false);
+    }
+    if points[point].loose_for == 0u && length(pushed) > 0.1 * points[point].skin {
+        let_go_if_torn(point);
     }
 }

@@ -61,8 +61,8 @@ fn contact_crown(@builtin(local_invocation_index) lane: u32) {
 
 fn may_touch(pair: vec4u, reach: f32) -> bool {
     var sweep = mesh_sweep(pair);
-    sweep.way *= next_life();
     let p = points_of(pair);
+    sweep.way = from_first(pace_of(p.x), pace_of(p.y), pace_of(p.z), pace_of(p.w)) * next_life();
     let range = MARGIN * reach + points[p.x].skin + points[p.w].skin;
     var time = 0.0;
     for (var advance = 0u; advance < MOST_ADVANCES; advance++) {

@@ -59,6 +59,10 @@ fn excess_of(point: u32, position: vec3f, age: u32) -> f32 {
     return length(position - expected) - points[point].skin;
 }
 
+fn is_loose(point: u32) -> bool {
+    return points[point].loose_for != 0u && points[point].loose_for != NONE;
+}
+
 // A model says where a point would go in this step, if nothing were in its way.
 fn offer(point: u32, way: vec3f, inverse_mass: f32) {
     points[point].way = way;
@@ -67,6 +71,10 @@ fn offer(point: u32, way: vec3f, inverse_mass: f32) {
     let at = points[point].at;
     if max(excess_of(point, at, age), excess_of(point, at + way, age + 1u)) > 0.0 {
         atomicStore(&work.control.fresh, 0u);
+    }
+
+    if is_loose(point) {
+        points[point].loose_for--;
     }
 
     let tally = &work.tallies[point];

@@ -36,6 +36,8 @@ pub(super) struct Stages {
     merge: Stage,
     recheck: Stage,
     settle: Stage,
+    /// How many invocations share a list of unknown length, and how many share the faces.
+    lanes: [u32; 2],
 }
 
 impl Stages {
@@ -85,25 +87,29 @@ impl Stages {
                 None,
             ),
             push: (0..PASSES).map(pass).collect(),
-            apply: stage("contact_apply", &push, &[Setup, Points, Work, Lists]),
+            apply: stage("contact_apply", &push, &[Setup, Points, Work, Lists, Faces]),
             guard: stage("contact_guard", &guard, &[&checking[..], &[Pairs]].concat()),
             merge: stage("contact_merge", &guard, &[Setup, Points, Work, Lists]),
             recheck: stage("contact_recheck", &guard, &checking),
             settle: stage("contact_settle", &guard, &[&checking[..], &[Report]].concat()),
+            // A software driver pays for every invocation, busy or not.
+            lanes: match (gpu.kind, contact.setup.faces) {
+                (wgpu::DeviceType::Cpu, faces) => [faces.div_ceil(8), faces.min(1 << 21)],
+                (_, faces) => [(4 * faces).min(1 << 18), faces.min(1 << 21)],
+            },
         }
     }
 
-    /// `lanes` is how many invocations share a list of unknown length.
-    pub fn record(&self, recorder: &mut Recorder, setup: &layout::Setup, lanes: u32, audit: bool) {
-        let spread = [lanes.div_ceil(FEW_LANES), 1];
+    pub fn record(&self, recorder: &mut Recorder, setup: &layout::Setup, audit: bool) {
+        let [spread, each_face] = self.lanes.map(|lanes| [lanes.div_ceil(FEW_LANES), 1]);
         recorder.each(&self.carry, setup.points - setup.first_collider_point);
         if setup.leaves > 0 {
             recorder.each(&self.leaves, setup.leaves);
             recorder.groups(&self.crown, [u32::from(setup.depth > 5), 1]);
-            recorder.groups(&self.search, spread);
+            recorder.groups(&self.search, each_face);
         }
         if audit {
-            recorder.groups(&self.audit, spread);
+            recorder.groups(&self.audit, each_face);
         }
         recorder.groups(&self.touch, spread);
         self.push.iter().for_each(|pass| recorder.groups(pass, spread));

@@ -35,6 +35,10 @@ fn points_of(pair: vec4u) -> vec4u {
     return vec4u(pair.x & POINT_MASK, pair.yz, select(pair.w, pair.z, kind_of(pair) >= VERTEX_SOLID));
 }
 
+fn any_is_loose(p: vec4u) -> bool {
+    return is_loose(p.x) || is_loose(p.y) || is_loose(p.z) || is_loose(p.w);
+}
+
 fn from_first(a: vec3f, b: vec3f, c: vec3f, d: vec3f) -> mat4x3f {
     return mat4x3f(vec3f(), b - a, c - a, d - a);
 }

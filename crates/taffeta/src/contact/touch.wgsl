@@ -32,7 +32,7 @@ fn visit(sweep: Sweep, is_solid: bool) {
     let p = points_of(sweep.pair);
     let inverse_masses = vec4f(points[p.x].inverse_mass, points[p.y].inverse_mass, points[p.z].inverse_mass, points[p.w].inverse_mass);
     let levers = gap.weights * inverse_masses;
-    if all(levers == vec4f()) {
+    if all(levers == vec4f()) || any_is_loose(p) {
         return;
     }
 

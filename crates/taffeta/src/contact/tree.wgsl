@@ -13,15 +13,26 @@ fn joined(a: mat3x4f, b: mat3x4f) -> mat3x4f {
     return mat3x4f(min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2]));
 }
 
-fn point_box(point: u32, steps: f32, margin: f32) -> mat3x4f {
+fn point_box(point: u32, way: vec3f, margin: f32) -> mat3x4f {
     let now = points[point].at;
-    let later = now + points[point].way * steps;
+    let later = now + way;
     return transpose(mat4x3f(now - margin, later - margin, -now - margin, -later - margin));
+}
+
+fn corners_box(p: vec3u, ways: mat3x3f, margin: f32) -> mat3x4f {
+    return joined(joined(point_box(p.x, ways[0], margin), point_box(p.y, ways[1], margin)), point_box(p.z, ways[2], margin));
 }
 
 fn face_box(face: Face, steps: f32, margin: f32) -> mat3x4f {
     let p = face.corners;
-    return joined(joined(point_box(p.x, steps, margin), point_box(p.y, steps, margin)), point_box(p.z, steps, margin));
+    return corners_box(p, mat3x3f(points[p.x].way, points[p.y].way, points[p.z].way) * steps, margin);
+}
+
+// The way that a point is expected to go in each step: what rests is pushed back every time. This
+// step's own way stays within its skin of that.
+fn pace_of(point: u32) -> vec3f {
+    let pushed = points[point].pushed;
+    return points[point].way + pushed * min(1.0, 0.9 * points[point].skin / (length(pushed) + 1e-20));
 }
 
 // How many steps ahead the pairs that are found in this step must look.
@@ -31,8 +42,9 @@ fn next_life() -> f32 {
 
 // Around everywhere that a face can touch while its points keep to their paths.
 fn leaf_box(face: Face) -> mat3x4f {
-    let point = face.corners.x;
-    return face_box(face, next_life(), MARGIN * points[point].radius + points[point].skin);
+    let p = face.corners;
+    let ways = mat3x3f(pace_of(p.x), pace_of(p.y), pace_of(p.z)) * next_life();
+    return corners_box(p, ways, MARGIN * points[p.x].radius + points[p.x].skin);
 }
 
 fn apart(own: vec4f, node: vec4f, times: vec2f) -> bool {

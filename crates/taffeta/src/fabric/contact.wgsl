@@ -45,6 +45,16 @@ fn fabric_offer(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// A tether moves a node and gives it no speed, so undoing that must give none either. A node is left
+// at most this much faster, in m/s, than the way that it really went.
+const MOST_SURPLUS = 1.0;
+
+fn speed_gained(node: Node, way: vec3f, change: vec3f) -> vec3f {
+    let along = change / (length(change) + 1e-20);
+    let undone = dot(node.velocity - way / setup.seconds, along) - MOST_SURPLUS;
+    return change / setup.seconds - along * clamp(undone, 0.0, length(change) / setup.seconds);
+}
+
 @compute @workgroup_size(LANES)
 fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= setup.first_spring_point {
@@ -54,7 +64,7 @@ fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     var node = stepped(id.x, piece);
     let change = correction(id.x);
     node.position += vec3i(round(change / piece.quantum));
-    node.velocity += change / setup.seconds;
+    node.velocity += speed_gained(node, points[id.x].way, change);
     nodes[id.x] = node;
     if !exceeds(node.velocity, RUNAWAY) {
         mark(id.x, node, piece, points[id.x].at + points[id.x].way);

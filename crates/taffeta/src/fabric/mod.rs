@@ -115,7 +115,7 @@ impl Cloth {
 
     pub(crate) fn coat(&self) -> Coat {
         let Self { thickness, friction, self_collision, .. } = *self;
-        Coat { thickness, friction, self_collision }
+        Coat { thickness, friction, self_collision, is_pinned: !self.pins.is_empty() }
     }
 
     pub(crate) fn analyse(&self) -> Result<(Topology, PinTrack)> {

@@ -17,7 +17,7 @@ const DAMPING_LIMIT: f64 = 0.4;
 /// The highest (ω·substep)² of in-plane vibration: just under where it would be unstable. In a short
 /// step, bending adds to it.
 fn membrane_limit(substeps_in_step: u32) -> f64 {
-    let share = if substeps_in_step < 4 { 0.91 } else { 0.97 };
+    let share = if substeps_in_step < SHORT_STEP { 0.91 } else { 0.97 };
     share * 4.0 / (1.0 + 2.0 * LOOKAHEAD)
 }
 
@@ -47,6 +47,9 @@ const MOST_STEPS: f64 = 8192.0;
 /// The substeps that a step may have. With one, bending and membrane would have to share their
 /// limits; more would leave bending too few steps; and each of these splits into shallow runs.
 const SUBSTEPS_IN_STEP: [u32; 8] = [2, 3, 4, 6, 8, 9, 10, 12];
+/// The fewest that keep the membrane's whole limit. With more between two steps of contact, taut
+/// cloth would pull further through what holds it than contact can push back.
+const SHORT_STEP: u32 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
@@ -129,9 +132,7 @@ impl Demand {
             let step = tick_seconds / steps;
             Plan { steps: steps as u32, runs: 1, substeps: in_step, step }.in_runs_of(deepest_run)
         });
-        // Measured, in the time of a substep: a kick takes about ten, and starting a run five.
-        let cost = |plan: &Plan| plan.steps * (10 + plan.runs * (5 + plan.substeps));
-        plans.into_iter().min_by_key(cost).unwrap_or(plans[0])
+        plans.into_iter().min_by_key(Plan::cost).unwrap_or(plans[0])
     }
 
     pub fn caps(&self, cloth: &Cloth, model: &Model, plan: Plan) -> Vec<Caps> {
@@ -182,11 +183,28 @@ impl Plan {
         Self { runs, substeps: in_step / runs, ..self }
     }
 
-    /// One of this many equal slices of the tick. Its steps may be shorter, which is always stable.
+    /// How often in a tick contact must act to hold this cloth.
+    pub fn contact_steps(&self) -> u32 {
+        self.steps.max((self.steps * self.runs * self.substeps).div_ceil(SHORT_STEP))
+    }
+
+    /// One of this many equal slices of the tick. Its steps and substeps are no longer than the
+    /// whole's, so it is as stable.
     pub fn slice(self, slices: u32) -> Self {
-        let steps = self.steps.div_ceil(slices);
-        let step = self.step * (f64::from(self.steps) / f64::from(steps * slices));
-        Self { steps, step, ..self }
+        let in_step = self.runs * self.substeps;
+        let with = |substeps: u32| {
+            let steps = (self.steps * in_step).div_ceil(slices * substeps);
+            let step = self.step * (f64::from(self.steps) / f64::from(steps * slices));
+            Self { steps, runs: 1, substeps, step }.in_runs_of(self.substeps)
+        };
+        let shorter = SUBSTEPS_IN_STEP.into_iter().filter(|n| (SHORT_STEP..in_step).contains(n));
+        let shorter = shorter.filter(|_| slices > 1).map(with);
+        shorter.chain([with(in_step)]).min_by_key(Self::cost).unwrap_or(self)
+    }
+
+    /// Measured, in the time of a substep: a kick takes about ten, and starting a run five.
+    fn cost(&self) -> u32 {
+        self.steps * (10 + self.runs * (5 + self.substeps))
     }
 
     /// In s.
@@ -216,6 +234,25 @@ mod tests {
         match half_trace.powi(2) - determinant {
             real if real >= 0.0 => half_trace.abs() + real.sqrt(),
             _ => determinant.sqrt(),
+        }
+    }
+
+    #[test]
+    fn slices_fill_the_tick_with_steps_that_are_as_stable_as_the_wholes() {
+        let counts = |most| (1..=most).flat_map(|a| (1..=60).map(move |b| (a, b)));
+        for (in_step, depth) in SUBSTEPS_IN_STEP.into_iter().flat_map(|n| [(n, 2), (n, 5), (n, 12)])
+        {
+            for (steps, slices) in counts(40) {
+                let step = 1.0 / f64::from(steps);
+                let whole = Plan { steps, runs: 1, substeps: in_step, step }.in_runs_of(depth);
+                let part = whole.slice(slices);
+                let own = part.runs * part.substeps;
+                assert!((part.step * f64::from(part.steps * slices) - 1.0).abs() < 1e-12);
+                assert!(part.step <= step + 1e-12 && part.substep() <= whole.substep() + 1e-12);
+                assert!(membrane_limit(own) >= membrane_limit(in_step));
+                assert!(bending_limit(own) >= bending_limit(in_step));
+                assert!(part.substeps <= whole.substeps, "its halos are only so deep");
+            }
         }
     }
 

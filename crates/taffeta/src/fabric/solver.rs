@@ -153,9 +153,9 @@ impl FabricSolver {
         plan.map_or(0, |plan| self.slices * plan.steps * plan.runs * plan.substeps)
     }
 
-    /// The most steps that any cloth takes in a tick.
-    pub fn most_steps(&self) -> u32 {
-        self.members.values().map(|member| member.plan.steps).max().unwrap_or(0)
+    /// The most steps of contact that any cloth needs in a tick.
+    pub fn contact_steps(&self) -> u32 {
+        self.members.values().map(|member| member.plan.contact_steps()).max().unwrap_or(0)
     }
 
     /// What contact needs to know of each cloth, in the order of their nodes.

@@ -137,17 +137,21 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     let model = Model::new(cloth, &topology, &pins.vertices, settings.gravity);
     let demand = Demand::new(cloth, &model);
     let plan = demand.plan(settings.tick_seconds().into(), topology.nodes.len());
+    let caps = demand.caps(cloth, &model, plan);
+    // Contact that touches nothing only cuts the tick into slices.
+    let slices = if cloth.self_collision { plan.contact_steps() } else { 1 };
+    let plan = plan.slice(slices);
     let mut twin = Twin {
         fabric: cloth.fabric,
         damping: cloth.damping.into(),
         settings: settings.clone(),
-        caps: demand.caps(cloth, &model, plan),
+        caps,
         model,
         plan,
         positions: topology.nodes.iter().map(|node| node.as_dvec3()).collect(),
         velocities: vec![DVec3::ZERO; topology.nodes.len()],
     };
-    for _ in 0..ticks * plan.steps {
+    for _ in 0..ticks * slices * plan.steps {
         twin.kick();
         (0..plan.runs * plan.substeps).for_each(|_| twin.substep());
     }
@@ -179,7 +183,7 @@ fn wavy_sheet(rows: u32) -> Cloth {
     mesh.uvs = None;
     let mut cloth = Cloth::new(mesh);
     cloth.pins.push(Pin::vertices([0, 1, 35]));
-    cloth.warp = [1.0, 0.0, 0.4];
+    (cloth.warp, cloth.self_collision) = ([1.0, 0.0, 0.4], false);
     cloth
 }
 
@@ -190,9 +194,10 @@ fn the_kernels_match_a_cpu_twin() {
     (stiff.fabric.bend, stiff.damping, stiff.rest_shape) = (2e-4, 3.0, RestShape::Flat);
     let mut stretchy = wavy_sheet(32);
     (stretchy.fabric.stretch, stretchy.fabric.shear) = ([20.0, 45.0], 6.0);
+    let sliced = Cloth { self_collision: true, ..wavy_sheet(32) };
     for gpu in [Gpu::new().unwrap(), Gpu::with_default_limits().unwrap()] {
         // The first is one patch on any device, and the others are several.
-        for cloth in [&wavy_sheet(12), &wavy_sheet(32), &stiff, &stretchy] {
+        for cloth in [&wavy_sheet(12), &wavy_sheet(32), &stiff, &stretchy, &sliced] {
             let [apart, moved] = compare(&gpu, cloth, &windy, 3);
             assert!(
                 moved > 0.005 && apart < 0.002 * moved,

@@ -53,6 +53,14 @@ impl Mapping {
         Poll::Ready(Ok(items))
     }
 
+    #[cfg(test)]
+    pub fn read_now<T: bytemuck::Pod>(gpu: &Gpu, source: &wgpu::Buffer) -> Vec<T> {
+        let mut encoder = gpu.encoder();
+        let mut mapping = Self::start(gpu, &mut encoder, source, Self::staging(gpu, source.size()));
+        gpu.wait(Some(gpu.queue.submit([encoder.finish()]))).unwrap();
+        mapping.try_take(gpu).unwrap().unwrap()
+    }
+
     pub fn try_take<T: bytemuck::Pod>(&mut self, gpu: &Gpu) -> Option<Result<Vec<T>>> {
         match self.poll(gpu, &mut Context::from_waker(Waker::noop())) {
             Poll::Ready(result) => Some(result),

@@ -5,6 +5,8 @@ mod crowd;
 mod lattice;
 mod pace;
 mod set;
+#[cfg(test)]
+mod twin;
 
 pub(crate) use crowd::Crowd;
 pub(crate) use set::ParticleSet;

@@ -3,8 +3,8 @@
 use super::{ParticleStart, Particles};
 use glam::Vec3;
 
-/// Substeps a second.
-const RATES: [f32; 2] = [360.0, 3840.0];
+/// Substeps a second. With fewer, a heap of large balls wobbles like jelly.
+const RATES: [f32; 2] = [720.0, 3840.0];
 /// The share of its diameter that the fastest particle may go in a substep: where bounces lose
 /// energy, and where they must keep it.
 const STRIDES: [f32; 2] = [0.5, 0.25];

@@ -117,7 +117,7 @@ impl SpringCloth {
 
     pub(crate) fn coat(&self) -> Coat {
         let Self { thickness, friction, self_collision, .. } = *self;
-        Coat { thickness, friction, self_collision }
+        Coat { thickness, friction, self_collision, is_pinned: !self.pins.is_empty() }
     }
 
     fn check_values(&self) -> Result<()> {

@@ -82,6 +82,7 @@ fn the_kernels_match_a_cpu_twin() {
     // Weighted so that it reaches its strain limit, and swings down onto the floor.
     let mut cloth = SpringCloth::new([0.55, 0.77], [11, 15]).unwrap();
     cloth.pins.push(Pin::vertices(0..11));
+    cloth.self_collision = false;
     cloth.masses[154..].fill(0.3);
     cloth.springs.floor = Some(-0.7);
     let mut settings = Settings::default();

@@ -88,7 +88,7 @@ impl World {
             fabric: self.fabric.hulls(),
             springs: springs.collect::<Result<_>>()?,
             balls: self.colliding_sets().iter().map(|set| Hull::balls(&set.description)).collect(),
-            fabric_steps: self.fabric.most_steps(),
+            fabric_steps: self.fabric.contact_steps(),
         })
     }
 

@@ -1,4 +1,4 @@
-//! Cloths share buffers and dispatches, and must not feel each other come, go or change.
+//! Cloths share buffers and dispatches. Without contact, they must not feel each other come, go or change.
 
 use glam::Vec3;
 use taffeta::{Cloth, Dimensions, Error, Fabric, Mesh, Pin, Warning, Wind};
@@ -106,6 +106,7 @@ fn a_new_wind_acts_from_the_next_tick_and_only_on_cloth() {
 fn flap(size: f32, side: u32) -> Cloth {
     let mut cloth = Cloth::new(Mesh::grid([size; 2], [side; 2]).unwrap());
     cloth.pins.push(Pin::vertices(0..2 * side));
+    cloth.self_collision = false;
     cloth
 }
 

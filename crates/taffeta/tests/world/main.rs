@@ -3,6 +3,7 @@
 mod bad_input;
 mod changes;
 mod clock;
+mod contact;
 mod devices;
 mod grab;
 mod meshes;

@@ -10,7 +10,7 @@ fn given(positions: &[Point], velocities: &[Point]) -> Particles {
     let (positions, velocities) = (positions.to_vec(), velocities.to_vec());
     let start = ParticleStart::Given { positions, velocities };
     let mut particles = Particles::new(Dimensions::Three, start);
-    particles.half_size = [0.0; 3];
+    (particles.half_size, particles.collide) = ([0.0; 3], false);
     particles
 }
 

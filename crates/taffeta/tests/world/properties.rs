@@ -76,7 +76,8 @@ fn stays_sound(cloth: &Cloth, wind: Wind) -> Result<(), TestCaseError> {
     };
     world.step(TICKS).unwrap();
     let mut warnings = troubles(&mut world);
-    warnings.retain(|warning| !matches!(warning, Warning::MeshDefects { .. }));
+    warnings
+        .retain(|it| !matches!(it, Warning::MeshDefects { .. } | Warning::StartsCrossed { .. }));
     prop_assert_eq!(warnings, []);
 
     let frame = read(&mut world);

@@ -52,7 +52,8 @@ fn fabric_and_particles_go_on_undisturbed_beside_springs_that_are_rolled_back() 
 #[test]
 fn other_fabric_goes_on_undisturbed_beside_fabric_that_runs_away() {
     // At this gravity only the damped cloth stays under the speed that counts as running away.
-    let free = Cloth::new(upright(1.0, 4));
+    let mut free = Cloth::new(upright(1.0, 4));
+    free.self_collision = false;
     let mut damped = free.clone();
     damped.damping = 100.0;
     let [alone, beside] = [false, true].map(|with_free| {

@@ -41,9 +41,11 @@ pub fn upright(size: f32, side: u32) -> Mesh {
     mesh
 }
 
-/// A square metre of cotton that hangs from its top row.
+/// A square metre of cotton that hangs from its top row. It has no contact, so several can share a
+/// place.
 pub fn banner(side: u32) -> Cloth {
     let mut cloth = Cloth::new(upright(1.0, side));
+    cloth.self_collision = false;
     cloth.pins.push(Pin::vertices(0..side));
     cloth
 }
@@ -51,7 +53,7 @@ pub fn banner(side: u32) -> Cloth {
 /// The same of springs.
 pub fn spring_banner(side: u32) -> SpringCloth {
     let mut cloth = SpringCloth::new([1.0; 2], [side; 2]).unwrap();
-    cloth.positions = upright(1.0, side).positions;
+    (cloth.positions, cloth.self_collision) = (upright(1.0, side).positions, false);
     cloth.pins.push(Pin::vertices(0..side));
     cloth
 }
@@ -64,8 +66,12 @@ pub const MODELS: [(&str, AddBanner); 2] = [
     ("springs", |world| world.add_spring_cloth(&spring_banner(6)).unwrap()),
 ];
 
+/// They meet only their walls.
 pub fn scattered(dimensions: Dimensions, count: u32) -> Particles {
-    Particles::new(dimensions, ParticleStart::Scattered { count, speed: [1.0, 3.0], seed: 5 })
+    let start = ParticleStart::Scattered { count, speed: [1.0, 3.0], seed: 5 };
+    let mut particles = Particles::new(dimensions, start);
+    particles.collide = false;
+    particles
 }
 
 /// One of each kind of thing, with swaying pins.
