@@ -71,7 +71,8 @@ def main() -> int:
     bake = np.load(parser.parse_args().bake)
     triangles = bake["triangles"].astype(np.int64)
     counts = [count(frame.astype(np.float64), triangles) for frame in bake["positions"]]
-    print(f"{np.count_nonzero(counts)} of {len(counts)} frames have crossings; at most {max(counts)}")
+    crossed = np.count_nonzero(counts)
+    print(f"{crossed} of {len(counts)} frames have crossings; the most is {max(counts)}")
     return int(any(counts))
 
 

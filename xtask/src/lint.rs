@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{setup, shell, web};
 
-const PYTHON_LINTERS: [&str; 2] = ["ruff==0.17.8", "mypy==2.5.0"];
+/// And NumPy, for its types.
+const PYTHON_LINTERS: [&str; 3] = ["ruff==0.17.8", "mypy==2.5.0", "numpy==2.2.6"];
 
 /// Fails on the first linter that has something to say.
 pub fn everything() -> Result<()> {

@@ -1,6 +1,6 @@
 //! Real-time cloth and particles that live on the GPU.
 //!
-//! A [`World`] holds any number of cloths and particle sets and advances them in ticks of a fixed
+//! A [`World`] holds cloths, particle sets and [`Collider`]s, and advances them in ticks of a fixed
 //! length. It needs no window and no file. Units are SI, and +y is up.
 //!
 //! ```

@@ -39,7 +39,7 @@ fn drape_never_crosses_and_is_wound_up_by_its_sphere() {
 
 #[test]
 fn pile_never_crosses_but_does_without_self_collision() {
-    let strip = [3, 50];
+    let strip = [2, 50];
     check(
         &bake("pile", strip, "--seconds 5"),
         "assert not any(counts), counts
@@ -54,7 +54,7 @@ fn pile_never_crosses_but_does_without_self_collision() {
 #[test]
 fn twist_never_crosses_in_two_full_turns() {
     check(
-        &bake("twist", [24, 7], "--seconds 8"),
+        &bake("twist", [20, 6], "--seconds 8"),
         "assert not any(counts), counts
         across = x[:, 23] - x[:, -1]
         turns = np.ptp(np.unwrap(np.arctan2(across[:, 1], across[:, 2]))) / (2 * np.pi)

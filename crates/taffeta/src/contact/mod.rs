@@ -126,8 +126,9 @@ impl Contact {
             seconds: settings.tick_seconds() / steps as f32,
             solids: (colliders.len() - meshes().count()) as u32,
             first_spring_point,
-            // Mesa's software driver cuts a long invocation short, so it gets more dispatches.
-            spread_rounds: if is_software { 4 } else { 1 },
+            // A small world needs none. Mesa's software driver cuts a long invocation short, so it
+            // may get more.
+            spread_rounds: (setup.faces / (2 * LANES)).min(if is_software { 4 } else { 1 }),
             ..setup
         };
 

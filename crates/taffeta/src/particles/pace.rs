@@ -35,5 +35,5 @@ pub(super) fn substep_rate(particles: &Particles, gravity: Vec3) -> f32 {
         (0..particles.components()).filter(|&axis| axis != down).map(|axis| across[axis]).product();
     let layers = (0.88 * count as f32 / in_layer).max(4.0);
     let for_weight = (PILE_STIFFNESS * layers * gravity.length() / diameter).sqrt();
-    for_speed.max(for_weight).max(RATES[0]).min(RATES[1])
+    for_speed.max(for_weight).clamp(RATES[0], RATES[1])
 }

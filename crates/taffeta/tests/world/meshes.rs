@@ -8,6 +8,8 @@ use crate::support::*;
 /// Held by whatever lies along the top of a square metre.
 fn hung(mesh: Mesh) -> Cloth {
     let mut cloth = Cloth::new(mesh);
+    // Two that are compared share a place.
+    cloth.self_collision = false;
     cloth.pins.push(Pin::inside([-1.0, 0.499, -1.0], [1.0; 3]));
     cloth
 }

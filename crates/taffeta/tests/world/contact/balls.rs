@@ -65,8 +65,9 @@ fn two_particles_of_different_mass_bounce_as_in_the_textbook() {
 fn a_deep_pile_comes_to_rest_barely_overlaps_and_repeats() {
     let piled = || {
         let mut world = airless();
-        let mut balls = cloud(600, 0.1);
-        (balls.walls[1][1], balls.restitution) = (2.0, 0.3);
+        // Twenty layers, as in the benchmark.
+        let mut balls = cloud(600, 0.025);
+        (balls.half_size, balls.walls[1][1], balls.restitution) = ([0.005; 3], 0.9, 0.2);
         let set = world.add_particles(&balls).unwrap();
         world.step(180).unwrap();
         let speed = velocities(&mut world, set).into_iter().map(Vec3::length).sum::<f32>() / 600.0;
@@ -76,10 +77,9 @@ fn a_deep_pile_comes_to_rest_barely_overlaps_and_repeats() {
     let pile = piled();
     let pairs = (0..pile.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let distances = pairs.map(|(a, b)| Vec3::from(pile[a]).distance(pile[b].into()));
-    let overlaps: Vec<_> =
-        distances.map(|it| 1.0 - it / (2.0 * RADIUS)).filter(|&it| it > 0.0).collect();
+    let overlaps: Vec<_> = distances.map(|it| 1.0 - it / 0.01).filter(|&it| it > 0.0).collect();
     let deep = overlaps.iter().filter(|&&overlap| overlap > 0.1).count();
-    assert!(100 * deep < overlaps.len() && highest(&pile) > 0.6, "{deep} of {}", overlaps.len());
+    assert!(100 * deep < overlaps.len() && highest(&pile) > 0.15, "{deep} of {}", overlaps.len());
     assert_same_bits(&pile, &piled(), "a pile");
 }
 

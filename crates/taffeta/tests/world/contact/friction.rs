@@ -44,7 +44,8 @@ fn a_turntable_turns_cloth_with_it() {
 fn cloth_pinched_between_two_colliders_for_a_minute_does_not_creep_out() {
     let mut world = airless();
     let mut cloth = Cloth::new(crate::support::upright(0.3, 4));
-    cloth.self_collision = false;
+    // This halves the steps, and the time that a software GPU takes.
+    (cloth.self_collision, cloth.quality) = (false, 0.3);
     let cloth = world.add_cloth(&cloth).unwrap();
     // The jaws leave it four fifths of its thickness.
     for side in [-1.0, 1.0] {
@@ -77,7 +78,8 @@ fn folded_layers_on_a_slope_grip_each_other() {
         step_uncrossed(&mut world, 45, &[], "folded");
         gap(&lying[31..32], &positions(&mut world, cloth)[31..32])
     };
-    assert!(slid(0.6) < 0.001 && slid(0.2) > 0.05, "{} m and {} m", slid(0.6), slid(0.2));
+    let [rough, smooth] = [0.6, 0.2].map(slid);
+    assert!(rough < 0.001 && smooth > 0.05, "{rough} m and {smooth} m");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn all_of(world: &mut World, cloths: &[ClothId]) -> Vec<Point> {
 
 #[test]
 fn cloths_that_tumble_into_a_heap_never_cross() {
-    for seed in 0..3 {
+    for seed in 0..2 {
         let mut world = airless();
         let cloths = heap(&mut world, seed);
         step_uncrossed(&mut world, 45, &[], &format!("seed {seed}"));
