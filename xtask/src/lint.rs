@@ -27,7 +27,7 @@ fn rust() -> Result<()> {
     shell::run(shell::cargo().args(["fmt", "--check"]).args(rapier))?;
     shell::run(
         shell::cargo()
-            .args(["clippy", "--release", "--workspace", "--all-targets"])
+            .args(["clippy", "--profile", "testing", "--workspace", "--all-targets"])
             .args(["--", "-D", "warnings"]),
     )
 }

@@ -99,7 +99,7 @@ fn test() -> Result<()> {
         setup::need_program("xdotool", "xdotool")?;
         setup::need_program("import", "imagemagick")?;
     }
-    shell::run(shell::cargo().args(["test", "--release", "--no-fail-fast"]))?;
+    shell::run(shell::cargo().args(["test", "--profile", "testing", "--no-fail-fast"]))?;
     web::test()
 }
 

@@ -54,7 +54,7 @@ fn pile_never_crosses_but_does_without_self_collision() {
 #[test]
 fn twist_never_crosses_in_two_full_turns() {
     check(
-        &bake("twist", [20, 6], "--seconds 8"),
+        &bake("twist", [24, 7], "--seconds 8"),
         "assert not any(counts), counts
         across = x[:, 23] - x[:, -1]
         turns = np.ptp(np.unwrap(np.arctan2(across[:, 1], across[:, 2]))) / (2 * np.pi)

@@ -1,6 +1,6 @@
 //! The reference scenes and a real garment, from the command line to NumPy.
 
-use std::fs;
+use std::{env, fs};
 
 use crate::{Folder, corpus};
 
@@ -21,12 +21,13 @@ fn no_bounce_particle_leaves_the_walls() {
 }
 
 #[test]
-fn the_curtain_holds_its_strain_limit_and_sways_both_ways_for_a_minute() {
+fn the_curtain_holds_its_strain_limit_and_sways_both_ways() {
     let folder = Folder::new();
-    folder.run("bake curtain -o a.npz --seconds 60");
+    let seconds = if env::var_os("TAFFETA_LONG").is_some() { 60 } else { 20 };
+    folder.run(&format!("bake curtain -o a.npz --seconds {seconds}"));
     folder.check_with_numpy(
         "
-        x = np.load('a.npz')['positions'].reshape(3601, 96, 64, 3)
+        x = np.load('a.npz')['positions'].reshape(-1, 96, 64, 3)
         assert np.isfinite(x).all()
         longest = max(np.linalg.norm(np.diff(frame, axis=axis), axis=2).max()
                       for frame in x for axis in [0, 1]) / 0.055
@@ -35,7 +36,7 @@ fn the_curtain_holds_its_strain_limit_and_sways_both_ways_for_a_minute() {
         assert lowest > -3.41, lowest
         assert 0.9 < np.abs(x[:300, -1, :, 2]).max() < 1.3
         # The breeze starts toward +z, and that first push takes ten seconds to die away.
-        for part in np.array_split(hem[600:], 5):
+        for part in hem[601:].reshape(-1, 600):
             assert part.min() < -0.2 and part.max() > 0.2, (part.min(), part.max())",
     );
 }

@@ -18,6 +18,9 @@ const STIFFNESS = 0.38;
 const DAMPING = 0.19;
 // Springs part a pair by at most this share of its reach in a substep.
 const FASTEST_PARTING = 0.08;
+// That damping hardly feels a whole pile bob. So a lossy ball that others hold up loses its upright
+// speed at this rate, in 1/s.
+const SETTLING = 6.0;
 // Many more in one cell can only have been put there, and would cost their square.
 const MOST_IN_BUCKET = 1024u;
 
@@ -192,7 +195,9 @@ fn crowd_move(@builtin(global_invocation_id) id: vec3u) {
     let ball = balls[id.x];
     let kind = kinds[ball.kind];
     let plan = plans[id.x];
-    let was = ball.velocity + plan.push;
+    let down = tick.gravity / (length(tick.gravity) + 1e-20);
+    let settling = select(0.0, SETTLING * (1.0 - kind.restitution) * crowd.substep, dot(plan.push, down) < 0.0);
+    let was = ball.velocity + plan.push - down * (dot(ball.velocity, down) * settling);
     var velocity = was + tick.gravity * crowd.substep;
     var free = ball.at + 0.5 * (was + velocity) * crowd.substep;
     // A bounce takes both balls' word, so each has at most one in a substep.

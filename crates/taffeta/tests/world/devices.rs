@@ -63,7 +63,7 @@ fn on_the_callers_device_the_buffers_hold_what_is_shown() {
 
 #[test]
 fn at_default_limits_a_cloth_of_several_patches_moves_the_same() {
-    let [held, free] = [&Gpu::with_default_limits().unwrap(), &*GPU].map(|gpu| {
+    let [held, free] = [&*GPU, &Gpu::new().unwrap()].map(|gpu| {
         let mut world = gusty_on(gpu);
         world.set_wind(Wind::steady([1.0, 0.0, 2.0])).unwrap();
         let cloth = world.add_cloth(&banner(30)).unwrap();
@@ -76,7 +76,7 @@ fn at_default_limits_a_cloth_of_several_patches_moves_the_same() {
 
 #[test]
 fn what_is_too_large_for_the_device_is_refused_before_it_is_made() {
-    let mut world = World::new(&Gpu::with_default_limits().unwrap(), Settings::default()).unwrap();
+    let mut world = calm();
     // Analysing this mesh would find it empty, and making these particles would take 150 GB.
     let mesh = Mesh::new(vec![[0.0; 3]; 9_000_000], vec![[0, 1, 2]]);
     let errors = [

@@ -10,8 +10,9 @@ use taffeta::{
 
 pub type Point = [f32; 3];
 
-/// Shared, so that the shaders are compiled once.
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
+/// Shared, so that the shaders are compiled once. It has the least that a browser gives, and so the
+/// small workgroups that a software GPU runs fastest.
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::with_default_limits().unwrap());
 
 pub fn calm() -> World {
     World::new(&GPU, Settings::default()).unwrap()

@@ -65,7 +65,7 @@ fn without_air_the_wind_does_not_move_fabric() {
 #[test]
 fn gusts_do_not_depend_on_how_a_cloth_is_cut_into_patches() {
     // Default limits make patches smaller, as a busier world or another adapter may.
-    let [held, free] = [&Gpu::with_default_limits().unwrap(), &*GPU].map(|gpu| {
+    let [held, free] = [&*GPU, &Gpu::new().unwrap()].map(|gpu| {
         let mut world = gusty_on(gpu);
         let cloth = world.add_cloth(&banner(30)).unwrap();
         world.step(6).unwrap();

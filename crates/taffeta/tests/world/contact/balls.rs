@@ -69,9 +69,9 @@ fn a_deep_pile_comes_to_rest_barely_overlaps_and_repeats() {
         let mut balls = cloud(600, 0.025);
         (balls.half_size, balls.walls[1][1], balls.restitution) = ([0.005; 3], 0.9, 0.2);
         let set = world.add_particles(&balls).unwrap();
-        world.step(180).unwrap();
+        world.step(120).unwrap();
         let speed = velocities(&mut world, set).into_iter().map(Vec3::length).sum::<f32>() / 600.0;
-        assert!(speed < 0.02, "{speed} m/s");
+        assert!(speed < 0.01, "{speed} m/s");
         places(&mut world, set)
     };
     let pile = piled();

@@ -41,11 +41,10 @@ fn a_turntable_turns_cloth_with_it() {
 }
 
 #[test]
-fn cloth_pinched_between_two_colliders_for_a_minute_does_not_creep_out() {
+fn cloth_pinched_between_two_colliders_does_not_creep_out() {
     let mut world = airless();
     let mut cloth = Cloth::new(crate::support::upright(0.3, 4));
-    // This halves the steps, and the time that a software GPU takes.
-    (cloth.self_collision, cloth.quality) = (false, 0.3);
+    cloth.self_collision = false;
     let cloth = world.add_cloth(&cloth).unwrap();
     // The jaws leave it four fifths of its thickness.
     for side in [-1.0, 1.0] {
@@ -54,9 +53,11 @@ fn cloth_pinched_between_two_colliders_for_a_minute_does_not_creep_out() {
     }
     world.step(60).unwrap();
     let held = positions(&mut world, cloth);
-    world.step(3600).unwrap();
+    let seconds: u8 = if std::env::var_os("TAFFETA_LONG").is_some() { 60 } else { 5 };
+    world.step(60 * u32::from(seconds)).unwrap();
     let crept = gap(&held[..4], &positions(&mut world, cloth)[..4]);
-    assert!(held[0][1] > 0.14 && crept < 0.001, "from {:?} by {crept} m", held[0]);
+    let in_a_minute = crept * 60.0 / f32::from(seconds);
+    assert!(held[0][1] > 0.14 && in_a_minute < 0.001, "from {:?} by {crept} m", held[0]);
 }
 
 #[test]

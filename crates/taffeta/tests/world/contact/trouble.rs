@@ -1,7 +1,7 @@
 //! Crossed starts, overflow and bad values.
 
 use glam::Vec3;
-use taffeta::{Collider, Fabric, Gpu, Pin, Pose, Shape, Warning, Wind};
+use taffeta::{Collider, Fabric, Pin, Pose, Shape, Warning, Wind};
 
 use super::*;
 use crate::support::{
@@ -157,12 +157,12 @@ fn a_teleported_cloth_passes_through_what_is_in_the_way() {
 }
 
 #[test]
-fn contact_runs_within_webgpus_default_limits() {
-    let mut world = World::new(&Gpu::with_default_limits().unwrap(), Settings::default()).unwrap();
+fn every_kind_of_thing_meets_in_one_world() {
+    let mut world = calm();
     let cloths = [0, 1].map(|at| MODELS[at].1(&mut world, [0.0, 0.05 + 0.02 * at as f32, 0.0]));
     world.add_collider(&Collider::mesh(level(2.0, 2, [0.0; 3]))).unwrap();
     let ball = world.add_particles(&balls::dropped(&[[0.0, 0.2, 0.0]])).unwrap();
-    step_uncrossed(&mut world, 20, &[], "at default limits");
+    step_uncrossed(&mut world, 20, &[], "all kinds");
     assert!(cloths.iter().all(|&cloth| lowest(&positions(&mut world, cloth)) > 0.0));
     assert!(lowest(read(&mut world).particles(ball).unwrap()) > 0.02);
 }
