@@ -47,7 +47,7 @@ pub fn builtins() -> &'static [Builtin] {
         },
         Builtin {
             name: "trampoline",
-            summary: "Balls are poured on cloth that is held at its corners",
+            summary: "Balls are poured on pinned cloth",
             text: include_str!("../scenes/trampoline.toml"),
         },
         Builtin {

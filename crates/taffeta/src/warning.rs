@@ -48,7 +48,7 @@ pub enum Warning {
     StartsCrossed {
         /// The cloth.
         cloth: ClothId,
-        /// How many of its edges pierce a triangle, and how many of its parts are inside a solid.
+        /// How many of its parts pierce a triangle, lie exactly in one, or are inside a solid.
         crossings: u32,
     },
     /// More touched at once than there was room for. Nothing crossed, but those steps were rough,
@@ -119,7 +119,7 @@ impl fmt::Display for Warning {
             ),
             Self::StartsCrossed { crossings, .. } => write!(
                 out,
-                "the cloth starts through itself, another cloth or a collider, in {crossings} \
+                "the cloth starts in or through itself, another cloth or a collider, in {crossings} \
                  place(s); solids push it out, but it may stay caught on cloth and meshes"
             ),
             Self::ContactOverflow { steps } => write!(

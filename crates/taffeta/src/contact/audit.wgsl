@@ -22,9 +22,17 @@ fn pierces(start: u32, end: u32, face: Face) -> bool {
         && all(barycentric(span * (heights.x / (heights.x - heights.y)), x[1], x[2], x[3]) >= vec3f());
 }
 
-fn count_edges(own: Face, other: Face) {
-    for (var edge = 0u; edge < 3u; edge++) {
-        if ((own.owns >> (3u + edge)) & 1u) == 1u && pierces(own.corners[edge], own.corners[(edge + 1u) % 3u], other) {
+// Such a vertex is on neither side of the face.
+fn lies_in(vertex: u32, face: Face) -> bool {
+    let sweep = mesh_sweep(vec4u(vertex, face.corners));
+    return all(vec3u(vertex) != face.corners) && gap_at(sweep, 0.0, false).distance < blur(sweep);
+}
+
+fn count_features(own: Face, other: Face) {
+    for (var at = 0u; at < 3u; at++) {
+        let vertex = own.corners[at];
+        let by_edge = ((own.owns >> (3u + at)) & 1u) == 1u && pierces(vertex, own.corners[(at + 1u) % 3u], other);
+        if by_edge || (((own.owns >> at) & 1u) == 1u && lies_in(vertex, other)) {
             blame(own.corners.x);
             if points[other.corners.x].body != points[own.corners.x].body {
                 blame(other.corners.x);
@@ -50,8 +58,8 @@ fn contact_audit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgrou
         visit_solids(index);
         var walk = walk_from(first_later_leaf(index), face_box(face, 0.0, 0.0), vec2f());
         for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
-            count_edges(face, faces[leaf]);
-            count_edges(faces[leaf], face);
+            count_features(face, faces[leaf]);
+            count_features(faces[leaf], face);
         }
     }
 }

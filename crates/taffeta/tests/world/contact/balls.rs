@@ -65,12 +65,12 @@ fn two_particles_of_different_mass_bounce_as_in_the_textbook() {
 fn a_deep_pile_comes_to_rest_barely_overlaps_and_repeats() {
     let piled = || {
         let mut world = airless();
-        // Twenty layers, as in the benchmark.
-        let mut balls = cloud(600, 0.025);
+        // Twenty layers, as in the benchmark, and wide enough that most are clear of the walls.
+        let mut balls = cloud(1500, 0.04);
         (balls.half_size, balls.walls[1][1], balls.restitution) = ([0.005; 3], 0.9, 0.2);
         let set = world.add_particles(&balls).unwrap();
-        world.step(120).unwrap();
-        let speed = velocities(&mut world, set).into_iter().map(Vec3::length).sum::<f32>() / 600.0;
+        world.step(100).unwrap();
+        let speed = velocities(&mut world, set).into_iter().map(Vec3::length).sum::<f32>() / 1500.0;
         assert!(speed < 0.01, "{speed} m/s");
         places(&mut world, set)
     };

@@ -36,6 +36,17 @@ fn cloth_that_starts_through_cloth_gets_a_warning_and_stays_calm() {
 }
 
 #[test]
+fn cloth_that_starts_exactly_on_a_mesh_gets_a_warning_and_just_over_it_none() {
+    for (height, warnings) in [(0.0, 1), (1e-4, 0)] {
+        let mut world = airless();
+        world.add_cloth(&square(0.3, 3, [0.0, height, 0.0])).unwrap();
+        world.add_collider(&Collider::mesh(level(1.0, 2, [0.0; 3]))).unwrap();
+        world.step(1).unwrap();
+        assert_eq!(troubles(&mut world).len(), warnings, "{height} m over it");
+    }
+}
+
+#[test]
 fn cloth_that_starts_inside_a_solid_gets_a_warning_and_is_eased_out() {
     let mut world = airless();
     let cloth = world.add_cloth(&square(0.3, 4, [0.0, -0.05, 0.0])).unwrap();
