@@ -246,13 +246,20 @@ def baseline_row(side: int, report: Report, baseline: dict[str, float]) -> Row:
     }
 
 
-def particle_row(report: Report, copy: dict[str, float] | None) -> Row:
-    """`bounce` beside the card's copy bandwidth."""
-    moved = report["particles"] * PARTICLE_BYTES_A_FRAME / report["gpu_ms"] / 1e6
+def particle_cells(report: Report) -> Row:
+    """What every table of particles starts with."""
     return {
         "Limits": "WebGPU's default" if report["default_limits"] else "The adapter's",
         "Particles": f"{report['particles']:,}",
         "GPU ms": f"{report['gpu_ms']:.3f}",
+    }
+
+
+def particle_row(report: Report, copy: dict[str, float] | None) -> Row:
+    """`bounce` beside the card's copy bandwidth."""
+    moved = report["particles"] * PARTICLE_BYTES_A_FRAME / report["gpu_ms"] / 1e6
+    return {
+        **particle_cells(report),
         "Host ms": f"{report['cpu_ms']:.2f}",
         "GB/s": f"{moved:,.0f}",
         "A copy's GB/s": figure(copy["gb_per_s"] if copy else None, ",.0f"),
@@ -263,9 +270,7 @@ def particle_row(report: Report, copy: dict[str, float] | None) -> Row:
 def ball_row(report: Report) -> Row:
     """What colliding particles cost."""
     return {
-        "Limits": "WebGPU's default" if report["default_limits"] else "The adapter's",
-        "Particles": f"{report['particles']:,}",
-        "GPU ms": f"{report['gpu_ms']:.3f}",
+        **particle_cells(report),
         "Dispatches": f"{report['dispatches']}",
         "Bytes a particle": f"{report['gpu_bytes'] / report['particles']:.0f}",
     }

@@ -25,9 +25,9 @@ fn the_curtain_holds_its_strain_limit_and_sways_both_ways() {
     let folder = Folder::new();
     let seconds = if env::var_os("TAFFETA_LONG").is_some() { 60 } else { 20 };
     folder.run(&format!("bake curtain -o a.npz --seconds {seconds}"));
-    folder.check_with_numpy(
+    folder.check_with_numpy(&format!(
         "
-        x = np.load('a.npz')['positions'].reshape(-1, 96, 64, 3)
+        x = np.load('a.npz')['positions'].reshape(60 * {seconds} + 1, 96, 64, 3)
         assert np.isfinite(x).all()
         longest = max(np.linalg.norm(np.diff(frame, axis=axis), axis=2).max()
                       for frame in x for axis in [0, 1]) / 0.055
@@ -38,7 +38,7 @@ fn the_curtain_holds_its_strain_limit_and_sways_both_ways() {
         # The breeze starts toward +z, and that first push takes ten seconds to die away.
         for part in hem[601:].reshape(-1, 600):
             assert part.min() < -0.2 and part.max() > 0.2, (part.min(), part.max())",
-    );
+    ));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Particles against exact results, and particles that a program owns.
 
 use glam::Vec3;
-use taffeta::{Dimensions, ParticleStart, Particles, ParticlesId, Settings, World};
+use taffeta::{Dimensions, ParticleStart, Particles, Settings, World};
 
 use crate::support::*;
 
@@ -12,10 +12,6 @@ fn given(positions: &[Point], velocities: &[Point]) -> Particles {
     let mut particles = Particles::new(Dimensions::Three, start);
     (particles.half_size, particles.collide) = ([0.0; 3], false);
     particles
-}
-
-fn shown(world: &mut World, particles: ParticlesId) -> Vec<Point> {
-    read(world).particles(particles).unwrap().to_vec()
 }
 
 #[test]
@@ -30,7 +26,7 @@ fn thrown_particles_follow_their_parabolas() {
     world.step(24).unwrap();
     let flown = |at: usize| Vec3::from(starts[at]) + Vec3::from(velocities[at]) * 0.4;
     let wanted = [0, 1, 2, 3, 4].map(|at| (flown(at) + gravity * 0.08).to_array());
-    assert_within(&shown(&mut world, id), &wanted, 1e-5, "after 0.4 s");
+    assert_within(&places(&mut world, id), &wanted, 1e-5, "after 0.4 s");
 }
 
 #[test]
@@ -42,7 +38,7 @@ fn each_bounce_reaches_the_last_height_times_restitution_squared() {
         let id = world.add_particles(&ball).unwrap();
         let height = |_| {
             world.step(1).unwrap();
-            shown(&mut world, id)[0][1] + 1.0
+            places(&mut world, id)[0][1] + 1.0
         };
         let heights: Vec<f32> = (0..180).map(height).collect();
         let peaks = heights.windows(3).filter(|three| three[0] < three[1] && three[1] >= three[2]);
@@ -72,7 +68,7 @@ fn every_wall_returns_its_share_of_speed_and_leaves_the_other_axes_alone() {
     world.step(14 + 16).unwrap();
     let back = 0.9 - 2.0 * 16.0 / 60.0;
     let wanted = headings.map(|heading| (back * heading + 0.25 * across(heading)).to_array());
-    assert_within(&shown(&mut world, id), &wanted, 1e-5, "after the bounce");
+    assert_within(&places(&mut world, id), &wanted, 1e-5, "after the bounce");
 }
 
 #[test]
@@ -82,7 +78,7 @@ fn particles_that_lose_speed_come_to_rest_on_the_floor() {
     let mut world = calm();
     let id = world.add_particles(&particles).unwrap();
     world.step(240).unwrap();
-    for at in shown(&mut world, id) {
+    for at in places(&mut world, id) {
         assert!((at[1] + 0.99).abs() < 1e-4 && at.iter().all(|part| part.abs() <= 0.99), "{at:?}");
     }
 }
@@ -98,7 +94,7 @@ fn particles_that_the_program_owns_are_exactly_where_it_writes_them() {
             let path = |depth| [0.1, 0.2, 0.7].map(|rate| [rate * f32::from(frame), rate, depth]);
             world.write_particles(id, &path(1.0)).unwrap();
             world.advance(0.011).unwrap();
-            assert_eq!(shown(&mut world, id), path(depth));
+            assert_eq!(places(&mut world, id), path(depth));
         }
         assert_eq!((world.ticks(), world.stats().dispatches), (4, 0));
     }
@@ -112,7 +108,7 @@ fn simulated_particles_fly_on_from_where_they_are_put() {
     world.step(5).unwrap();
     world.write_particles(id, &[[-0.5, 0.5, 0.0]]).unwrap();
     world.step(10).unwrap();
-    assert_within(&shown(&mut world, id), &[[-0.4, 0.5, 0.0]], 1e-5, "after the move");
+    assert_within(&places(&mut world, id), &[[-0.4, 0.5, 0.0]], 1e-5, "after the move");
 }
 
 #[test]

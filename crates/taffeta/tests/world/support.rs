@@ -120,6 +120,10 @@ pub fn positions(world: &mut World, cloth: ClothId) -> Vec<Point> {
     read(world).positions(cloth).unwrap().to_vec()
 }
 
+pub fn places(world: &mut World, particles: ParticlesId) -> Vec<Point> {
+    read(world).particles(particles).unwrap().to_vec()
+}
+
 /// Where a cloth's pins would be if they were moved by this much from their start.
 pub fn pins_moved_by(world: &World, cloth: ClothId, offset: Vec3) -> Vec<Point> {
     let info = world.cloth_info(cloth).unwrap();

@@ -4,7 +4,7 @@ use glam::Vec3;
 use taffeta::{Collider, Dimensions, ParticleStart, Particles, ParticlesId, Pin};
 
 use super::*;
-use crate::support::{airless, assert_same_bits, centre, positions};
+use crate::support::{airless, assert_same_bits, centre, places, positions};
 
 const RADIUS: f32 = 0.02;
 
@@ -27,10 +27,6 @@ fn cloud(count: u32, half_room: f32) -> Particles {
     let mut balls = Particles::new(Dimensions::Three, start);
     (balls.half_size, balls.walls) = ([RADIUS; 3], [[-half_room; 3], [half_room; 3]]);
     balls
-}
-
-fn places(world: &mut World, set: ParticlesId) -> Vec<Point> {
-    read(world).particles(set).unwrap().to_vec()
 }
 
 /// Over the next tick, so they are wrong for any that bounce in it.

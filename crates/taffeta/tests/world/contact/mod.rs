@@ -8,19 +8,17 @@ mod layers;
 mod trouble;
 
 use glam::Vec3;
-use taffeta::{
-    Cloth, ClothId, Collider, Ending, Keyframe, Mesh, Motion, Settings, SpringCloth, World,
-};
+use taffeta::{Cloth, ClothId, Collider, Ending, Keyframe, Mesh, Motion, SpringCloth, World};
 
-use crate::support::{GPU, Point, moved_by, read};
+use crate::support::{Point, airless, moved_by, read};
 
 /// The default thickness of these tests' coarse cloth, in m.
 const THICKNESS: f32 = 0.005;
 
 fn vacuum_with_gravity(gravity: Vec3) -> World {
-    let mut settings = Settings::default();
-    (settings.air_density, settings.gravity) = (0.0, gravity.into());
-    World::new(&GPU, settings).unwrap()
+    let mut world = airless();
+    world.set_gravity(gravity.into()).unwrap();
+    world
 }
 
 /// A level square around a point.
