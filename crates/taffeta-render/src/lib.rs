@@ -22,6 +22,7 @@
 //! # }
 //! ```
 
+mod appearance;
 mod attachments;
 mod camera;
 mod cloth;
@@ -36,6 +37,7 @@ mod pipeline;
 mod renderer;
 mod view;
 
+pub use appearance::{Appearance, Material, Texture, Wrap};
 pub use camera::Camera;
 pub use look::{Look, Mode};
 #[cfg(not(target_family = "wasm"))]

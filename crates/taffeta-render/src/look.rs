@@ -1,9 +1,11 @@
 //! How a world is shown: colours, mode and camera.
 
+use std::sync::Arc;
+
 use taffeta::interop::invalid;
 use taffeta::{Result, Shape, World};
 
-use crate::{Camera, framing};
+use crate::{Appearance, Camera, framing};
 
 const DEFAULT_COLORS: [[f32; 3]; 6] = [
     [0.92, 0.34, 0.08],
@@ -53,6 +55,10 @@ pub struct Look {
     pub particle_colors: Vec<[f32; 3]>,
     /// A colour for each collider, in the world's order. Colliders past the end get a default.
     pub collider_colors: Vec<[f32; 3]>,
+    /// Materials for each cloth, in the world's order. A cloth without any has its colour.
+    pub cloth_appearances: Vec<Option<Arc<Appearance>>>,
+    /// Materials for each collider that is a mesh, in the world's order of all colliders.
+    pub collider_appearances: Vec<Option<Arc<Appearance>>>,
     /// The height of a ground that is only drawn, in m. With it or with any collider, a sun lights
     /// the world and casts shadows.
     pub ground: Option<f32>,
@@ -69,6 +75,8 @@ impl Default for Look {
             cloth_colors: Vec::new(),
             particle_colors: Vec::new(),
             collider_colors: Vec::new(),
+            cloth_appearances: Vec::new(),
+            collider_appearances: Vec::new(),
             ground: None,
         }
     }
