@@ -40,6 +40,17 @@ pub enum ErrorKind {
         /// The most similar key that may stand in the same table.
         nearest: &'static str,
     },
+    /// A model has nothing of that name.
+    #[error("there is no {what} `{name}`; {}", suggestion(what, nearest.as_deref()))]
+    #[non_exhaustive]
+    UnknownName {
+        /// What was looked for, such as a part, a material, a joint or a clip.
+        what: &'static str,
+        /// The name that was given.
+        name: String,
+        /// The most similar name of that kind, if the model has any.
+        nearest: Option<String>,
+    },
     /// The file needs a feature that this release lacks.
     #[error("{0} is not supported yet")]
     Unsupported(&'static str),
@@ -154,12 +165,34 @@ impl<T, E: Into<Error>> Under<T> for std::result::Result<T, E> {
 }
 
 /// The known word that is most like `word`.
-pub(crate) fn nearest(word: &str, known: impl IntoIterator<Item = &'static str>) -> &'static str {
+pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> &'a str {
     let word = excerpt(word).to_lowercase();
-    let likeness = |known: &str| {
-        strsim::jaro_winkler(&word, known) + strsim::normalized_damerau_levenshtein(&word, known)
-    };
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+    let rated = known.into_iter().map(|name| {
+        let known = excerpt(name).to_lowercase();
+        let likeness = strsim::jaro_winkler(&word, &known)
+            + strsim::normalized_damerau_levenshtein(&word, &known);
+        // `cape` is more likely `Knight_Cape` than `cap`.
+        let is_a_word_of_it = known.split(|c: char| !c.is_alphanumeric()).any(|one| one == word);
+        (likeness + f64::from(u8::from(is_a_word_of_it)), name)
+    });
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |(_, name)| name)
+}
+
+/// The error for a `name` that is none of the `known` ones of its kind.
+pub(crate) fn unknown_name<'a>(
+    what: &'static str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Error {
+    let nearest = Some(excerpt(nearest(name, known))).filter(|nearest| !nearest.is_empty());
+    ErrorKind::UnknownName { what, name: excerpt(name), nearest }.into()
+}
+
+fn suggestion(what: &str, nearest: Option<&str>) -> String {
+    match nearest {
+        Some(nearest) => format!("the nearest is `{nearest}`"),
+        None => format!("the model has no named {what}"),
+    }
 }
 
 /// Text from a file, made short and safe enough for a terminal.

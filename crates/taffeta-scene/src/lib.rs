@@ -17,12 +17,13 @@ mod cloth;
 mod error;
 mod file;
 mod limits;
-mod obj;
+mod model;
 mod scene;
 mod source;
 
 pub use builtins::{Builtin, builtins};
 pub use cloth::{ClothModel, SceneCloth};
 pub use error::{Error, ErrorKind};
+pub use model::{Model, Part, Unit, UpAxis};
 pub use scene::Scene;
 pub use source::{is_mesh_file, read_mesh};

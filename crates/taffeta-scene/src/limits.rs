@@ -16,6 +16,11 @@ pub(crate) const VERTICES: Limit = Limit::new(MOST_VERTICES, "cloth vertices");
 pub(crate) const TRIANGLES: Limit = Limit::new(2 * MOST_VERTICES, "cloth triangles");
 pub(crate) const UVS: Limit = Limit::new(6 * MOST_VERTICES, "texture coordinates");
 pub(crate) const FACE_CORNERS: Limit = Limit::new(4096, "corners in a face");
+pub(crate) const LOOSE_CORNERS: Limit =
+    Limit::new(6 * MOST_VERTICES, "corners of points and lines");
+pub(crate) const PARTS: Limit = Limit::new(1 << 20, "named parts");
+pub(crate) const NAME_STATEMENTS: Limit =
+    Limit::new(4 * MOST_VERTICES, "`o`, `g` and `usemtl` lines");
 pub(crate) const CLOTHS: Limit = Limit::new(65_536, "cloths");
 pub(crate) const PARTICLE_SETS: Limit = Limit::new(1024, "particle sets");
 pub(crate) const PARTICLES: Limit = Limit::new(1 << 28, "particles");

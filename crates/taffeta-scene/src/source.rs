@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use taffeta::Mesh;
 
+use crate::Model;
 use crate::error::{Error, ErrorKind, Result};
-use crate::limits::{self, Limit};
-use crate::obj;
+use crate::limits::Limit;
 
 /// Named so that they are refused as meshes, and not as broken scene files.
 const OTHER_MESH_FORMATS: &[&str] =
@@ -23,17 +24,15 @@ pub fn is_mesh_file(path: impl AsRef<Path>) -> bool {
 
 /// Reads an OBJ file. The mesh keeps the number and order of its `v` lines.
 pub fn read_mesh(path: impl AsRef<Path>) -> std::result::Result<Mesh, Error> {
-    let path = path.as_ref();
-    read(path, &limits::MESH_FILE)
-        .and_then(|bytes| parse_mesh(path, &bytes))
-        .map_err(|error| error.in_file(path.display()))
+    Model::open(path).map(Model::into_mesh)
 }
 
 pub(crate) fn parse_mesh(path: &Path, bytes: &[u8]) -> Result<Mesh> {
-    if has_extension(path, OTHER_MESH_FORMATS) {
-        return Err(ErrorKind::Unsupported("a mesh format other than OBJ").into());
-    }
-    obj::parse(&decode(bytes, &limits::MESH_FILE)?)
+    Model::parse(path, bytes).map(Model::into_mesh)
+}
+
+pub(crate) fn is_other_mesh_format(path: &Path) -> bool {
+    has_extension(path, OTHER_MESH_FORMATS)
 }
 
 pub(crate) fn read(path: &Path, limit: &Limit) -> Result<Vec<u8>> {
@@ -47,7 +46,9 @@ pub(crate) fn read(path: &Path, limit: &Limit) -> Result<Vec<u8>> {
 
 pub(crate) fn decode<'a>(bytes: &'a [u8], limit: &Limit) -> Result<Cow<'a, str>> {
     limit.check(bytes.len())?;
-    Ok(encoding_rs::UTF_8.decode(bytes).0)
+    // A byte-order mark overrides either encoding. Older Windows programs write their own.
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    Ok(encoding.decode(bytes).0)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -25,7 +25,7 @@ fn it_hangs_from_its_top_as_placed() {
 #[test]
 fn given_pins_replace_the_chosen_ones() {
     assert_eq!(pinned_of_panel(&["cloth.0.pin.0.vertices=[1]"]), [1]);
-    assert_eq!(pinned_of_panel(&["cloth.0.pin=[]"]), []);
+    assert_eq!(pinned_of_panel(&["cloth.0.pin=[]"]), [0; 0]);
 }
 
 #[test]

@@ -1,16 +1,20 @@
 //! Reads Wavefront OBJ. Pins and bakes count vertices in the file's own order, which the usual
 //! parsers do not keep.
 //!
-//! Only `v`, `vt` and `f` make a surface; every other statement is passed over.
+//! Only faces make a surface. Normals, curves and smoothing groups are passed over.
 
+mod names;
 mod polygon;
+mod statements;
 
 use std::str::SplitWhitespace;
 
 use taffeta::Mesh;
 
+use super::{Model, WHITE};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
+use names::{Kind, Names, Progress};
 
 #[derive(Clone, Copy)]
 struct Corner {
@@ -30,48 +34,62 @@ struct Contents {
     uvs: Vec<[f32; 2]>,
     faces: Vec<Face>,
     corners: Vec<Corner>,
+    /// Up to the last vertex that has one.
+    colors: Vec<Option<[f32; 4]>>,
+    loose: Vec<u32>,
+    names: Names,
 }
 
-pub(crate) fn parse(text: &str) -> Result<Mesh> {
+pub(super) fn read(text: &str) -> Result<Model> {
     let mut contents = Contents::default();
-    let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
-    let mut joined = String::new();
-    while let Some((number, line)) = lines.next() {
-        let mut statement = without_comment(line);
-        if statement.ends_with('\\') {
-            joined.clear();
-            while let Some(start) = statement.strip_suffix('\\') {
-                joined.extend([start, " "]);
-                statement = lines.next().map_or("", |(_, line)| without_comment(line));
-            }
-            joined.push_str(statement);
-            statement = &joined;
-        }
-        contents.read(statement, number).map_err(|error| error.on_line(number))?;
-    }
-    contents.into_mesh()
-}
-
-fn without_comment(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(code, _)| code).trim()
+    statements::each(text, |line, keyword, rest| contents.read(line, keyword, rest))?;
+    contents.into_model()
 }
 
 impl Contents {
-    fn read(&mut self, statement: &str, line: usize) -> Result<()> {
-        let mut words = statement.split_whitespace();
-        match words.next() {
-            Some("v") => {
-                limits::VERTICES.check(self.positions.len() + 1)?;
-                let position = numbers(words, 3, "a vertex needs x, y and z")?;
-                self.positions.push(position);
-            }
-            Some("vt") => {
+    fn read(&mut self, line: usize, keyword: &str, rest: &str) -> Result<()> {
+        let words = rest.split_whitespace();
+        match keyword {
+            "v" => self.read_vertex(words)?,
+            "vt" => {
                 limits::UVS.check(self.uvs.len() + 1)?;
                 let uv = numbers(words, 1, "a texture coordinate needs a number")?;
                 self.uvs.push(uv);
             }
-            Some("f") => self.read_face(words, line)?,
+            "f" => self.read_face(words, line)?,
+            "p" | "l" => self.read_loose(words)?,
+            "o" => self.names.begin(Kind::Object, rest, self.progress())?,
+            "g" => self.names.begin(Kind::Groups, rest, self.progress())?,
+            "usemtl" => self.names.begin(Kind::Material, rest, self.progress())?,
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn progress(&self) -> Progress {
+        Progress { faces: self.faces.len(), loose: self.loose.len() }
+    }
+
+    fn read_vertex(&mut self, words: SplitWhitespace) -> Result<()> {
+        limits::VERTICES.check(self.positions.len() + 1)?;
+        self.positions.push(numbers(words.clone(), 3, "a vertex needs x, y and z")?);
+        // One further number is a weight. Three or four are a colour.
+        let mut color = WHITE;
+        let further = color.iter_mut().zip(words.skip(3).flat_map(str::parse::<f32>));
+        if further.map(|(channel, number)| *channel = number).count() >= 3 {
+            self.colors.resize(self.positions.len() - 1, None);
+            self.colors.push(color.iter().all(|channel| channel.is_finite()).then_some(color));
+        }
+        Ok(())
+    }
+
+    /// Points and lines are no surface, so a fault in one is no reason to refuse the file.
+    fn read_loose(&mut self, words: SplitWhitespace) -> Result<()> {
+        let count = self.positions.len();
+        let vertex = |word: &str| index(word.split('/').next()?, count, "vertex").ok();
+        for vertex in words.filter_map(vertex).filter(|&vertex| (vertex as usize) < count) {
+            limits::LOOSE_CORNERS.check(self.loose.len() + 1)?;
+            self.loose.push(vertex);
         }
         Ok(())
     }
@@ -94,7 +112,7 @@ impl Contents {
         limits::TRIANGLES.check(self.corners.len() - 2 * self.faces.len())
     }
 
-    fn into_mesh(self) -> Result<Mesh> {
+    fn into_model(self) -> Result<Model> {
         if self.faces.is_empty() {
             return Err(Error::invalid("the mesh has no surface: no `f` lines"));
         }
@@ -102,6 +120,7 @@ impl Contents {
         let has_uvs = !self.uvs.is_empty() && self.corners.iter().any(|c| c.uv.is_some());
         let (mut triangles, mut uvs) = (Vec::new(), Vec::new());
         let mut triangulator = polygon::Triangulator::default();
+        let mut triangles_before = vec![0];
         let mut unread = self.corners.as_slice();
         for face in &self.faces {
             let corners;
@@ -115,10 +134,32 @@ impl Contents {
                     uvs.push(triangle.map(|c| c.uv.map_or([0.0; 2], |uv| self.uvs[uv as usize])));
                 }
             }
+            triangles_before.push(triangles.len());
         }
+        let (colors, last) = (self.vertex_colors(), self.progress());
+        let named = self.names.resolve(last, &triangles_before)?;
         let mut mesh = Mesh::new(self.positions, triangles);
         mesh.uvs = has_uvs.then_some(uvs);
-        Ok(mesh)
+        Ok(Model {
+            colors,
+            parts: named.parts.into_parts(),
+            aliases: named.aliases.into_parts(),
+            painted: named.painted.into_parts(),
+            loose: self.loose,
+            ..Model::new(mesh)
+        })
+    }
+
+    fn vertex_colors(&self) -> Option<Vec<[f32; 4]>> {
+        // Some scanners count to 255. Others overshoot 1 a little.
+        let brightest = self.colors.iter().flatten().flat_map(|color| &color[..3]).copied();
+        let full = if brightest.reduce(f32::max)? >= 2.0 { 255.0 } else { 1.0 };
+        let color = |vertex: usize| {
+            let Some(&Some([r, g, b, a])) = self.colors.get(vertex) else { return WHITE };
+            let alpha = if a > 1.0 { a / full } else { a };
+            [r / full, g / full, b / full, alpha].map(|channel| channel.clamp(0.0, 1.0))
+        };
+        Some((0..self.positions.len()).map(color).collect())
     }
 
     fn check_indices(&self, corners: &[Corner], has_uvs: bool) -> Result<()> {

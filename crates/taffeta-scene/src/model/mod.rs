@@ -1,0 +1,120 @@
+//! What an OBJ or glTF file holds, in one form for both.
+
+mod obj;
+mod parts;
+mod units;
+
+use std::path::{Path, PathBuf};
+
+use taffeta::Mesh;
+
+pub use parts::Part;
+pub use units::{Unit, UpAxis};
+
+use crate::error::{Error, ErrorKind};
+use crate::{limits, source};
+
+const WHITE: [f32; 4] = [1.0; 4];
+
+/// The contents of an OBJ, glTF or GLB file: one mesh, and names for the parts of it.
+///
+/// ```
+/// use taffeta_scene::{Model, Unit, UpAxis};
+///
+/// let obj = b"v 0 0 0\nv 100 0 0\nv 0 0 100\nv 0 100 0\no cape\nf 1 2 3\no clasp\nf 1 2 4";
+/// let model = Model::from_bytes("outfit.obj", obj)?.converted(Unit::Centimetres, UpAxis::Z);
+/// let cape = model.select(&["cape"], &[])?;
+/// assert_eq!(cape.mesh().positions, [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+/// # Ok::<(), taffeta_scene::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    file: String,
+    mesh: Mesh,
+    colors: Option<Vec<[f32; 4]>>,
+    parts: Vec<Part>,
+    /// Further names that parts answer to, which would only clutter a list.
+    aliases: Vec<Part>,
+    /// The triangles of each material, under its name.
+    painted: Vec<Part>,
+    /// The vertices of OBJ's points and lines, which parts index into.
+    loose: Vec<u32>,
+    files: Vec<PathBuf>,
+    warnings: Vec<String>,
+}
+
+impl Model {
+    /// Reads a file, and the local files that it refers to.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        source::read(path, &limits::MESH_FILE)
+            .and_then(|bytes| Self::parse(path, &bytes))
+            .map_err(|error| error.in_file(path.display()))
+    }
+
+    /// Reads a file that is already in memory, and no other. `file_name` tells its format.
+    pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(Path::new(file_name), bytes).map_err(|error| error.in_file(file_name))
+    }
+
+    /// Reads the bytes of the file at `path`.
+    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        let mut model = Self::read(path, bytes)?;
+        model.files.insert(0, path.into());
+        Ok(model)
+    }
+
+    fn read(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        if source::is_other_mesh_format(path) {
+            return Err(ErrorKind::Unsupported("a mesh format other than OBJ").into());
+        }
+        let mut model = obj::read(&source::decode(bytes, &limits::MESH_FILE)?)?;
+        model.file = path.display().to_string();
+        Ok(model)
+    }
+
+    fn new(mesh: Mesh) -> Self {
+        Self {
+            file: String::new(),
+            mesh,
+            colors: None,
+            parts: Vec::new(),
+            aliases: Vec::new(),
+            painted: Vec::new(),
+            loose: Vec::new(),
+            files: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Every part as one mesh, with the vertices in the file's order.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    /// Gives up all but the [`mesh`](Self::mesh).
+    pub fn into_mesh(self) -> Mesh {
+        self.mesh
+    }
+
+    /// The objects and groups of an OBJ, which may overlap, or the nodes of a glTF that have a mesh.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// Each vertex's displayed sRGB colour and alpha, from 0 to 1, if the file has any. A vertex
+    /// without one is white.
+    pub fn colors(&self) -> Option<&[[f32; 4]]> {
+        self.colors.as_deref()
+    }
+
+    /// Every file that was read: the model's own, then its buffers, materials and textures.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What was left out, such as a missing texture. Each is one sentence that names the file.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
