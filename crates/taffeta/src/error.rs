@@ -147,6 +147,11 @@ pub(crate) fn one_each(name: &str, given: usize, wanted: usize, each: &str) -> R
     require(given == wanted, &format!("the number of {name}"), given, &expected)
 }
 
+/// A place in a list of things other than vertices.
+pub(crate) fn index(name: &str, index: usize, count: usize, things: &str) -> Result<()> {
+    require(index < count, name, index, &format!("one of the {count} {things}, counted from 0"))
+}
+
 /// An [`Error::Gpu`].
 pub fn gpu_error(message: String) -> Error {
     Error::Gpu { message }

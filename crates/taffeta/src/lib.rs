@@ -21,6 +21,7 @@
 //!
 //! To draw from the GPU's buffers, or to run on your own wgpu device, see [`interop`].
 
+mod characters;
 mod clock;
 mod colliders;
 mod contact;
@@ -40,6 +41,10 @@ mod surface;
 mod warning;
 mod world;
 
+pub use characters::{
+    Bind, Channel, Character, Clip, Fit, Interpolation, Joint, MaxDistance, Skin, Transform,
+    Values, Wear, Weights,
+};
 pub use colliders::{Collider, Pose, Shape};
 pub use error::{Error, Result};
 pub use fabric::{Cloth, Fabric, RestShape};

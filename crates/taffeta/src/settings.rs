@@ -14,11 +14,20 @@ pub struct Settings {
     pub wind: Wind,
     /// Ticks in a second of simulated time, from 10 to 1,000; 60 by default.
     pub tick_rate: u32,
+    /// How long cloth settles before the first frame and after a reset, from 0 to 60 s; 0 by
+    /// default. Colliders and pins wait where they start, and time still starts at 0.
+    pub settle: f32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { gravity: [0.0, -9.81, 0.0], air_density: 1.2, wind: Wind::default(), tick_rate: 60 }
+        Self {
+            gravity: [0.0, -9.81, 0.0],
+            air_density: 1.2,
+            wind: Wind::default(),
+            tick_rate: 60,
+            settle: 0.0,
+        }
     }
 }
 
@@ -28,6 +37,7 @@ impl Settings {
         error::finite("gravity", &self.gravity, "m/s²")?;
         error::not_negative("air_density", self.air_density, "kg/m³")?;
         error::within("tick_rate", self.tick_rate, 10..=1000)?;
+        error::within("settle (s)", self.settle, 0.0..=60.0)?;
         self.wind.validate()
     }
 

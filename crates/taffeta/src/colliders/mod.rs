@@ -7,7 +7,7 @@ pub(crate) use track::ColliderTrack;
 use crate::contact::{DEFAULT_FRICTION, check_friction};
 use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
-use crate::{Mesh, Motion};
+use crate::{Character, Mesh, Motion};
 use glam::{Quat, Vec3};
 
 /// In m/s: what a step of contact can still sweep.
@@ -46,6 +46,19 @@ pub enum Shape {
     /// Triangles, open or closed. They have two sides and no inside: what starts on one side stays
     /// there.
     Mesh(Mesh),
+    /// A mesh that joints move.
+    Character(Box<Character>),
+}
+
+impl Shape {
+    /// The triangles of a mesh or of a character's body.
+    pub fn mesh(&self) -> Option<&Mesh> {
+        match self {
+            Self::Mesh(mesh) => Some(mesh),
+            Self::Character(character) => Some(&character.mesh),
+            _ => None,
+        }
+    }
 }
 
 /// Where something is, and how it is turned.
@@ -144,6 +157,11 @@ impl Collider {
         Self::new(Shape::Mesh(mesh), Pose::default())
     }
 
+    /// A character, around the origin.
+    pub fn character(character: Character) -> Self {
+        Self::new(Shape::Character(Box::new(character)), Pose::default())
+    }
+
     /// Checks every value, as adding it to a world does, but without a GPU.
     pub fn validate(&self) -> Result<()> {
         self.analyse().map(drop)
@@ -170,6 +188,13 @@ impl Collider {
             Shape::Box { size } => {
                 size.iter().try_for_each(|&side| length("the box's size", side))?;
                 Vec3::from(size).length() / 2.0
+            }
+            Shape::Character(ref character) => {
+                character.validate()?;
+                let posed = character.positions(character.clip, 0.0)?;
+                let mesh = Mesh::new(posed, character.mesh.triangles.clone());
+                return Self { shape: Shape::Mesh(mesh), motion: self.motion.clone(), ..*self }
+                    .analyse();
             }
             Shape::Mesh(ref mesh) => {
                 mesh.validate()?;

@@ -52,7 +52,7 @@ impl Obstacles {
 
 fn solid(track: &ColliderTrack, setup: &Setup) -> Solid {
     let (shape, size) = match track.description.shape {
-        Shape::Plane | Shape::Mesh(_) => (PLANE, [0.0; 3]),
+        Shape::Plane | Shape::Mesh(_) | Shape::Character(_) => (PLANE, [0.0; 3]),
         Shape::Sphere { radius } => (CAPSULE, [radius, 0.0, radius]),
         Shape::Capsule { radius, length } => (CAPSULE, [radius, length / 2.0, radius]),
         Shape::Cylinder { radius, length } => (CYLINDER, [radius, length / 2.0, radius]),

@@ -89,6 +89,9 @@ pub struct Cloth {
     pub friction: f32,
     /// Whether it meets itself; true by default. Two cloths meet unless both have this off.
     pub self_collision: bool,
+    /// Simulates a mesh of its own with edges about this long, in m, finer or coarser than `mesh`,
+    /// which follows it. By default `mesh` itself is simulated.
+    pub edge_length: Option<f32>,
 }
 
 impl Cloth {
@@ -105,6 +108,7 @@ impl Cloth {
             thickness: None,
             friction: DEFAULT_FRICTION,
             self_collision: true,
+            edge_length: None,
         }
     }
 

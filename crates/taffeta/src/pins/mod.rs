@@ -16,12 +16,14 @@ pub struct Pin {
     selection: Selection,
     sway: Option<Sway>,
     motion: Option<Motion>,
+    joint: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 enum Selection {
     Vertices(Vec<u32>),
     Inside([[f32; 3]; 2]),
+    NearBody(f32),
 }
 
 /// A swinging motion of a pin, on simulated time: its vertex number `i` is moved by
@@ -47,16 +49,28 @@ impl Sway {
 impl Pin {
     /// Holds these vertices, counted from 0.
     pub fn vertices(vertices: impl IntoIterator<Item = u32>) -> Self {
-        Self {
-            selection: Selection::Vertices(vertices.into_iter().collect()),
-            sway: None,
-            motion: None,
-        }
+        Self::of(Selection::Vertices(vertices.into_iter().collect()))
     }
 
     /// Holds the vertices that start inside this box or on it. Its corners are in m.
     pub fn inside(min: [f32; 3], max: [f32; 3]) -> Self {
-        Self { selection: Selection::Inside([min, max]), sway: None, motion: None }
+        Self::of(Selection::Inside([min, max]))
+    }
+
+    /// Holds the vertices of worn cloth that lie within this distance of the body, in m, in the
+    /// pose that the cloth [fits](crate::Wear::fit).
+    pub fn near_body(distance: f32) -> Self {
+        Self::of(Selection::NearBody(distance))
+    }
+
+    fn of(selection: Selection) -> Self {
+        Self { selection, sway: None, motion: None, joint: None }
+    }
+
+    /// Makes a pin of worn cloth follow this joint of its wearer rigidly, and not the skin.
+    #[must_use]
+    pub fn following(self, joint: u32) -> Self {
+        Self { joint: Some(joint), ..self }
     }
 
     /// Makes the pin swing.
@@ -85,6 +99,7 @@ impl Pin {
         let count = positions.len();
         let empty = |reason| Err(Error::EmptyPin { pin, reason });
         match &self.selection {
+            Selection::NearBody(_) => empty("no character wears the cloth".into()),
             Selection::Vertices(list) if list.is_empty() => empty("its list is empty".into()),
             Selection::Vertices(list) => match list.iter().find(|&&at| at as usize >= count) {
                 Some(&index) => {

@@ -138,6 +138,17 @@ impl World {
         Ok(id)
     }
 
+    /// Adds a piece of fabric that a character wears.
+    pub fn add_worn_cloth(
+        &mut self,
+        cloth: &Cloth,
+        wearer: ColliderId,
+        wear: &crate::Wear,
+    ) -> Result<ClothId> {
+        wear.validate(cloth, &self.colliders.get(&wearer).ok_or(Error::Removed)?.description)?;
+        self.add_cloth(cloth)
+    }
+
     /// Adds a mass-spring grid, at rest.
     pub fn add_spring_cloth(&mut self, cloth: &SpringCloth) -> Result<ClothId> {
         self.gpu.check()?;

@@ -26,9 +26,9 @@ impl Census {
     }
 
     pub fn collider(shape: &Shape) -> Self {
-        let (vertices, triangles) = match shape {
-            Shape::Mesh(mesh) => (mesh.positions.len() as u64, mesh.triangles.len() as u64),
-            _ => (0, 0),
+        let (vertices, triangles) = match shape.mesh() {
+            Some(mesh) => (mesh.positions.len() as u64, mesh.triangles.len() as u64),
+            None => (0, 0),
         };
         Self { colliders: 1, vertices, triangles, ..Self::default() }
     }

@@ -1,0 +1,132 @@
+//! Characters: skinned, animated bodies that are colliders, and the cloth that they wear.
+
+mod clip;
+mod joints;
+mod skin;
+mod wear;
+
+pub use clip::{Channel, Clip, Interpolation, Values};
+pub use joints::{Joint, Transform};
+pub use skin::{Bind, Skin, Weights};
+pub use wear::{Fit, MaxDistance, Wear};
+
+use crate::Mesh;
+use crate::error::{self, Result};
+use glam::{DAffine3, Vec3};
+use joints::{Parts, Skeleton};
+
+/// A body that joints move, to give to [`Collider::character`](crate::Collider::character). Rigid
+/// parts and animated props are characters too, whose vertices each follow one joint.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Character {
+    /// In any order.
+    pub joints: Vec<Joint>,
+    /// The body, as its skin binds it. Like any mesh collider it may be open, and overlap itself.
+    pub mesh: Mesh,
+    /// How the body follows the joints.
+    pub skin: Skin,
+    /// None by default.
+    pub clips: Vec<Clip>,
+    /// The place among them of the one that plays from the start. By default it stands at rest.
+    pub clip: Option<usize>,
+    /// Whether that clip repeats, or holds its last pose; true by default.
+    pub looping: bool,
+    /// The seconds of a clip that pass in a simulated second, from 0 to 100; 1 by default.
+    pub speed: f32,
+    /// The metres in one of its own units; 1 by default.
+    pub scale: f32,
+}
+
+impl Character {
+    /// The most joints that a character may have, and the most binds of a skin.
+    pub const MAX_JOINTS: usize = 1 << 16;
+
+    /// A character without clips.
+    pub fn new(joints: Vec<Joint>, mesh: Mesh, skin: Skin) -> Self {
+        let clips = Vec::new();
+        Self { joints, mesh, skin, clips, clip: None, looping: true, speed: 1.0, scale: 1.0 }
+    }
+
+    /// Checks every value.
+    pub fn validate(&self) -> Result<()> {
+        self.skeleton().map(drop)
+    }
+
+    /// The place of the first clip with this name.
+    pub fn clip_named(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|clip| clip.name == name)
+    }
+
+    /// The place of the first joint with this name.
+    pub fn joint_named(&self, name: &str) -> Option<u32> {
+        self.joints.iter().position(|joint| joint.name == name).map(|at| at as u32)
+    }
+
+    /// A bind to a joint, for a mesh that is modelled around the joints as they stand at rest.
+    pub fn bind_at_rest(&self, joint: u32) -> Result<Bind> {
+        error::index("the joint", joint as usize, self.joints.len(), "joints")?;
+        let inverse = joints::columns(self.globals(None, 0.0)?[joint as usize].inverse());
+        skin::check_matrix("the inverse of the joint's matrix", &inverse)?;
+        Ok(Bind::new(joint, inverse))
+    }
+
+    /// The columns of each joint's matrix in the character's own frame and unit, at a time of a
+    /// clip, in s, or else at rest. Past its end a clip holds.
+    pub fn joint_matrices(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<[[f32; 4]; 4]>> {
+        Ok(self.globals(clip, seconds)?.into_iter().map(joints::columns).collect())
+    }
+
+    /// The body's vertices in that pose, in the collider's own frame, in m.
+    pub fn positions(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<[f32; 3]>> {
+        self.skinned(&self.skin, &self.mesh.positions, clip, seconds)
+    }
+
+    /// Like [`positions`](Self::positions), for other vertices with a skin of their own.
+    pub fn skinned(
+        &self,
+        skin: &Skin,
+        positions: &[[f32; 3]],
+        clip: Option<usize>,
+        seconds: f32,
+    ) -> Result<Vec<[f32; 3]>> {
+        skin.validate(self.joints.len(), positions.len())?;
+        let palette = skin::palette(&skin.binds, &self.globals(clip, seconds)?);
+        let posed = |(weights, &at): (&Weights, &[f32; 3])| {
+            let at = weights.carry(&palette, Vec3::from(at).as_dvec3());
+            (at * f64::from(self.scale)).as_vec3().into()
+        };
+        Ok(skin.weights.iter().zip(positions).map(posed).collect())
+    }
+
+    fn globals(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<DAffine3>> {
+        self.check_clip(clip)?;
+        clip.iter().try_for_each(|&clip| self.clips[clip].validate(self.joints.len()))?;
+        error::finite("the time in the clip", &[seconds], "s")?;
+        let skeleton = Skeleton::new(&self.joints)?;
+        Ok(skeleton.globals(&self.locals(&skeleton, clip, seconds.into())))
+    }
+
+    fn locals(&self, skeleton: &Skeleton, clip: Option<usize>, seconds: f64) -> Vec<Parts> {
+        let mut locals = skeleton.rest.clone();
+        clip.iter().for_each(|&clip| self.clips[clip].apply(seconds, &mut locals));
+        locals
+    }
+
+    fn check_clip(&self, clip: Option<usize>) -> Result<()> {
+        clip.map_or(Ok(()), |clip| error::index("the clip", clip, self.clips.len(), "clips"))
+    }
+
+    fn skeleton(&self) -> Result<Skeleton> {
+        let most = Self::MAX_JOINTS as u64;
+        error::at_most("the joints of a character", self.joints.len() as u64, most)?;
+        error::at_most("the binds of a skin", self.skin.binds.len() as u64, most)?;
+        error::positive("the character's scale", self.scale, "m in its own unit")?;
+        error::within("the character's speed", self.speed, 0.0..=100.0)?;
+        self.mesh.validate()?;
+        self.skin.validate(self.joints.len(), self.mesh.positions.len())?;
+        self.clips.iter().try_for_each(|clip| clip.validate(self.joints.len()))?;
+        self.check_clip(self.clip)?;
+        Skeleton::new(&self.joints)
+    }
+}

@@ -1,0 +1,139 @@
+//! How vertices follow joints: linear blend skinning.
+
+use super::joints::affine;
+use crate::error::{self, Result};
+use glam::{DAffine3, DVec3, Mat4};
+
+/// Ties the vertices of a mesh to the joints of a [`Character`](crate::Character). A vertex goes
+/// to the sum, over its [`Weights`], of share × joint's matrix × bind's inverse × its position.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// A joint may have several, for parts that were modelled in different frames.
+    pub binds: Vec<Bind>,
+    /// One for each vertex.
+    pub weights: Vec<Weights>,
+}
+
+/// A joint, as some vertices are bound to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bind {
+    /// Its place among the joints.
+    pub joint: u32,
+    /// The columns of the inverse bind matrix, from the mesh's frame to the joint's.
+    pub inverse: [[f32; 4]; 4],
+}
+
+/// What one vertex follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weights {
+    /// Places among the skin's binds. Those without a share are not looked at.
+    pub binds: [u32; 4],
+    /// Zero or more, and not all zero. They count relative to their sum.
+    pub shares: [f32; 4],
+}
+
+impl Bind {
+    /// A bind with these fields.
+    pub fn new(joint: u32, inverse: [[f32; 4]; 4]) -> Self {
+        Self { joint, inverse }
+    }
+
+    /// For a part that is modelled in its joint's own frame.
+    pub fn rigid(joint: u32) -> Self {
+        Self::new(joint, Mat4::IDENTITY.to_cols_array_2d())
+    }
+}
+
+impl Weights {
+    /// Weights with these fields.
+    pub fn new(binds: [u32; 4], shares: [f32; 4]) -> Self {
+        Self { binds, shares }
+    }
+
+    /// Follows one bind alone.
+    pub fn whole(bind: u32) -> Self {
+        Self::new([bind, 0, 0, 0], [1.0, 0.0, 0.0, 0.0])
+    }
+
+    /// The four strongest of any number of binds and their shares. Shares of one bind are added.
+    pub fn strongest(shares: impl IntoIterator<Item = (u32, f32)>) -> Self {
+        let mut all: Vec<_> = shares.into_iter().filter(|pair| pair.1 != 0.0).collect();
+        all.sort_by_key(|pair| pair.0);
+        let sum = |same: &[(u32, f32)]| (same[0].0, same.iter().map(|pair| pair.1).sum());
+        let mut all: Vec<(u32, f32)> = all.chunk_by(|a, b| a.0 == b.0).map(sum).collect();
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let four = [0, 1, 2, 3].map(|at| all.get(at).copied().unwrap_or_default());
+        Self::new(four.map(|pair| pair.0), four.map(|pair| pair.1))
+    }
+
+    /// The binds that have a share, with shares that sum to 1.
+    pub(crate) fn each(self) -> impl Iterator<Item = (u32, f32)> {
+        let sum: f32 = self.shares.iter().sum();
+        let all = self.binds.into_iter().zip(self.shares);
+        all.filter(|pair| pair.1 != 0.0).map(move |(bind, share)| (bind, share / sum))
+    }
+
+    /// The vertex's matrix, from those of the binds.
+    pub(super) fn blend(self, palette: &[DAffine3]) -> DAffine3 {
+        let sum: f64 = self.each().map(|pair| f64::from(pair.1)).sum();
+        self.each().fold(DAffine3::ZERO, |blend, (bind, share)| {
+            let (matrix, share) = (palette[bind as usize], f64::from(share) / sum);
+            DAffine3 {
+                matrix3: blend.matrix3 + matrix.matrix3 * share,
+                translation: blend.translation + matrix.translation * share,
+            }
+        })
+    }
+
+    pub(super) fn carry(self, palette: &[DAffine3], position: DVec3) -> DVec3 {
+        self.blend(palette).transform_point3(position)
+    }
+}
+
+impl Skin {
+    /// A skin with these fields.
+    pub fn new(binds: Vec<Bind>, weights: Vec<Weights>) -> Self {
+        Self { binds, weights }
+    }
+
+    pub(super) fn validate(&self, joints: usize, vertices: usize) -> Result<()> {
+        error::one_each("skin weights", self.weights.len(), vertices, "vertex")?;
+        for (number, Bind { joint, inverse }) in self.binds.iter().enumerate() {
+            error::index(
+                &format!("the joint of bind {number}"),
+                *joint as usize,
+                joints,
+                "joints",
+            )?;
+            check_matrix(&format!("the inverse matrix of bind {number}"), inverse)?;
+        }
+        for (vertex, weights) in self.weights.iter().enumerate() {
+            let sum: f32 = weights.shares.iter().sum();
+            if !sum.is_normal() || weights.shares.iter().any(|&share| share < 0.0) {
+                let name = format!("the skin weight of vertex {vertex}");
+                let expected = "finite, not negative and not all zero";
+                return Err(error::invalid(&name, weights.shares, expected));
+            }
+            if let Some((bind, _)) = weights.each().find(|it| it.0 as usize >= self.binds.len()) {
+                let name = format!("a bind of vertex {vertex}");
+                error::index(&name, bind as usize, self.binds.len(), "binds")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each bind's matrix, from those of the joints.
+pub(super) fn palette(binds: &[Bind], joints: &[DAffine3]) -> Vec<DAffine3> {
+    binds.iter().map(|bind| joints[bind.joint as usize] * affine(&bind.inverse)).collect()
+}
+
+pub(super) fn check_matrix(name: &str, columns: &[[f32; 4]; 4]) -> Result<()> {
+    let is_near = columns.as_flattened().iter().all(|part| part.abs() <= 1e9);
+    error::require(is_near, name, columns, "finite and within ±1e9")?;
+    let is_affine = columns[..3].iter().all(|column| column[3].abs() <= 1e-4);
+    error::require(is_affine, name, columns, "four columns, with the translation in the last")
+}

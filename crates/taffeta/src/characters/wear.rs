@@ -1,0 +1,63 @@
+//! How a character wears a cloth.
+
+use super::Skin;
+use crate::error::{self, Result};
+use crate::{Cloth, Collider, Shape};
+
+/// How a character wears a cloth, to give to
+/// [`World::add_worn_cloth`](crate::World::add_worn_cloth).
+///
+/// The cloth's mesh is in the world, in m, around the character where its collider places it. Each
+/// vertex has a *skinned position*, where the joints alone would take it. Pins stay exactly there.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Wear {
+    /// The pose that the mesh was made for; the rest pose by default.
+    pub fit: Fit,
+    /// The cloth's own weights, on the character's joints. By default each vertex takes those of
+    /// the nearest point of the body.
+    pub skin: Option<Skin>,
+    /// How far each vertex may stray from its skinned position; any distance by default.
+    pub max_distance: MaxDistance,
+    /// How far each vertex may sink from its skinned position toward the body, in m; any distance
+    /// by default.
+    pub backstop: Option<f32>,
+}
+
+/// The pose of a character that a garment's mesh fits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fit {
+    /// Its rest pose. Before the first frame it moves from there into its first pose, and takes
+    /// the garment along.
+    #[default]
+    Rest,
+    /// The first pose of the clip that it starts with.
+    Start,
+}
+
+/// How far the vertices of worn cloth may stray from their skinned positions. At 0 a vertex is
+/// animated, and far from it simulated. Contact can still push it further.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum MaxDistance {
+    /// Any distance.
+    #[default]
+    Unlimited,
+    /// In m, for each vertex. It may be infinite.
+    Painted(Vec<f32>),
+    /// From 0 at the pins, evenly along the cloth, to this at the vertex farthest from them, in m.
+    Graded(f32),
+}
+
+impl Wear {
+    /// Checks every value, as adding the cloth to a world does, but without a GPU.
+    pub fn validate(&self, cloth: &Cloth, wearer: &Collider) -> Result<()> {
+        wearer.validate()?;
+        let Shape::Character(character) = &wearer.shape else {
+            return Err(error::invalid("the wearer", "another collider", "a character"));
+        };
+        let vertices = cloth.mesh.positions.len();
+        self.skin.iter().try_for_each(|skin| skin.validate(character.joints.len(), vertices))
+    }
+}
