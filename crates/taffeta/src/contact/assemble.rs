@@ -1,7 +1,7 @@
 //! Lays the points and faces of a world's hulls out, end to end.
 
 use super::hull::{Hull, Role};
-use super::layout::{Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX, Point, Setup};
+use super::layout::{CHAINS, Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX, Point, Setup};
 use crate::mesh::{Fans, NONE, bounds};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -16,6 +16,7 @@ pub(super) struct Assembly {
     pub setup: Setup,
     pub points: Vec<Point>,
     pub faces: Vec<Face>,
+    /// Where in `lists` each point's faces start and the last one's end, then the faces.
     pub fans: Vec<u32>,
     /// Of each hull.
     pub first_points: Vec<u32>,
@@ -42,14 +43,12 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
             friction: hull.friction,
             restitution: hull.restitution,
             body: if hull.role == Role::Collider { NONE } else { body },
-            zone: NONE,
             loose_for: if hull.is_pinned { 0 } else { NONE },
             ..Point::default()
         };
         for own in 0..hull.points {
-            let fan = [0, 1].map(|end| fans.starts[points.len() + end]);
             let rest = hull.rest.get(own).copied().unwrap_or_default().into();
-            points.push(Point { rest, fan, ..alike });
+            points.push(Point { rest, ..alike });
         }
     }
 
@@ -80,10 +79,13 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
         most_leaves: (MOST_MEETINGS / face_count).max(1024),
         first_due: count,
         first_stamp: count + face_count,
-        first_fan: count + 2 * face_count,
+        first_chain: count + 2 * face_count,
+        first_fan: (1 + 2 * CHAINS) * count + 2 * face_count,
         ..Setup::default()
     };
-    Assembly { setup, points, faces, fans: fans.triangles, first_points }
+    let first_entry = setup.first_fan + count + 1;
+    let starts = fans.starts[..=count as usize].iter().map(|start| first_entry + start);
+    Assembly { setup, points, faces, fans: starts.chain(fans.triangles).collect(), first_points }
 }
 
 /// Where each run starts, and then where the last ends.

@@ -7,8 +7,6 @@
 @group(0) @binding(22) var<storage, read> solids: array<Solid>;
 // Four points, or three and a solid. The first holds the kind of pair in its top bits.
 @group(0) @binding(23) var<storage, read_write> pairs: array<vec4u>;
-// Those of even and odd steps, in turn, so that growing the buffer keeps their places.
-@group(0) @binding(24) var<storage, read_write> contacts: array<Contact>;
 @group(0) @binding(25) var<storage, read_write> report: array<atomic<u32>>;
 
 // How many make a load of 1.
@@ -20,39 +18,53 @@ fn to_grains(metres: vec3f) -> vec3i {
     return vec3i(round(clamp(metres, vec3f(-1.9), vec3f(1.9)) / GRAIN));
 }
 
+// Batches of even and odd steps take turns, so that growing the buffer keeps their places.
+fn place_of_contact(index: u32) -> u32 {
+    return (index / BATCH * 2u + (work.control.step & 1u)) * BATCH + index % BATCH;
+}
+
+// Where in `lists` a chain of the contacts that are filed under a point starts.
+fn head_of(point: u32, chain: u32, step: u32) -> u32 {
+    return setup.first_chain + ((step & 1u) * CHAINS + chain) * setup.points + point;
+}
+
+// Where in `lists` a point's faces start and end.
+fn fan_of(point: u32) -> vec2u {
+    return vec2u(atomicLoad(&lists[setup.first_fan + point]), atomicLoad(&lists[setup.first_fan + point + 1u]));
+}
+
 // Neither a collider's face, nor one that pads a body's out.
 fn can_be_pushed(face: u32) -> bool {
     return (face < setup.first_collider_leaf || face >= setup.first_ball_face) && faces[face].owns != 0u;
 }
 
 fn is_stale() -> bool {
-    return atomicLoad(&work.control.fresh) == 0u;
+    return work.control.fresh == 0u;
 }
 
 fn pairs_overflowed() -> bool {
-    return atomicLoad(&work.control.pairs) > arrayLength(&pairs);
+    return atomicLoad(&work.control.pairs) > setup.most_pairs;
 }
 
 // After an overflow, which pairs were kept is down to chance, but any is better than none.
 fn pair_count() -> u32 {
-    return min(atomicLoad(&work.control.pairs), arrayLength(&pairs));
+    return min(atomicLoad(&work.control.pairs), setup.most_pairs);
 }
 
-// Gives a point another way. If that may bring it near faces that it has no pair with, its own
-// faces are listed to be checked against the tree.
+// Gives a point another way. If that may bring it near something that it has no pair with, its own
+// faces are listed to be checked against everything.
 fn redirect(point: u32, way: vec3f, always_due: bool) {
-    points[point].way = way;
-    let excess = excess_of(point, points[point].at + way, atomicLoad(&work.control.age) + 1u);
-    let strays = excess > 0.0 && setup.leaves > 0u;
-    if strays {
+    set_point_way(point, way);
+    let excess = excess_of(point, point_at(point) + way, work.control.age + 1u);
+    if excess > 0.0 {
         atomicMax(&work.control.excess, bitcast<u32>(excess));
-    }
-    if !strays && !always_due {
+    } else if !always_due {
         return;
     }
-    let stamp = atomicLoad(&work.control.stamp) + 1u;
-    for (var at = points[point].fan.x; at < points[point].fan.y; at++) {
-        let face = atomicLoad(&lists[setup.first_fan + at]);
+    let stamp = work.control.stamp + 1u;
+    let fan = fan_of(point);
+    for (var at = fan.x; at < fan.y; at++) {
+        let face = atomicLoad(&lists[at]);
         if atomicExchange(&lists[setup.first_stamp + face], stamp) != stamp {
             atomicStore(&lists[setup.first_due + atomicAdd(&work.control.due, 1u)], face);
         }

@@ -14,8 +14,8 @@ fn contact_carry(@builtin(global_invocation_id) id: vec3u) {
     if point >= setup.points {
         return;
     }
-    let solid = solids[points[point].owner];
+    let solid = solids[point_owner(point)];
     let at = carried(solid, shapes[id.x], steps_into_tick());
-    points[point].at = at;
+    set_point_at(point, at);
     offer(point, carried(solid, shapes[id.x], steps_into_tick() + 1.0) - at, 0.0);
 }

@@ -1,9 +1,6 @@
 // Checks that the pushes were enough. A pair that would still meet joins a zone, and all points of
 // a zone move as one, which keeps their distances (the impact zones of Provot, 1997).
 
-// No pair may close to less than this share of its reach.
-const FLOOR = 0.15;
-
 fn root_of(point: u32) -> u32 {
     var root = point;
     for (var parent = atomicLoad(&work.tallies[root].parent); parent != 0u; parent = atomicLoad(&work.tallies[root].parent)) {
@@ -41,25 +38,25 @@ fn join(sweep: Sweep, is_solid: bool) {
     // The sum of the ways of what cannot be pushed, and its count.
     var held = vec4f();
     if is_solid {
-        held = vec4f(points[p.x].way - sweep.to_world * sweep.way[0], 1.0);
+        held = vec4f(point_way(p.x) - sweep.to_world * sweep.way[0], 1.0);
     }
     var is_one_zone = true;
     for (var corner = 0u; corner < 4u; corner++) {
         let point = p[corner];
-        if points[point].inverse_mass == 0.0 {
-            held += select(vec4f(points[point].way, 1.0), vec4f(), is_solid);
+        if point_inverse_mass(point) == 0.0 {
+            held += select(vec4f(point_way(point), 1.0), vec4f(), is_solid);
             continue;
         }
         leader = select(leader, point, leader == NONE);
-        is_one_zone = is_one_zone && points[point].zone == points[leader].zone && points[point].zone != NONE;
+        is_one_zone = is_one_zone && work.tallies[point].zone == work.tallies[leader].zone && work.tallies[point].zone != 0u;
     }
     // Nothing more can be done for such a pair: pins or colliders are crushing it.
-    if leader == NONE || (is_one_zone && (held.w == 0.0 || (points[leader].zone & 1u) == 1u)) {
+    if leader == NONE || (is_one_zone && (held.w == 0.0 || (work.tallies[leader].zone & 1u) == 1u)) {
         return;
     }
     for (var corner = 0u; corner < 4u; corner++) {
         let point = p[corner];
-        if points[point].inverse_mass != 0.0 {
+        if point_inverse_mass(point) != 0.0 {
             unite(leader, point);
             if atomicExchange(&work.tallies[point].listed, 1u) == 0u {
                 atomicStore(&lists[atomicAdd(&work.control.zoned, 1u)], point);
@@ -85,69 +82,78 @@ fn visit(sweep: Sweep, is_solid: bool) {
     }
 }
 
-// Checks a face against everything that it can reach, whether it has pairs with it or not.
-fn check_face(index: u32) {
-    let face = faces[index];
-    if !can_be_pushed(index) {
-        return;
-    }
-    let age = f32(atomicLoad(&work.control.age));
-    let times = vec2f(age, age + 1.0) / f32(max(atomicLoad(&work.control.life), 1u));
-    let margin = FLOOR * points[face.corners.x].radius + bitcast<f32>(atomicLoad(&work.control.excess));
-    let is_loner = index >= setup.first_loner_leaf && index < setup.first_ball_face;
-    var walk = walk_from(0u, face_box(face, 1.0, margin), times);
-    let own = face_box(face, 1.0, FLOOR * points[face.corners.x].radius);
-    for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
-        if is_loner && leaf >= setup.first_loner_leaf && leaf < setup.first_collider_leaf {
-            walk.next = setup.first_collider_leaf;
-            continue;
-        }
-        let other = faces[leaf];
-        let theirs = face_box(other, 1.0, FLOOR * points[other.corners.x].radius);
-        let step = vec2f(0.0, 1.0);
-        if apart(own[0], theirs[0], step) || apart(own[1], theirs[1], step) || apart(own[2], theirs[2], step) {
-            continue;
-        }
-        for (var bits = pairs_between(face, other); bits != 0u; bits &= bits - 1u) {
-            var pair = pair_of(face, other, firstTrailingBit(bits));
-            let p = points_of(pair);
-            pair.x |= select(0u, CLOSE_AT_REST, points[p.x].body == points[p.w].body);
+// The step's first check, of every pair.
+@compute @workgroup_size(FEW_LANES)
+fn contact_guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let count = pair_count();
+    for (var index = id.x; index < count; index += groups.x * FEW_LANES) {
+        let pair = pairs[index];
+        if kind_of(pair) >= VERTEX_SOLID {
+            visit(solid_sweep(pair), true);
+        } else {
             visit(mesh_sweep(pair), false);
         }
     }
 }
 
-fn due_face(index: u32) -> u32 {
-    return atomicLoad(&lists[setup.first_due + index]);
+// Checks a face against everything that it can reach, whether it has pairs with it or not. Of the
+// pairs of features with each thing, it takes those in `taken`.
+fn check_face(index: u32, share: Share, taken: u32) {
+    let face = faces[index];
+    let p = face.corners;
+    for (var solid = share.number; solid < setup.solids; solid += 1u << (2u * share.levels)) {
+        let near = features_near(face, solid, ways_of(p), 1.0, point_radius(p.x));
+        for (var bits = near & taken; bits != 0u; bits &= bits - 1u) {
+            visit(solid_sweep(solid_pair(face, firstTrailingBit(bits), solid)), true);
+        }
+    }
+
+    let age = f32(work.control.age);
+    let times = vec2f(age, age + 1.0) / f32(max(work.control.life, 1u));
+    let margin = FLOOR * point_radius(p.x);
+    let excess = bitcast<f32>(atomicLoad(&work.control.excess));
+    let is_loner = index >= setup.first_loner_leaf && index < setup.first_ball_face;
+    var walk = walk_from(0u, face_box(p, ways_of(p), margin + excess), times, share);
+    let own = face_box(p, ways_of(p), margin);
+    for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
+        if is_loner && leaf >= setup.first_loner_leaf && leaf < setup.first_collider_leaf {
+            walk.first = setup.first_collider_leaf;
+            continue;
+        }
+        let other = faces[leaf];
+        let q = other.corners;
+        if apart(own, face_box(q, ways_of(q), FLOOR * point_radius(q.x)), vec2f(0.0, 1.0)) {
+            continue;
+        }
+        for (var bits = pairs_between(face, other) & taken; bits != 0u; bits &= bits - 1u) {
+            var pair = pair_of(face, other, firstTrailingBit(bits));
+            pair.x |= select(0u, CLOSE_AT_REST, point_body(p.x) == point_body(q.x));
+            visit(mesh_sweep(pair), false);
+        }
+    }
 }
 
-// The step's first check: every pair, every solid, and the faces that were pushed off their paths.
-@compute @workgroup_size(FEW_LANES)
-fn contact_guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let stride = groups.x * FEW_LANES;
-    for (var index = id.x; index < pair_count(); index += stride) {
-        visit(mesh_sweep(pairs[index]), false);
-    }
-    for (var index = id.x; index < setup.faces && setup.solids > 0u; index += stride) {
-        visit_solids(index);
-    }
-    let due = select(atomicLoad(&work.control.due), setup.faces, pairs_overflowed());
-    for (var index = id.x; index < due; index += stride) {
-        check_face(select(due_face(index), index, pairs_overflowed()));
-    }
-}
-
-fn recheck(first: u32, stride: u32) {
-    for (var index = first; index < atomicLoad(&work.control.due); index += stride) {
-        check_face(due_face(index));
-        visit_solids(due_face(index));
+// Checks the faces that strayed or that a merge moved; or all, if pairs were lost. The fewer there
+// are, the more invocations share each.
+fn recheck(invocation: u32, invocations: u32) {
+    let takes_all = work.control.round == 1u && pairs_overflowed();
+    let count = select(atomicLoad(&work.control.due), setup.faces, takes_all);
+    let levels = min(firstLeadingBit(max(invocations / max(count, 1u), 1u)) / 2u, 5u);
+    let of_features = levels / 2u;
+    let every_nth = select(0xffffu, select(1u, 0x1111u, of_features == 1u), of_features > 0u);
+    for (var job = invocation; job < count << (2u * levels); job += invocations) {
+        var face = job >> (2u * levels);
+        if !takes_all {
+            face = atomicLoad(&lists[setup.first_due + face]);
+        }
+        if can_be_pushed(face) {
+            let share = share_of(job >> (2u * of_features), levels - of_features);
+            check_face(face, share, every_nth << share_of(job, of_features).number);
+        }
     }
 }
 
-// The faces that the last merge moved.
 @compute @workgroup_size(FEW_LANES)
 fn contact_recheck(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    if atomicLoad(&work.control.merged) != 0u {
-        recheck(id.x, groups.x * FEW_LANES);
-    }
+    recheck(id.x, groups.x * FEW_LANES);
 }

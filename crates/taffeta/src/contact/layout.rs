@@ -1,18 +1,19 @@
 //! Contact's data, as host and shaders share it.
 
 use super::hull::SKIN_IN_EDGES;
-use crate::gpu::{Shared, shared_struct};
+use super::stages::Slot;
+use crate::gpu::{Shared, rows, shared_struct};
 
 /// How often the contacts of a step are pushed apart.
-pub(super) const PASSES: u32 = 4;
+pub(super) const PASSES: usize = 4;
 /// The chains that a point's contacts are spread over, to be found again in the next step.
-const CHAINS: u32 = 2;
+pub(super) const CHAINS: u32 = 4;
 /// The workgroup size of the stages whose invocations go different ways.
 pub(super) const FEW_LANES: u32 = 64;
 
 /// The sizes of the structs of atomics in `shared.wgsl`.
 pub(super) const CONTROL_BYTES: u64 = 4 * 15;
-pub(super) const TALLY_BYTES: u64 = 4 * (15 + 3 * PASSES + 2 * CHAINS) as u64;
+pub(super) const TALLY_BYTES: u64 = 4 * 15;
 pub(super) const BOX_BYTES: u64 = 48;
 pub(super) const PAIR_BYTES: u64 = 16;
 
@@ -59,16 +60,23 @@ shared_struct! {
         leaves: u32,
         /// Its levels under the root.
         depth: u32,
+        /// The height over the leaves at which a walk starts.
+        top: u32,
+        /// In a search, 4 to this power of invocations share a face.
+        search_levels: u32,
         /// How many leaves one face may meet before it gives up.
         most_leaves: u32,
-        /// The parts of `lists` after the zoned points: due faces, faces' stamps, points' fans.
+        /// The parts of `lists` after the zoned points: due faces, faces' stamps, the heads of
+        /// chains, points' fans.
         first_due: u32,
         first_stamp: u32,
+        first_chain: u32,
         first_fan: u32,
         most_pairs: u32,
         most_contacts: u32,
         /// The rounds of merging that have dispatches of their own.
         spread_rounds: u32,
+        padding: u32,
     }
 }
 
@@ -77,18 +85,22 @@ shared_struct! {
     pub(super) struct Point {
         /// At the start of the step.
         at: [f32; 3],
-        /// Zero where contact cannot move it.
-        inverse_mass: f32,
-        /// How far it goes in the step. It is kept apart, where floats are fine enough for friction.
-        way: [f32; 3],
         /// Half of a cloth's thickness.
         radius: f32,
-        /// The straight path that the pairs were found for: its start, and its way in a step.
-        path_start: [f32; 3],
-        /// How far it may stray from that.
+        /// How far it goes in the step. It is kept apart, where floats are fine enough for friction.
+        way: [f32; 3],
+        /// Zero where contact cannot move it.
+        inverse_mass: f32,
+        /// How far it is expected to go in each step, within its leeway of its way: what rests is
+        /// pushed back every time.
+        pace: [f32; 3],
+        /// How far beyond touching its pairs are looked for.
         skin: f32,
-        path_pace: [f32; 3],
+        /// The straight path that the pairs were found for.
+        path_start: [f32; 3],
         friction: f32,
+        path_pace: [f32; 3],
+        restitution: f32,
         rest: [f32; 3],
         /// Its cloth's number, a higher one for particles, or `NONE` for a collider.
         body: u32,
@@ -98,11 +110,6 @@ shared_struct! {
         owner: u32,
         /// What contact added to its way.
         pushed: [f32; 3],
-        restitution: f32,
-        /// Its run of the fans.
-        fan: [u32; 2],
-        /// Twice its zone's root, plus one if something holds the zone; or `NONE`.
-        zone: u32,
         /// For how many more steps it meets nothing. `NONE` for what is never let go.
         loose_for: u32,
     }
@@ -157,22 +164,17 @@ shared_struct! {
     }
 }
 
-shared_struct! {
-    pub(super) struct Pass {
-        index: u32,
-    }
-}
-
 /// What movers need too.
 pub(super) fn shared_wgsl() -> String {
-    let constants = format!("const PASSES = {PASSES}u;\nconst CHAINS = {CHAINS}u;\n");
-    [Setup::wgsl(), Point::wgsl(), constants, include_str!("shared.wgsl").into()].concat()
+    Setup::wgsl() + &rows::wgsl::<Point>(Slot::Points as u32) + include_str!("shared.wgsl")
 }
 
 /// What only contact's own stages need.
 pub(super) fn own_wgsl() -> String {
     let numbers = [
         ("FEW_LANES", FEW_LANES),
+        ("BATCH", rows::BATCH as u32),
+        ("CHAINS", CHAINS),
         ("OWNS_VERTICES", OWNS_FIRST_EDGE - 1),
         ("OWNS_ALL", 2 * OWNS_FACE - 1),
         ("PLANE", PLANE),
@@ -187,13 +189,14 @@ pub(super) fn own_wgsl() -> String {
     ];
     let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
         + &format!("const SKIN_IN_EDGES = {SKIN_IN_EDGES:?};\n");
-    let structs = [Face::wgsl(), Solid::wgsl(), Contact::wgsl(), Pass::wgsl()].concat();
+    let structs = Face::wgsl() + &Solid::wgsl() + &rows::wgsl::<Contact>(Slot::Contacts as u32);
     let functions = concat!(
         include_str!("buffers.wgsl"),
         include_str!("gaps.wgsl"),
         include_str!("solids.wgsl"),
         include_str!("sweep.wgsl"),
         include_str!("tree.wgsl"),
+        include_str!("near_solids.wgsl"),
     );
     constants + &structs + functions
 }

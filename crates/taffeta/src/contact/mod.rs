@@ -6,8 +6,8 @@
 //!
 //! | Stages | Job |
 //! | --- | --- |
-//! | `search` | Lists the pairs that may touch, from a `tree` of moving boxes, when the last list no longer holds |
-//! | `touch` | Makes contacts of those that do, and of cloth near `solids`; each recalls its last step |
+//! | `search` | Lists the pairs that may touch, from a `tree` of moving boxes and from the `solids`, when the last list no longer holds |
+//! | `touch` | Makes contacts of those that do; each recalls its last step |
 //! | `push` | A few passes that push them apart, with Coulomb friction |
 //! | `guard` | Finds the pairs that would still meet on their way, and joins them in `zones` |
 //!
@@ -20,6 +20,7 @@ mod assemble;
 mod hull;
 mod layout;
 mod obstacles;
+mod spread;
 mod stages;
 #[cfg(test)]
 mod twin;
@@ -30,12 +31,15 @@ pub(crate) use watch::ContactWatch;
 
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
-use crate::gpu::{Gpu, LANES, Recorder};
+use crate::gpu::{Gpu, LANES, Recorder, rows};
 use crate::surface::Surface;
 use crate::{ClothId, Settings};
 use assemble::{Assembly, FACE_BLOCK, assemble};
-use layout::{BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, Point, Setup, TALLY_BYTES};
+use layout::{
+    BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, PASSES, Point, Setup, TALLY_BYTES,
+};
 use obstacles::Obstacles;
+use spread::Spread;
 use stages::{Slot, Stages};
 use std::collections::BTreeMap;
 
@@ -63,6 +67,7 @@ pub(crate) struct Movers {
 
 pub(crate) struct Contact {
     setup: Setup,
+    spread: Spread,
     first_points: BTreeMap<ClothId, u32>,
     lines: watch::Lines,
     uniform: wgpu::Buffer,
@@ -71,6 +76,8 @@ pub(crate) struct Contact {
     lists: wgpu::Buffer,
     faces: wgpu::Buffer,
     boxes: wgpu::Buffer,
+    /// What each pass moves each point by.
+    moves: [wgpu::Buffer; PASSES],
     /// Pairs, then contacts.
     room: [wgpu::Buffer; 2],
     report: wgpu::Buffer,
@@ -86,10 +93,7 @@ impl Contact {
         let leaves = triangles + things * FACE_BLOCK as u64;
         let what = "the vertices, triangles or particles in contact";
         error::at_most(what, points.max(leaves), u64::from(LANES) * 65_535)?;
-        gpu.require_room(
-            "the points in contact",
-            points * size_of::<Point>().max(TALLY_BYTES as usize + 4) as u64,
-        )?;
+        gpu.require_room("the points in contact", rows::bytes::<Point>(points))?;
         gpu.require_room("the boxes of the triangles in contact", leaves * 3 * BOX_BYTES)
     }
 
@@ -120,23 +124,20 @@ impl Contact {
         let [fewest, most] = STEP_RATES.map(|rate| rate.div_ceil(settings.tick_rate));
         let wanted = movers.fabric_steps.max(fewest);
         let steps = wanted.div_ceil(wanted.div_ceil(most));
-        let is_software = gpu.kind == wgpu::DeviceType::Cpu;
-        let setup = Setup {
+        let mut setup = Setup {
             steps,
             seconds: settings.tick_seconds() / steps as f32,
             solids: (colliders.len() - meshes().count()) as u32,
             first_spring_point,
-            // A small world needs none. Mesa's software driver cuts a long invocation short, so it
-            // may get more.
-            spread_rounds: (setup.faces / (2 * LANES)).min(if is_software { 4 } else { 1 }),
             ..setup
         };
+        let spread = Spread::fit(gpu, &mut setup);
 
         let lists =
             gpu.storage("contact lists", 4 * (u64::from(setup.first_fan) + fans.len() as u64));
         gpu.write(&lists, setup.first_fan as usize, &fans);
-        let nodes =
-            ((1 << (2 * setup.depth)) - 1) / 3 + u64::from(setup.leaves.next_multiple_of(LANES));
+        let nodes = ((1 << (2 * setup.depth)) - 1) / 3
+            + u64::from(setup.leaves.max(1).next_multiple_of(LANES));
         let cloths =
             hulls.iter().zip(&first_points).filter_map(|(hull, &first)| Some((hull.cloth?, first)));
         let (vertices, balls) =
@@ -148,14 +149,16 @@ impl Contact {
         });
         let mut contact = Self {
             setup,
+            spread,
             first_points: cloths.clone().collect(),
             lines: cloths.map(|cloth| cloth.0).collect(),
             uniform: gpu.uniform::<Setup>("contact"),
-            points: gpu.storage_with("contact points", &points),
+            points: gpu.storage_with("contact points", &rows::arrange(&points)),
             work: gpu.storage("contact tallies", CONTROL_BYTES + TALLY_BYTES * points.len() as u64),
             lists,
             faces: gpu.storage_with("contact faces", &faces),
             boxes: gpu.storage("contact boxes", nodes * BOX_BYTES),
+            moves: [(); PASSES].map(|()| gpu.storage("contact moves", 16 * points.len() as u64)),
             room,
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
@@ -226,7 +229,9 @@ impl Contact {
         watch.outdated = true;
         for (kind, peak) in watch.peaks.map(u64::from).into_iter().enumerate() {
             let has = self.room[kind].size();
-            if 2 * peak * ITEM_BYTES[kind] > has && has + ITEM_BYTES[kind] <= gpu.largest_buffer() {
+            if 2 * peak * ITEM_BYTES[kind] > has
+                && u64::from(self.capacity(kind)) < most_items(gpu, kind)
+            {
                 let grown = make_room(gpu, kind, 3 * peak);
                 let mut encoder = gpu.encoder();
                 encoder.copy_buffer_to_buffer(&self.room[kind], 0, &grown, 0, has);
@@ -240,7 +245,7 @@ impl Contact {
     /// Corrects what the movers have offered for this step of the tick.
     pub fn resolve(&self, recorder: &mut Recorder, step: u32) {
         if let Some(stages) = &self.stages {
-            stages.record(recorder, &self.setup, self.ticks == 1 && step == 0);
+            stages.record(recorder, &self.setup, self.spread, self.ticks == 1 && step == 0);
         }
     }
 
@@ -255,13 +260,18 @@ impl Contact {
 
     pub fn bytes(&self) -> u64 {
         let own = [&self.points, &self.work, &self.lists, &self.faces, &self.boxes, &self.report];
-        let all = own.into_iter().chain(&self.room).chain([&self.obstacles.shapes]);
+        let all =
+            own.into_iter().chain(&self.moves).chain(&self.room).chain([&self.obstacles.shapes]);
         all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.solids.bytes()
     }
 }
 
 /// A buffer for this many pairs or contacts, or for as many as the device can bind.
 fn make_room(gpu: &Gpu, kind: usize, items: u64) -> wgpu::Buffer {
-    let most = gpu.largest_buffer() / ITEM_BYTES[kind];
-    gpu.storage(["contact pairs", "contacts"][kind], items.min(most) * ITEM_BYTES[kind])
+    let items = items.next_multiple_of(rows::BATCH as u64).min(most_items(gpu, kind));
+    gpu.storage(["contact pairs", "contacts"][kind], items * ITEM_BYTES[kind])
+}
+
+fn most_items(gpu: &Gpu, kind: usize) -> u64 {
+    gpu.largest_buffer() / ITEM_BYTES[kind] / rows::BATCH as u64 * rows::BATCH as u64
 }

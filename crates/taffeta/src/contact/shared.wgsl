@@ -3,39 +3,36 @@
 // Atomics cannot be declared with the other structs. The host only zeroes these.
 struct Control {
     // Steps since contact was laid out.
-    step: atomic<u32>,
+    step: u32,
     // 1 while every point is on the path that `pairs` was found for.
-    fresh: atomic<u32>,
-    // In steps: how long ago `pairs` was found, how far it looks ahead, and how far the next will.
-    age: atomic<u32>,
-    life: atomic<u32>,
-    next_life: atomic<u32>,
+    fresh: u32,
+    // In steps: how long ago `pairs` was found, how far it looks ahead, and how far the next may.
+    age: u32,
+    life: u32,
+    next_life: u32,
+    // Counts the lists of due faces, so that a face's stamp needs no clearing.
+    stamp: u32,
+    // The rounds of merging that this step has begun.
+    round: u32,
+    halted: u32,
     pairs: atomic<u32>,
     contacts: atomic<u32>,
-    // The bits of the furthest that a point has strayed from its path, beyond its skin.
+    // The bits of the furthest that a point has strayed from its path, beyond its leeway.
     excess: atomic<u32>,
     zoned: atomic<u32>,
     due: atomic<u32>,
-    // Counts the lists of due faces, so that a face's stamp needs no clearing.
-    stamp: atomic<u32>,
     // Whether zones have grown since they were last merged.
     grown: atomic<u32>,
-    merged: atomic<u32>,
-    cut_short: atomic<u32>,
-    halted: atomic<u32>,
+    gave_way: atomic<u32>,
 }
 
-// A point's sums. They are integers, so that the order of their terms does not matter.
+// A point's part in a zone. Sums are integers, so that the order of their terms does not matter.
 struct Tally {
-    // How much its contacts ask of its mass.
-    load: atomic<u32>,
-    // What each pass moves it by, in grains.
-    moves: array<atomic<i32>, 3 * PASSES>,
-    // Chains of the contacts that are filed under it, in even and odd steps.
-    chains: array<atomic<u32>, 2 * CHAINS>,
-    // Its parent in a zone, inverted, so that zero is none.
+    // Its parent, inverted, so that zero is none.
     parent: atomic<u32>,
     listed: atomic<u32>,
+    // As of the last merge: twice its root plus two, and one more if something holds the zone.
+    zone: u32,
     heaviest: atomic<u32>,
     members: atomic<u32>,
     // The weighted sum of a zone's ways, and of the weights.
@@ -50,59 +47,54 @@ struct Work {
 }
 
 @group(0) @binding(16) var<uniform> setup: Setup;
-@group(0) @binding(17) var<storage, read_write> points: array<Point>;
 @group(0) @binding(18) var<storage, read_write> work: Work;
 
-// How far a position is beyond the skin of a point's path, this many steps after it was laid.
+// Contacts are made up to this many times their reach apart, in case others push them together.
+const MARGIN = 1.25;
+// No pair may close to less than this share of its reach.
+const FLOOR = 0.15;
+
+// How far a point may stray from its path before pairs are listed again. Two seldom both stray
+// toward each other, so cloth may also use the room that the guard can spare.
+fn leeway_of(point: u32) -> f32 {
+    let spare = min((MARGIN - FLOOR) * point_radius(point), point_skin(point));
+    return point_skin(point) + select(0.0, spare, point < setup.first_ball_point);
+}
+
+// How far a position is beyond the leeway of a point's path, this many steps after it was laid.
 fn excess_of(point: u32, position: vec3f, age: u32) -> f32 {
-    let expected = points[point].path_start + points[point].path_pace * f32(age);
-    return length(position - expected) - points[point].skin;
+    let expected = point_path_start(point) + point_path_pace(point) * f32(age);
+    return length(position - expected) - leeway_of(point);
 }
 
 fn is_loose(point: u32) -> bool {
-    return points[point].loose_for != 0u && points[point].loose_for != NONE;
+    let steps = point_loose_for(point);
+    return steps != 0u && steps != NONE;
 }
+
+// Of a point's pace. What is held in contact shakes, and one step says little of the next.
+const NEWEST_SHARE = 0.4;
 
 // A model says where a point would go in this step, if nothing were in its way.
 fn offer(point: u32, way: vec3f, inverse_mass: f32) {
-    points[point].way = way;
-    points[point].inverse_mass = inverse_mass;
-    let age = atomicLoad(&work.control.age);
-    let at = points[point].at;
-    if max(excess_of(point, at, age), excess_of(point, at + way, age + 1u)) > 0.0 {
-        atomicStore(&work.control.fresh, 0u);
-    }
-
+    let age = work.control.age;
+    let at = point_at(point);
+    let excess = max(excess_of(point, at, age), excess_of(point, at + way, age + 1u));
+    let lead = mix(point_pace(point) - way, point_pushed(point), NEWEST_SHARE);
+    let pace = way + lead * min(1.0, 0.9 * leeway_of(point) / (length(lead) + 1e-20));
     if is_loose(point) {
-        points[point].loose_for--;
+        set_point_loose_for(point, point_loose_for(point) - 1u);
     }
-
-    let tally = &work.tallies[point];
-    let first_chain = (atomicLoad(&work.control.step) & 1u) * CHAINS;
-    for (var chain = 0u; chain < CHAINS; chain++) {
-        atomicStore(&(*tally).chains[first_chain + chain], 0u);
-    }
-    if atomicLoad(&(*tally).load) != 0u {
-        atomicStore(&(*tally).load, 0u);
-        for (var at = 0u; at < 3u * PASSES; at++) {
-            atomicStore(&(*tally).moves[at], 0);
-        }
-    }
-    if atomicLoad(&(*tally).listed) != 0u {
-        points[point].zone = NONE;
-        atomicStore(&(*tally).listed, 0u);
-        atomicStore(&(*tally).parent, 0u);
-        for (var at = 0u; at < 6u; at++) {
-            atomicStore(&(*tally).anchors[at], 0u);
-        }
+    set_point_pace(point, pace);
+    set_point_way(point, way);
+    set_point_inverse_mass(point, inverse_mass);
+    if excess > 0.0 && work.control.fresh != 0u {
+        work.control.fresh = 0u;
     }
 }
 
 // What contact adds to the way that was offered.
 fn correction(point: u32) -> vec3f {
-    if points[point].inverse_mass == 0.0 {
-        return vec3f();
-    }
-    let halted = atomicLoad(&work.control.halted) != 0u;
-    return points[point].pushed - select(vec3f(), points[point].way, halted);
+    let change = point_pushed(point) - select(vec3f(), point_way(point), work.control.halted != 0u);
+    return select(change, vec3f(), point_inverse_mass(point) == 0.0);
 }

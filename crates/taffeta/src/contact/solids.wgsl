@@ -50,11 +50,14 @@ fn edge_solid_gap(shape: u32, size: vec3f, a: vec3f, b: vec3f) -> Gap {
         return Gap(vec4f(0.0, 1.0, 0.0, 0.0), at_b.xyz, at_b.w, false);
     }
     var share = 0.5;
-    var out = at_a;
-    for (var stride = 0.25; stride > 1e-5; stride *= 0.5) {
-        out = field(shape, size, a + share * span);
-        share -= sign(dot(out.xyz, span)) * stride;
+    if shape == CAPSULE {
+        share = edge_edge_gap(mat4x3f(a, b, vec3f(0.0, -size.y, 0.0), vec3f(0.0, size.y, 0.0))).weights.y;
+    } else {
+        for (var stride = 0.25; stride > 2e-5; stride *= 0.5) {
+            share -= sign(dot(field(shape, size, a + share * span).xyz, span)) * stride;
+        }
     }
+    let out = field(shape, size, a + share * span);
     let normal = square_to(out.xyz, span, 0.5);
     return Gap(vec4f(1.0 - share, share, 0.0, 0.0), unit(normal), out.w, dot(normal, normal) > 0.01);
 }
@@ -93,5 +96,5 @@ fn axes_after(solid: Solid, steps: f32) -> mat3x3f {
 }
 
 fn steps_into_tick() -> f32 {
-    return f32(atomicLoad(&work.control.step) % setup.steps);
+    return f32(work.control.step % setup.steps);
 }

@@ -1,7 +1,8 @@
 //! The dispatches of a step of contact.
 
 use super::Contact;
-use super::layout::{self, FEW_LANES, PASSES, Pass};
+use super::layout::{self, PASSES};
+use super::spread::{LOW_LEVELS, Spread};
 use crate::gpu::{Gpu, Recorder, Stage};
 use crate::surface::{Binding, Surface};
 
@@ -20,8 +21,8 @@ pub(super) enum Slot {
     Report,
 }
 
-/// A stage's one buffer of its own.
-const OWN: u32 = 26;
+/// A stage's own buffers follow.
+const FIRST_OWN: u32 = 26;
 
 pub(super) struct Stages {
     carry: Stage,
@@ -36,88 +37,85 @@ pub(super) struct Stages {
     merge: Stage,
     recheck: Stage,
     settle: Stage,
-    /// How many invocations share a list of unknown length, and how many share the faces.
-    lanes: [u32; 2],
 }
 
 impl Stages {
     pub fn new(gpu: &Gpu, surface: &Surface, contact: &Contact) -> Self {
         use Slot::*;
-        let bind = |name,
-                    files: &[&str],
-                    shared: &[Binding],
-                    slots: &[Slot],
-                    own: Option<&wgpu::Buffer>| {
+        let bind = |name, file: &str, shared: &[Binding], slots: &[Slot], own: &[&wgpu::Buffer]| {
             let slots = slots.iter().map(|&slot| contact.binding(slot));
-            let buffers: Vec<_> = slots.chain(own.map(|buffer| (OWN, buffer))).collect();
-            let source = || Contact::prelude() + &layout::own_wgsl() + &files.concat();
+            let buffers: Vec<_> = slots.chain((FIRST_OWN..).zip(own.iter().copied())).collect();
+            let source = || Contact::prelude() + &layout::own_wgsl() + file;
             surface.stage(gpu, name, source, shared, &buffers)
         };
-        let stage = |name, files: &[&str], slots: &[Slot]| bind(name, files, &[], slots, None);
-        let near_solids = include_str!("near_solids.wgsl");
-        let (search, push) = ([include_str!("search.wgsl")], [include_str!("push.wgsl")]);
-        let guard = [near_solids, include_str!("guard.wgsl"), include_str!("zones.wgsl")];
-        let checking = [Setup, Points, Work, Lists, Faces, Boxes, Solids];
-        let pass = |index| {
-            let which = gpu.uniform::<[Pass; 4]>("contact pass");
-            gpu.write(&which, 0, &[Pass { index }]);
-            bind("contact_push", &push, &[], &[Work, Contacts], Some(&which))
+        let stage = |name, file: &str, slots: &[Slot]| bind(name, file, &[], slots, &[]);
+        let search = include_str!("search.wgsl");
+        let guard = concat!(include_str!("guard.wgsl"), include_str!("zones.wgsl"));
+        let walking = [Setup, Points, Work, Faces, Boxes, Solids];
+        let moves = contact.moves.each_ref();
+        let pass = |index: usize| {
+            let own = [moves[(index + PASSES - 1) % PASSES], moves[index]];
+            bind("contact_push", include_str!("push.wgsl"), &[], &[Setup, Work, Contacts], &own)
         };
         Self {
             carry: bind(
                 "contact_carry",
-                &[include_str!("carry.wgsl")],
+                include_str!("carry.wgsl"),
                 &[],
                 &[Setup, Points, Work, Solids],
-                Some(&contact.obstacles.shapes),
+                &[&contact.obstacles.shapes],
             ),
-            leaves: stage("contact_leaves", &search, &[Setup, Points, Work, Faces, Boxes]),
-            crown: stage("contact_crown", &search, &[Setup, Work, Boxes]),
-            search: stage("contact_search", &search, &[Setup, Points, Work, Faces, Boxes, Pairs]),
+            leaves: stage("contact_leaves", search, &[Setup, Points, Work, Faces, Boxes]),
+            crown: stage("contact_crown", search, &[Setup, Work, Boxes]),
+            search: stage("contact_search", search, &[&walking[..], &[Pairs]].concat()),
             audit: stage(
                 "contact_audit",
-                &[near_solids, include_str!("audit.wgsl")],
-                &[Setup, Points, Work, Faces, Boxes, Solids, Report],
+                include_str!("audit.wgsl"),
+                &[&walking[..], &[Report]].concat(),
             ),
             touch: bind(
                 "contact_touch",
-                &[near_solids, include_str!("touch.wgsl")],
+                include_str!("touch.wgsl"),
                 &[Binding::Tick],
-                &[Setup, Points, Work, Faces, Solids, Pairs, Contacts],
-                None,
+                &[Setup, Points, Work, Lists, Solids, Pairs, Contacts],
+                &[moves[PASSES - 1]],
             ),
             push: (0..PASSES).map(pass).collect(),
-            apply: stage("contact_apply", &push, &[Setup, Points, Work, Lists, Faces]),
-            guard: stage("contact_guard", &guard, &[&checking[..], &[Pairs]].concat()),
-            merge: stage("contact_merge", &guard, &[Setup, Points, Work, Lists]),
-            recheck: stage("contact_recheck", &guard, &checking),
-            settle: stage("contact_settle", &guard, &[&checking[..], &[Report]].concat()),
-            // A software driver pays for every invocation, busy or not.
-            lanes: match (gpu.kind, contact.setup.faces) {
-                (wgpu::DeviceType::Cpu, faces) => [faces.div_ceil(8), faces.min(1 << 21)],
-                (_, faces) => [(4 * faces).min(1 << 18), faces.min(1 << 21)],
-            },
+            apply: bind(
+                "contact_apply",
+                include_str!("apply.wgsl"),
+                &[],
+                &[Setup, Points, Work, Lists, Faces],
+                &moves,
+            ),
+            guard: stage("contact_guard", guard, &[Setup, Points, Work, Lists, Solids, Pairs]),
+            merge: stage("contact_merge", guard, &[Setup, Points, Work, Lists]),
+            recheck: stage("contact_recheck", guard, &[&walking[..], &[Lists]].concat()),
+            settle: stage("contact_settle", guard, &[&walking[..], &[Lists, Report]].concat()),
         }
     }
 
-    pub fn record(&self, recorder: &mut Recorder, setup: &layout::Setup, audit: bool) {
-        let [spread, each_face] = self.lanes.map(|lanes| [lanes.div_ceil(FEW_LANES), 1]);
+    pub fn record(
+        &self,
+        recorder: &mut Recorder,
+        setup: &layout::Setup,
+        spread: Spread,
+        audit: bool,
+    ) {
         recorder.each(&self.carry, setup.points - setup.first_collider_point);
-        if setup.leaves > 0 {
-            recorder.each(&self.leaves, setup.leaves);
-            recorder.groups(&self.crown, [u32::from(setup.depth > 5), 1]);
-            recorder.groups(&self.search, each_face);
-        }
+        recorder.each(&self.leaves, setup.leaves.max(1));
+        recorder.groups(&self.crown, [u32::from(setup.top > LOW_LEVELS), 1]);
+        recorder.groups(&self.search, [spread.search, 1]);
         if audit {
-            recorder.groups(&self.audit, each_face);
+            recorder.groups(&self.audit, [spread.search, 1]);
         }
-        recorder.groups(&self.touch, spread);
-        self.push.iter().for_each(|pass| recorder.groups(pass, spread));
+        recorder.groups(&self.touch, [spread.pairs, 1]);
+        self.push.iter().for_each(|pass| recorder.groups(pass, [spread.contacts, 1]));
         recorder.each(&self.apply, setup.points);
-        recorder.groups(&self.guard, spread);
+        recorder.groups(&self.guard, [spread.pairs, 1]);
         for _ in 0..setup.spread_rounds {
             recorder.groups(&self.merge, [1, 1]);
-            recorder.groups(&self.recheck, spread);
+            recorder.groups(&self.recheck, [spread.recheck, 1]);
         }
         recorder.groups(&self.settle, [1, 1]);
     }

@@ -10,8 +10,6 @@ const KIND_SHIFT = 29u;
 const CLOSE_AT_REST = 1u << 28u;
 const POINT_MASK = CLOSE_AT_REST - 1u;
 
-// Contacts are made up to this many times their reach apart, in case others push them together.
-const MARGIN = 1.25;
 const MOST_ADVANCES = 12u;
 
 struct Sweep {
@@ -36,7 +34,7 @@ fn points_of(pair: vec4u) -> vec4u {
 }
 
 fn any_is_loose(p: vec4u) -> bool {
-    return is_loose(p.x) || is_loose(p.y) || is_loose(p.z) || is_loose(p.w);
+    return is_loose(p.x) | is_loose(p.y) | is_loose(p.z) | is_loose(p.w);
 }
 
 fn from_first(a: vec3f, b: vec3f, c: vec3f, d: vec3f) -> mat4x3f {
@@ -53,19 +51,19 @@ fn mesh_gap(pair: vec4u, at: mat4x3f) -> Gap {
 // Cloth must not push itself out of its own rest shape.
 fn reach_at_rest(pair: vec4u) -> f32 {
     let p = points_of(pair);
-    return 0.7 * mesh_gap(pair, from_first(points[p.x].rest, points[p.y].rest, points[p.z].rest, points[p.w].rest)).distance;
+    return 0.7 * mesh_gap(pair, from_first(point_rest(p.x), point_rest(p.y), point_rest(p.z), point_rest(p.w))).distance;
 }
 
 fn mesh_sweep(pair: vec4u) -> Sweep {
     let p = points_of(pair);
-    var reach = points[p.x].radius + points[p.w].radius;
+    var reach = point_radius(p.x) + point_radius(p.w);
     if (pair.x & CLOSE_AT_REST) != 0u {
         reach = clamp(reach_at_rest(pair), 0.01 * reach, reach);
     }
     return Sweep(
         vec4u(pair.x & ~CLOSE_AT_REST, pair.yzw),
-        from_first(points[p.x].at, points[p.y].at, points[p.z].at, points[p.w].at),
-        from_first(points[p.x].way, points[p.y].way, points[p.z].way, points[p.w].way),
+        from_first(point_at(p.x), point_at(p.y), point_at(p.z), point_at(p.w)),
+        from_first(point_way(p.x), point_way(p.y), point_way(p.z), point_way(p.w)),
         mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0),
         0u,
         vec3f(),
@@ -75,7 +73,7 @@ fn mesh_sweep(pair: vec4u) -> Sweep {
 
 fn is_close_at_rest(pair: vec4u) -> bool {
     let p = points_of(pair);
-    return points[p.x].body == points[p.w].body && reach_at_rest(pair) < 2.0 * points[p.x].radius;
+    return point_body(p.x) == point_body(p.w) && reach_at_rest(pair) < 2.0 * point_radius(p.x);
 }
 
 fn gap_at(sweep: Sweep, time: f32, is_solid: bool) -> Gap {
@@ -121,7 +119,7 @@ fn time_above(clear: Clearance, distance: f32) -> f32 {
 
 // Nearer than this, rounding hides which side of each other two features are on.
 fn blur(sweep: Sweep) -> f32 {
-    let at = abs(points[sweep.pair.x & POINT_MASK].at);
+    let at = abs(point_at(sweep.pair.x & POINT_MASK));
     return 1e-6 * max(at.x, max(at.y, at.z)) + 1e-4 * sweep.reach;
 }
 

@@ -6,17 +6,30 @@ const MOST_SLIP = 0.05;
 const EASING_RATE = 10.0;
 const FASTEST_EASING = 0.5;
 
+// What contacts ask of each point's mass, in every fourth place.
+@group(0) @binding(26) var<storage, read_write> loads: array<atomic<u32>>;
+
 fn chain_of(pair: vec4u, step: u32) -> u32 {
-    return (step & 1u) * CHAINS + (pair.y + pair.z + pair.w) % CHAINS;
+    return head_of(pair.x & POINT_MASK, (pair.y + 3u * pair.z + pair.w) % CHAINS, step);
 }
 
 // Where the same pair's contact of the last step is, or NONE.
 fn recall(pair: vec4u, step: u32) -> u32 {
-    var link = atomicLoad(&work.tallies[pair.x & POINT_MASK].chains[chain_of(pair, step + 1u)]);
-    while link != 0u && any(contacts[link - 1u].pair != pair) {
-        link = contacts[link - 1u].next;
+    var link = atomicLoad(&lists[chain_of(pair, step + 1u)]);
+    while link != 0u {
+        let next = contact_next(link - 1u);
+        if all(contact_pair(link - 1u) == pair) {
+            break;
+        }
+        link = next;
     }
     return link - 1u;
+}
+
+fn burden(point: u32, lever: f32, load: u32) {
+    if lever != 0.0 {
+        atomicAdd(&loads[4u * point + 3u], load);
+    }
 }
 
 fn visit(sweep: Sweep, is_solid: bool) {
@@ -30,21 +43,21 @@ fn visit(sweep: Sweep, is_solid: bool) {
         return;
     }
     let p = points_of(sweep.pair);
-    let inverse_masses = vec4f(points[p.x].inverse_mass, points[p.y].inverse_mass, points[p.z].inverse_mass, points[p.w].inverse_mass);
+    let inverse_masses = vec4f(point_inverse_mass(p.x), point_inverse_mass(p.y), point_inverse_mass(p.z), point_inverse_mass(p.w));
     let levers = gap.weights * inverse_masses;
     if all(levers == vec4f()) || any_is_loose(p) {
         return;
     }
 
-    let step = atomicLoad(&work.control.step);
+    let step = work.control.step;
     let earlier = recall(sweep.pair, step);
     let normal = sweep.to_world * gap.normal;
     var reach = min(sweep.reach, found.start);
     var slip = vec3f();
     if earlier != NONE {
-        reach = clamp(contacts[earlier].reach, reach, found.start + sweep.reach);
-        let pushes = mat4x3f(points[p.x].pushed, points[p.y].pushed, points[p.z].pushed, points[p.w].pushed);
-        slip = contacts[earlier].slide + pushes * contacts[earlier].weights;
+        reach = clamp(contact_reach(earlier), reach, found.start + sweep.reach);
+        let pushes = mat4x3f(point_pushed(p.x), point_pushed(p.y), point_pushed(p.z), point_pushed(p.w));
+        slip = contact_slide(earlier) + pushes * contact_weights(earlier);
         slip -= normal * dot(slip, normal);
         slip *= min(1.0, MOST_SLIP * sweep.reach / (length(slip) + 1e-20));
     }
@@ -54,41 +67,43 @@ fn visit(sweep: Sweep, is_solid: bool) {
     let way = sweep.to_world * (sweep.way * gap.weights);
     let closing = -dot(way, normal);
     var depth = reach - gap.distance + (1.0 - found.time) * closing;
-    let is_fixed = is_solid || points[p.w].body == NONE;
+    let is_fixed = is_solid || point_body(p.w) == NONE;
     // What gravity alone brings down in a few steps does not bounce.
     if is_fixed && depth > 0.0 && closing > 4.0 * length(tick.gravity) * setup.seconds * setup.seconds {
-        let restitution = points[p.x].restitution;
+        let restitution = point_restitution(p.x);
         depth = select(depth, max(depth, (1.0 + restitution) * closing), restitution > 0.0);
     }
 
-    let place = 2u * atomicAdd(&work.control.contacts, 1u) + (step & 1u);
-    if place >= arrayLength(&contacts) {
+    let index = atomicAdd(&work.control.contacts, 1u);
+    if index >= setup.most_contacts {
         return;
     }
     // The deeper a contact, the more of its points' mass it gets to itself.
     let claim = clamp(depth / sweep.reach + 0.02, 0.002, 4.0);
-    let loads = vec4u(ceil(abs(gap.weights) * (claim * LOAD_UNITS)));
-    for (var corner = 0u; corner < 4u; corner++) {
-        if levers[corner] != 0.0 {
-            atomicAdd(&work.tallies[p[corner]].load, loads[corner]);
-        }
-    }
-    var other_friction = points[p.w].friction;
+    let asked = vec4u(ceil(abs(gap.weights) * (claim * LOAD_UNITS)));
+    burden(p.x, levers.x, asked.x);
+    burden(p.y, levers.y, asked.y);
+    burden(p.z, levers.z, asked.z);
+    burden(p.w, levers.w, asked.w);
+    var other_friction = point_friction(p.w);
     if is_solid {
         other_friction = solids[sweep.pair.w].friction;
     }
-    let friction = sqrt(points[p.x].friction * other_friction);
-    let next = atomicExchange(&work.tallies[p.x].chains[chain_of(sweep.pair, step)], place + 1u);
-    contacts[place] = Contact(sweep.pair, gap.weights, levers, normal, depth, slip + way, friction, vec3f(), claim, reach, next, vec2u());
+    let friction = sqrt(point_friction(p.x) * other_friction);
+    let place = place_of_contact(index);
+    let next = atomicExchange(&lists[chain_of(sweep.pair, step)], place + 1u);
+    store_contact(place, Contact(sweep.pair, gap.weights, levers, normal, depth, slip + way, friction, vec3f(), claim, reach, next, vec2u()));
 }
 
 @compute @workgroup_size(FEW_LANES)
 fn contact_touch(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let stride = groups.x * FEW_LANES;
-    for (var index = id.x; index < pair_count(); index += stride) {
-        visit(mesh_sweep(pairs[index]), false);
-    }
-    for (var index = id.x; index < setup.faces && setup.solids > 0u; index += stride) {
-        visit_solids(index);
+    let count = pair_count();
+    for (var index = id.x; index < count; index += groups.x * FEW_LANES) {
+        let pair = pairs[index];
+        if kind_of(pair) >= VERTEX_SOLID {
+            visit(solid_sweep(pair), true);
+        } else {
+            visit(mesh_sweep(pair), false);
+        }
     }
 }

@@ -13,83 +13,160 @@ fn joined(a: mat3x4f, b: mat3x4f) -> mat3x4f {
     return mat3x4f(min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2]));
 }
 
-fn point_box(point: u32, way: vec3f, margin: f32) -> mat3x4f {
-    let now = points[point].at;
+fn corner_box(point: u32, way: vec3f, margin: f32) -> mat3x4f {
+    let now = point_at(point);
     let later = now + way;
     return transpose(mat4x3f(now - margin, later - margin, -now - margin, -later - margin));
 }
 
-fn corners_box(p: vec3u, ways: mat3x3f, margin: f32) -> mat3x4f {
-    return joined(joined(point_box(p.x, ways[0], margin), point_box(p.y, ways[1], margin)), point_box(p.z, ways[2], margin));
+fn face_box(p: vec3u, ways: mat3x3f, margin: f32) -> mat3x4f {
+    return joined(joined(corner_box(p.x, ways[0], margin), corner_box(p.y, ways[1], margin)), corner_box(p.z, ways[2], margin));
 }
 
-fn face_box(face: Face, steps: f32, margin: f32) -> mat3x4f {
-    let p = face.corners;
-    return corners_box(p, mat3x3f(points[p.x].way, points[p.y].way, points[p.z].way) * steps, margin);
+fn ways_of(p: vec3u) -> mat3x3f {
+    return mat3x3f(point_way(p.x), point_way(p.y), point_way(p.z));
 }
 
-// The way that a point is expected to go in each step: what rests is pushed back every time. This
-// step's own way stays within its skin of that.
-fn pace_of(point: u32) -> vec3f {
-    let pushed = points[point].pushed;
-    return points[point].way + pushed * min(1.0, 0.9 * points[point].skin / (length(pushed) + 1e-20));
+fn paces_of(p: vec3u) -> mat3x3f {
+    return mat3x3f(point_pace(p.x), point_pace(p.y), point_pace(p.z));
 }
 
-// How many steps ahead the pairs that are found in this step must look.
+// How many steps ahead the pairs that are found in this step must look. The ways of solids are
+// known only to the end of the tick.
 fn next_life() -> f32 {
-    return f32(max(atomicLoad(&work.control.next_life), 1u));
+    let known = select(NONE, setup.steps - work.control.step % setup.steps, setup.solids > 0u);
+    return f32(clamp(work.control.next_life, 1u, known));
+}
+
+// How near something must come to a point's path to touch it.
+fn range_of(point: u32) -> f32 {
+    return MARGIN * point_radius(point) + point_skin(point);
 }
 
 // Around everywhere that a face can touch while its points keep to their paths.
-fn leaf_box(face: Face) -> mat3x4f {
-    let p = face.corners;
-    let ways = mat3x3f(pace_of(p.x), pace_of(p.y), pace_of(p.z)) * next_life();
-    return corners_box(p, ways, MARGIN * points[p.x].radius + points[p.x].skin);
+fn leaf_box(face: Face, life: f32) -> mat3x4f {
+    return face_box(face.corners, paces_of(face.corners) * life, range_of(face.corners.x));
 }
 
-fn apart(own: vec4f, node: vec4f, times: vec2f) -> bool {
+fn apart_along(own: vec4f, node: vec4f, times: vec2f) -> bool {
     let sides = node.zzxx * (1.0 - times.xyxy) + node.wwyy * times.xyxy + own;
-    return all(sides.xy > vec2f()) || all(sides.zw > vec2f());
+    return max(min(sides.x, sides.y), min(sides.z, sides.w)) > 0.0;
 }
 
-// A way through the leaves that may meet a box, in their order.
+fn apart(own: mat3x4f, node: mat3x4f, times: vec2f) -> bool {
+    return apart_along(own[0], node[0], times) | apart_along(own[1], node[1], times) | apart_along(own[2], node[2], times);
+}
+
+// One of the 4^levels invocations that share a face. It takes the leaves and the solids whose
+// numbers end in its own.
+struct Share {
+    levels: u32,
+    number: u32,
+}
+
+fn share_of(invocation: u32, levels: u32) -> Share {
+    return Share(levels, invocation & ((1u << (2u * levels)) - 1u));
+}
+
+// A way through the leaves that may meet a box.
 struct Walk {
     own: mat3x4f,
     // The box's two times, as shares of the pairs' life.
     times: vec2f,
-    // The first leaf that is not yet passed.
-    next: u32,
+    // Earlier leaves are passed over.
+    first: u32,
+    share: Share,
+    // The four nodes that are next: their parent, and their height over the leaves.
+    parent: u32,
+    height: u32,
+    // Four bits for those of them that are met and not yet entered, then four for each level above.
+    trail: vec2u,
+    has_ended: bool,
+    // The count of those in `gathered`, and the one that was last taken out.
+    gathered: u32,
+    in_hand: u32,
     leaves_left: u32,
 }
 
-fn walk_from(first: u32, own: mat3x4f, times: vec2f) -> Walk {
-    return Walk(own, times, first, setup.most_leaves);
+// All four are read at once, since a walk spends its time waiting for memory.
+fn children_met(walk: Walk) -> u32 {
+    let at = first_node(setup.depth - walk.height) + 4u * walk.parent;
+    let missed = vec4(
+        apart(walk.own, boxes[at], walk.times),
+        apart(walk.own, boxes[at + 1u], walk.times),
+        apart(walk.own, boxes[at + 2u], walk.times),
+        apart(walk.own, boxes[at + 3u], walk.times),
+    );
+    let shift = 2u * walk.height;
+    let starts = (4u * walk.parent + vec4u(0u, 1u, 2u, 3u)) << vec4u(shift);
+    let is_wanted = (starts < vec4u(setup.leaves)) & (starts + (1u << shift) > vec4u(walk.first));
+    let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), is_wanted & !missed);
+    let own = select(15u, 1u << ((walk.share.number >> shift) & 3u), walk.height < walk.share.levels);
+    return (bits.x | bits.y | bits.z | bits.w) & own;
 }
 
-// The next leaf of a walk, or NONE.
-fn next_leaf(walk: ptr<function, Walk>) -> u32 {
-    let own = (*walk).own;
-    let times = (*walk).times;
-    var next = (*walk).next;
-    // The node that is tested is the one this many levels over the leaf `next`.
-    var height = min(countTrailingZeros(next) / 2u, setup.depth - 1u);
-    while next < setup.leaves && (*walk).leaves_left > 0u {
-        let node = boxes[first_node(setup.depth - height) + (next >> (2u * height))];
-        if apart(own[0], node[0], times) || apart(own[1], node[1], times) || apart(own[2], node[2], times) {
-            next += 1u << (2u * height);
-            height = min(countTrailingZeros(next) / 2u, setup.depth - 1u);
-        } else if height > 0u {
-            height--;
+fn walk_from(first: u32, own: mat3x4f, times: vec2f, share: Share) -> Walk {
+    let parent_before = (first >> (2u * setup.top + 2u)) - 1u;
+    let leaves_left = setup.most_leaves >> (2u * share.levels);
+    return Walk(own, times, first, share, parent_before, setup.top, vec2u(), first >= setup.leaves, 0u, 0u, leaves_left);
+}
+
+// Invocations walk in step only while none stops for a leaf, so each first gathers some.
+const GATHERED = 24u;
+// Each is a parent, over four bits for its leaves.
+var<private> gathered: array<u32, GATHERED>;
+
+fn gather(state: ptr<function, Walk>) {
+    var walk = *state;
+    while !walk.has_ended && walk.gathered < GATHERED {
+        while (walk.trail.x & 15u) == 0u && walk.height < setup.top {
+            walk.trail = vec2u((walk.trail.x >> 4u) | (walk.trail.y << 28u), walk.trail.y >> 4u);
+            walk.parent >>= 2u;
+            walk.height++;
+        }
+        if walk.trail.x == 0u {
+            walk.parent++;
+            if (walk.parent << (2u * setup.top + 2u)) >= setup.leaves {
+                walk.has_ended = true;
+                break;
+            }
         } else {
-            (*walk).next = next + 1u;
-            (*walk).leaves_left--;
-            return next;
+            walk.parent = 4u * walk.parent + firstTrailingBit(walk.trail.x);
+            walk.height--;
+            let rest = walk.trail.x & (walk.trail.x - 1u);
+            walk.trail = vec2u(rest << 4u, (walk.trail.y << 4u) | (rest >> 28u));
+        }
+        let met = children_met(walk);
+        if walk.height > 0u {
+            walk.trail.x |= met;
+        } else if met != 0u {
+            gathered[walk.gathered] = 16u * walk.parent + met;
+            walk.gathered++;
         }
     }
-    if next < setup.leaves {
-        atomicStore(&work.control.cut_short, 1u);
+    *state = walk;
+}
+
+// The next leaf of a walk, or NONE. An invocation has one walk at a time.
+fn next_leaf(walk: ptr<function, Walk>) -> u32 {
+    if (*walk).in_hand % 16u == 0u {
+        if (*walk).gathered == 0u {
+            gather(walk);
+        }
+        if (*walk).gathered == 0u {
+            return NONE;
+        }
+        (*walk).gathered--;
+        (*walk).in_hand = gathered[(*walk).gathered];
     }
-    return NONE;
+    if (*walk).leaves_left == 0u {
+        atomicStore(&work.control.gave_way, 1u);
+        return NONE;
+    }
+    let found = (*walk).in_hand;
+    (*walk).in_hand = found & (found - 1u);
+    (*walk).leaves_left--;
+    return found / 16u * 4u + firstTrailingBit(found);
 }
 
 // The first leaf that a face must look at, if every face looks at those after it.

@@ -2,18 +2,23 @@
 
 const MOST_ROUNDS = 48u;
 
-var<workgroup> has_grown: bool;
+var<workgroup> has_work: bool;
 
-fn all_agree_zones_grew(lane: u32) -> bool {
+// Begins a round. The first also has the faces that the pushes took off their paths.
+fn all_agree_on_a_round(lane: u32) -> bool {
     storageBarrier();
     if lane == 0u {
-        has_grown = atomicExchange(&work.control.grown, 0u) != 0u;
-        atomicStore(&work.control.merged, u32(has_grown));
-        atomicStore(&work.control.due, 0u);
-        atomicAdd(&work.control.stamp, 1u);
+        let is_first = work.control.round == 0u;
+        let has_strays = (atomicLoad(&work.control.due) != 0u) | pairs_overflowed();
+        has_work = (atomicExchange(&work.control.grown, 0u) != 0u) | (is_first & has_strays);
+        work.control.round++;
+        if !is_first {
+            atomicStore(&work.control.due, 0u);
+            work.control.stamp++;
+        }
     }
     storageBarrier();
-    return workgroupUniformLoad(&has_grown);
+    return workgroupUniformLoad(&has_work);
 }
 
 fn zoned_point(index: u32) -> u32 {
@@ -21,7 +26,7 @@ fn zoned_point(index: u32) -> u32 {
 }
 
 fn mass_of(point: u32) -> f32 {
-    return 1.0 / points[point].inverse_mass;
+    return 1.0 / point_inverse_mass(point);
 }
 
 fn anchors_of(root: u32, first: u32) -> vec3f {
@@ -36,7 +41,7 @@ fn merge(lane: u32) {
     for (var index = lane; index < count; index += LANES) {
         let point = zoned_point(index);
         let tally = &work.tallies[point];
-        points[point].zone = root_of(point);
+        work.tallies[point].zone = root_of(point);
         atomicStore(&(*tally).heaviest, 0u);
         atomicStore(&(*tally).members, 0u);
         for (var at = 0u; at < 4u; at++) {
@@ -46,7 +51,7 @@ fn merge(lane: u32) {
     storageBarrier();
     for (var index = lane; index < count; index += LANES) {
         let point = zoned_point(index);
-        let root = points[point].zone;
+        let root = work.tallies[point].zone;
         let zone = &work.tallies[root];
         atomicStore(&work.tallies[point].parent, select(~root, 0u, root == point));
         atomicMax(&(*zone).heaviest, bitcast<u32>(mass_of(point)));
@@ -58,9 +63,9 @@ fn merge(lane: u32) {
     storageBarrier();
     for (var index = lane; index < count; index += LANES) {
         let point = zoned_point(index);
-        let zone = &work.tallies[points[point].zone];
+        let zone = &work.tallies[work.tallies[point].zone];
         let weight = mass_of(point) / bitcast<f32>(atomicLoad(&(*zone).heaviest)) / f32(atomicLoad(&(*zone).members));
-        let terms = vec4i(to_grains(weight * clamp(points[point].way, vec3f(-1.9), vec3f(1.9))), i32(weight / GRAIN));
+        let terms = vec4i(to_grains(weight * clamp(point_way(point), vec3f(-1.9), vec3f(1.9))), i32(weight / GRAIN));
         for (var at = 0u; at < 4u; at++) {
             atomicAdd(&(*zone).sums[at], terms[at]);
         }
@@ -68,16 +73,16 @@ fn merge(lane: u32) {
     storageBarrier();
     for (var index = lane; index < count; index += LANES) {
         let point = zoned_point(index);
-        let root = points[point].zone;
+        let root = work.tallies[point].zone;
         let sums = &work.tallies[root].sums;
         let mean = vec3f(vec3i(atomicLoad(&(*sums)[0]), atomicLoad(&(*sums)[1]), atomicLoad(&(*sums)[2]))) / f32(atomicLoad(&(*sums)[3]));
         let is_held = atomicLoad(&work.tallies[root].anchors[0]) != 0u;
         let way = select(mean, 0.5 * (anchors_of(root, 0u) - anchors_of(root, 3u)), is_held);
-        points[point].zone = 2u * root + u32(is_held);
+        work.tallies[point].zone = 2u * root + 2u + u32(is_held);
         // A zone that nothing has joined gets its own way back, but for rounding.
-        let change = way - points[point].way;
-        if length(change) > 1e-4 * points[point].radius {
-            points[point].pushed += change;
+        let change = way - point_way(point);
+        if length(change) > 1e-4 * point_radius(point) {
+            set_point_pushed(point, point_pushed(point) + change);
             redirect(point, way, true);
         }
     }
@@ -86,7 +91,7 @@ fn merge(lane: u32) {
 
 @compute @workgroup_size(LANES)
 fn contact_merge(@builtin(local_invocation_index) lane: u32) {
-    if all_agree_zones_grew(lane) {
+    if all_agree_on_a_round(lane) {
         merge(lane);
     }
 }
@@ -95,26 +100,45 @@ fn note(line: u32, happened: bool) {
     atomicAdd(&report[line], u32(happened));
 }
 
+fn dissolve_zones(lane: u32) {
+    let count = atomicLoad(&work.control.zoned);
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        let tally = &work.tallies[point];
+        work.tallies[point].zone = 0u;
+        atomicStore(&(*tally).listed, 0u);
+        atomicStore(&(*tally).parent, 0u);
+        for (var at = 0u; at < 6u; at++) {
+            atomicStore(&(*tally).anchors[at], 0u);
+        }
+    }
+}
+
 fn end_step(is_settled: bool) {
     let control = &work.control;
     let pair_count = atomicLoad(&(*control).pairs);
     let contact_count = atomicExchange(&(*control).contacts, 0u);
+    let gave_way = atomicExchange(&(*control).gave_way, 0u) != 0u;
+    let has_strays = atomicExchange(&(*control).excess, 0u) != 0u;
+    let age = (*control).age + 1u;
+    let has_expired = age >= (*control).life;
     let overflowed = pair_count > setup.most_pairs;
     atomicMax(&report[PEAK_PAIRS], pair_count);
     atomicMax(&report[PEAK_CONTACTS], contact_count);
     note(OVERFLOWS, overflowed || contact_count > setup.most_contacts);
-    note(OVERLOADS, atomicExchange(&(*control).cut_short, 0u) != 0u || !is_settled);
-    atomicStore(&(*control).halted, u32(!is_settled));
+    note(OVERLOADS, gave_way || !is_settled);
 
-    let age = atomicAdd(&(*control).age, 1u) + 1u;
-    let has_strays = atomicExchange(&(*control).excess, 0u) != 0u;
-    atomicStore(&(*control).fresh, u32(age < atomicLoad(&(*control).life) && !has_strays && !overflowed));
-    atomicStore(&(*control).next_life, min(2u * age, 2u * setup.steps));
+    (*control).halted = u32(!is_settled);
+    (*control).age = age;
+    (*control).fresh = u32(!has_expired && !has_strays && !overflowed);
+    // A life that the end of the tick cut short says nothing against a longer one.
+    (*control).next_life = min(max(2u * age, select(0u, (*control).next_life, has_expired && !has_strays)), 2u * setup.steps);
+    (*control).round = 0u;
+    (*control).stamp++;
+    (*control).step = ((*control).step + 1u) % (2u * setup.steps);
     atomicStore(&(*control).zoned, 0u);
     atomicStore(&(*control).grown, 0u);
     atomicStore(&(*control).due, 0u);
-    atomicAdd(&(*control).stamp, 1u);
-    atomicStore(&(*control).step, (atomicLoad(&(*control).step) + 1u) % (2u * setup.steps));
 }
 
 // The rounds that are left, however many. If zones never stop growing, everything is held still.
@@ -122,13 +146,15 @@ fn end_step(is_settled: bool) {
 fn contact_settle(@builtin(local_invocation_index) lane: u32) {
     var is_settled = false;
     for (var round = setup.spread_rounds; round < MOST_ROUNDS; round++) {
-        if !all_agree_zones_grew(lane) {
+        if !all_agree_on_a_round(lane) {
             is_settled = true;
             break;
         }
         merge(lane);
         recheck(lane, LANES);
     }
+    storageBarrier();
+    dissolve_zones(lane);
     storageBarrier();
     if lane == 0u {
         end_step(is_settled);

@@ -8,8 +8,8 @@
 fn mark(index: u32, node: Node, piece: Piece, near: vec3f) {
     let lap = LAP * piece.quantum;
     let wrapped = vec3f(node.position - to_quanta(setup.origin, piece.quantum)) * piece.quantum;
-    points[index].at = wrapped + lap * round((near - wrapped) / lap);
-    points[index].mark = node.position;
+    set_point_at(index, wrapped + lap * round((near - wrapped) / lap));
+    set_point_mark(index, node.position);
 }
 
 fn stepped(index: u32, piece: Piece) -> Node {
@@ -25,7 +25,7 @@ fn fabric_enter(@builtin(global_invocation_id) id: vec3u) {
     if id.x - piece.first_source < piece.sources && sources[id.x] < TWIN {
         let index = piece.first_node + sources[id.x];
         let vertex = bodies[piece.body].first_vertex + id.x - piece.first_source;
-        points[index].owner = piece.row;
+        set_point_owner(index, piece.row);
         mark(index, nodes[index], piece, published_position(piece.body, vertex) - setup.origin);
     }
 }
@@ -35,13 +35,13 @@ fn fabric_offer(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= setup.first_spring_point {
         return;
     }
-    let piece = pieces[points[id.x].owner];
+    let piece = pieces[point_owner(id.x)];
     let node = stepped(id.x, piece);
     if exceeds(node.velocity, RUNAWAY) {
         // Its cloth will be rolled back, and must not drag others along first.
         offer(id.x, vec3f(), 0.0);
     } else {
-        offer(id.x, vec3f(node.position - points[id.x].mark) * piece.quantum, node.inverse_mass);
+        offer(id.x, vec3f(node.position - point_mark(id.x)) * piece.quantum, node.inverse_mass);
     }
 }
 
@@ -60,13 +60,13 @@ fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= setup.first_spring_point {
         return;
     }
-    let piece = pieces[points[id.x].owner];
+    let piece = pieces[point_owner(id.x)];
     var node = stepped(id.x, piece);
     let change = correction(id.x);
     node.position += vec3i(round(change / piece.quantum));
-    node.velocity += speed_gained(node, points[id.x].way, change);
+    node.velocity += speed_gained(node, point_way(id.x), change);
     nodes[id.x] = node;
     if !exceeds(node.velocity, RUNAWAY) {
-        mark(id.x, node, piece, points[id.x].at + points[id.x].way);
+        mark(id.x, node, piece, point_at(id.x) + point_way(id.x));
     }
 }

@@ -50,6 +50,10 @@ const SUBSTEPS_IN_STEP: [u32; 8] = [2, 3, 4, 6, 8, 9, 10, 12];
 /// The fewest that keep the membrane's whole limit. With more between two steps of contact, taut
 /// cloth would pull further through what holds it than contact can push back.
 const SHORT_STEP: u32 = 4;
+/// Nor need contact act more often than it takes for a cloth's whole weight, on one vertex, to move
+/// that by this many edges in a step; or than this often a second.
+const BORNE_IN_STEP: f64 = 2.0;
+const ENOUGH_CONTACT_RATE: f64 = 960.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
@@ -61,6 +65,8 @@ pub(super) struct Plan {
     pub substeps: u32,
     /// The length of a step, in s.
     pub step: f64,
+    /// The steps of contact in a tick that bear the cloth's weight.
+    bearing_steps: u32,
 }
 
 /// What a cloth asks for.
@@ -73,6 +79,8 @@ pub(super) struct Demand {
     folding: f64,
     /// And of its stretch.
     stretching: f64,
+    /// The steps of contact a second that bear its weight.
+    bearing: f64,
     membrane_rates: Vec<f64>,
     bending_rates: Vec<f64>,
 }
@@ -107,7 +115,10 @@ impl Demand {
         .max(1.0);
         let edge = (2.0 * percentile(&model.areas, |at| model.areas[at], 0.5)).sqrt();
         let tethering = (STANDARD_GRAVITY / (2.0 * FALL_IN_STEP * edge)).sqrt();
+        let vertices = model.areas.iter().sum::<f64>() / edge.powi(2);
+        let bearing = (vertices * STANDARD_GRAVITY / (BORNE_IN_STEP * edge)).sqrt();
         Self {
+            bearing: bearing.max(ENOUGH_CONTACT_RATE) * quality,
             least_steps: tethering.max(LEAST_STEP_RATE) * quality.min(1.0),
             most_steps: quality * BENDING_WORK * shaping / model.masses.len() as f64,
             folding: f64::from(cloth.fabric.bend)
@@ -123,6 +134,7 @@ impl Demand {
     /// which may only split its runs differently.
     pub fn plan(&self, tick_seconds: f64, nodes: usize) -> Plan {
         let deepest_run = Capacity::REFERENCE.deepest_run(nodes, nodes);
+        let bearing_steps = (self.bearing * tick_seconds - 1e-3).ceil() as u32;
         let plans = SUBSTEPS_IN_STEP.map(|in_step| {
             let folds = (self.folding / bending_limit(in_step)).sqrt().min(self.most_steps);
             let stretch = (self.stretching / membrane_limit(in_step)).sqrt() / f64::from(in_step);
@@ -130,7 +142,8 @@ impl Demand {
             // The allowance keeps a rounding error from costing two more steps.
             let steps = 2.0 * (steps.clamp(1.0, MOST_STEPS) / 2.0 - 1e-4).ceil();
             let step = tick_seconds / steps;
-            Plan { steps: steps as u32, runs: 1, substeps: in_step, step }.in_runs_of(deepest_run)
+            Plan { steps: steps as u32, runs: 1, substeps: in_step, step, bearing_steps }
+                .in_runs_of(deepest_run)
         });
         plans.into_iter().min_by_key(Plan::cost).unwrap_or(plans[0])
     }
@@ -185,7 +198,8 @@ impl Plan {
 
     /// How often in a tick contact must act to hold this cloth.
     pub fn contact_steps(&self) -> u32 {
-        self.steps.max((self.steps * self.runs * self.substeps).div_ceil(SHORT_STEP))
+        let short = (self.steps * self.runs * self.substeps).div_ceil(SHORT_STEP);
+        self.steps.max(short.min(self.bearing_steps))
     }
 
     /// One of this many equal slices of the tick. Its steps and substeps are no longer than the
@@ -195,7 +209,7 @@ impl Plan {
         let with = |substeps: u32| {
             let steps = (self.steps * in_step).div_ceil(slices * substeps);
             let step = self.step * (f64::from(self.steps) / f64::from(steps * slices));
-            Self { steps, runs: 1, substeps, step }.in_runs_of(self.substeps)
+            Self { steps, runs: 1, substeps, step, ..self }.in_runs_of(self.substeps)
         };
         let shorter = SUBSTEPS_IN_STEP.into_iter().filter(|n| (SHORT_STEP..in_step).contains(n));
         let shorter = shorter.filter(|_| slices > 1).map(with);
@@ -244,7 +258,8 @@ mod tests {
         {
             for (steps, slices) in counts(40) {
                 let step = 1.0 / f64::from(steps);
-                let whole = Plan { steps, runs: 1, substeps: in_step, step }.in_runs_of(depth);
+                let whole = Plan { steps, runs: 1, substeps: in_step, step, bearing_steps: 1 }
+                    .in_runs_of(depth);
                 let part = whole.slice(slices);
                 let own = part.runs * part.substeps;
                 assert!((part.step * f64::from(part.steps * slices) - 1.0).abs() < 1e-12);

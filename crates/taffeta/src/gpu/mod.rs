@@ -3,6 +3,7 @@
 mod kernel;
 mod mapping;
 mod pool;
+pub(crate) mod rows;
 mod shared;
 mod stopwatch;
 

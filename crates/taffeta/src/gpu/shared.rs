@@ -4,6 +4,8 @@
 pub(crate) trait Shared {
     const NAME: &str;
     const ALIGN: usize;
+    /// Of a struct: the name, WGSL type, offset and size of each.
+    const FIELDS: &[(&str, &str, usize, usize)] = &[];
     /// The WGSL that declares it.
     fn wgsl() -> String {
         String::new()
@@ -48,11 +50,15 @@ macro_rules! shared_struct {
         impl $crate::gpu::Shared for $name {
             const NAME: &str = stringify!($name);
             const ALIGN: usize = 16;
+            const FIELDS: &[(&str, &str, usize, usize)] = &[$((
+                stringify!($field),
+                <$kind as $crate::gpu::Shared>::NAME,
+                std::mem::offset_of!($name, $field),
+                size_of::<$kind>(),
+            ),)*];
             fn wgsl() -> String {
-                let fields = [$(
-                    format!("{}: {}", stringify!($field), <$kind as $crate::gpu::Shared>::NAME),
-                )*];
-                format!("struct {} {{ {} }}\n", Self::NAME, fields.join(", "))
+                let fields = Self::FIELDS.iter().map(|(name, kind, ..)| format!("{name}: {kind},"));
+                format!("struct {} {{ {} }}\n", Self::NAME, String::from_iter(fields))
             }
         }
 

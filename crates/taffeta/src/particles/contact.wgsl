@@ -1,14 +1,14 @@
 // Between the crowd and contact, for cloth and colliders.
 
 fn mark(index: u32, at: vec3f) {
-    points[setup.first_ball_point + index].at = at - setup.origin;
-    points[setup.first_ball_point + index].mark = bitcast<vec3i>(at);
+    set_point_at(setup.first_ball_point + index, at - setup.origin);
+    set_point_mark(setup.first_ball_point + index, bitcast<vec3i>(at));
 }
 
 @compute @workgroup_size(LANES)
 fn crowd_enter(@builtin(global_invocation_id) id: vec3u) {
     if id.x < crowd.balls {
-        mark(id.x, balls[id.x].at);
+        mark(id.x, ball_at(homes[id.x]));
     }
 }
 
@@ -16,7 +16,8 @@ fn crowd_enter(@builtin(global_invocation_id) id: vec3u) {
 fn crowd_offer(@builtin(global_invocation_id) id: vec3u) {
     if id.x < crowd.balls {
         let point = setup.first_ball_point + id.x;
-        offer(point, balls[id.x].at - bitcast<vec3f>(points[point].mark), kinds[balls[id.x].kind].inverse_mass);
+        let ball = load_ball(homes[id.x]);
+        offer(point, ball.at - bitcast<vec3f>(point_mark(point)), kinds[ball.kind].inverse_mass);
     }
 }
 
@@ -25,11 +26,12 @@ fn crowd_accept(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= crowd.balls {
         return;
     }
-    let ball = balls[id.x];
+    let home = homes[id.x];
+    let ball = load_ball(home);
     let kind = kinds[ball.kind];
     let change = select(correction(setup.first_ball_point + id.x), vec3f(), kind.low == kind.high);
     let at = clamp(ball.at + change, kind.low, kind.high);
-    balls[id.x] = Ball(at, ball.radius, ball.velocity + change / setup.seconds, ball.kind);
-    watch_drift(id.x, at);
+    store_ball(home, Ball(at, ball.radius, ball.velocity + change / setup.seconds, ball.kind));
+    watch_drift(home, at);
     mark(id.x, at);
 }

@@ -1,90 +1,21 @@
 //! All of a world's colliding particles on the GPU. Between ticks their state is in their sets.
 
 use super::ParticleSet;
+use super::layout::{self, BLOCK, Ball, Kind, Member, Plan, Post, Rules, Slot, Ticket};
 use super::pace::substep_rate;
 use crate::Settings;
 use crate::contact::{Contact, Shares};
 use crate::error::{self, Result};
-use crate::gpu::{Gpu, LANES, Recorder, Shared, Stage, shared_struct};
+use crate::gpu::{Gpu, LANES, Recorder, Stage, rows};
+use crate::mesh::bounds;
 use crate::mover::{Handover, Mover};
 use crate::surface::{Binding, Surface};
+use glam::Vec3;
 
-/// The neighbours that a ball's list holds. One with more looks them up in every substep.
-const LISTED: u32 = 15;
+/// The neighbours that a ball's list holds: enough for a pile, or else where memory is short.
+const LISTED: [u32; 2] = [23, 15];
 /// How much nearer two balls may come before they are listed again, in radii of the largest.
 const SKIN: f32 = 0.6;
-
-shared_struct! {
-    struct Rules {
-        balls: u32,
-        bucket_mask: u32,
-        /// In s.
-        substep: f32,
-        /// The unit of summed speeds, in m/s.
-        speed_unit: f32,
-        /// The largest diameter, in m.
-        widest: f32,
-        skin: f32,
-        /// The side of the grid's cells.
-        cell: f32,
-        padding: f32,
-    }
-}
-
-shared_struct! {
-    /// What the balls of one set share.
-    struct Kind {
-        low: [f32; 3],
-        restitution: f32,
-        high: [f32; 3],
-        inverse_mass: f32,
-        /// The share of their reach that two may overlap by before springs part them.
-        slack: f32,
-        unused: f32,
-        padding: [f32; 2],
-    }
-}
-
-shared_struct! {
-    struct Ball {
-        at: [f32; 3],
-        radius: f32,
-        velocity: [f32; 3],
-        kind: u32,
-    }
-}
-
-shared_struct! {
-    struct Post {
-        at: [f32; 3],
-        next: u32,
-    }
-}
-
-shared_struct! {
-    /// What a substep does to a ball's velocity.
-    struct Plan {
-        push: [f32; 3],
-        /// The first ball that it would meet, or `NONE`.
-        partner: u32,
-        bounce: [f32; 3],
-        /// Into the substep, in s.
-        time: f32,
-    }
-}
-
-shared_struct! {
-    /// A set's place in the crowd.
-    struct Member {
-        first: u32,
-        count: u32,
-        components: u32,
-        kind: u32,
-        radius: f32,
-        unused: f32,
-        padding: [f32; 2],
-    }
-}
 
 struct Exchange {
     count: u32,
@@ -98,8 +29,8 @@ pub(crate) struct Crowd {
     /// In a slice.
     substeps: u32,
     exchanges: Vec<Exchange>,
-    clear: Stage,
-    each_ball: [Stage; 4],
+    /// Its stages, each with its workgroups.
+    substep: [(Stage, u32); 7],
     handover: Option<Handover>,
     /// Which of the exchanges' stages the next tick takes.
     side: usize,
@@ -109,7 +40,7 @@ pub(crate) struct Crowd {
 impl Crowd {
     pub fn require_room(gpu: &Gpu, balls: u64) -> Result<()> {
         error::at_most("the colliding particles of one world", balls, u64::from(LANES) * 65_535)?;
-        gpu.require_room("colliding particles' neighbours", balls * 4 * u64::from(LISTED + 1))
+        gpu.require_room("colliding particles' neighbours", list_bytes(balls, LISTED[1]))
     }
 
     /// There must be at least one set.
@@ -120,6 +51,7 @@ impl Crowd {
         sets: &[&ParticleSet],
         contact: Option<&Contact>,
     ) -> Self {
+        use Slot::*;
         let descriptions = || sets.iter().map(|set| &set.description);
         let count: u32 = descriptions().map(|set| set.count() as u32).sum();
         let radius = descriptions().map(|set| set.radius()).fold(0.0, f32::max);
@@ -128,40 +60,53 @@ impl Crowd {
         let slice = settings.tick_seconds() / slices as f32;
         let substeps = (rate.fold(0.0, f32::max) * slice - 1e-3).ceil().max(1.0) as u32;
         let substep = slice / substeps as f32;
+        let kinds: Vec<Kind> = sets.iter().map(|set| kind(set)).collect();
+        let (buckets, cell) = ((2 * count).next_power_of_two().max(BLOCK), (2.0 + SKIN) * radius);
+        let is_short = list_bytes(count.into(), LISTED[0]) > gpu.largest_buffer();
         let rules = Rules {
             balls: count,
-            bucket_mask: (2 * count).next_power_of_two() - 1,
+            bucket_mask: buckets - 1,
             substep,
             speed_unit: radius / substep / (1 << 24) as f32,
             widest: 2.0 * radius,
             skin: SKIN * radius,
-            cell: (2.0 + SKIN) * radius,
-            padding: 0.0,
+            cell,
+            listed: LISTED[usize::from(is_short)],
+            strides: strides(&kinds, cell, buckets),
+            padding: [0; 2],
         };
         let uniform = gpu.uniform::<Rules>("crowd");
         gpu.write(&uniform, 0, &[rules]);
-        let kinds: Vec<Kind> = sets.iter().map(|set| kind(set)).collect();
-        let each = |label, bytes: usize| gpu.storage(label, u64::from(count) * bytes as u64);
+        let (count, buckets) = (u64::from(count), u64::from(buckets));
+        let homes = Vec::from_iter(0..rules.balls);
+        let posts = Vec::from_iter(homes.iter().map(|&number| Post { at: [0.0; 3], number }));
         let buffers = [
-            gpu.storage_with("particle kinds", &kinds),
-            each("balls", size_of::<Ball>()),
-            each("balls' posts", size_of::<Post>()),
-            gpu.storage("balls' buckets", 4 * (u64::from(rules.bucket_mask) + 2)),
-            each("balls' neighbours", 4 * (LISTED as usize + 1)),
-            each("balls' plans", size_of::<Plan>()),
+            (Uniform, uniform),
+            (Kinds, gpu.storage_with("particle kinds", &kinds)),
+            (Balls, gpu.storage("balls", rows::bytes::<Ball>(count))),
+            (Posts, gpu.storage_with("balls' posts", &rows::arrange(&posts))),
+            (Grid, gpu.storage("balls' grid", 4 * (1 + buckets + buckets / u64::from(BLOCK)))),
+            (Neighbours, gpu.storage("balls' neighbours", list_bytes(count, rules.listed))),
+            (Plans, gpu.storage("balls' plans", rows::bytes::<Plan>(count))),
+            (Homes, gpu.storage_with("balls' homes", &homes)),
+            (Counts, gpu.storage("balls' counts", 4 * buckets)),
+            (Tickets, gpu.storage("balls' tickets", rows::bytes::<Ticket>(count))),
         ];
-        let [kinds, balls, posts, buckets, neighbours, plans] =
-            std::array::from_fn(|at| (9 + at as u32, &buffers[at]));
         let bind = |name,
                     file: &dyn Fn() -> String,
                     shared: &[Binding],
-                    own: &[&[(u32, &wgpu::Buffer)]]| {
-            surface.stage(gpu, name, || source() + &file(), shared, &own.concat())
+                    slots: &[Slot],
+                    own: &[(u32, &wgpu::Buffer)]| {
+            let used = buffers.iter().filter(|(slot, _)| slots.contains(slot));
+            let used = used.map(|(slot, buffer)| (*slot as u32, buffer));
+            let all = Vec::from_iter(used.chain(own.iter().copied()));
+            surface.stage(gpu, name, || layout::wgsl() + &file(), shared, &all)
         };
-        let crowd = (8, &uniform);
-        let stage = |name, shared: &[Binding], own: &[(u32, &wgpu::Buffer)]| {
-            bind(name, &String::new, shared, &[&[crowd], own])
+        let stage = |name, shared: &[Binding], slots: &[Slot]| {
+            let file = || include_str!("grid.wgsl").into();
+            bind(name, &file, shared, &[slots, &[Uniform, Grid]].concat(), &[])
         };
+        let watching = [Uniform, Kinds, Balls, Posts, Grid, Homes];
 
         let mut first = 0;
         let exchange = |(kind, set): (u32, &&ParticleSet)| {
@@ -175,46 +120,40 @@ impl Crowd {
                 &[Member { first, count, components, kind, radius, ..Member::default() }],
             );
             first += count;
-            let file = || source() + include_str!("exchange.wgsl");
-            let own = |side: usize| {
-                [balls, (15, &member), (16, &set.positions[side]), (17, &set.velocities)]
-            };
-            let watching = [crowd, kinds, posts, buckets];
+            let file = || include_str!("exchange.wgsl").into();
+            let own =
+                |side: usize| [(15, &member), (16, &set.positions[side]), (17, &set.velocities)];
             Exchange {
                 count,
-                begin: [1, 0].map(|side| {
-                    surface.stage(gpu, "crowd_begin", file, &[], &[own(side), watching].concat())
-                }),
-                end: [0, 1].map(|side| surface.stage(gpu, "crowd_end", file, &[], &own(side))),
+                begin: [1, 0].map(|side| bind("crowd_begin", &file, &[], &watching, &own(side))),
+                end: [0, 1].map(|side| bind("crowd_end", &file, &[], &[Balls, Homes], &own(side))),
             }
         };
         let handover = contact.map(Contact::shares).map(|Shares { enter, step }| {
             let file = || Contact::prelude() + include_str!("contact.wgsl");
             Handover {
-                enter: bind("crowd_enter", &file, &[], &[&[crowd, balls], &enter]),
-                offer: bind("crowd_offer", &file, &[], &[&[crowd, kinds, balls], &step]),
-                accept: bind(
-                    "crowd_accept",
-                    &file,
-                    &[],
-                    &[&[crowd, kinds, balls, posts, buckets], &step],
-                ),
+                enter: bind("crowd_enter", &file, &[], &[Uniform, Balls, Homes], &enter),
+                offer: bind("crowd_offer", &file, &[], &[Uniform, Kinds, Balls, Homes], &step),
+                accept: bind("crowd_accept", &file, &[], &watching, &step),
             }
         });
+        let [each_ball, blocks] = [rules.balls.div_ceil(LANES), buckets as u32 / BLOCK];
         Self {
             rules,
             substeps,
             exchanges: (0..).zip(sets).map(exchange).collect(),
-            clear: stage("crowd_clear", &[], &[buckets]),
-            each_ball: [
-                stage("crowd_file", &[], &[balls, posts, buckets]),
-                stage("crowd_list", &[], &[balls, posts, buckets, neighbours]),
-                stage("crowd_plan", &[], &[kinds, balls, posts, buckets, neighbours, plans]),
-                stage("crowd_move", &[Binding::Tick], &[kinds, balls, posts, buckets, plans]),
+            substep: [
+                (stage("crowd_count", &[], &[Balls, Posts, Counts, Tickets]), each_ball),
+                (stage("crowd_sum_buckets", &[], &[Counts]), blocks),
+                (stage("crowd_sum_blocks", &[], &[]), 1),
+                (stage("crowd_file", &[], &[Balls, Posts, Homes, Tickets]), each_ball),
+                (stage("crowd_list", &[], &[Balls, Posts, Neighbours]), each_ball),
+                (stage("crowd_plan", &[], &[Kinds, Balls, Posts, Neighbours, Plans]), each_ball),
+                (stage("crowd_move", &[Binding::Tick], &[Kinds, Balls, Posts, Plans]), each_ball),
             ],
             handover,
             side: 0,
-            bytes: buffers.iter().map(wgpu::Buffer::size).sum(),
+            bytes: buffers.iter().map(|(_, buffer)| buffer.size()).sum(),
         }
     }
 
@@ -240,10 +179,19 @@ fn kind(set: &ParticleSet) -> Kind {
     }
 }
 
-fn source() -> String {
-    let structs =
-        [Rules::wgsl(), Kind::wgsl(), Ball::wgsl(), Post::wgsl(), Plan::wgsl(), Member::wgsl()];
-    structs.concat() + &format!("const LISTED = {LISTED}u;\n") + include_str!("crowd.wgsl")
+fn list_bytes(balls: u64, listed: u32) -> u64 {
+    4 * balls * u64::from(listed + 1)
+}
+
+/// Where the walls hold few enough cells, each gets its own bucket, in their order. Else rows of
+/// cells are scattered.
+fn strides(kinds: &[Kind], cell: f32, buckets: u32) -> [u32; 2] {
+    let [low, high] = bounds(kinds.iter().flat_map(|kind| [kind.low, kind.high]).map(Vec3::from));
+    let cells = ((high - low) / cell).ceil() + 1.0;
+    if cells.element_product() > 2.0 * buckets as f32 {
+        return [73_856_093, 19_349_663];
+    }
+    [(cells.x * cells.z) as u32, cells.x as u32]
 }
 
 impl Mover for Crowd {
@@ -256,8 +204,7 @@ impl Mover for Crowd {
 
     fn advance(&self, recorder: &mut Recorder) {
         for _ in 0..self.substeps {
-            recorder.each(&self.clear, self.rules.bucket_mask / 4 + 1);
-            self.each_ball.iter().for_each(|stage| recorder.each(stage, self.rules.balls));
+            self.substep.iter().for_each(|(stage, groups)| recorder.groups(stage, [*groups, 1]));
         }
     }
 

@@ -3,14 +3,18 @@
 
 @group(0) @binding(8) var<uniform> crowd: Rules;
 @group(0) @binding(9) var<storage, read> kinds: array<Kind>;
-@group(0) @binding(10) var<storage, read_write> balls: array<Ball>;
-// Where each ball was when the neighbours were listed, and the next ball in its bucket, plus one.
-@group(0) @binding(11) var<storage, read_write> posts: array<Post>;
-// First whether the lists still hold; then each bucket's first ball, plus one.
-@group(0) @binding(12) var<storage, read_write> buckets: array<atomic<u32>>;
+@group(0) @binding(12) var<storage, read_write> grid: Grid;
 // Every ball's count of neighbours, then every ball's first neighbour, and so on.
 @group(0) @binding(13) var<storage, read_write> neighbours: array<u32>;
-@group(0) @binding(14) var<storage, read_write> plans: array<Plan>;
+// Where each ball now is among `balls`, by its number.
+@group(0) @binding(19) var<storage, read_write> homes: array<u32>;
+
+struct Grid {
+    // 1 while no ball is far from its post.
+    lists_hold: u32,
+    // Each bucket's first ball within its block, then each block's first.
+    starts: array<u32>,
+}
 
 // A spring undoes this share of an overlap in a substep, and this share of the closing speed.
 // Twelve neighbours at once are then still stable.
@@ -21,16 +25,16 @@ const FASTEST_PARTING = 0.08;
 // That damping hardly feels a whole pile bob. So a lossy ball that others hold up loses its upright
 // speed at this rate, in 1/s.
 const SETTLING = 6.0;
-// Many more in one cell can only have been put there, and would cost their square.
-const MOST_IN_BUCKET = 1024u;
+// Many more in three cells can only have been put there, and would cost their square.
+const MOST_IN_ROW = 3072u;
 
 fn lists_hold() -> bool {
-    return atomicLoad(&buckets[0]) == 1u;
+    return grid.lists_hold == 1u;
 }
 
 fn watch_drift(index: u32, at: vec3f) {
-    if distance(at, posts[index].at) > 0.5 * crowd.skin {
-        atomicStore(&buckets[0], 0u);
+    if distance(at, post_at(index)) > 0.5 * crowd.skin && lists_hold() {
+        grid.lists_hold = 0u;
     }
 }
 
@@ -38,81 +42,39 @@ fn cell_of(at: vec3f) -> vec3i {
     return vec3i(floor(at / crowd.cell));
 }
 
-// Cells along x share lines of the cache.
 fn bucket_of(cell: vec3i) -> u32 {
-    return 1u + (dot(bitcast<vec3u>(cell), vec3u(1u, 73856093u, 19349663u)) & crowd.bucket_mask);
+    return dot(bitcast<vec3u>(cell), vec3u(1u, crowd.strides)) & crowd.bucket_mask;
 }
 
-@compute @workgroup_size(LANES)
-fn crowd_clear(@builtin(global_invocation_id) id: vec3u) {
-    if !lists_hold() {
-        for (var bucket = 4u * id.x; bucket <= min(4u * id.x + 3u, crowd.bucket_mask); bucket++) {
-            atomicStore(&buckets[1u + bucket], 0u);
-        }
-    }
+fn start_of(bucket: u32) -> u32 {
+    return grid.starts[bucket] + grid.starts[crowd.bucket_mask + 1u + bucket / BLOCK];
 }
 
-@compute @workgroup_size(LANES)
-fn crowd_file(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < crowd.balls && !lists_hold() {
-        let at = balls[id.x].at;
-        posts[id.x] = Post(at, atomicExchange(&buckets[bucket_of(cell_of(at))], id.x + 1u));
-    }
+// The balls of three cells along x, which follow one another, and of any that share their buckets.
+struct Row {
+    cell: vec2i,
+    first: u32,
+    count: u32,
 }
 
-// A way through the balls that were near one when they were filed.
-struct Scan {
-    own: u32,
-    // Of the 27 around its own.
-    cells_done: u32,
-    cell: vec3i,
-    link: u32,
-    links_left: u32,
+// One of the nine around a point.
+fn row_beside(at: vec3f, number: u32) -> Row {
+    let cell = cell_of(at) + vec3i(vec3u(0u, number / 3u, number % 3u)) - 1;
+    let bucket = bucket_of(cell);
+    let end = (bucket + 3u) & crowd.bucket_mask;
+    let count = start_of(end) + select(0u, crowd.balls, end < bucket) - start_of(bucket);
+    return Row(cell.yz, start_of(bucket), min(count, MOST_IN_ROW));
 }
 
-fn next_neighbour(scan: ptr<function, Scan>) -> u32 {
-    let own = (*scan).own;
-    let at = posts[own].at;
-    loop {
-        if (*scan).link == 0u || (*scan).links_left == 0u {
-            let done = (*scan).cells_done;
-            if done == 27u {
-                break;
-            }
-            (*scan).cell = cell_of(at) + vec3i(vec3u(done, done / 3u, done / 9u) % 3u) - 1;
-            (*scan).cells_done++;
-            (*scan).link = atomicLoad(&buckets[bucket_of((*scan).cell)]);
-            (*scan).links_left = MOST_IN_BUCKET;
-            continue;
-        }
-        let other = (*scan).link - 1u;
-        let post = posts[other];
-        (*scan).link = post.next;
-        (*scan).links_left--;
-        let gap = distance(post.at, at) - crowd.skin;
-        // Another cell may share the bucket.
-        if other != own && gap < crowd.widest && all(cell_of(post.at) == (*scan).cell)
-            && gap < balls[own].radius + balls[other].radius {
-            return other;
-        }
-    }
-    return NONE;
+fn in_row(row: Row, step: u32) -> u32 {
+    return row.first + step - select(0u, crowd.balls, row.first + step >= crowd.balls);
 }
 
-@compute @workgroup_size(LANES)
-fn crowd_list(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= crowd.balls || lists_hold() {
-        return;
-    }
-    var scan = Scan(id.x, 0u, vec3i(), 0u, 0u);
-    var count = 0u;
-    for (var other = next_neighbour(&scan); other != NONE && count <= LISTED; other = next_neighbour(&scan)) {
-        count++;
-        if count <= LISTED {
-            neighbours[count * crowd.balls + id.x] = other;
-        }
-    }
-    neighbours[id.x] = count;
+fn is_neighbour(own: u32, at: vec3f, row: Row, other: u32) -> bool {
+    let theirs = post_at(other);
+    let gap = distance(theirs, at) - crowd.skin;
+    return gap < crowd.widest && other != own && all(cell_of(theirs).yz == row.cell)
+        && gap < ball_radius(own) + ball_radius(other);
 }
 
 // What a ball's neighbours do to it. Integer sums and the lowest partner make their order moot.
@@ -121,8 +83,12 @@ struct Reckoning {
     plan: Plan,
 }
 
+fn comes_before(index: u32, partner: u32) -> bool {
+    return partner == NONE || post_number(index) < post_number(partner);
+}
+
 fn reckon(so_far: Reckoning, index: u32, own: Ball, other_index: u32) -> Reckoning {
-    let other = balls[other_index];
+    let other = load_ball(other_index);
     let offset = own.at - other.at;
     let velocity = own.velocity - other.velocity;
     let reach = own.radius + other.radius;
@@ -137,7 +103,10 @@ fn reckon(so_far: Reckoning, index: u32, own: Ball, other_index: u32) -> Reckoni
     let restitution = min(kinds[own.kind].restitution, kinds[other.kind].restitution);
     // Springs lose energy, so lossless balls are left to their bounces while that is enough.
     let slack = reach * min(kinds[own.kind].slack, kinds[other.kind].slack);
-    let normal = select(vec3f(select(1.0, -1.0, index < other_index), 0.0, 0.0), offset / distance, distance > 1e-6 * reach);
+    var normal = offset / distance;
+    if distance <= 1e-6 * reach {
+        normal = vec3f(select(1.0, -1.0, post_number(index) < post_number(other_index)), 0.0, 0.0);
+    }
     let parting = dot(velocity, normal);
 
     if overlap > slack {
@@ -151,7 +120,7 @@ fn reckon(so_far: Reckoning, index: u32, own: Ball, other_index: u32) -> Reckoni
     let root = along * along + speed * speed * overlap * (reach + distance);
     if along < 0.0 && root > 0.0 && overlap < slack + 2.0 * speed * crowd.substep {
         let time = max((-along - sqrt(root)) / (speed * speed), 0.0);
-        if time < sum.plan.time || (time == sum.plan.time && other_index < sum.plan.partner) {
+        if time < sum.plan.time || (time == sum.plan.time && comes_before(other_index, sum.plan.partner)) {
             let line = offset + velocity * time;
             let share = (1.0 + restitution) * inverse_masses.x / (inverse_masses.x + inverse_masses.y);
             sum.plan.bounce = line * (-share * dot(velocity, line) / (dot(line, line) + 1e-36));
@@ -168,23 +137,28 @@ fn crowd_plan(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     if id.x == 0u {
-        atomicStore(&buckets[0], 1u);
+        grid.lists_hold = 1u;
     }
-    let own = balls[id.x];
+    let own = load_ball(id.x);
     var sum = Reckoning(vec3i(), Plan(vec3f(), NONE, vec3f(), crowd.substep));
     let count = neighbours[id.x];
-    if count <= LISTED {
+    if count <= crowd.listed {
         for (var place = 1u; place <= count; place++) {
             sum = reckon(sum, id.x, own, neighbours[place * crowd.balls + id.x]);
         }
     } else {
-        var scan = Scan(id.x, 0u, vec3i(), 0u, 0u);
-        for (var other = next_neighbour(&scan); other != NONE; other = next_neighbour(&scan)) {
-            sum = reckon(sum, id.x, own, other);
+        let at = post_at(id.x);
+        for (var number = 0u; number < 9u; number++) {
+            let row = row_beside(at, number);
+            for (var step = 0u; step < row.count; step++) {
+                if is_neighbour(id.x, at, row, in_row(row, step)) {
+                    sum = reckon(sum, id.x, own, in_row(row, step));
+                }
+            }
         }
     }
     sum.plan.push = vec3f(sum.push) * crowd.speed_unit;
-    plans[id.x] = sum.plan;
+    store_plan(id.x, sum.plan);
 }
 
 @compute @workgroup_size(LANES)
@@ -192,16 +166,16 @@ fn crowd_move(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= crowd.balls {
         return;
     }
-    let ball = balls[id.x];
+    let ball = load_ball(id.x);
     let kind = kinds[ball.kind];
-    let plan = plans[id.x];
+    let plan = load_plan(id.x);
     let down = tick.gravity / (length(tick.gravity) + 1e-20);
     let settling = select(0.0, SETTLING * (1.0 - kind.restitution) * crowd.substep, dot(plan.push, down) < 0.0);
     let was = ball.velocity + plan.push - down * (dot(ball.velocity, down) * settling);
     var velocity = was + tick.gravity * crowd.substep;
     var free = ball.at + 0.5 * (was + velocity) * crowd.substep;
     // A bounce takes both balls' word, so each has at most one in a substep.
-    if plan.partner != NONE && plans[plan.partner].partner == id.x {
+    if plan.partner != NONE && plan_partner(plan.partner) == id.x {
         velocity += plan.bounce;
         free += plan.bounce * (crowd.substep - plan.time);
     }
@@ -211,7 +185,6 @@ fn crowd_move(@builtin(global_invocation_id) id: vec3u) {
     let at_wall = sqrt(max(velocity * velocity - 2.0 * tick.gravity * past, vec3f()));
     let is_pressed = (held == ball.at) & (plan.push * past > vec3f());
     let rebound = select(-sign(past) * kind.restitution * at_wall, vec3f(), is_pressed | (kind.low == kind.high));
-    balls[id.x].at = held;
-    balls[id.x].velocity = select(velocity, rebound, past != vec3f());
+    store_ball(id.x, Ball(held, ball.radius, select(velocity, rebound, past != vec3f()), ball.kind));
     watch_drift(id.x, held);
 }

@@ -15,8 +15,9 @@ fn crowd_begin(@builtin(global_invocation_id) id: vec3u) {
         ball.velocity[axis] = velocities[id.x * member.components + axis];
     }
     ball.at = clamp(ball.at, kinds[member.kind].low, kinds[member.kind].high);
-    balls[member.first + id.x] = ball;
-    watch_drift(member.first + id.x, ball.at);
+    let home = homes[member.first + id.x];
+    store_ball(home, ball);
+    watch_drift(home, ball.at);
 }
 
 @compute @workgroup_size(LANES)
@@ -24,7 +25,7 @@ fn crowd_end(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= member.count {
         return;
     }
-    let ball = balls[member.first + id.x];
+    let ball = load_ball(homes[member.first + id.x]);
     for (var axis = 0u; axis < member.components; axis++) {
         positions[id.x * member.components + axis] = ball.at[axis];
         velocities[id.x * member.components + axis] = ball.velocity[axis];

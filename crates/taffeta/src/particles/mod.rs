@@ -3,6 +3,7 @@
 
 mod crowd;
 mod lattice;
+mod layout;
 mod pace;
 mod set;
 #[cfg(test)]

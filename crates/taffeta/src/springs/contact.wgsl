@@ -1,8 +1,8 @@
 // Between the grid's masses and contact.
 
 fn mark(vertex: u32, position: vec3f) {
-    points[grid.first_point + vertex].at = position + (grid.origin - setup.origin);
-    points[grid.first_point + vertex].mark = bitcast<vec3i>(position);
+    set_point_at(grid.first_point + vertex, position + (grid.origin - setup.origin));
+    set_point_mark(grid.first_point + vertex, bitcast<vec3i>(position));
 }
 
 @compute @workgroup_size(LANES)
@@ -26,7 +26,7 @@ fn springs_offer(@builtin(global_invocation_id) id: vec3u) {
     if has_run_away(mass) {
         offer(point, vec3f(), 0.0);
     } else {
-        offer(point, mass.position - bitcast<vec3f>(points[point].mark), mass.inverse_mass);
+        offer(point, mass.position - bitcast<vec3f>(point_mark(point)), mass.inverse_mass);
     }
 }
 

@@ -155,7 +155,7 @@ impl SpringSolver {
             propose: stage("springs_propose", &[Tick, Bodies, Faults, Pins, Shown], &[masses]),
             handover: contact.map(Contact::shares).map(|Shares { enter, step }| Handover {
                 enter: stage("springs_enter", &[], &[&[masses], &enter[..]].concat()),
-                offer: stage("springs_offer", &[], &[&[masses], &step[1..]].concat()),
+                offer: stage("springs_offer", &[], &[&[masses], &step[..]].concat()),
                 accept: stage("springs_accept", &[], &[&[masses], &step[..]].concat()),
             }),
         });

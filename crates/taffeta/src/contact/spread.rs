@@ -1,0 +1,48 @@
+//! How the work of a step is spread over a device. None of it changes a result.
+
+use super::layout::{FEW_LANES, Setup};
+use crate::gpu::{Gpu, LANES};
+
+/// The levels of the tree that `contact_leaves` makes.
+pub(super) const LOW_LEVELS: u32 = 4;
+
+/// The workgroups of the stages that loop over their work.
+#[derive(Clone, Copy)]
+pub(super) struct Spread {
+    pub pairs: u32,
+    pub contacts: u32,
+    pub search: u32,
+    pub recheck: u32,
+}
+
+impl Spread {
+    /// Also sets the parts of the setup that follow from the device.
+    pub fn fit(gpu: &Gpu, setup: &mut Setup) -> Self {
+        let faces = setup.faces;
+        let groups = |lanes: u32, most: u32| lanes.div_ceil(FEW_LANES).clamp(1, most);
+        let is_software = gpu.kind == wgpu::DeviceType::Cpu;
+        // Few enough nodes are walked past sooner than a dispatch could join them.
+        let has_crown = faces > if is_software { 1 << 10 } else { 1 << 14 };
+        setup.top = (setup.depth - 1).min(if has_crown { u32::MAX } else { LOW_LEVELS });
+        // A small world needs none. Mesa's software driver cuts a long invocation short, so it may
+        // get more.
+        setup.spread_rounds = (faces / (2 * LANES)).min(if is_software { 4 } else { 1 });
+        if is_software {
+            // It pays for every invocation, busy or not.
+            let some = groups(faces / 8, 1 << 15);
+            return Self {
+                pairs: some,
+                contacts: some,
+                search: groups(faces, 1 << 15),
+                recheck: some,
+            };
+        }
+        setup.search_levels = u32::from(faces <= 1 << 14) + u32::from(faces <= 1 << 16);
+        Self {
+            pairs: groups((2 * faces).max(1 << 17).min(8 * faces), 4096),
+            contacts: groups(2 * faces, 1024),
+            search: groups(faces << (2 * setup.search_levels), 2048),
+            recheck: groups(16 * faces, 512),
+        }
+    }
+}
