@@ -50,7 +50,7 @@ pub use error::{Error, Result};
 pub use fabric::{Cloth, Fabric, RestShape};
 pub use frame::{Frame, Readback};
 pub use gpu::Gpu;
-pub use mesh::{Mesh, MeshReport};
+pub use mesh::{Mesh, MeshReport, Refined, VertexOrigin};
 pub use motion::{Ending, Keyframe, Motion};
 pub use particles::{Dimensions, ParticleStart, Particles};
 pub use pins::{Pin, Sway};

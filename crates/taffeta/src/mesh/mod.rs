@@ -1,15 +1,31 @@
 //! Triangle meshes as users give them, and the clean surface that the solver makes of them.
 
 mod fans;
+pub(crate) mod geometry;
+mod nearest;
+mod origin;
+mod refine;
+mod remesh;
 mod report;
+mod rounding;
+mod simulation;
 mod topology;
+mod tree;
 
 pub(crate) use fans::Fans;
+pub(crate) use nearest::Nearest;
+pub use origin::VertexOrigin;
+pub use refine::Refined;
 pub use report::MeshReport;
+pub(crate) use simulation::SimulationMesh;
 pub(crate) use topology::{NONE, Topology};
 
 use crate::error::{self, Error, Result};
 use glam::Vec3;
+
+/// A surface that turns by more than this over an edge has a crease there, in rad. It is a little
+/// over 45°, so that an eight-sided tube is round.
+const CREASE: f64 = 0.8;
 
 /// A triangle mesh. Vertices at the same position are welded inside the solver, and everything that
 /// comes back keeps the number and order of `positions`.
@@ -79,6 +95,15 @@ impl Mesh {
             None => Ok(()),
         }
     }
+}
+
+/// New vertices must be far enough apart for `f32` to tell them from each other, among these points.
+fn check_edge_length(length: f32, points: impl Iterator<Item = Vec3>) -> Result<()> {
+    error::positive("the edge length", length, "m")?;
+    let [min, max] = bounds(points);
+    let least = 1e-5 * min.abs().max(max.abs()).max_element().max(0.1);
+    let expected = format!("at least {least:e} m, for a mesh that reaches from {min} to {max}");
+    error::require(length >= least, "the edge length", length, &expected)
 }
 
 pub(crate) fn check_grid(size: [f32; 2], vertices: [u32; 2]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Welds a mesh, drops the triangles that are no surface, and finds each one's neighbours.
 
+use super::geometry::facing;
 use super::{Fans, Mesh};
 use glam::Vec3;
 use rayon::slice::ParallelSliceMut;
@@ -90,6 +91,17 @@ impl Topology {
         !is_whole || self.edges.non_manifold > 0
     }
 
+    /// For each node, the first place in a list of pinned vertices that holds it, or `NONE`.
+    pub fn pin_places(&self, pinned: &[u32]) -> Vec<u32> {
+        let mut places = vec![NONE; self.nodes.len()];
+        for (place, &vertex) in pinned.iter().enumerate().rev() {
+            if let Some(slot) = places.get_mut(self.node_of[vertex as usize] as usize) {
+                *slot = place as u32;
+            }
+        }
+        places
+    }
+
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|node| self.nodes[node as usize])
     }
@@ -106,6 +118,40 @@ impl Topology {
             let corners = self.triangles.get(other as usize).into_iter().flatten();
             corners.copied().find(|node| !own.contains(node)).unwrap_or(NONE)
         })
+    }
+
+    /// The angle by which the surface turns over the edge that faces a corner, in rad; 0 unless two
+    /// triangles meet there.
+    pub fn fold(&self, triangle: usize, corner: usize) -> f64 {
+        let Some(wing) = self.nodes.get(self.wings(triangle)[corner] as usize) else { return 0.0 };
+        let [apex, a, b] =
+            [0, 1, 2].map(|step| self.corners(triangle)[(corner + step) % 3].as_dvec3());
+        facing([apex, a, b]).angle_between(facing([wing.as_dvec3(), b, a]))
+    }
+
+    /// Which triangles are wound against the first of their piece; their normals would cancel.
+    pub fn wound_backward(&self) -> Vec<bool> {
+        let mut flipped = vec![None; self.triangles.len()];
+        let mut open = Vec::new();
+        for seed in 0..flipped.len() {
+            open.push((seed, false));
+            while let Some((triangle, flip)) = open.pop() {
+                if flipped[triangle].is_some() {
+                    continue;
+                }
+                flipped[triangle] = Some(flip);
+                let own = self.triangles[triangle];
+                for (corner, &other) in self.across[triangle].iter().enumerate() {
+                    if other != NONE && flipped[other as usize].is_none() {
+                        let theirs = self.triangles[other as usize];
+                        let edge = (own[(corner + 1) % 3], own[(corner + 2) % 3]);
+                        let same_way = (0..3).any(|at| (theirs[at], theirs[(at + 1) % 3]) == edge);
+                        open.push((other as usize, flip != same_way));
+                    }
+                }
+            }
+        }
+        flipped.into_iter().flatten().collect()
     }
 
     /// The nodes that share an edge with this one, some of them twice.

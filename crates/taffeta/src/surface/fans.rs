@@ -25,36 +25,20 @@ impl NormalFans {
             NONE => [0, 0],
             _ => [starts[node as usize], starts[node as usize + 1]],
         };
-        let flipped = wound_backward(topology);
+        let flipped = topology.wound_backward();
         let entry = |&t: &u32| 2 * topology.origins[t as usize] + u32::from(flipped[t as usize]);
         Self {
             ranges: topology.node_of.iter().map(range).collect(),
             entries: topology.fans.triangles.iter().map(entry).collect(),
         }
     }
-}
 
-/// Which triangles are wound against the first of their piece; their normals would cancel.
-fn wound_backward(topology: &Topology) -> Vec<bool> {
-    let mut flipped = vec![None; topology.triangles.len()];
-    let mut open = Vec::new();
-    for seed in 0..flipped.len() {
-        open.push((seed, false));
-        while let Some((triangle, flip)) = open.pop() {
-            if flipped[triangle].is_some() {
-                continue;
-            }
-            flipped[triangle] = Some(flip);
-            let own = topology.triangles[triangle];
-            for (corner, &other) in topology.across[triangle].iter().enumerate() {
-                if other != NONE && flipped[other as usize].is_none() {
-                    let theirs = topology.triangles[other as usize];
-                    let edge = (own[(corner + 1) % 3], own[(corner + 2) % 3]);
-                    let same_way = (0..3).any(|at| (theirs[at], theirs[(at + 1) % 3]) == edge);
-                    open.push((other as usize, flip != same_way));
-                }
-            }
-        }
+    /// Adds the fans that another mesh has for vertices past the last of these. Its triangles come
+    /// after this many.
+    pub fn extend(&mut self, other: &Self, triangles: usize) {
+        let (vertices, entries) = (self.ranges.len(), self.entries.len() as u32);
+        self.ranges
+            .extend(other.ranges[vertices..].iter().map(|range| range.map(|at| entries + at)));
+        self.entries.extend(other.entries.iter().map(|entry| 2 * triangles as u32 + entry));
     }
-    flipped.into_iter().flatten().collect()
 }

@@ -4,20 +4,25 @@
 //! A model keeps its own state, and proposes positions at the end of a tick. `commit` publishes
 //! them unless one was unsound. The last two published ticks are what is blended for drawing, and
 //! also what a model restarts from: when it is new, reset, teleported, re-made or rolled back.
+//!
+//! A cloth with a simulation mesh keeps that mesh's vertices, triangles and pins after the user's.
 
 mod fans;
 mod faults;
+mod follow;
 mod shared;
 
 pub(crate) use fans::NormalFans;
 pub(crate) use shared::{Binding, Tick};
 use shared::{Body, Fault, PinSpot, prelude};
 
-use crate::ClothId;
 use crate::error::{self, Error, Result};
 use crate::gpu::{AnyPool, Gpu, LANES, Pool, Recorder, Stage, Table};
+use crate::mesh::{SimulationMesh, Topology};
 use crate::pins::PinTrack;
+use crate::{ClothId, Mesh};
 use faults::FaultWatch;
+use follow::{Driver, Following};
 use glam::Vec3;
 use std::collections::BTreeMap;
 
@@ -28,7 +33,33 @@ pub(crate) struct Member {
     pub pins: PinTrack,
     /// Set to make its model drop its state in the next tick.
     pub restart: bool,
+    driver: Option<Driver>,
     row: u32,
+}
+
+impl Member {
+    fn new(start: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>, pins: PinTrack) -> Self {
+        Self { start, triangles, pins, restart: true, driver: None, row: 0 }
+    }
+
+    /// The vertices and triangles of the mesh that its model has. The vertices are also its run in
+    /// the shared buffers.
+    pub fn solver_size(&self) -> [usize; 2] {
+        match &self.driver {
+            Some(driver) => [self.start.len() + driver.start.len(), driver.triangles],
+            None => [self.start.len(), self.triangles.len()],
+        }
+    }
+
+    pub fn simulated_vertices(&self) -> usize {
+        self.driver.as_ref().map_or(self.start.len(), |driver| driver.start.len())
+    }
+
+    /// Where its whole run starts.
+    fn points(&self) -> Vec<[f32; 4]> {
+        let simulated = self.driver.iter().flat_map(|driver| &driver.start);
+        self.start.iter().chain(simulated).map(|&[x, y, z]| [x, y, z, 1.0]).collect()
+    }
 }
 
 struct Stages {
@@ -52,6 +83,7 @@ pub(crate) struct Surface {
     pub triangles: Pool<[u32; 3]>,
     fan_ranges: Pool<[u32; 2]>,
     fans: Pool<u32>,
+    following: Option<Following>,
     stages: Option<Stages>,
     anchored: bool,
 }
@@ -72,6 +104,7 @@ impl Surface {
             triangles: Pool::new(gpu, "cloth triangles"),
             fan_ranges: Pool::new(gpu, "fan ranges"),
             fans: Pool::new(gpu, "fans"),
+            following: None,
             stages: None,
             anchored: false,
         }
@@ -90,6 +123,42 @@ impl Surface {
         self.triangles.require_room(gpu, cloth, triangles)
     }
 
+    pub fn require_room_for(
+        &self,
+        gpu: &Gpu,
+        cloth: ClothId,
+        mesh: &Mesh,
+        simulation: Option<&SimulationMesh>,
+    ) -> Result<()> {
+        let Some(simulation) = simulation else {
+            return self.require_room(gpu, cloth, mesh.positions.len(), mesh.triangles.len());
+        };
+        Following::require_room(self.following.as_ref(), gpu, simulation)?;
+        let triangles = mesh.triangles.len() + simulation.mesh.triangles.len();
+        self.require_room(gpu, cloth, simulation.mesh.positions.len(), triangles)
+    }
+
+    pub fn insert_fabric(
+        &mut self,
+        gpu: &Gpu,
+        cloth: ClothId,
+        mesh: &Mesh,
+        topology: &Topology,
+        pins: PinTrack,
+        simulation: Option<&SimulationMesh>,
+    ) {
+        let mut member = Member::new(mesh.positions.clone(), mesh.triangles.clone(), pins);
+        let (mut triangles, mut fans) = (mesh.triangles.clone(), NormalFans::welded(topology));
+        if let Some(simulation) = simulation {
+            let simulated_fans = NormalFans::welded(&simulation.topology());
+            let following = self.following.get_or_insert_with(|| Following::new(gpu));
+            member.driver = Some(following.insert(cloth, topology, simulation, &simulated_fans));
+            fans.extend(&simulated_fans, triangles.len());
+            triangles.extend(&simulation.mesh.triangles);
+        }
+        self.admit(cloth, member, triangles, fans);
+    }
+
     pub fn insert(
         &mut self,
         cloth: ClothId,
@@ -98,20 +167,35 @@ impl Surface {
         pins: PinTrack,
         fans: NormalFans,
     ) {
+        self.admit(cloth, Member::new(start, triangles.clone(), pins), triangles, fans);
+    }
+
+    fn admit(
+        &mut self,
+        cloth: ClothId,
+        member: Member,
+        triangles: Vec<[u32; 3]>,
+        fans: NormalFans,
+    ) {
+        let start = member.points();
         self.faults.insert_zeroed(cloth, 1);
         self.shown.insert_zeroed(cloth, start.len());
         self.normals.insert_zeroed(cloth, start.len());
-        self.previous.insert(cloth, as_points(&start));
-        self.current.insert(cloth, as_points(&start));
-        self.triangles.insert(cloth, triangles.clone());
+        self.previous.insert(cloth, start.clone());
+        self.current.insert(cloth, start);
+        self.triangles.insert(cloth, triangles);
         self.fan_ranges.insert(cloth, fans.ranges);
         self.fans.insert(cloth, fans.entries);
-        self.members.insert(cloth, Member { start, triangles, pins, restart: true, row: 0 });
+        self.members.insert(cloth, member);
     }
 
     pub fn remove(&mut self, cloth: ClothId) -> Result<()> {
         self.members.remove(&cloth).ok_or(Error::Removed)?;
         self.pools().into_iter().for_each(|pool| pool.remove(cloth));
+        self.following.take_if(|following| {
+            following.remove(cloth);
+            following.is_empty()
+        });
         Ok(())
     }
 
@@ -138,6 +222,14 @@ impl Surface {
         self.members[&cloth].row
     }
 
+    /// The vertex of the cloth's model that moves one of the user's most.
+    pub fn simulated_vertex(&self, cloth: ClothId, vertex: u32) -> u32 {
+        self.members[&cloth]
+            .driver
+            .as_ref()
+            .map_or(vertex, |driver| driver.nearest[vertex as usize])
+    }
+
     pub fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         self.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
         let (mut bodies, mut pins) = (Vec::new(), Vec::new());
@@ -146,19 +238,24 @@ impl Surface {
             let first_vertex = self.shown.first(cloth);
             bodies.push(Body {
                 first_vertex,
-                vertices: member.start.len() as u32,
+                vertices: member.solver_size()[0] as u32,
                 first_triangle: self.triangles.first(cloth),
                 first_fan: self.fans.first(cloth),
                 first_pin: pins.len() as u32,
                 ..Body::default()
             });
             let spot = |vertex| PinSpot { position: [0.0; 3], vertex: first_vertex + vertex + 1 };
-            pins.extend(member.pins.vertices.iter().map(spot));
+            let simulated = member.driver.iter().flat_map(|driver| &driver.pinned);
+            pins.extend(member.pins.vertices.iter().chain(simulated).map(spot));
         }
         self.bodies = Table::new(gpu, "bodies", bodies);
         self.pins = Table::new(gpu, "pins", pins);
         self.watch.set_rows(self.members.keys().copied().collect());
         self.stages = (!self.members.is_empty()).then(|| self.bind_stages(gpu));
+        if let Some(mut following) = self.following.take() {
+            following.pack(gpu, encoder, self);
+            self.following = Some(following);
+        }
     }
 
     fn bind_stages(&self, gpu: &Gpu) -> Stages {
@@ -208,7 +305,7 @@ impl Surface {
     /// Puts every cloth back at its start. The surface must be packed.
     pub fn rewind(&mut self, gpu: &Gpu) {
         for (&cloth, member) in &mut self.members {
-            let start = as_points(&member.start);
+            let start = member.points();
             for pool in [&self.previous, &self.current] {
                 gpu.write(&pool.buffer, pool.first(cloth) as usize, &start);
             }
@@ -261,7 +358,13 @@ impl Surface {
         self.pins.send(gpu);
     }
 
+    /// Comes before the models' stages, once the user's pins are placed.
+    pub fn begin(&self, recorder: &mut Recorder) {
+        self.following.iter().for_each(|following| following.blend_pins(recorder));
+    }
+
     pub fn commit(&self, recorder: &mut Recorder) {
+        self.following.iter().for_each(|following| following.follow(recorder));
         if let Some(stages) = &self.stages {
             recorder.each(&stages.commit, self.shown.len());
         }
@@ -271,6 +374,7 @@ impl Surface {
         let Some(stages) = &self.stages else { return };
         recorder.each(&stages.blend, self.shown.len());
         if self.anchored {
+            self.begin(recorder);
             recorder.each(&stages.place_pins, self.pins.rows().len() as u32);
         }
         recorder.each(&stages.normals, self.shown.len());
@@ -283,12 +387,9 @@ impl Surface {
     pub fn bytes(&self) -> u64 {
         let positions = 4 * self.shown.bytes();
         let shading = self.triangles.bytes() + self.fan_ranges.bytes() + self.fans.bytes();
-        positions + shading + self.faults.bytes() + self.bodies.bytes() + self.pins.bytes()
+        let tables = self.faults.bytes() + self.bodies.bytes() + self.pins.bytes();
+        positions + shading + tables + self.following.as_ref().map_or(0, Following::bytes)
     }
-}
-
-fn as_points(positions: &[[f32; 3]]) -> Vec<[f32; 4]> {
-    positions.iter().map(|&[x, y, z]| [x, y, z, 1.0]).collect()
 }
 
 fn place(pins: &mut Table<PinSpot>, body: &Body, positions: impl Iterator<Item = Vec3>) {

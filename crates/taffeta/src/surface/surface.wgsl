@@ -52,22 +52,29 @@ fn place_pins(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// The sum of the normals around a vertex, each twice as long as its area, and of those lengths.
+fn fan_sum(body: u32, vertex: u32) -> vec4f {
+    let first = bodies[body].first_vertex;
+    let range = fan_ranges[vertex] + bodies[body].first_fan;
+    var sum = vec4f();
+    for (var at = range.x; at < range.y; at++) {
+        let corners = 3u * (bodies[body].first_triangle + fans[at] / 2u);
+        let a = shown[first + triangles[corners]].xyz;
+        let b = shown[first + triangles[corners + 1u]].xyz;
+        let c = shown[first + triangles[corners + 2u]].xyz;
+        let side = cross(b - a, c - a) * select(1.0, -1.0, fans[at] % 2u == 1u);
+        sum += vec4f(side, length(side));
+    }
+    return sum;
+}
+
 @compute @workgroup_size(LANES)
 fn normals(@builtin(global_invocation_id) id: vec3u) {
     let body = body_of(id.x);
     if body == NONE {
         return;
     }
-    let first = bodies[body].first_vertex;
-    let range = fan_ranges[id.x] + bodies[body].first_fan;
-    var sum = vec3f();
-    for (var at = range.x; at < range.y; at++) {
-        let corners = 3u * (bodies[body].first_triangle + fans[at] / 2u);
-        let a = shown[first + triangles[corners]].xyz;
-        let b = shown[first + triangles[corners + 1u]].xyz;
-        let c = shown[first + triangles[corners + 2u]].xyz;
-        sum += cross(b - a, c - a) * select(1.0, -1.0, fans[at] % 2u == 1u);
-    }
+    let sum = fan_sum(body, id.x).xyz;
     let size = dot(sum, sum);
     vertex_normals[id.x] = vec4f(select(vec3f(0.0, 1.0, 0.0), sum * inverseSqrt(size), size > 1e-36), 0.0);
 }

@@ -28,6 +28,9 @@ pub struct ClothInfo<'a> {
     pub quality: f32,
     /// The substeps that it takes in a tick.
     pub substeps: u32,
+    /// The vertices of its simulation mesh, if it has an [`edge_length`](crate::Cloth::edge_length);
+    /// else its own.
+    pub simulated_vertices: u32,
 }
 
 /// What a world knows of one collider, from [`World::collider_info`].
@@ -50,6 +53,8 @@ pub struct ColliderInfo<'a> {
 pub struct Stats {
     /// Of all cloths.
     pub vertices: u64,
+    /// The sum of their [`simulated_vertices`](ClothInfo::simulated_vertices).
+    pub simulated_vertices: u64,
     /// Of all sets.
     pub particles: u64,
     /// The compute dispatches of the last call that advanced the world.
@@ -119,6 +124,7 @@ impl World {
             quality: description.map_or(1.0, |description| description.quality),
             substeps: springs
                 .map_or_else(|| self.fabric.substeps(cloth), |springs| springs.substeps()),
+            simulated_vertices: member.simulated_vertices() as u32,
         })
     }
 
@@ -130,12 +136,14 @@ impl World {
     /// Its size and cost.
     pub fn stats(&self) -> Stats {
         let sets = || self.particles.values();
+        let members = || self.surface.members().map(|member| member.1);
         let springs: u64 = self.springs.values().map(|springs| springs.bytes()).sum();
         let particles: u64 = sets().map(|set| set.bytes()).sum();
         let crowd = self.crowd.as_ref().map_or(0, |crowd| crowd.bytes);
         let contact = crowd + self.contact.as_ref().map_or(0, |contact| contact.bytes());
         Stats {
-            vertices: self.surface.shown.len().into(),
+            vertices: members().map(|member| member.start.len() as u64).sum(),
+            simulated_vertices: members().map(|member| member.simulated_vertices() as u64).sum(),
             particles: sets().map(|set| set.description.count() as u64).sum(),
             dispatches: self.dispatches,
             gpu_bytes: self.surface.bytes() + self.fabric.bytes() + springs + particles + contact,

@@ -1,0 +1,44 @@
+//! The nearest point of a whole surface.
+
+use super::geometry::{self, blend};
+use super::{Topology, tree::Tree};
+use glam::{DVec3, Vec3};
+
+pub(crate) struct Nearest<'a> {
+    topology: &'a Topology,
+    tree: Tree,
+}
+
+impl<'a> Nearest<'a> {
+    /// The topology must have a triangle.
+    pub fn new(topology: &'a Topology) -> Self {
+        let count = topology.triangles.len();
+        let triangles = (0..count).map(|at| (at as u32, topology.corners(at).map(Vec3::as_dvec3)));
+        Self { topology, tree: Tree::new(count, triangles) }
+    }
+
+    /// A triangle of the topology, and the weights of its corners.
+    pub fn find(&self, point: Vec3) -> (usize, DVec3) {
+        let corners = |triangle: u32| self.topology.corners(triangle as usize).map(Vec3::as_dvec3);
+        let weights = |triangle| geometry::nearest(corners(triangle), point.as_dvec3());
+        let gap = |at| blend(corners(at), weights(at)).distance_squared(point.as_dvec3());
+        let triangle = self.tree.nearest(point.as_dvec3(), gap);
+        (triangle as usize, weights(triangle))
+    }
+}
+
+#[test]
+fn the_tree_finds_what_trying_every_triangle_does() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut point = || [(); 3].map(|()| random.f32());
+    let mut mesh = super::Mesh::grid([2.0; 2], [12; 2]).unwrap();
+    mesh.positions.iter_mut().for_each(|at| at[1] = point()[1]);
+    let topology = Topology::new(&mesh);
+    let search = Nearest::new(&topology);
+    for target in (0..200).map(|_| 3.0 * Vec3::from(point()) - 1.5) {
+        let corners = |triangle| topology.corners(triangle).map(Vec3::as_dvec3);
+        let gap = |(at, weights)| blend(corners(at), weights).distance(target.as_dvec3());
+        let all = (0..242).map(|at| gap((at, geometry::nearest(corners(at), target.as_dvec3()))));
+        assert!(gap(search.find(target)) <= all.fold(f64::MAX, f64::min) + 1e-12);
+    }
+}

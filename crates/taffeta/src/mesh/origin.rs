@@ -1,0 +1,25 @@
+//! Where a new vertex lies in the mesh that it was made from.
+
+/// A point of a mesh, as a blend of up to three of its vertices. Colours, skin weights and other
+/// values of those vertices carry over with the same weights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct VertexOrigin {
+    /// Indices into that mesh's positions. On a vertex or an edge, the spare places repeat a vertex
+    /// that has weight, so what holds for all three holds for the point.
+    pub vertices: [u32; 3],
+    /// From 0 to 1, and 1 in sum.
+    pub weights: [f32; 3],
+}
+
+impl VertexOrigin {
+    pub(crate) fn new(vertices: [u32; 3], weights: glam::DVec3) -> Self {
+        let (heaviest, weights) = (vertices[weights.max_position()], weights.as_vec3().to_array());
+        let vertices = [0, 1, 2].map(|at| if weights[at] > 0.0 { vertices[at] } else { heaviest });
+        Self { vertices, weights }
+    }
+
+    pub(crate) fn at(vertex: u32) -> Self {
+        Self { vertices: [vertex; 3], weights: [1.0, 0.0, 0.0] }
+    }
+}
