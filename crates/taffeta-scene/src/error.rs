@@ -27,7 +27,7 @@ pub enum ErrorKind {
         /// The built-in scene with the most similar name.
         nearest: &'static str,
     },
-    /// The text is not TOML or OBJ, or an override is not `KEY=VALUE`.
+    /// The text is not TOML, OBJ or glTF, or an override is not `KEY=VALUE`.
     #[error("{0}")]
     Syntax(String),
     /// The scene file's `version` is missing, or is not one that this release reads.
@@ -50,6 +50,13 @@ pub enum ErrorKind {
         name: String,
         /// The most similar name of that kind, if the model has any.
         nearest: Option<String>,
+    },
+    /// A model refers to something that is neither a local file nor a data URI.
+    #[error("`{uri}` is refused: references are read from local paths and data URIs only")]
+    #[non_exhaustive]
+    RemoteReference {
+        /// The start of the reference.
+        uri: String,
     },
     /// The file needs a feature that this release lacks.
     #[error("{0} is not supported yet")]
@@ -92,7 +99,8 @@ impl Error {
         self.line
     }
 
-    /// The key to blame, written as an override would name it: `cloth.0.fabric`.
+    /// The key to blame, written as an override would name it: `cloth.0.fabric`. In a glTF, it is
+    /// the item to blame: `accessors[3]`.
     pub fn key(&self) -> Option<&str> {
         self.key.as_deref()
     }
@@ -112,6 +120,12 @@ impl Error {
 
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.line = Some(line);
+        self
+    }
+
+    /// Blames an item of one of a glTF's lists, unless something within it has the blame already.
+    pub(crate) fn about(mut self, list: &str, index: impl fmt::Display) -> Self {
+        self.key.get_or_insert_with(|| format!("{list}[{index}]"));
         self
     }
 

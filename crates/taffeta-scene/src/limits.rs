@@ -1,5 +1,8 @@
 //! Limits of size, each checked before the memory is taken.
 
+use taffeta::Character;
+use taffeta_render::Texture;
+
 use crate::error::{ErrorKind, Result};
 
 pub(crate) struct Limit {
@@ -21,6 +24,22 @@ pub(crate) const LOOSE_CORNERS: Limit =
 pub(crate) const PARTS: Limit = Limit::new(1 << 20, "named parts");
 pub(crate) const NAME_STATEMENTS: Limit =
     Limit::new(4 * MOST_VERTICES, "`o`, `g` and `usemtl` lines");
+pub(crate) const MTL_FILE: Limit = Limit::new(16 << 20, "bytes in an MTL file");
+pub(crate) const TEXTURE_FILE: Limit = Limit::new(Texture::MAX_BYTES as u64, "bytes in a texture");
+pub(crate) const REFERENCED_BYTES: Limit =
+    Limit::new(2 << 30, "bytes in the files that a model refers to");
+pub(crate) const DECODED_BYTES: Limit = Limit::new(1 << 30, "decoded bytes in a glTF");
+pub(crate) const JSON_OBJECTS: Limit = Limit::new(1 << 20, "objects in a glTF's JSON");
+pub(crate) const JSON_VALUES: Limit = Limit::new(1 << 23, "values in a glTF's JSON");
+pub(crate) const MODEL_VERTICES: Limit = Limit::new(MOST_VERTICES, "vertices in a model");
+pub(crate) const MODEL_TRIANGLES: Limit = Limit::new(2 * MOST_VERTICES, "triangles in a model");
+pub(crate) const PRIMITIVES: Limit = Limit::new(1 << 18, "primitives, counting each copy");
+/// One joint is left for the unit and the up axis.
+pub(crate) const NODES: Limit = Limit::new(Character::MAX_JOINTS as u64 - 1, "nodes");
+pub(crate) const BINDS: Limit =
+    Limit::new(Character::MAX_JOINTS as u64, "skin joints and placed meshes");
+pub(crate) const KEYS: Limit = Limit::new(1 << 24, "animation keys");
+pub(crate) const CHANNELS: Limit = Limit::new(1 << 20, "animation channels");
 pub(crate) const CLOTHS: Limit = Limit::new(65_536, "cloths");
 pub(crate) const PARTICLE_SETS: Limit = Limit::new(1024, "particle sets");
 pub(crate) const PARTICLES: Limit = Limit::new(1 << 28, "particles");

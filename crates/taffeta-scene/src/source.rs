@@ -14,25 +14,40 @@ use crate::limits::Limit;
 
 /// Named so that they are refused as meshes, and not as broken scene files.
 const OTHER_MESH_FORMATS: &[&str] =
-    &["abc", "blend", "dae", "fbx", "glb", "gltf", "ply", "stl", "usd", "usda", "usdc", "usdz"];
+    &["abc", "blend", "dae", "fbx", "ply", "stl", "usd", "usda", "usdc", "usdz"];
+
+/// The format of a mesh file.
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Obj,
+    Gltf,
+    Other,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        let formats = [
+            (Self::Obj, &["obj"][..]),
+            (Self::Gltf, &["glb", "gltf"]),
+            (Self::Other, OTHER_MESH_FORMATS),
+        ];
+        formats.into_iter().find(|format| has_extension(path, format.1)).map(|format| format.0)
+    }
+}
 
 /// Whether the path's extension is that of a mesh. Any other file is taken for a scene file.
 pub fn is_mesh_file(path: impl AsRef<Path>) -> bool {
-    let path = path.as_ref();
-    has_extension(path, &["obj"]) || has_extension(path, OTHER_MESH_FORMATS)
+    Format::of(path.as_ref()).is_some()
 }
 
-/// Reads an OBJ file. The mesh keeps the number and order of its `v` lines.
+/// Reads the [mesh](Model::mesh) of an OBJ, glTF or GLB file. That of an OBJ keeps the number and
+/// order of its `v` lines.
 pub fn read_mesh(path: impl AsRef<Path>) -> std::result::Result<Mesh, Error> {
     Model::open(path).map(Model::into_mesh)
 }
 
 pub(crate) fn parse_mesh(path: &Path, bytes: &[u8]) -> Result<Mesh> {
     Model::parse(path, bytes).map(Model::into_mesh)
-}
-
-pub(crate) fn is_other_mesh_format(path: &Path) -> bool {
-    has_extension(path, OTHER_MESH_FORMATS)
 }
 
 pub(crate) fn read(path: &Path, limit: &Limit) -> Result<Vec<u8>> {

@@ -1,7 +1,11 @@
 //! What an OBJ or glTF file holds, in one form for both.
 
+mod gltf;
 mod obj;
+mod paint;
 mod parts;
+mod references;
+mod rig;
 mod units;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +16,11 @@ pub use parts::Part;
 pub use units::{Unit, UpAxis};
 
 use crate::error::{Error, ErrorKind};
+use crate::source::Format;
 use crate::{limits, source};
+use paint::Paint;
+use references::References;
+use rig::Rig;
 
 const WHITE: [f32; 4] = [1.0; 4];
 
@@ -32,6 +40,12 @@ pub struct Model {
     file: String,
     mesh: Mesh,
     colors: Option<Vec<[f32; 4]>>,
+    /// Whether the colours are meant to be seen, and not only to mark vertices.
+    shows_colors: bool,
+    paints: Vec<Paint>,
+    /// Each triangle's place among the paints, if there are any.
+    paint_of: Vec<u32>,
+    rig: Option<Rig>,
     parts: Vec<Part>,
     /// Further names that parts answer to, which would only clutter a list.
     aliases: Vec<Part>,
@@ -54,22 +68,36 @@ impl Model {
 
     /// Reads a file that is already in memory, and no other. `file_name` tells its format.
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Self::read(Path::new(file_name), bytes).map_err(|error| error.in_file(file_name))
+        Self::read(Path::new(file_name), bytes, None).map_err(|error| error.in_file(file_name))
     }
 
-    /// Reads the bytes of the file at `path`.
+    /// Reads the bytes of the file at `path`, and the files that they refer to.
     pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        let mut model = Self::read(path, bytes)?;
+        let mut model = Self::read(path, bytes, path.parent())?;
         model.files.insert(0, path.into());
         Ok(model)
     }
 
-    fn read(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        if source::is_other_mesh_format(path) {
-            return Err(ErrorKind::Unsupported("a mesh format other than OBJ").into());
+    fn read(path: &Path, bytes: &[u8], folder: Option<&Path>) -> Result<Self, Error> {
+        if bytes.starts_with(b"version https://git-lfs") {
+            return Err(Error::invalid("this is a Git LFS pointer; `git lfs pull` gets the model"));
         }
-        let mut model = obj::read(&source::decode(bytes, &limits::MESH_FILE)?)?;
+        let mut references = References::new(folder);
+        let mut model = match Format::of(path) {
+            Some(Format::Gltf) => gltf::read(bytes, &mut references)?,
+            Some(Format::Other) => {
+                return Err(
+                    ErrorKind::Unsupported("a mesh format other than OBJ, glTF and GLB").into()
+                );
+            }
+            Some(Format::Obj) | None => {
+                obj::read(&source::decode(bytes, &limits::MESH_FILE)?, &mut references)?
+            }
+        };
         model.file = path.display().to_string();
+        model.files = references.files;
+        let named = references.warnings.iter().map(|warning| format!("{}: {warning}", model.file));
+        model.warnings = named.collect();
         Ok(model)
     }
 
@@ -78,6 +106,10 @@ impl Model {
             file: String::new(),
             mesh,
             colors: None,
+            shows_colors: true,
+            paints: Vec::new(),
+            paint_of: Vec::new(),
+            rig: None,
             parts: Vec::new(),
             aliases: Vec::new(),
             painted: Vec::new(),
@@ -87,7 +119,8 @@ impl Model {
         }
     }
 
-    /// Every part as one mesh, with the vertices in the file's order.
+    /// Every part as one mesh, with the vertices in the file's order. A glTF's nodes follow one
+    /// another depth first, and stand as the file saved them.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
     }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
+use taffeta::Transform;
 
 use super::Model;
 use crate::error::excerpt;
@@ -75,11 +76,20 @@ impl UpAxis {
 }
 
 impl Model {
-    /// The model in metres and with +y up, given the unit and the up axis that it has now.
+    /// The model in metres and with +y up, given the unit and the up axis that it has now. Its
+    /// joints and clips follow.
     pub fn converted(mut self, unit: Unit, up: UpAxis) -> Self {
+        if (unit, up) == Default::default() {
+            return self;
+        }
         let change = up.turn() * unit.metres();
-        for position in &mut self.mesh.positions {
+        let bind_pose = self.rig.iter_mut().flat_map(|rig| &mut rig.bind_pose).flatten();
+        for position in self.mesh.positions.iter_mut().chain(bind_pose) {
             *position = (change * DVec3::from(position.map(f64::from))).as_vec3().into();
+        }
+        if let Some(rig) = &mut self.rig {
+            let turn = DQuat::from_mat3(&up.turn()).as_quat();
+            rig.add_root(Transform::new([0.0; 3], turn.into(), [unit.metres() as f32; 3]));
         }
         self
     }

@@ -153,8 +153,8 @@ fn missing_and_foreign_files_are_named() {
     let error = open("absent.toml", &[]).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::Read(_)));
     assert_says(&error, &["absent.toml"]);
-    let error = Scene::from_bytes("cape.glb", b"glTF").unwrap_err();
-    assert_says(&error, &["cape.glb", "OBJ", "not supported yet"]);
+    let error = Scene::from_bytes("cape.fbx", b"Kaydara").unwrap_err();
+    assert_says(&error, &["cape.fbx", "OBJ", "not supported yet"]);
 }
 
 #[test]

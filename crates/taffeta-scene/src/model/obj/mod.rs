@@ -3,6 +3,7 @@
 //!
 //! Only faces make a surface. Normals, curves and smoothing groups are passed over.
 
+mod mtl;
 mod names;
 mod polygon;
 mod statements;
@@ -11,6 +12,8 @@ use std::str::SplitWhitespace;
 
 use taffeta::Mesh;
 
+use super::paint::Paint;
+use super::references::References;
 use super::{Model, WHITE};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
@@ -38,12 +41,14 @@ struct Contents {
     colors: Vec<Option<[f32; 4]>>,
     loose: Vec<u32>,
     names: Names,
+    /// The rest of each `mtllib` line.
+    libraries: Vec<String>,
 }
 
-pub(super) fn read(text: &str) -> Result<Model> {
+pub(super) fn read(text: &str, references: &mut References) -> Result<Model> {
     let mut contents = Contents::default();
     statements::each(text, |line, keyword, rest| contents.read(line, keyword, rest))?;
-    contents.into_model()
+    contents.into_model(references)
 }
 
 impl Contents {
@@ -61,6 +66,10 @@ impl Contents {
             "o" => self.names.begin(Kind::Object, rest, self.progress())?,
             "g" => self.names.begin(Kind::Groups, rest, self.progress())?,
             "usemtl" => self.names.begin(Kind::Material, rest, self.progress())?,
+            "mtllib" if self.libraries.last().is_none_or(|last| last != rest) => {
+                limits::PARTS.check(self.libraries.len() + 1)?;
+                self.libraries.push(rest.into());
+            }
             _ => {}
         }
         Ok(())
@@ -112,7 +121,7 @@ impl Contents {
         limits::TRIANGLES.check(self.corners.len() - 2 * self.faces.len())
     }
 
-    fn into_model(self) -> Result<Model> {
+    fn into_model(self, references: &mut References) -> Result<Model> {
         if self.faces.is_empty() {
             return Err(Error::invalid("the mesh has no surface: no `f` lines"));
         }
@@ -138,13 +147,22 @@ impl Contents {
         }
         let (colors, last) = (self.vertex_colors(), self.progress());
         let named = self.names.resolve(last, &triangles_before)?;
+        let painted = named.painted.into_parts();
+        let mut paints = mtl::paints(&painted, &self.libraries, references);
+        let mut paint_of = vec![paints.len() as u32; triangles.len()];
+        paints.push(Paint::default());
+        for (paint, part) in (0..).zip(&painted) {
+            part.triangles().for_each(|triangle| paint_of[triangle] = paint);
+        }
         let mut mesh = Mesh::new(self.positions, triangles);
         mesh.uvs = has_uvs.then_some(uvs);
         Ok(Model {
             colors,
             parts: named.parts.into_parts(),
             aliases: named.aliases.into_parts(),
-            painted: named.painted.into_parts(),
+            painted,
+            paints,
+            paint_of,
             loose: self.loose,
             ..Model::new(mesh)
         })

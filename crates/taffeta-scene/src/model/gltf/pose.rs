@@ -1,0 +1,68 @@
+//! Takes vertices from the frames of their parts into the model's.
+
+use std::collections::HashMap;
+
+use glam::{DAffine3, DVec3, IVec3, Vec3};
+use taffeta::Weights;
+
+use crate::error::{Error, Result};
+
+/// How far rounding can part the two sides of a seam, over the size of the coordinates.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
+/// The side of a cell, in such gaps. Few vertices then lie near a cell's wall.
+const CELL: f32 = 16.0;
+
+/// `palette` has the matrix of each bind.
+pub(super) fn posed(
+    unposed: &[[f32; 3]],
+    weights: &[Weights],
+    palette: &[DAffine3],
+) -> Result<Vec<[f32; 3]>> {
+    let carry = |(&position, weights): (&[f32; 3], &Weights)| {
+        let position = Vec3::from(position).as_dvec3();
+        let pairs = weights
+            .binds
+            .into_iter()
+            .zip(weights.shares.map(f64::from))
+            .filter(|pair| pair.1 > 0.0);
+        let pulls = pairs
+            .clone()
+            .map(|(bind, share)| palette[bind as usize].transform_point3(position) * share);
+        (pulls.sum::<DVec3>() / pairs.map(|pair| pair.1).sum::<f64>()).as_vec3()
+    };
+    let mut positions: Vec<Vec3> = unposed.iter().zip(weights).map(carry).collect();
+    if let Some(vertex) = positions.iter().position(|position| !position.is_finite()) {
+        return Err(Error::invalid(format!(
+            "the transforms of vertex {vertex} leave it no finite position"
+        )));
+    }
+    if palette.len() > 1 {
+        close_seams(&mut positions, weights);
+    }
+    Ok(positions.into_iter().map(Into::into).collect())
+}
+
+/// Only vertices at the very same position weld. Those that reach it through different matrices,
+/// as the halves of a mirrored garment do, differ in their last bits.
+fn close_seams(positions: &mut [Vec3], weights: &[Weights]) {
+    let size = positions.iter().fold(0.0, |most, position| position.abs().max_element().max(most));
+    let gap = (ROUNDING * size).max(f32::MIN_POSITIVE);
+    let cell = |position: Vec3| (position / (CELL * gap)).round().as_ivec3();
+    let mut first_in: HashMap<IVec3, usize> = HashMap::new();
+    for vertex in 0..positions.len() {
+        let position = positions[vertex];
+        let (low, high) = (cell(position - gap), cell(position + gap));
+        let ends = |axis: usize| {
+            [low[axis], high[axis]].into_iter().take(1 + usize::from(low[axis] != high[axis]))
+        };
+        let cells = ends(0)
+            .flat_map(|x| ends(1).flat_map(move |y| ends(2).map(move |z| IVec3::new(x, y, z))));
+        let twin = cells.filter_map(|cell| first_in.get(&cell).copied()).find(|&other| {
+            weights[other] != weights[vertex] && positions[other].abs_diff_eq(position, gap)
+        });
+        match twin {
+            Some(other) => positions[vertex] = positions[other],
+            None => _ = first_in.entry(cell(position)).or_insert(vertex),
+        }
+    }
+}

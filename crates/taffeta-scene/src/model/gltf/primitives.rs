@@ -1,0 +1,216 @@
+//! Reads the vertices and triangles of one primitive, in the frame of its mesh.
+
+use std::ops::RangeInclusive;
+
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, Root};
+use taffeta::Weights;
+
+use super::accessors::{Layout, claimed};
+use super::buffers::Buffers;
+use super::document::{item, known};
+use super::{draco, materials};
+use crate::error::{Error, Result};
+use crate::model::WHITE;
+
+/// Sets of four joints, and sets of colours.
+const MOST_SETS: u32 = 8;
+/// A lost share of a vertex's weight that is worth a warning.
+const NOTABLE_SHARE: f32 = 0.01;
+
+pub(super) struct Shape {
+    pub positions: Vec<[f32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+    /// One for each vertex.
+    pub uvs: Option<Vec<[f32; 2]>>,
+    pub colors: Option<Vec<[f32; 4]>>,
+    /// Whether the colours are a later set than the one that viewers show.
+    pub has_hidden_colors: bool,
+    /// With places among the joints of the node's skin for binds.
+    pub weights: Option<Vec<Weights>>,
+}
+
+/// The vertices and the triangles that a primitive claims. `None` if it is no surface.
+pub(super) fn claimed_size(root: &Root, primitive: &Primitive) -> Result<Option<[usize; 2]>> {
+    let Some(positions) = accessor(primitive, Semantic::Positions) else { return Ok(None) };
+    let vertices = claimed(root, positions)?;
+    let corners = primitive.indices.map_or(Ok(vertices), |indices| claimed(root, indices))?;
+    let triangles = match known(&primitive.mode, "primitive mode")? {
+        Mode::Triangles => corners / 3,
+        Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
+        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => 0,
+    };
+    Ok((triangles > 0).then_some([vertices, triangles]))
+}
+
+fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+    primitive.attributes.get(&Valid(semantic)).copied()
+}
+
+/// `size` is the claimed one, and `morph` has a weight for each morph target.
+pub(super) fn read(
+    buffers: &mut Buffers,
+    primitive: &Primitive,
+    size: [usize; 2],
+    morph: &[f32],
+) -> Result<Shape> {
+    let stream = draco::Stream::of(primitive)?;
+    let unpacked = stream.map(|stream| stream.unpack(buffers, size[0], size[1])).transpose()?;
+    let mut reader = Reader { buffers, primitive, unpacked, count: None };
+    let mut positions = reader.elements(Semantic::Positions)?.unwrap_or_default();
+    reader.count = Some(positions.len());
+    reader.morph(&mut positions, morph)?;
+    let (colors, has_hidden_colors) = reader.colors()?;
+    Ok(Shape {
+        triangles: reader.triangles(positions.len())?,
+        uvs: reader.uvs()?,
+        weights: reader.weights(positions.len())?,
+        positions,
+        colors,
+        has_hidden_colors,
+    })
+}
+
+struct Reader<'a, 'b> {
+    buffers: &'a mut Buffers<'b>,
+    primitive: &'a Primitive,
+    unpacked: Option<draco::Unpacked>,
+    /// Of the vertices, once their positions are read.
+    count: Option<usize>,
+}
+
+impl Reader<'_, '_> {
+    /// An attribute's numbers, and how many a vertex has.
+    fn numbers(
+        &mut self,
+        semantic: Semantic,
+        widths: RangeInclusive<usize>,
+    ) -> Result<Option<(Vec<f32>, usize)>> {
+        let Some(index) = accessor(self.primitive, semantic.clone()) else { return Ok(None) };
+        let accessor = item(self.buffers.root, index, "accessor")?;
+        let layout = Layout::of(accessor).and_then(|layout| layout.require_width(widths.clone()));
+        let width = layout.map_err(|error| error.about("accessors", index))?.width;
+        let packed = self.unpacked.as_ref().map(|mesh| mesh.attribute(&Valid(semantic), accessor));
+        let numbers = match packed.transpose()?.flatten() {
+            Some(numbers) => numbers,
+            None => self.buffers.numbers(index, widths, self.count)?,
+        };
+        if self.count.is_some_and(|count| count * width != numbers.len()) {
+            return Err(Error::invalid("its attributes differ in length"));
+        }
+        Ok(Some((numbers, width)))
+    }
+
+    fn elements<const N: usize>(&mut self, semantic: Semantic) -> Result<Option<Vec<[f32; N]>>> {
+        Ok(self.numbers(semantic, N..=N)?.map(|(numbers, _)| numbers.as_chunks().0.to_vec()))
+    }
+
+    fn morph(&mut self, positions: &mut [[f32; 3]], weights: &[f32]) -> Result<()> {
+        for (target, &weight) in self.primitive.targets.iter().flatten().zip(weights) {
+            let Some(index) = target.positions.filter(|_| weight != 0.0) else { continue };
+            let shifts = self.buffers.numbers(index, 3..=3, self.count)?;
+            for (coordinate, shift) in positions.as_flattened_mut().iter_mut().zip(shifts) {
+                *coordinate += weight * shift;
+            }
+        }
+        Ok(())
+    }
+
+    fn triangles(&mut self, vertices: usize) -> Result<Vec<[u32; 3]>> {
+        let triangles = match &self.unpacked {
+            Some(mesh) => mesh.triangles(),
+            None => self.assembled(vertices)?,
+        };
+        match triangles.as_flattened().iter().find(|&&index| index as usize >= vertices) {
+            Some(index) => Err(Error::invalid(format!(
+                "vertex index {index} is out of range: there are {vertices}"
+            ))),
+            None => Ok(triangles),
+        }
+    }
+
+    fn assembled(&mut self, vertices: usize) -> Result<Vec<[u32; 3]>> {
+        let corners: Vec<u32> = match self.primitive.indices {
+            Some(indices) => {
+                self.buffers.numbers(indices, 1..=1, None)?.into_iter().map(whole).collect()
+            }
+            None => (0..vertices as u32).collect(),
+        };
+        let joined = corners.array_windows().enumerate().map(|(step, &[a, b, c])| {
+            match self.primitive.mode {
+                Valid(Mode::TriangleFan) => [b, c, corners[0]],
+                _ if step % 2 == 0 => [a, b, c],
+                _ => [a, c, b],
+            }
+        });
+        Ok(match self.primitive.mode {
+            Valid(Mode::Triangles) => corners.as_chunks().0.to_vec(),
+            // A repeated corner only joins one strip to the next.
+            _ => joined.filter(|[a, b, c]| a != b && b != c && c != a).collect(),
+        })
+    }
+
+    fn uvs(&mut self) -> Result<Option<Vec<[f32; 2]>>> {
+        let (set, frame) = materials::texture_frame(self.buffers.root, self.primitive.material);
+        let mut uvs = self.elements(Semantic::TexCoords(set))?;
+        for uv in uvs.iter_mut().flatten() {
+            *uv = frame.transform_point2((*uv).into()).into();
+        }
+        Ok(uvs)
+    }
+
+    /// The first set that is not all white: Blender puts a white one before those that no material shows.
+    fn colors(&mut self) -> Result<(Option<Vec<[f32; 4]>>, bool)> {
+        let mut white = None;
+        for set in 0..MOST_SETS {
+            let Some((numbers, width)) = self.numbers(Semantic::Colors(set), 3..=4)? else { break };
+            let color = |linear: &[f32]| {
+                let [r, g, b] = [0, 1, 2].map(|channel| materials::displayed(linear[channel]));
+                [r, g, b, linear.get(3).map_or(1.0, |alpha| alpha.clamp(0.0, 1.0))]
+            };
+            let colors: Vec<_> = numbers.chunks(width).map(color).collect();
+            if colors.iter().any(|&color| color != WHITE) {
+                return Ok((Some(colors), set > 0));
+            }
+            white = Some(colors);
+        }
+        Ok((white, false))
+    }
+
+    fn weights(&mut self, vertices: usize) -> Result<Option<Vec<Weights>>> {
+        let mut sets = Vec::new();
+        for set in 0..MOST_SETS {
+            let joints = self.elements::<4>(Semantic::Joints(set))?;
+            sets.extend(joints.zip(self.elements::<4>(Semantic::Weights(set))?));
+        }
+        let Some((first_joints, _)) = sets.first() else { return Ok(None) };
+        let mut most_lost = 0.0f32;
+        let weights = (0..vertices).map(|vertex| {
+            let pairs = sets.iter().flat_map(|(joints, shares)| {
+                joints[vertex].map(whole).into_iter().zip(shares[vertex])
+            });
+            let pairs = pairs.filter(|pair| pair.1 > 0.0);
+            let total: f32 = pairs.clone().map(|pair| pair.1).sum();
+            let strongest = Weights::strongest(pairs);
+            let sum: f32 = strongest.shares.iter().sum();
+            if !sum.is_normal() {
+                return Weights::whole(whole(first_joints[vertex][0]));
+            }
+            most_lost = most_lost.max(1.0 - sum / total);
+            Weights::new(strongest.binds, strongest.shares.map(|share| share / sum))
+        });
+        let weights = weights.collect();
+        if most_lost > NOTABLE_SHARE {
+            self.buffers
+                .references
+                .warn("some vertices follow more than four joints, and keep their strongest four");
+        }
+        Ok(Some(weights))
+    }
+}
+
+/// What is no index comes out past every range.
+fn whole(number: f32) -> u32 {
+    if number >= 0.0 && number.fract() == 0.0 { number as u32 } else { u32::MAX }
+}

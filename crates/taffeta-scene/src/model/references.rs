@@ -1,0 +1,118 @@
+//! Gets what a model refers to, from local files and data URIs only.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use data_url::DataUrl;
+use percent_encoding::percent_decode_str;
+use taffeta_render::Texture;
+
+use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::limits::{self, Limit};
+
+const MOST_WARNINGS: usize = 20;
+
+/// Reads each file once, and remembers what was read and what was left out.
+pub(super) struct References {
+    /// `None` for a model that came without its folder.
+    folder: Option<PathBuf>,
+    contents: HashMap<PathBuf, Arc<[u8]>>,
+    bytes_read: u64,
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl References {
+    pub fn new(folder: Option<&Path>) -> Self {
+        let (contents, files, warnings) = Default::default();
+        Self { folder: folder.map(Into::into), contents, bytes_read: 0, files, warnings }
+    }
+
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        let warning = warning.into();
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// A texture is only decoration, so one that cannot be had is a warning.
+    pub fn texture(&mut self, name: &str, bytes: Result<Arc<[u8]>>) -> Option<Texture> {
+        let texture = bytes.and_then(|bytes| Ok(Texture::new(bytes)?));
+        let leave_out =
+            |error| self.warn(format!("texture `{}` is left out: {error}", excerpt(name)));
+        texture.map_err(leave_out).ok()
+    }
+
+    /// The bytes behind a data URI or a path, which may be percent-encoded.
+    pub fn read(&mut self, reference: &str, limit: &Limit) -> Result<Arc<[u8]>> {
+        if scheme(reference).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data")) {
+            let decoded = DataUrl::process(reference).ok().and_then(|uri| uri.decode_to_vec().ok());
+            let (bytes, _) = decoded.ok_or_else(|| Error::syntax("the data URI is damaged"))?;
+            return Ok(bytes.into());
+        }
+        let path = self.locate(reference)?;
+        if let Some(bytes) = self.contents.get(&path) {
+            return Ok(bytes.clone());
+        }
+        let bytes = self.read_file(&path, limit).map_err(|error| match error.kind() {
+            ErrorKind::Read(cause) => unreadable(reference, cause.kind(), cause),
+            _ => error,
+        })?;
+        self.files.push(path.clone());
+        self.contents.insert(path, bytes.clone());
+        Ok(bytes)
+    }
+
+    fn locate(&self, reference: &str) -> Result<PathBuf> {
+        let decoded = percent_decode_str(reference).decode_utf8_lossy().replace('\\', "/");
+        // Windows takes two slashes for another machine, and `/??/` can lead there too.
+        if scheme(reference.trim()).is_some()
+            || ["//", "/??/"].iter().any(|s| decoded.starts_with(s))
+        {
+            return Err(ErrorKind::RemoteReference { uri: excerpt(reference) }.into());
+        }
+        let Some(folder) = &self.folder else {
+            let cause =
+                "the model came alone, without its folder; a GLB holds everything in one file";
+            return Err(unreadable(reference, io::ErrorKind::NotFound, cause));
+        };
+        let as_written = reference.replace('\\', "/");
+        // Exporters write paths of their own machine, and the file then travels beside the model.
+        let beside = decoded.rsplit('/').next().unwrap_or_default();
+        let [first, second, third] = [&decoded, &as_written, beside].map(|path| folder.join(path));
+        Ok([&first, &second, &third]
+            .into_iter()
+            .find(|path| path.exists())
+            .unwrap_or(&first)
+            .clone())
+    }
+
+    fn read_file(&mut self, path: &Path, limit: &Limit) -> Result<Arc<[u8]>> {
+        // Even opening a pipe or a device can block.
+        let facts = fs::metadata(path).map_err(ErrorKind::Read)?;
+        if !facts.is_file() {
+            return Err(ErrorKind::Read(io::Error::other("it is not a regular file")).into());
+        }
+        limit.check(facts.len())?;
+        limits::REFERENCED_BYTES.check(self.bytes_read + facts.len())?;
+        self.bytes_read += facts.len();
+        let mut bytes = Vec::with_capacity(facts.len() as usize);
+        let read = File::open(path).and_then(|file| file.take(facts.len()).read_to_end(&mut bytes));
+        read.map_err(ErrorKind::Read)?;
+        Ok(bytes.into())
+    }
+}
+
+fn unreadable(reference: &str, kind: io::ErrorKind, cause: impl std::fmt::Display) -> Error {
+    ErrorKind::Read(io::Error::new(kind, format!("`{}`: {cause}", excerpt(reference)))).into()
+}
+
+/// A single letter is a Windows drive.
+fn scheme(reference: &str) -> Option<&str> {
+    let (scheme, _) = reference.split_once(':')?;
+    let is_word = scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    (is_word && scheme.len() > 1).then_some(scheme)
+}
