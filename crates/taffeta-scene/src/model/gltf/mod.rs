@@ -65,7 +65,7 @@ pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
     let saved = tree.joints(&root);
     let mut joints = saved.clone();
     let bound_globals = bind_pose::assume(&mut joints, &tree, &binds);
-    let bind_pose = bound_globals.as_ref().map(posed).transpose()?;
+    let bind_pose = bound_globals.as_deref().map(posed).transpose()?;
     clips::hold_saved_pose(&mut clips, &saved, &joints)?;
     let (bones, clips, skin) = (Vec::from_iter(bones), clips.into(), Skin::new(binds.all, weights));
     model.rig = Some(Rig { joints, bones, clips, skin, unposed, bind_pose });

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DVec3, IVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use taffeta::Weights;
 
 use crate::error::{Error, Result};
@@ -47,16 +47,16 @@ pub(super) fn posed(
 fn close_seams(positions: &mut [Vec3], weights: &[Weights]) {
     let size = positions.iter().fold(0.0, |most, position| position.abs().max_element().max(most));
     let gap = (ROUNDING * size).max(f32::MIN_POSITIVE);
-    let cell = |position: Vec3| (position / (CELL * gap)).round().as_ivec3();
-    let mut first_in: HashMap<IVec3, usize> = HashMap::new();
+    let cell = |position: Vec3| (position / (CELL * gap)).round().to_array().map(|at| at as i32);
+    let mut first_in: HashMap<[i32; 3], usize> = HashMap::new();
     for vertex in 0..positions.len() {
         let position = positions[vertex];
         let (low, high) = (cell(position - gap), cell(position + gap));
         let ends = |axis: usize| {
             [low[axis], high[axis]].into_iter().take(1 + usize::from(low[axis] != high[axis]))
         };
-        let cells = ends(0)
-            .flat_map(|x| ends(1).flat_map(move |y| ends(2).map(move |z| IVec3::new(x, y, z))));
+        let cells =
+            ends(0).flat_map(|x| ends(1).flat_map(move |y| ends(2).map(move |z| [x, y, z])));
         let twin = cells.filter_map(|cell| first_in.get(&cell).copied()).find(|&other| {
             weights[other] != weights[vertex] && positions[other].abs_diff_eq(position, gap)
         });

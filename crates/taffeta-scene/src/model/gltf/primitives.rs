@@ -7,7 +7,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Root};
 use taffeta::Weights;
 
-use super::accessors::{Layout, claimed};
+use super::accessors::{Layout, claimed, require_finite};
 use super::buffers::Buffers;
 use super::document::{item, known};
 use super::{draco, materials};
@@ -19,6 +19,7 @@ const MOST_SETS: u32 = 8;
 /// A lost share of a vertex's weight that is worth a warning.
 const NOTABLE_SHARE: f32 = 0.01;
 
+#[derive(Default)]
 pub(super) struct Shape {
     pub positions: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
@@ -70,6 +71,16 @@ pub(super) fn read(
         colors,
         has_hidden_colors,
     })
+}
+
+/// For a primitive whose vertices are read already.
+pub(super) fn read_triangles(
+    buffers: &mut Buffers,
+    primitive: &Primitive,
+    size: [usize; 2],
+) -> Result<Shape> {
+    let mut reader = Reader { buffers, primitive, unpacked: None, count: None };
+    Ok(Shape { triangles: reader.triangles(size[0])?, ..Shape::default() })
 }
 
 struct Reader<'a, 'b> {
@@ -156,6 +167,7 @@ impl Reader<'_, '_> {
         let mut uvs = self.elements(Semantic::TexCoords(set))?;
         for uv in uvs.iter_mut().flatten() {
             *uv = frame.transform_point2((*uv).into()).into();
+            require_finite(uv)?;
         }
         Ok(uvs)
     }

@@ -9,7 +9,8 @@ use taffeta::Weights;
 
 use super::buffers::Buffers;
 use super::document::item;
-use super::materials::Materials;
+use super::draco;
+use super::materials::{Materials, texture_frame};
 use super::nodes::Tree;
 use super::primitives::{self, Shape, claimed_size};
 use super::skins::{self, Binds, Instances};
@@ -78,17 +79,13 @@ impl Surface {
     ) -> Result<()> {
         let node = &buffers.root.nodes[index];
         let morph = morph_weights(buffers.root, node);
-        let mut read =
-            |piece: &Piece| primitives::read(buffers, piece.primitive, piece.size, morph);
-        let shapes = pieces.iter().map(|piece| {
-            let mut shape = read(piece)?;
-            // Of vertices that an earlier piece has, only the texture coordinates may differ.
-            if piece.shares_with.is_some() {
-                (shape.positions, shape.colors, shape.weights) = Default::default();
-            }
-            Ok(shape)
-        });
-        let shapes = shapes.collect::<Result<Vec<_>>>()?;
+        let mut shapes: Vec<Shape> = Vec::new();
+        for piece in pieces {
+            shapes.push(match piece.shares_with {
+                Some(_) => primitives::read_triangles(buffers, piece.primitive, piece.size)?,
+                None => primitives::read(buffers, piece.primitive, piece.size, morph)?,
+            });
+        }
         let skin = node.skin.map(|skin| self.binds.of_skin(skin, index, buffers)).transpose()?;
         for matrix in Instances::of(node)?.matrices(buffers)? {
             let rigid = self.binds.add(index, matrix)?;
@@ -98,7 +95,10 @@ impl Surface {
                 firsts.push(first);
                 self.add_vertices(shape, rigid, skin.as_ref())?;
                 let paint = self.materials.place(piece.primitive.material, buffers)?;
-                self.add_triangles(shape, first, paint, tree)?;
+                let uvs =
+                    piece.shares_with.map_or(shape, |earlier| &shapes[earlier]).uvs.as_deref();
+                self.add_triangles(&shape.triangles, uvs, first, tree);
+                self.paint_of.resize(self.triangles.len(), paint);
             }
         }
         Ok(())
@@ -134,31 +134,26 @@ impl Surface {
         Ok(())
     }
 
-    /// `first` is the place of the shape's first vertex.
+    /// `first` is the place of the vertex that the triangles count from.
     fn add_triangles(
         &mut self,
-        shape: &Shape,
+        triangles: &[[u32; 3]],
+        uvs: Option<&[[f32; 2]]>,
         first: usize,
-        paint: u32,
         tree: &Tree,
-    ) -> Result<()> {
-        let Some(&[corner, ..]) = shape.triangles.first() else { return Ok(()) };
+    ) {
+        let Some(&[corner, ..]) = triangles.first() else { return };
         let bind = self.binds.all[self.weights[first + corner as usize].binds[0] as usize];
         // A mirror would turn the triangles inside out.
         let is_mirrored = skins::palette(&[bind], &tree.globals)[0].matrix3.determinant() < 0.0;
-        let facing = shape
-            .triangles
-            .iter()
-            .map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
-        if let Some(uvs) = &shape.uvs {
-            super::accessors::require_finite(uvs.as_flattened())?;
+        let facing =
+            triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
+        if let Some(uvs) = uvs {
             self.uvs.resize(self.triangles.len(), Default::default());
             self.uvs
                 .extend(facing.clone().map(|corners| corners.map(|vertex| uvs[vertex as usize])));
         }
         self.triangles.extend(facing.map(|corners| corners.map(|vertex| first as u32 + vertex)));
-        self.paint_of.resize(self.triangles.len(), paint);
-        Ok(())
     }
 }
 
@@ -199,12 +194,13 @@ fn pieces<'a>(root: &Root, mesh: &'a Mesh) -> Result<Vec<Piece<'a>>> {
         let Some(size) = claimed_size(root, primitive)? else { continue };
         let targets: Vec<_> =
             primitive.targets.iter().flatten().map(|target| target.positions).collect();
-        let first = *firsts.entry((&primitive.attributes, targets)).or_insert(pieces.len());
-        let is_plain =
-            |primitive: &Primitive| matches!(super::draco::Stream::of(primitive), Ok(None));
-        let shares = pieces.get(first).is_some_and(|earlier: &Piece| is_plain(earlier.primitive))
-            && is_plain(primitive);
-        pieces.push(Piece { primitive, size, shares_with: shares.then_some(first) });
+        let (set, frame) = texture_frame(root, primitive.material);
+        let vertices =
+            (&primitive.attributes, targets, set, frame.to_cols_array().map(f32::to_bits));
+        // A Draco stream brings its own vertices.
+        let is_plain = draco::Stream::of(primitive)?.is_none();
+        let first = is_plain.then(|| *firsts.entry(vertices).or_insert(pieces.len()));
+        pieces.push(Piece { primitive, size, shares_with: first.filter(|&at| at < pieces.len()) });
     }
     Ok(pieces)
 }

@@ -1,19 +1,23 @@
 //! `taffeta inspect`: what a mesh or a scene holds. It needs no GPU.
 
+mod hints;
+mod model;
+
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use taffeta::{Collider, Fabric, Mesh, Particles, Shape, SpringCloth};
-use taffeta_scene::{ClothModel, Scene, SceneCloth};
+use taffeta_scene::{ClothModel, Model, Scene, SceneCloth};
 
 use crate::console;
 use crate::options::Overrides;
+use model::ModelFacts;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// An OBJ mesh, a scene file, or a built-in scene's name
+    /// An OBJ, glTF or GLB model, a scene file, or a built-in scene's name
     file: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -25,8 +29,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let name = || options.file.display().to_string();
     if taffeta_scene::is_mesh_file(&options.file) && options.overrides.set.is_empty() {
-        let mesh = taffeta_scene::read_mesh(&options.file)?;
-        return console::print_report(&MeshFacts::of(&mesh).with_context(name)?, options.json);
+        let model = Model::open(&options.file)?;
+        return console::print_report(&ModelFacts::of(&model).with_context(name)?, options.json);
     }
     let scene = options.overrides.open(&options.file)?;
     console::print_report(&SceneFacts::of(&scene).with_context(name)?, options.json)
@@ -132,6 +136,7 @@ impl ColliderFacts {
             Shape::Cylinder { .. } => ("cylinder", None),
             Shape::Box { .. } => ("box", None),
             Shape::Mesh(mesh) => ("mesh", Some(MeshFacts::of(mesh)?)),
+            Shape::Character(body) => ("character", Some(MeshFacts::of(&body.mesh)?)),
             _ => bail!("this collider's shape is newer than the command"),
         };
         Ok(Self { shape, friction: collider.friction, moves: collider.motion.is_some(), mesh })
