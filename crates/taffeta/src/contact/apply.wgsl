@@ -44,7 +44,8 @@ fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
     for (var chain = 0u; chain < CHAINS; chain++) {
         atomicStore(&lists[head_of(point, chain, work.control.step + 1u)], 0u);
     }
-    let pushed = vec3f(moved.xyz) * GRAIN;
+    var pushed = vec3f(moved.xyz) * GRAIN;
+    pushed += exit_push(point, point_way(point) + pushed);
     set_point_pushed(point, pushed);
     if any(pushed != vec3f()) {
         redirect(point, point_way(point) + pushed, false);

@@ -63,6 +63,7 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
     let cloths = || hulls.iter().filter(|hull| hull.cloth.is_some());
     let [low, high] = bounds(cloths().flat_map(|hull| hull.rest.iter().copied()));
     let face_count = faces.len() as u32;
+    let first_verdict = (1 + 2 * CHAINS) * count + 2 * face_count;
     let setup = Setup {
         // Whole multiples of 4 m leave most scenes at the true origin.
         origin: ((low.midpoint(high) / 4.0).round() * 4.0).into(),
@@ -80,7 +81,8 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
         first_due: count,
         first_stamp: count + face_count,
         first_chain: count + 2 * face_count,
-        first_fan: (1 + 2 * CHAINS) * count + 2 * face_count,
+        first_verdict,
+        first_fan: first_verdict + 2 * cloths().count() as u32,
         ..Setup::default()
     };
     let first_entry = setup.first_fan + count + 1;

@@ -1,9 +1,55 @@
-// Counts, for each cloth, the edges and vertices that start through something.
+// Finds crossings, and the way out of each, at the start of a tick that may have some. In the first
+// tick it also counts them for each cloth.
+
+// What is crossed parts for at most this long, in s.
+const PATIENCE = 1.5;
+// A vertex leaves a mesh at this rate in 1/s of its depth, and at most this fast in m/s.
+const LEAVING_RATE = 40.0;
+const FASTEST_LEAVING = 1.0;
+// The length of a unit vector, in the sums of exits.
+const EXIT_UNITS = 65536.0;
+
+@compute @workgroup_size(LANES)
+fn contact_forget(@builtin(global_invocation_id) id: vec3u) {
+    if work.control.is_clear != 0u || id.x >= setup.first_ball_point {
+        return;
+    }
+    if id.x < setup.cloths {
+        atomicStore(&lists[crossed_meshes(id.x)], 0u);
+        atomicStore(&lists[inside_votes(id.x)], 0u);
+    }
+    let tally = &work.tallies[id.x];
+    let was_crossed = (atomicExchange(&(*tally).tangle, 0u) & (CROSSES_CLOTH | CROSSES_MESH)) != 0u;
+    // It fades slowly, so that a crossing that flickers is given up too.
+    let age = (*tally).tangled_for;
+    (*tally).tangled_for = select(age - u32(age > 0u && work.control.ticks % 8u == 0u), min(age + 1u, 2u * patience()), was_crossed);
+    set_exit(id.x, vec3f(), 0.0, 0u);
+}
+
+fn patience() -> u32 {
+    return u32(PATIENCE / (setup.seconds * f32(setup.steps)));
+}
+
+fn set_exit(point: u32, direction: vec3f, speed: f32, guide: u32) {
+    let tally = &work.tallies[point];
+    for (var axis = 0u; axis < 3u; axis++) {
+        atomicStore(&(*tally).exit[axis], i32(direction[axis] * EXIT_UNITS));
+    }
+    (*tally).exit_speed = speed;
+    atomicStore(&(*tally).guide, guide);
+}
 
 fn blame(point: u32) {
     let body = point_body(point);
-    if body < setup.cloths {
+    if body < setup.cloths && work.control.ticks == 0u {
         atomicAdd(&report[FIRST_CROSSINGS + body], 1u);
+    }
+}
+
+fn blame_both(point: u32, other: u32) {
+    blame(point);
+    if point_body(other) != point_body(point) {
+        blame(other);
     }
 }
 
@@ -25,19 +71,60 @@ fn pierces(start: u32, end: u32, face: Face) -> bool {
 // Such a vertex is on neither side of the face.
 fn lies_in(vertex: u32, face: Face) -> bool {
     let sweep = mesh_sweep(vec4u(vertex, face.corners));
-    return all(vec3u(vertex) != face.corners) && gap_at(sweep, 0.0, false).distance < blur(sweep);
+    return all(vec3u(vertex) != face.corners) && vertex_face_gap(sweep.at).distance < blur(sweep);
 }
 
-fn count_features(own: Face, other: Face) {
+fn normal_of(p: vec3u) -> vec3f {
+    return unit(cross(point_at(p.y) - point_at(p.x), point_at(p.z) - point_at(p.x)));
+}
+
+// The way to move the edge from the first of three corners to the second, to shorten the line along
+// which their triangle cuts a face (Volino and Magnenat-Thalmann, 2006).
+fn shortening(p: vec3u, face: Face) -> vec3f {
+    let edge = point_at(p.y) - point_at(p.x);
+    let own = normal_of(p);
+    let theirs = normal_of(face.corners);
+    let line = cross(own, theirs);
+    let inward = line * sign(dot(line, cross(own, edge)));
+    let across = dot(edge, theirs);
+    return unit(inward * abs(across) - theirs * (dot(edge, inward) * sign(across)));
+}
+
+fn entangle(point: u32, other: u32, exit: vec3f) {
+    if point >= setup.first_ball_point {
+        return;
+    }
+    let tally = &work.tallies[point];
+    let is_mesh = other >= setup.first_collider_point;
+    if is_mesh {
+        atomicOr(&lists[crossed_meshes(point_body(point))], 1u << (point_owner(other) % 32u));
+    }
+    atomicOr(&(*tally).tangle, select(CROSSES_CLOTH, CROSSES_MESH, is_mesh) | select(0u, PARTING, (*tally).tangled_for < patience()));
+    atomicMax(&(*tally).guide, other);
+    for (var axis = 0u; axis < 3u; axis++) {
+        atomicAdd(&(*tally).exit[axis], i32(exit[axis] * EXIT_UNITS));
+    }
+}
+
+// The three edges and vertices of one face, against another.
+fn audit_features(own: Face, other: Face) {
+    var p = own.corners;
     for (var at = 0u; at < 3u; at++) {
-        let vertex = own.corners[at];
-        let by_edge = ((own.owns >> (3u + at)) & 1u) == 1u && pierces(vertex, own.corners[(at + 1u) % 3u], other);
-        if by_edge || (((own.owns >> at) & 1u) == 1u && lies_in(vertex, other)) {
-            blame(own.corners.x);
-            if point_body(other.corners.x) != point_body(own.corners.x) {
-                blame(other.corners.x);
+        let crosses = pierces(p.x, p.y, other);
+        if crosses {
+            atomicStore(&work.control.suspect, 1u);
+            let exit = shortening(p, other);
+            for (var corner = 0u; corner < 5u; corner++) {
+                let is_own = corner >= 3u;
+                let both = vec2u(p[corner % 3u], other.corners[corner % 3u]);
+                entangle(select(both.y, both.x, is_own), select(p.x, both.y, is_own), select(-exit, exit, is_own));
             }
         }
+        let owned = own.owns >> at;
+        if work.control.ticks == 0u && ((crosses && (owned & 8u) != 0u) || ((owned & 1u) != 0u && lies_in(p.x, other))) {
+            blame_both(p.x, other.corners.x);
+        }
+        p = p.yzx;
     }
 }
 
@@ -51,20 +138,108 @@ fn count_inside(face: Face, solid: u32) {
     }
 }
 
+// The start of this step, as a share of the pairs' life.
+fn now() -> vec2f {
+    return vec2f(f32(work.control.age) / f32(work.control.life));
+}
+
 @compute @workgroup_size(FEW_LANES)
 fn contact_audit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    for (var index = id.x; index < setup.first_collider_leaf; index += groups.x * FEW_LANES) {
+    let shift = 2u * setup.search_levels;
+    let jobs = select(0u, setup.first_collider_leaf << shift, work.control.is_clear == 0u);
+    for (var job = id.x; job < jobs; job += groups.x * FEW_LANES) {
+        let index = job >> shift;
+        let share = share_of(job, setup.search_levels);
         let face = faces[index];
         if !can_be_pushed(index) {
             continue;
         }
-        for (var solid = 0u; solid < setup.solids; solid++) {
+        for (var solid = share.number; solid < setup.solids && work.control.ticks == 0u; solid += 1u << shift) {
             count_inside(face, solid);
         }
-        var walk = walk_from(first_later_leaf(index), face_box(face.corners, mat3x3f(), 0.0), vec2f(), Share());
+        let own = face_box(face.corners, mat3x3f(), 0.0);
+        var walk = walk_from(first_later_leaf(index), own, now(), share);
         for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
-            count_features(face, faces[leaf]);
-            count_features(faces[leaf], face);
+            var both = array(face, faces[leaf]);
+            for (var turn = 0u; turn < 2u; turn++) {
+                audit_features(both[turn], both[1u - turn]);
+            }
         }
     }
+}
+
+// Twice the area that an edge spans about the origin. Both of its faces get exactly the same.
+fn spanned(a: vec2f, b: vec2f, is_forward: bool) -> vec2f {
+    let first = select(b, a, is_forward);
+    let second = select(a, b, is_forward);
+    let area = first.x * second.y - first.y * second.x;
+    return vec2f(area, select(-1.0, 1.0, area >= 0.0)) * select(-1.0, 1.0, is_forward);
+}
+
+// Where a line through a point, along an axis, cuts a face; and whether that faces along it (1),
+// against it (-1), or is missed (0).
+fn cut_by_line(at: vec3f, axis: u32, p: vec3u) -> vec2f {
+    var x = mat3x3f(point_at(p.x) - at, point_at(p.y) - at, point_at(p.z) - at);
+    for (var turn = 0u; turn < axis; turn++) {
+        x = mat3x3f(x[0].yzx, x[1].yzx, x[2].yzx);
+    }
+    let a = spanned(x[1].yz, x[2].yz, p.y < p.z);
+    let b = spanned(x[2].yz, x[0].yz, p.z < p.x);
+    let c = spanned(x[0].yz, x[1].yz, p.x < p.y);
+    let whole = a.x + b.x + c.x;
+    if a.y != b.y || b.y != c.y || whole == 0.0 {
+        return vec2f();
+    }
+    return vec2f((a.x * x[0].x + b.x * x[1].x + c.x * x[2].x) / whole, a.y);
+}
+
+// Finds the vertices inside the meshes that their cloth crosses. Six rays each count the faces that
+// they leave by, less those that they enter by. One may miss, since real meshes have holes.
+@compute @workgroup_size(FEW_LANES)
+fn contact_enclose(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let count = select(0u, setup.first_ball_point, work.control.is_clear == 0u);
+    for (var point = id.x; point < count; point += groups.x * FEW_LANES) {
+        let meshes = atomicLoad(&lists[crossed_meshes(point_body(point))]);
+        if meshes != 0u {
+            atomicAdd(&lists[inside_votes(point_body(point))], select(0xffffffffu, 1u, enclose(point, meshes)));
+        }
+    }
+}
+
+fn enclose(point: u32, meshes: u32) -> bool {
+    let at = point_at(point);
+    var misses = 0u;
+    var winding = 0.0;
+    // The nearest face that is left, and the nearest that is entered.
+    var distances = vec2f(1e30);
+    var nearest = vec2u();
+    for (var axis = 0u; axis < 3u && misses < 2u; axis++) {
+        let reach = select(vec3f(), vec3f(1e12), vec3u(axis) == vec3u(0u, 1u, 2u));
+        let line = transpose(mat4x3f(at - reach, at - reach, -at - reach, -at - reach));
+        var counts = vec2f();
+        var walk = walk_from(setup.first_collider_leaf, line, now(), Share());
+        for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
+            let p = faces[leaf].corners;
+            let cut = cut_by_line(at, axis, p);
+            if cut.y != 0.0 && ((meshes >> (point_owner(p.x) % 32u)) & 1u) != 0u {
+                let leaves = select(-cut.y, cut.y, cut.x >= 0.0);
+                counts += select(vec2f(0.0, leaves), vec2f(leaves, 0.0), cut.x >= 0.0);
+                let is_nearer = (vec2f(abs(cut.x)) < distances) & (vec2f(leaves) == vec2f(1.0, -1.0));
+                distances = select(distances, vec2f(abs(cut.x)), is_nearer);
+                nearest = select(nearest, vec2u(leaf), is_nearer);
+            }
+        }
+        misses += u32(counts.x == 0.0) + u32(counts.y == 0.0);
+        winding += counts.x + counts.y;
+    }
+    if misses >= 2u || winding == 0.0 {
+        return false;
+    }
+    // A mesh may be wound inside out.
+    let p = faces[select(nearest.y, nearest.x, winding > 0.0)].corners;
+    let outward = normal_of(p) * sign(winding);
+    let depth = dot(point_at(p.x) - at, outward) + point_radius(point);
+    set_exit(point, outward, min(LEAVING_RATE * depth, FASTEST_LEAVING), p.x);
+    atomicOr(&work.tallies[point].tangle, INSIDE_MESH);
+    return true;
 }

@@ -52,6 +52,7 @@ fn join(sweep: Sweep, is_solid: bool) {
     }
     // Nothing more can be done for such a pair: pins or colliders are crushing it.
     if leader == NONE || (is_one_zone && (held.w == 0.0 || (work.tallies[leader].zone & 1u) == 1u)) {
+        atomicStore(&work.control.suspect, 1u);
         return;
     }
     for (var corner = 0u; corner < 4u; corner++) {
@@ -77,7 +78,7 @@ fn would_meet(sweep: Sweep, is_solid: bool) -> bool {
 }
 
 fn visit(sweep: Sweep, is_solid: bool) {
-    if would_meet(sweep, is_solid) && !any_is_loose(points_of(sweep.pair)) {
+    if would_meet(sweep, is_solid) && !is_waived(sweep.pair) {
         join(sweep, is_solid);
     }
 }

@@ -12,8 +12,8 @@ pub(super) const CHAINS: u32 = 4;
 pub(super) const FEW_LANES: u32 = 64;
 
 /// The sizes of the structs of atomics in `shared.wgsl`.
-pub(super) const CONTROL_BYTES: u64 = 4 * 15;
-pub(super) const TALLY_BYTES: u64 = 4 * 15;
+pub(super) const CONTROL_BYTES: u64 = 4 * 18;
+pub(super) const TALLY_BYTES: u64 = 4 * 22;
 pub(super) const BOX_BYTES: u64 = 48;
 pub(super) const PAIR_BYTES: u64 = 16;
 
@@ -67,16 +67,16 @@ shared_struct! {
         /// How many leaves one face may meet before it gives up.
         most_leaves: u32,
         /// The parts of `lists` after the zoned points: due faces, faces' stamps, the heads of
-        /// chains, points' fans.
+        /// chains, cloths' verdicts, points' fans.
         first_due: u32,
         first_stamp: u32,
         first_chain: u32,
+        first_verdict: u32,
         first_fan: u32,
         most_pairs: u32,
         most_contacts: u32,
         /// The rounds of merging that have dispatches of their own.
         spread_rounds: u32,
-        padding: u32,
     }
 }
 
@@ -197,6 +197,7 @@ pub(super) fn own_wgsl() -> String {
         include_str!("sweep.wgsl"),
         include_str!("tree.wgsl"),
         include_str!("near_solids.wgsl"),
+        include_str!("tangles.wgsl"),
     );
     constants + &structs + functions
 }

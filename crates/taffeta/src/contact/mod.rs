@@ -7,6 +7,7 @@
 //! | Stages | Job |
 //! | --- | --- |
 //! | `search` | Lists the pairs that may touch, from a `tree` of moving boxes and from the `solids`, when the last list no longer holds |
+//! | `audit` | Once a tick, if there may be crossings: finds them, and the way out of these `tangles` |
 //! | `touch` | Makes contacts of those that do; each recalls its last step |
 //! | `push` | A few passes that push them apart, with Coulomb friction |
 //! | `guard` | Finds the pairs that would still meet on their way, and joins them in `zones` |
@@ -83,8 +84,6 @@ pub(crate) struct Contact {
     report: wgpu::Buffer,
     obstacles: Obstacles,
     stages: Option<Stages>,
-    /// The ticks since it was laid out.
-    ticks: u64,
 }
 
 impl Contact {
@@ -164,7 +163,6 @@ impl Contact {
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
             obstacles: Obstacles::new(gpu, colliders),
             stages: None,
-            ticks: 0,
         };
         contact.bind(gpu, surface);
         contact
@@ -225,7 +223,6 @@ impl Contact {
         watch: &mut ContactWatch,
     ) {
         self.obstacles.send(gpu, colliders, &self.setup);
-        self.ticks += 1;
         watch.outdated = true;
         for (kind, peak) in watch.peaks.map(u64::from).into_iter().enumerate() {
             let has = self.room[kind].size();
@@ -245,7 +242,7 @@ impl Contact {
     /// Corrects what the movers have offered for this step of the tick.
     pub fn resolve(&self, recorder: &mut Recorder, step: u32) {
         if let Some(stages) = &self.stages {
-            stages.record(recorder, &self.setup, self.spread, self.ticks == 1 && step == 0);
+            stages.record(recorder, &self.setup, self.spread, step == 0);
         }
     }
 

@@ -15,6 +15,12 @@ struct Control {
     // The rounds of merging that this step has begun.
     round: u32,
     halted: u32,
+    // Ticks since contact was laid out.
+    ticks: u32,
+    // 1 while this tick has no reason to look for crossings.
+    is_clear: u32,
+    // Whether the next has.
+    suspect: atomic<u32>,
     pairs: atomic<u32>,
     contacts: atomic<u32>,
     // The bits of the furthest that a point has strayed from its path, beyond its leeway.
@@ -26,7 +32,7 @@ struct Control {
     gave_way: atomic<u32>,
 }
 
-// A point's part in a zone. Sums are integers, so that the order of their terms does not matter.
+// A point's part in a zone, and in a tangle. Sums are integers, so that the order of their terms does not matter.
 struct Tally {
     // Its parent, inverted, so that zero is none.
     parent: atomic<u32>,
@@ -39,6 +45,14 @@ struct Tally {
     sums: array<atomic<i32>, 4>,
     // The highest and the lowest way, along each axis, of what holds it.
     anchors: array<atomic<u32>, 6>,
+    // What the tick's audit found it to be, as bits.
+    tangle: atomic<u32>,
+    // For how many ticks it has been crossed.
+    tangled_for: u32,
+    // The way out, in any length; how fast to take it, in m/s; and past which point.
+    exit: array<atomic<i32>, 3>,
+    exit_speed: f32,
+    guide: atomic<u32>,
 }
 
 struct Work {

@@ -29,7 +29,9 @@ pub(super) struct Stages {
     leaves: Stage,
     crown: Stage,
     search: Stage,
+    forget: Stage,
     audit: Stage,
+    enclose: Stage,
     touch: Stage,
     push: Vec<Stage>,
     apply: Stage,
@@ -50,6 +52,7 @@ impl Stages {
         };
         let stage = |name, file: &str, slots: &[Slot]| bind(name, file, &[], slots, &[]);
         let search = include_str!("search.wgsl");
+        let audit = include_str!("audit.wgsl");
         let guard = concat!(include_str!("guard.wgsl"), include_str!("zones.wgsl"));
         let walking = [Setup, Points, Work, Faces, Boxes, Solids];
         let moves = contact.moves.each_ref();
@@ -68,11 +71,9 @@ impl Stages {
             leaves: stage("contact_leaves", search, &[Setup, Points, Work, Faces, Boxes]),
             crown: stage("contact_crown", search, &[Setup, Work, Boxes]),
             search: stage("contact_search", search, &[&walking[..], &[Pairs]].concat()),
-            audit: stage(
-                "contact_audit",
-                include_str!("audit.wgsl"),
-                &[&walking[..], &[Report]].concat(),
-            ),
+            forget: stage("contact_forget", audit, &[Setup, Work, Lists]),
+            audit: stage("contact_audit", audit, &[&walking[..], &[Lists, Report]].concat()),
+            enclose: stage("contact_enclose", audit, &[Setup, Points, Work, Lists, Faces, Boxes]),
             touch: bind(
                 "contact_touch",
                 include_str!("touch.wgsl"),
@@ -100,14 +101,17 @@ impl Stages {
         recorder: &mut Recorder,
         setup: &layout::Setup,
         spread: Spread,
-        audit: bool,
+        is_first: bool,
     ) {
         recorder.each(&self.carry, setup.points - setup.first_collider_point);
         recorder.each(&self.leaves, setup.leaves.max(1));
         recorder.groups(&self.crown, [u32::from(setup.top > LOW_LEVELS), 1]);
         recorder.groups(&self.search, [spread.search, 1]);
-        if audit {
+        if is_first && setup.cloths > 0 {
+            recorder.each(&self.forget, setup.first_ball_point);
             recorder.groups(&self.audit, [spread.search, 1]);
+            let has_meshes = setup.points > setup.first_collider_point;
+            recorder.groups(&self.enclose, [u32::from(has_meshes) * spread.search, 1]);
         }
         recorder.groups(&self.touch, [spread.pairs, 1]);
         self.push.iter().for_each(|pass| recorder.groups(pass, [spread.contacts, 1]));

@@ -45,7 +45,7 @@ fn visit(sweep: Sweep, is_solid: bool) {
     let p = points_of(sweep.pair);
     let inverse_masses = vec4f(point_inverse_mass(p.x), point_inverse_mass(p.y), point_inverse_mass(p.z), point_inverse_mass(p.w));
     let levers = gap.weights * inverse_masses;
-    if all(levers == vec4f()) || any_is_loose(p) {
+    if all(levers == vec4f()) || is_waived(sweep.pair) {
         return;
     }
 

@@ -1,6 +1,8 @@
 // Moves each zone as one, until no pair would meet. These stages are a single workgroup.
 
 const MOST_ROUNDS = 48u;
+// In ticks. Nothing else notices what a teleport crosses.
+const AUDIT_INTERVAL = 32u;
 
 var<workgroup> has_work: bool;
 
@@ -133,6 +135,13 @@ fn end_step(is_settled: bool) {
     (*control).fresh = u32(!has_expired && !has_strays && !overflowed);
     // A life that the end of the tick cut short says nothing against a longer one.
     (*control).next_life = min(max(2u * age, select(0u, (*control).next_life, has_expired && !has_strays)), 2u * setup.steps);
+    if gave_way {
+        atomicStore(&(*control).suspect, 1u);
+    }
+    if ((*control).step + 1u) % setup.steps == 0u {
+        (*control).ticks++;
+        (*control).is_clear = u32(atomicExchange(&(*control).suspect, 0u) == 0u && (*control).ticks % AUDIT_INTERVAL != 0u);
+    }
     (*control).round = 0u;
     (*control).stamp++;
     (*control).step = ((*control).step + 1u) % (2u * setup.steps);

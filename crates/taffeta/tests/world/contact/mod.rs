@@ -5,6 +5,7 @@ mod colliders;
 mod crossings;
 mod friction;
 mod layers;
+mod tangles;
 mod trouble;
 
 use glam::Vec3;
