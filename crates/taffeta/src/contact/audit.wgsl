@@ -2,7 +2,7 @@
 // tick it also counts them for each cloth.
 
 // What is crossed parts for at most this long, in s.
-const PATIENCE = 1.5;
+const PATIENCE = 0.75;
 // A vertex leaves a mesh at this rate in 1/s of its depth, and at most this fast in m/s.
 const LEAVING_RATE = 40.0;
 const FASTEST_LEAVING = 1.0;

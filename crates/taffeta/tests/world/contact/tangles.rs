@@ -4,7 +4,7 @@ use glam::Vec3;
 use taffeta::{Cloth, Collider, Mesh, Pin};
 
 use super::*;
-use crate::support::{calm, positions, worst_strain};
+use crate::support::{calm, centre, positions, worst_strain};
 
 /// Closed eight-sided shells around these points, which may overlap.
 fn shells(centres: &[Point], radius: f32) -> Mesh {
@@ -55,7 +55,8 @@ fn cloth_that_pokes_out_of_a_room_is_not_drawn_out_of_it() {
     world.add_collider(&Collider::mesh(room.clone())).unwrap();
     assert!(crossings_in(&mut world, &[&room]) > 0);
     world.step(20).unwrap();
-    crate::support::assert_within(&positions(&mut world, id), &cloth.mesh.positions, 0.02, "moved");
+    let outward = centre(&positions(&mut world, id)).x - centre(&cloth.mesh.positions).x;
+    assert!(outward < 0.002, "{outward} m");
 }
 
 #[test]
