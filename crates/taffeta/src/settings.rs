@@ -14,7 +14,7 @@ pub struct Settings {
     pub wind: Wind,
     /// Ticks in a second of simulated time, from 10 to 1,000; 60 by default.
     pub tick_rate: u32,
-    /// How long cloth settles before the first frame and after a reset, from 0 to 60 s; 0 by
+    /// How long cloth and particles settle before the first frame and after a reset, from 0 to 60 s; 0 by
     /// default. Colliders and pins wait where they start, and time still starts at 0.
     pub settle: f32,
 }

@@ -1,7 +1,9 @@
 //! What a world reports without stopping.
 
+use crate::mesh::{Topology, bounds};
 use crate::{ClothId, Fabric, MeshReport};
 use std::fmt;
+use std::ops::RangeInclusive;
 
 /// Something worth telling the user, from [`World::take_warnings`](crate::World::take_warnings).
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,14 @@ pub enum Warning {
         cloth: ClothId,
         /// The flaws, counted.
         report: MeshReport,
+    },
+    /// A cloth or a character is so small or so large that its mesh may not be in metres.
+    #[non_exhaustive]
+    UnlikelySize {
+        /// The cloth; none for a character.
+        cloth: Option<ClothId>,
+        /// The longest side of its box, in m.
+        size: f32,
     },
     /// At its [`quality`](crate::Cloth::quality), a cloth is not as stiff as its fabric. That is
     /// usual: most cloth is far stiffer than it takes to hide its stretch.
@@ -67,7 +77,18 @@ pub enum Warning {
     },
 }
 
+/// In m: the sizes that a cloth is likely to have, and those of a character.
+const LIKELY_SIZES: [RangeInclusive<f32>; 2] = [0.025..=25.0, 0.05..=10.0];
+
 impl Warning {
+    /// For the surface of a cloth, or else of a character.
+    pub(crate) fn of_size(cloth: Option<ClothId>, surface: &Topology) -> Option<Self> {
+        let [low, high] = bounds(surface.nodes.iter().copied());
+        let size = (high - low).max_element();
+        let is_likely = LIKELY_SIZES[usize::from(cloth.is_none())].contains(&size);
+        (!is_likely).then_some(Self::UnlikelySize { cloth, size })
+    }
+
     /// The cloth that this is about, if it is about one.
     pub fn cloth(&self) -> Option<ClothId> {
         match self {
@@ -76,6 +97,7 @@ impl Warning {
             | Self::Softened { cloth, .. }
             | Self::Slow { cloth, .. }
             | Self::StartsCrossed { cloth, .. } => Some(*cloth),
+            Self::UnlikelySize { cloth, .. } => *cloth,
             Self::ContactOverflow { .. } | Self::ContactOverload { .. } => None,
         }
     }
@@ -91,6 +113,20 @@ impl fmt::Display for Warning {
             ),
             Self::MeshDefects { report, .. } => {
                 write!(out, "the mesh has {}", report.defects().unwrap_or_default())
+            }
+            Self::UnlikelySize { cloth, size } => {
+                let thing = if cloth.is_some() { "the cloth" } else { "a character" };
+                let hint = match size {
+                    ..1.0 => "if it was scaled from centimetres once too often, scale it by 100",
+                    ..30.0 => "if its mesh is in decimetres, scale it by 0.1",
+                    ..400.0 => "if its mesh is in centimetres, scale it by 0.01",
+                    _ => "if its mesh is in millimetres, scale it by 0.001",
+                };
+                write!(
+                    out,
+                    "{thing} is {} m across, which suggests a wrong unit; {hint}",
+                    figure(*size)
+                )
             }
             Self::Softened { asked, delivered, .. } => {
                 let ([warp, weft], [asked_warp, asked_weft]) = (delivered.stretch, asked.stretch);

@@ -95,6 +95,14 @@ impl Parts {
         Self { translation, rotation: rotation.unwrap_or_default(), scale }
     }
 
+    pub fn toward(&self, other: &Self, share: f64) -> Self {
+        Self {
+            translation: self.translation.lerp(other.translation, share),
+            rotation: self.rotation.slerp(other.rotation, share),
+            scale: self.scale.lerp(other.scale, share),
+        }
+    }
+
     pub fn matrix(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }

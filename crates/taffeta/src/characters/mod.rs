@@ -1,9 +1,29 @@
 //! Characters: skinned, animated bodies that are colliders, and the cloth that they wear.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `joints`, `skin`, `clip`, `wear` | What the user describes |
+//! | `rig` | A valid character: its poses, and blends of them |
+//! | `playback`, `actor` | Its joints at each tick, from a clip or from the program |
+//! | `fitting`, `worn` | A cloth's weights, pins and limits on it |
+//! | `skinning` | Its body on the GPU, for contact and for drawing |
 
+mod actor;
 mod clip;
+mod fitting;
 mod joints;
+mod playback;
+mod rig;
 mod skin;
+mod skinning;
 mod wear;
+mod worn;
+
+pub(crate) use actor::{Actor, Dressing, blended};
+pub(crate) use fitting::Fitting;
+pub(crate) use rig::{Rig, moved};
+pub(crate) use skinning::{Likeness, Palette, SkinVertex, Skinning, rows};
+pub(crate) use worn::Worn;
 
 pub use clip::{Channel, Clip, Interpolation, Values};
 pub use joints::{Joint, Transform};
@@ -50,7 +70,7 @@ impl Character {
 
     /// Checks every value.
     pub fn validate(&self) -> Result<()> {
-        self.skeleton().map(drop)
+        Rig::new(self).map(drop)
     }
 
     /// The place of the first clip with this name.
@@ -93,7 +113,7 @@ impl Character {
         skin.validate(self.joints.len(), positions.len())?;
         let palette = skin::palette(&skin.binds, &self.globals(clip, seconds)?);
         let posed = |(weights, &at): (&Weights, &[f32; 3])| {
-            let at = weights.carry(&palette, Vec3::from(at).as_dvec3());
+            let at = weights.blend(&palette).transform_point3(Vec3::from(at).as_dvec3());
             (at * f64::from(self.scale)).as_vec3().into()
         };
         Ok(skin.weights.iter().zip(positions).map(posed).collect())

@@ -2,7 +2,8 @@
 
 use super::joints::affine;
 use crate::error::{self, Result};
-use glam::{DAffine3, DVec3, Mat4};
+use glam::{DAffine3, DVec3, Mat4, Vec3};
+use std::fmt::Display;
 
 /// Ties the vertices of a mesh to the joints of a [`Character`](crate::Character). A vertex goes
 /// to the sum, over its [`Weights`], of share × joint's matrix × bind's inverse × its position.
@@ -88,8 +89,41 @@ impl Weights {
         })
     }
 
-    pub(super) fn carry(self, palette: &[DAffine3], position: DVec3) -> DVec3 {
-        self.blend(palette).transform_point3(position)
+    /// Those of a point of a triangle, from its corners' and their shares in it.
+    pub(super) fn mix(corners: [(&Self, f32); 3]) -> Self {
+        let scaled = |(weights, part): (&Self, f32)| {
+            weights.each().map(move |(bind, share)| (bind, share * part.max(0.0)))
+        };
+        Self::strongest(corners.into_iter().flat_map(scaled))
+    }
+}
+
+/// A vertex, in the frame that it is bound in.
+#[derive(Clone, Copy)]
+pub(crate) struct Tied {
+    pub position: DVec3,
+    pub weights: Weights,
+}
+
+impl Tied {
+    /// The vertex that these binds' matrices take to a point. `None` if they have no inverse.
+    pub(super) fn through(
+        point: DVec3,
+        mut weights: Weights,
+        palette: &[DAffine3],
+    ) -> Option<Self> {
+        let strongest = Weights::whole(Weights::strongest(weights.each()).binds[0]);
+        let volume = |weights: Weights| weights.blend(palette).matrix3.determinant().abs();
+        // A blend of joints that are turned far from each other is nearly flat.
+        if volume(weights) < 0.1 * volume(strongest) {
+            weights = strongest;
+        }
+        let position = weights.blend(palette).inverse().transform_point3(point);
+        position.is_finite().then_some(Self { position, weights })
+    }
+
+    pub(super) fn at(&self, palette: &[DAffine3]) -> Vec3 {
+        self.weights.blend(palette).transform_point3(self.position).as_vec3()
     }
 }
 
@@ -108,7 +142,7 @@ impl Skin {
                 joints,
                 "joints",
             )?;
-            check_matrix(&format!("the inverse matrix of bind {number}"), inverse)?;
+            check_matrix(format_args!("the inverse matrix of bind {number}"), inverse)?;
         }
         for (vertex, weights) in self.weights.iter().enumerate() {
             let sum: f32 = weights.shares.iter().sum();
@@ -131,9 +165,13 @@ pub(super) fn palette(binds: &[Bind], joints: &[DAffine3]) -> Vec<DAffine3> {
     binds.iter().map(|bind| joints[bind.joint as usize] * affine(&bind.inverse)).collect()
 }
 
-pub(super) fn check_matrix(name: &str, columns: &[[f32; 4]; 4]) -> Result<()> {
-    let is_near = columns.as_flattened().iter().all(|part| part.abs() <= 1e9);
-    error::require(is_near, name, columns, "finite and within ±1e9")?;
-    let is_affine = columns[..3].iter().all(|column| column[3].abs() <= 1e-4);
-    error::require(is_affine, name, columns, "four columns, with the translation in the last")
+pub(super) fn check_matrix(name: impl Display, columns: &[[f32; 4]; 4]) -> Result<()> {
+    let expected = if !columns.as_flattened().iter().all(|part| part.abs() <= 1e9) {
+        "finite and within ±1e9"
+    } else if columns[..3].iter().any(|column| column[3].abs() > 1e-4) {
+        "four columns, with the translation in the last"
+    } else {
+        return Ok(());
+    };
+    Err(error::invalid(&name.to_string(), columns, expected))
 }

@@ -1,8 +1,9 @@
 //! How a character wears a cloth.
 
-use super::Skin;
+use super::{Fitting, Skin};
+use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
-use crate::{Cloth, Collider, Shape};
+use crate::{Cloth, Collider};
 
 /// How a character wears a cloth, to give to
 /// [`World::add_worn_cloth`](crate::World::add_worn_cloth).
@@ -53,11 +54,29 @@ pub enum MaxDistance {
 impl Wear {
     /// Checks every value, as adding the cloth to a world does, but without a GPU.
     pub fn validate(&self, cloth: &Cloth, wearer: &Collider) -> Result<()> {
-        wearer.validate()?;
-        let Shape::Character(character) = &wearer.shape else {
-            return Err(error::invalid("the wearer", "another collider", "a character"));
-        };
+        let track = ColliderTrack::new(wearer, 0.0)?;
+        Fitting::new(&track, self)?.resolve(cloth)?.validate()
+    }
+
+    pub(super) fn check(&self, cloth: &Cloth, joints: usize) -> Result<()> {
         let vertices = cloth.mesh.positions.len();
-        self.skin.iter().try_for_each(|skin| skin.validate(character.joints.len(), vertices))
+        self.skin.iter().try_for_each(|skin| skin.validate(joints, vertices))?;
+        self.backstop.iter().try_for_each(|&depth| error::not_negative("backstop", depth, "m"))?;
+        match &self.max_distance {
+            MaxDistance::Unlimited => Ok(()),
+            MaxDistance::Painted(painted) => {
+                error::one_each("maximum distances", painted.len(), vertices, "vertex")?;
+                let wrong = painted.iter().position(|reach| reach.is_nan() || *reach < 0.0);
+                wrong.map_or(Ok(()), |vertex| {
+                    let name = format!("the maximum distance of vertex {vertex}");
+                    Err(error::invalid(&name, painted[vertex], "zero or more (m)"))
+                })
+            }
+            MaxDistance::Graded(most) => {
+                let expected = "at least 1, for a maximum distance that is graded from them";
+                error::require(!cloth.pins.is_empty(), "the number of pins", 0, expected)?;
+                error::not_negative("the maximum distance", *most, "m")
+            }
+        }
     }
 }

@@ -1,9 +1,12 @@
 //! Colliders: things that cloth and particles meet, and that only the program moves.
 
+mod place;
 mod track;
 
+pub(crate) use place::Place;
 pub(crate) use track::ColliderTrack;
 
+use crate::characters::Rig;
 use crate::contact::{DEFAULT_FRICTION, check_friction};
 use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
@@ -167,13 +170,17 @@ impl Collider {
         self.analyse().map(drop)
     }
 
-    /// The surface of a mesh.
-    pub(crate) fn analyse(&self) -> Result<Option<Topology>> {
+    /// The surface of a mesh or a body, and the rig of a character.
+    pub(crate) fn analyse(&self) -> Result<(Option<Topology>, Option<Rig>)> {
         let length = |name, value: f32| {
             error::require(value > 0.0 && value <= 1e9, name, value, "more than 0, up to 1e9 (m)")
         };
         check_friction(self.friction)?;
-        let mut topology = None;
+        let reach = |surface: &Topology| {
+            let [low, high] = bounds(surface.nodes.iter().copied());
+            low.abs().max(high.abs()).length()
+        };
+        let (mut topology, mut rig) = (None, None);
         let radius = match self.shape {
             Shape::Plane => 0.0,
             Shape::Sphere { radius } => length("radius", radius).map(|()| radius)?,
@@ -190,11 +197,9 @@ impl Collider {
                 Vec3::from(size).length() / 2.0
             }
             Shape::Character(ref character) => {
-                character.validate()?;
-                let posed = character.positions(character.clip, 0.0)?;
-                let mesh = Mesh::new(posed, character.mesh.triangles.clone());
-                return Self { shape: Shape::Mesh(mesh), motion: self.motion.clone(), ..*self }
-                    .analyse();
+                let (made, body) = Rig::new(character)?;
+                rig = Some(made);
+                reach(topology.insert(body))
             }
             Shape::Mesh(ref mesh) => {
                 mesh.validate()?;
@@ -202,8 +207,7 @@ impl Collider {
                 if surface.triangles.is_empty() {
                     return Err(Error::EmptyMesh);
                 }
-                let [low, high] = bounds(surface.nodes.iter().copied());
-                low.abs().max(high.abs()).length()
+                reach(surface)
             }
         };
         self.pose.validate()?;
@@ -212,6 +216,6 @@ impl Collider {
             let (speed, most) = (motion.top_speed(radius), format!("at most {FASTEST_MOTION} m/s"));
             error::require(speed <= FASTEST_MOTION, "the collider's speed", speed, &most)?;
         }
-        Ok(topology)
+        Ok((topology, rig))
     }
 }

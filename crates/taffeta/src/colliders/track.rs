@@ -1,35 +1,12 @@
 //! Where a collider is at each tick, and where it is drawn. Like a pin, it goes evenly from one
 //! frame's target to the next.
 
-use super::{Collider, Pose, Shape};
-use crate::error::{self, Result};
+use super::{Collider, Place, Pose, Shape};
+use crate::characters::{Actor, Dressing, blended, moved};
+use crate::error::{self, Error, Result};
 use crate::mesh::Topology;
 use crate::pins::{FASTEST, between};
-use glam::{DQuat, DVec3, Quat, Vec3};
-
-/// A pose, in the types that do arithmetic.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Place {
-    pub position: DVec3,
-    pub rotation: DQuat,
-}
-
-impl Place {
-    fn of(pose: Pose) -> Self {
-        let rotation = Quat::from_array(pose.rotation).as_dquat().normalize();
-        Self { position: Vec3::from(pose.position).as_dvec3(), rotation }
-    }
-
-    fn toward(self, other: Self, share: f32) -> Self {
-        if share >= 1.0 || self == other {
-            return other;
-        }
-        Self {
-            position: self.position.lerp(other.position, share.into()),
-            rotation: self.rotation.slerp(other.rotation, share.into()),
-        }
-    }
-}
+use glam::{DAffine3, DVec3, Vec3};
 
 /// A mesh's vertices as the program has set them.
 struct Deformation {
@@ -39,8 +16,9 @@ struct Deformation {
 
 pub(crate) struct ColliderTrack {
     pub description: Collider,
-    /// Of a mesh.
+    /// Of a mesh or a character.
     pub topology: Option<Topology>,
+    pub actor: Option<Actor>,
     /// The program's target in the last frame, and in this one.
     targets: [Place; 2],
     /// Where the last tick put it, without its motion.
@@ -52,25 +30,61 @@ pub(crate) struct ColliderTrack {
     pub revision: u64,
 }
 
+fn not_a_character() -> Error {
+    error::invalid("the collider's shape", "not a character", "a character for this call")
+}
+
 impl ColliderTrack {
-    pub fn new(description: &Collider) -> Result<Self> {
-        let topology = description.analyse()?;
-        let start = Place::of(description.pose);
-        Ok(Self {
+    /// One that is added at this time, in s.
+    pub fn new(description: &Collider, seconds: f64) -> Result<Self> {
+        let (topology, rig) = description.analyse()?;
+        let mut track = Self {
             description: description.clone(),
             topology,
-            targets: [start; 2],
-            reached: start,
-            swept: [start; 2],
+            actor: rig.map(Actor::new),
+            targets: [Place::ORIGIN; 2],
+            reached: Place::ORIGIN,
+            swept: [Place::ORIGIN; 2],
             deformation: None,
             revision: 0,
-        })
+        };
+        track.start(seconds);
+        Ok(track)
     }
 
-    pub fn rewind(&mut self) {
+    pub fn start(&mut self, seconds: f64) {
         let start = Place::of(self.description.pose);
         (self.targets, self.reached) = ([start; 2], start);
+        self.swept = [self.with_motion(start, seconds); 2];
         self.revision += u64::from(self.deformation.take().is_some());
+        self.actor.iter_mut().for_each(|actor| actor.start(seconds));
+        self.show(seconds, 1.0, true);
+    }
+
+    pub fn character(&self) -> Result<&Actor> {
+        self.actor.as_ref().ok_or_else(not_a_character)
+    }
+
+    pub fn character_mut(&mut self) -> Result<&mut Actor> {
+        self.actor.as_mut().ok_or_else(not_a_character)
+    }
+
+    /// A character's surface.
+    pub fn body(&self) -> Result<&Topology> {
+        self.topology.as_ref().filter(|_| self.actor.is_some()).ok_or_else(not_a_character)
+    }
+
+    /// Moves it at a time, in s, with where it came from and where it is going. Returns the jump.
+    pub fn teleport(&mut self, pose: Pose, seconds: f64) -> Result<Place> {
+        pose.validate()?;
+        let way = self.targets[1].way_to(Place::of(pose));
+        let carried =
+            |place| if place == self.targets[1] { Place::of(pose) } else { way.after(place) };
+        (self.targets, self.reached) = (self.targets.map(carried), carried(self.reached));
+        let arrived = self.with_motion(self.reached, seconds);
+        let jump = self.swept[1].way_to(arrived);
+        self.swept = [jump.after(self.swept[0]), arrived];
+        Ok(jump)
     }
 
     pub fn aim(&mut self, pose: Pose) -> Result<()> {
@@ -81,7 +95,8 @@ impl ColliderTrack {
 
     pub fn deform(&mut self, positions: &[[f32; 3]]) -> Result<()> {
         let Shape::Mesh(mesh) = &self.description.shape else {
-            return Err(error::invalid("the collider's shape", "a solid", "a mesh for this call"));
+            let shape = if self.actor.is_some() { "a character" } else { "a solid" };
+            return Err(error::invalid("the collider's shape", shape, "a mesh for this call"));
         };
         error::one_each("positions", positions.len(), mesh.positions.len(), "vertex")?;
         error::points("vertex", positions, "m")?;
@@ -103,16 +118,34 @@ impl ColliderTrack {
 
     /// Moves on by a tick between two times that ends `share` of the way from the last frame to
     /// this one. What was teleported starts the tick where it ends it, and sweeps nothing along.
-    pub fn tick(&mut self, [from, to]: [f64; 2], share: f32) {
-        let longest = f64::from(FASTEST) * (to - from);
+    ///
+    /// Returns the jump of a character that made one.
+    pub fn tick(&mut self, times @ [from, to]: [f64; 2], share: f32) -> Option<Place> {
+        let (longest, was) = (f64::from(FASTEST) * (to - from), self.swept[1]);
         let mut next = self.targets[0].toward(self.targets[1], share);
-        if next.position.distance(self.reached.position) > longest {
+        let is_teleported = next.position.distance(self.reached.position) > longest;
+        if is_teleported {
             (self.targets[0], self.reached, next) =
                 (self.targets[1], self.targets[1], self.targets[1]);
         }
         self.swept = [self.with_motion(self.reached, from), self.with_motion(next, to)];
         self.reached = next;
+        self.deform_tick(longest, share);
+        let own = self.actor.as_mut()?.tick(times, share);
+        let arrived = self.swept[0].after(own.unwrap_or(Place::ORIGIN));
+        (is_teleported || own.is_some()).then(|| was.way_to(arrived))
+    }
 
+    /// Stands still for a tick before the first frame, but for a character that has been dressing
+    /// for some seconds.
+    pub fn wait(&mut self, dressing: Option<(&Dressing, f64)>) {
+        if let Some(actor) = &mut self.actor {
+            let dressed = dressing.map(|(dressing, seconds)| actor.dressed(dressing, seconds));
+            actor.move_to(dressed.unwrap_or_else(|| actor.first_pose()));
+        }
+    }
+
+    fn deform_tick(&mut self, longest: f64, share: f32) {
         let Some(Deformation { targets, ticks }) = &mut self.deformation else { return };
         ticks.swap(0, 1);
         let pairs = targets[0].iter().zip(&targets[1]);
@@ -126,6 +159,7 @@ impl ColliderTrack {
 
     pub fn end_frame(&mut self) {
         self.targets[0] = self.targets[1];
+        self.actor.iter_mut().for_each(Actor::end_frame);
         if let Some(Deformation { targets: [last, this], .. }) = &mut self.deformation {
             last.clone_from(this);
         }
@@ -136,8 +170,41 @@ impl ColliderTrack {
         self.deformation.as_ref().map(|deformation| &deformation.ticks)
     }
 
-    /// Where it is drawn at a time: on the program's target.
+    /// A character's joints in the world, at the start of the last tick and at its end.
+    pub fn swept_joints(&self) -> [Vec<DAffine3>; 2] {
+        [0, 1].map(|end| self.joints(end))
+    }
+
+    pub fn newest_joints(&self) -> Vec<DAffine3> {
+        self.joints(1)
+    }
+
+    fn joints(&self, end: usize) -> Vec<DAffine3> {
+        self.actor.as_ref().map_or_else(Vec::new, |actor| moved(self.swept[end], &actor.ticks[end]))
+    }
+
+    pub fn shown_joints(&self) -> Vec<DAffine3> {
+        self.actor.as_ref().map_or_else(Vec::new, |actor| actor.shown.clone())
+    }
+
+    /// Poses a character for a frame at a time, in s, in which the newest tick has a share of
+    /// `blend`. With `anchor` it is on the program's targets.
+    pub fn show(&mut self, seconds: f64, blend: f32, anchor: bool) {
+        let Some(actor) = &self.actor else { return };
+        let place = self.with_motion(self.targets[1], seconds);
+        let joints = match actor.target() {
+            _ if !anchor => blended(&self.swept_joints(), blend),
+            Some(target) => moved(place, target),
+            None => moved(place, &blended(&actor.ticks, blend)),
+        };
+        self.revision += u64::from(self.actor.as_mut().is_some_and(|actor| actor.show(joints)));
+    }
+
+    /// Where it is drawn at a time: on the program's target. A character's place is in its joints.
     pub fn shown(&self, seconds: f64) -> Pose {
+        if self.actor.is_some() {
+            return Pose::default();
+        }
         let Place { position, rotation } = self.with_motion(self.targets[1], seconds);
         Pose::new(position.as_vec3().into(), rotation.as_quat().into())
     }
@@ -147,7 +214,7 @@ impl ColliderTrack {
         match (&self.deformation, &self.description.shape) {
             (Some(deformation), _) => bytemuck::cast_slice(&deformation.targets[1]),
             (None, Shape::Mesh(mesh)) => &mesh.positions,
-            (None, _) => &[],
+            (None, _) => self.actor.as_ref().map_or(&[], Actor::shown_vertices),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The colliders, as the shaders read them in each tick.
 
+use super::Contact;
 use super::layout::{BOX, CAPSULE, CYLINDER, PLANE, Setup, Solid};
 use crate::Shape;
-use crate::colliders::ColliderTrack;
+use crate::colliders::{ColliderTrack, Place};
 use crate::gpu::{Gpu, Table};
 use glam::Vec3;
 
@@ -22,6 +23,13 @@ pub(super) fn in_rows<'a>(tracks: &[&'a ColliderTrack]) -> impl Iterator<Item = 
 
 fn swept(start: Vec3, end: Vec3) -> Swept {
     [start, end].map(|at| at.extend(0.0).into())
+}
+
+impl Contact {
+    /// The nodes of all meshes and bodies, in the order of their colliders.
+    pub fn shapes(&self) -> &wgpu::Buffer {
+        &self.obstacles.shapes
+    }
 }
 
 impl Obstacles {
@@ -58,7 +66,9 @@ fn solid(track: &ColliderTrack, setup: &Setup) -> Solid {
         Shape::Cylinder { radius, length } => (CYLINDER, [radius, length / 2.0, radius]),
         Shape::Box { size } => (BOX, size.map(|side| side / 2.0)),
     };
-    let ([start, end], steps) = (track.swept, f64::from(setup.steps));
+    // A character is skinned straight into the world.
+    let [start, end] = if track.actor.is_some() { [Place::ORIGIN; 2] } else { track.swept };
+    let steps = f64::from(setup.steps);
     let turn = end.rotation * start.rotation.inverse();
     let turn = if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis();
     let is_turning = start.rotation != end.rotation;

@@ -11,12 +11,14 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
+//! | `pattern` | The mesh that is solved: the user's, or a simulation mesh |
 //! | `model` | Masses, `tethers`, and each triangle's `elements`, after `calibration` |
 //! | `stability` | A bound on how fast each triangle can make the cloth vibrate |
 //! | `plan` | The substeps, and from them each triangle's cap on stiffness |
 //! | `patches` | The pieces that fit a workgroup's `capacity`, with their `halos`, of triangles in `pairs` |
 //! | `prepare` | All of that in the shaders' `layout`, by way of `encode` and `banks` |
 //! | `solver` | The buffers, and the `schedule` of dispatches |
+//! | `leash` | The limits that keep worn cloth near its skinned positions |
 
 mod banks;
 mod calibration;
@@ -25,10 +27,12 @@ mod elements;
 mod encode;
 mod halos;
 mod layout;
+mod leash;
 mod material;
 mod model;
 mod pairs;
 mod patches;
+mod pattern;
 mod plan;
 mod prepare;
 mod schedule;
@@ -38,12 +42,15 @@ mod tethers;
 #[cfg(test)]
 mod twin;
 
+pub(crate) use leash::Leashes;
 pub use material::Fabric;
+pub(crate) use pattern::Pattern;
 pub(crate) use solver::FabricSolver;
+pub(crate) use tethers::distances_to_pins;
 
 use crate::contact::{Coat, DEFAULT_FRICTION};
 use crate::error::{self, Error, Result};
-use crate::mesh::{NONE, Topology};
+use crate::mesh::{NONE, SimulationMesh, Topology};
 use crate::pins::PinTrack;
 use crate::{Mesh, Pin};
 
@@ -134,6 +141,7 @@ impl Cloth {
         if topology.triangles.is_empty() {
             return Err(Error::EmptyMesh);
         }
+        self.edge_length.iter().try_for_each(|&length| SimulationMesh::check(&topology, length))?;
         let in_use = |vertex| topology.node_of[vertex as usize] != NONE;
         let pins = PinTrack::new(&self.pins, &self.mesh.positions, in_use)?;
         Ok((topology, pins))

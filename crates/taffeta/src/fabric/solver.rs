@@ -177,6 +177,22 @@ impl FabricSolver {
         Some(if source == NONE { NONE } else { source & !TWIN })
     }
 
+    /// What the shaders know of a cloth. The fabric must be packed.
+    pub(super) fn piece(&self, cloth: ClothId) -> Piece {
+        let member = &self.members[&cloth];
+        let plan = member.plan.slice(self.slices);
+        Piece {
+            first_node: self.nodes[0].first(cloth),
+            first_source: self.sources.first(cloth),
+            ends_odd: plan.steps * (1 + plan.runs) % 2,
+            ..encode::timed(member.piece, &member.description, plan)
+        }
+    }
+
+    pub(super) fn node_buffers(&self) -> [&wgpu::Buffer; 2] {
+        self.nodes.each_ref().map(|pool| &pool.buffer)
+    }
+
     /// The surface must be packed first.
     pub fn pack(
         &mut self,
@@ -189,12 +205,8 @@ impl FabricSolver {
         self.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
         let (mut pieces, mut patches) = (Vec::new(), Vec::new());
         for (piece, (&cloth, member)) in (0..).zip(&self.members) {
-            let first_node = self.nodes[0].first(cloth);
-            let (body, first_source) = (surface.row(cloth), self.sources.first(cloth));
-            let plan = member.plan.slice(self.slices);
-            let ends_odd = plan.steps * (1 + plan.runs) % 2;
-            let timed = encode::timed(member.piece, &member.description, plan);
-            pieces.push(Piece { body, first_node, first_source, row: piece, ends_odd, ..timed });
+            let (first_node, plan) = (self.nodes[0].first(cloth), member.plan.slice(self.slices));
+            pieces.push(Piece { body: surface.row(cloth), row: piece, ..self.piece(cloth) });
             let firsts =
                 [self.halos.first(cloth), self.cells.first(cloth), self.slots.first(cloth)];
             let (first_weaves, first_folds) = (self.weaves.first(cloth), self.folds.first(cloth));
@@ -237,7 +249,7 @@ impl FabricSolver {
         contact: &Contact,
         pieces: &wgpu::Buffer,
     ) -> Handover {
-        let [even, odd] = self.nodes.each_ref().map(|pool| &pool.buffer);
+        let [even, odd] = self.node_buffers();
         let source = || layout::wgsl() + include_str!("contact.wgsl");
         let Shares { enter, step } = contact.shares();
         let published = [Binding::Tick, Binding::Bodies, Binding::Current];
@@ -262,7 +274,7 @@ impl FabricSolver {
     ) -> Schedule {
         let list: Vec<Patch> = patches.iter().map(|patch| patch.1).collect();
         let list = gpu.storage_with("fabric patches", &list);
-        let [even, odd] = self.nodes.each_ref().map(|pool| &pool.buffer);
+        let [even, odd] = self.node_buffers();
         let both_ways = |name, workgroup, stage: &str, own: &[&wgpu::Buffer]| {
             [(even, odd), (odd, even)].map(|(before, after)| {
                 let buffers = [&[pieces, &list, &self.halos.buffer, before, after], own].concat();

@@ -45,6 +45,11 @@ pub(super) fn ways_to_pins(topology: &Topology, pinned: impl Fn(u32) -> bool) ->
     ways
 }
 
+/// Each node's distance over the cloth to the nearest pin, in m. It is infinite without a way.
+pub(crate) fn distances_to_pins(topology: &Topology, pinned: impl Fn(u32) -> bool) -> Vec<f32> {
+    ways_to_pins(topology, pinned).iter().map(|[a, b]| a.length.min(b.length) as f32).collect()
+}
+
 fn search(topology: &Topology, island_of: &[u32], islands: Range<u32>) -> Vec<[Way; 2]> {
     let ways = vec![[NO_WAY; 2]; island_of.len()];
     let mut search = Search { topology, island_of, ways, open: BinaryHeap::new() };

@@ -10,7 +10,8 @@ use crate::mesh::bounds;
 use glam::Vec3;
 
 /// Some vertices of a cloth, held where they start until
-/// [`World::move_pins`](crate::World::move_pins) moves them.
+/// [`World::move_pins`](crate::World::move_pins) moves them, or carried by the character that
+/// [wears](crate::Wear) the cloth.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pin {
     selection: Selection,
@@ -83,6 +84,36 @@ impl Pin {
     #[must_use]
     pub fn with_motion(self, motion: Motion) -> Self {
         Self { motion: Some(motion), ..self }
+    }
+
+    pub(crate) fn is_near_body(&self) -> bool {
+        matches!(self.selection, Selection::NearBody(_))
+    }
+
+    pub(crate) fn joint(&self) -> Option<u32> {
+        self.joint
+    }
+
+    /// A pin that holds the same vertices and needs no wearer, given their distances from its body.
+    pub(crate) fn on_wearer(&self, pin: usize, distances: &[f32], joints: usize) -> Result<Self> {
+        if let Some(joint) = self.joint {
+            error::index(&format!("the joint of pin {pin}"), joint as usize, joints, "joints")?;
+        }
+        let mut plain = Self { joint: None, ..self.clone() };
+        if let Selection::NearBody(most) = self.selection {
+            error::not_negative(&format!("the distance of pin {pin}"), most, "m")?;
+            let near = (0..).zip(distances).filter(|vertex| *vertex.1 <= most);
+            let list: Vec<u32> = near.map(|vertex| vertex.0).collect();
+            if list.is_empty() {
+                let least = distances.iter().copied().fold(f32::INFINITY, f32::min);
+                let reason = format!(
+                    "no vertex is within {most} m of the body; the nearest is {least:.4} m from it"
+                );
+                return Err(Error::EmptyPin { pin, reason });
+            }
+            plain.selection = Selection::Vertices(list);
+        }
+        Ok(plain)
     }
 
     /// The vertices that this would hold of a cloth that starts at `positions`.

@@ -8,13 +8,15 @@ use super::{Pin, Sway};
 use crate::Motion;
 use crate::error::{self, Error, Result};
 use crate::mesh::bounds;
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 /// In m/s. What a program moves faster than this was teleported.
 pub(crate) const FASTEST: f32 = 100.0;
 
 #[derive(Clone, Copy)]
 struct Held {
+    /// Its place in the cloth's list of pins.
+    pin: usize,
     start: Vec3,
     /// The program's target in the last frame, and in this one.
     targets: [Vec3; 2],
@@ -60,6 +62,9 @@ impl PinTrack {
         let mut track = Self { size: min.distance(max), ..Self::default() };
         let mut taken = vec![false; positions.len()];
         for (number, pin) in pins.iter().enumerate() {
+            let (name, expected) =
+                (format!("the joint of pin {number}"), "none, as no character wears the cloth");
+            pin.joint.map_or(Ok(()), |joint| Err(error::invalid(&name, joint, expected)))?;
             let selected = pin.select_as(number, positions)?;
             if !selected.iter().any(|&vertex| in_use(vertex)) {
                 let reason = "no triangle uses any of its vertices".into();
@@ -79,6 +84,7 @@ impl PinTrack {
                     let start = Vec3::from(positions[vertex as usize]);
                     track.vertices.push(vertex);
                     track.held.push(Held {
+                        pin: number,
                         start,
                         targets: [start; 2],
                         ticks: [start; 2],
@@ -125,6 +131,30 @@ impl PinTrack {
             });
             moved.map_or(held.sway(seconds), |moved| moved + held.sway(seconds))
         })
+    }
+
+    /// The pin that holds each vertex.
+    pub fn owners(&self) -> impl Iterator<Item = usize> {
+        self.held.iter().map(|held| held.pin)
+    }
+
+    /// Puts the next tick, or the frame that is drawn, exactly on these targets.
+    pub fn lead(&mut self, targets: &[Vec3]) {
+        self.held.iter_mut().zip(targets).for_each(|(held, &target)| held.targets = [target; 2]);
+    }
+
+    /// Sets the last two ticks, from those of all the cloth's vertices.
+    pub fn put(&mut self, ticks: &[Vec<Vec3>; 2]) {
+        for (held, &vertex) in self.held.iter_mut().zip(&self.vertices) {
+            held.ticks = ticks.each_ref().map(|positions| positions[vertex as usize]);
+            held.targets = [held.ticks[1]; 2];
+        }
+    }
+
+    pub fn carry(&mut self, way: DAffine3) {
+        let points =
+            self.held.iter_mut().flat_map(|held| held.targets.iter_mut().chain(&mut held.ticks));
+        points.for_each(|at| *at = way.transform_point3(at.as_dvec3()).as_vec3());
     }
 
     pub fn rewind(&mut self) {

@@ -54,15 +54,19 @@ impl World {
     /// [`ClothInfo::pinned`](crate::ClothInfo::pinned), in that order.
     ///
     /// The next call that advances the world carries the pins there evenly, and shows them exactly
-    /// there. Pins that go faster than 100 m/s count as teleported, and take the cloth along.
+    /// there. Pins that go faster than 100 m/s count as teleported, and take the cloth along. Those of
+    /// worn cloth follow its wearer, and cannot be moved.
     pub fn move_pins(&mut self, cloth: ClothId, targets: &[[f32; 3]]) -> Result<()> {
+        let expected = "one that no character wears, for this call";
+        error::require(!self.garments.contains_key(&cloth), "the cloth", "worn", expected)?;
         self.surface.member_mut(cloth)?.pins.aim(targets)
     }
 
     /// Sets where a collider is in this frame, before any [`motion`](crate::Collider::motion).
     ///
     /// The next call that advances the world carries it there evenly, with whatever is in its way.
-    /// One that goes faster than 100 m/s counts as teleported, and sweeps nothing along.
+    /// One that goes faster than 100 m/s counts as teleported, and sweeps nothing along but
+    /// what it wears.
     pub fn move_collider(&mut self, collider: ColliderId, pose: Pose) -> Result<()> {
         self.colliders.get_mut(&collider).ok_or(Error::Removed)?.aim(pose)
     }

@@ -1,25 +1,31 @@
 //! The world: what it holds, and adding and removing things.
 
+mod characters;
 mod control;
 mod observe;
 mod pack;
+mod start;
 mod tick;
 
+pub use characters::character_buffers;
 pub use observe::{ClothInfo, ColliderInfo, Stats};
 
+use crate::characters::{Likeness, Skinning};
 use crate::clock::Clock;
 use crate::colliders::ColliderTrack;
 use crate::contact::{Contact, ContactWatch};
 use crate::error;
-use crate::fabric::FabricSolver;
+use crate::fabric::{FabricSolver, Leashes, Pattern};
 use crate::gpu::Stopwatch;
 use crate::mesh::grid_triangles;
 use crate::particles::{Crowd, ParticleSet};
 use crate::springs::SpringSolver;
 use crate::surface::{NormalFans, Surface};
 use crate::{
-    Cloth, Collider, Error, Gpu, MeshReport, Particles, Result, Settings, SpringCloth, Warning,
+    Cloth, Collider, Error, Gpu, Mesh, MeshReport, Particles, Result, Settings, SpringCloth,
+    Warning,
 };
+use characters::Garment;
 use pack::Census;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -65,6 +71,10 @@ pub struct World {
     particles: BTreeMap<ParticlesId, ParticleSet>,
     crowd: Option<Crowd>,
     colliders: BTreeMap<ColliderId, ColliderTrack>,
+    garments: BTreeMap<ClothId, Garment>,
+    skinning: Option<Skinning>,
+    leashes: Option<Leashes>,
+    likenesses: BTreeMap<ColliderId, Likeness>,
     census: Census,
     contact: Option<Contact>,
     contact_watch: ContactWatch,
@@ -76,6 +86,10 @@ pub struct World {
     /// An earlier tick, to wait for before queueing many more.
     milestone: Option<wgpu::SubmissionIndex>,
     packed: bool,
+    /// Whether all that it holds has been started.
+    is_ready: bool,
+    /// Whether ticks have run before the first frame.
+    has_run_early: bool,
     /// Whether the surface's shown positions and normals are up to date.
     shown: bool,
 }
@@ -95,6 +109,10 @@ impl World {
             particles: BTreeMap::new(),
             crowd: None,
             colliders: BTreeMap::new(),
+            garments: BTreeMap::new(),
+            skinning: None,
+            leashes: None,
+            likenesses: BTreeMap::new(),
             census: Census::default(),
             contact: None,
             contact_watch: ContactWatch::default(),
@@ -106,47 +124,60 @@ impl World {
             dispatches: 0,
             milestone: None,
             packed: true,
+            is_ready: true,
+            has_run_early: false,
             shown: true,
         })
     }
 
     /// Adds a piece of fabric. It starts at rest, and its mesh is its rest shape.
     pub fn add_cloth(&mut self, cloth: &Cloth) -> Result<ClothId> {
+        self.require_room_for(cloth)?;
+        self.add_pattern(&cloth.mesh, Pattern::new(cloth)?)
+    }
+
+    /// Refuses what cannot fit before any time or memory goes into preparing it.
+    fn require_room_for(&self, cloth: &Cloth) -> Result<()> {
         self.gpu.check()?;
-        let (id, mesh) = (ClothId(new_id()), &cloth.mesh);
-        self.surface.require_room(&self.gpu, id, mesh.positions.len(), mesh.triangles.len())?;
+        let id = ClothId(u64::MAX);
+        self.surface.require_room_for(&self.gpu, id, &cloth.mesh, None)?;
+        if cloth.edge_length.is_some() {
+            Ok(())
+        } else {
+            self.census_with_fabric(id, cloth).map(drop)
+        }
+    }
+
+    fn census_with_fabric(&self, id: ClothId, solved: &Cloth) -> Result<Census> {
+        let mesh = &solved.mesh;
         self.fabric.require_room(&self.gpu, id, mesh)?;
-        let thing = Census::cloth(cloth.coat(), mesh.positions.len(), mesh.triangles.len());
-        let census = self.census_with(thing)?;
-        let (topology, pins) = cloth.analyse()?;
+        self.census_with(Census::cloth(solved.coat(), mesh.positions.len(), mesh.triangles.len()))
+    }
+
+    fn add_pattern(&mut self, mesh: &Mesh, pattern: Pattern) -> Result<ClothId> {
+        let id = ClothId(new_id());
+        let simulation = pattern.simulation.as_ref().map(|simulation| &simulation.0);
+        self.surface.require_room_for(&self.gpu, id, mesh, simulation)?;
+        let census = self.census_with_fabric(id, &pattern.solved)?;
+        let (solved, pinned) = (pattern.solved_topology(), pattern.solved_pins());
         self.fabric.insert(
             &self.gpu,
             id,
-            cloth.clone(),
-            &topology,
-            &pins.vertices,
+            pattern.solved.clone(),
+            solved,
+            pinned,
             &self.settings,
         )?;
-        let fans = NormalFans::welded(&topology);
-        self.surface.insert(id, mesh.positions.clone(), mesh.triangles.clone(), pins, fans);
+        let topology = &pattern.topology;
+        self.surface.insert_fabric(&self.gpu, id, mesh, topology, pattern.pins, simulation);
         (self.census, self.packed) = (census, false);
         if topology.has_defects(mesh) {
-            let report = MeshReport::new(mesh, &topology);
+            let report = MeshReport::new(mesh, topology);
             self.warnings.push(Warning::MeshDefects { cloth: id, report });
         }
+        self.warnings.extend(Warning::of_size(Some(id), topology));
         self.warnings.extend(self.fabric.warnings(id));
         Ok(id)
-    }
-
-    /// Adds a piece of fabric that a character wears.
-    pub fn add_worn_cloth(
-        &mut self,
-        cloth: &Cloth,
-        wearer: ColliderId,
-        wear: &crate::Wear,
-    ) -> Result<ClothId> {
-        wear.validate(cloth, &self.colliders.get(&wearer).ok_or(Error::Removed)?.description)?;
-        self.add_cloth(cloth)
     }
 
     /// Adds a mass-spring grid, at rest.
@@ -185,7 +216,9 @@ impl World {
         error::at_most("the colliders of one world", self.census.colliders + 1, MOST_COLLIDERS)?;
         let census = self.census_with(Census::collider(&collider.shape))?;
         let id = ColliderId(new_id());
-        self.colliders.insert(id, ColliderTrack::new(collider)?);
+        let track = ColliderTrack::new(collider, self.time())?;
+        self.warnings.extend(track.body().ok().and_then(|body| Warning::of_size(None, body)));
+        self.colliders.insert(id, track);
         (self.census, self.packed) = (census, false);
         Ok(id)
     }
@@ -193,11 +226,13 @@ impl World {
     /// Removes a cloth. The others keep their positions and velocities.
     pub fn remove_cloth(&mut self, cloth: ClothId) -> Result<()> {
         let (member, coat) = (self.surface.member(cloth)?, self.coat(cloth).ok_or(Error::Removed)?);
-        let thing = Census::cloth(coat, member.start.len(), member.triangles.len());
+        let [vertices, triangles] = member.solver_size();
+        let thing = Census::cloth(coat, vertices, triangles);
         self.census = self.census.with(thing, -1);
         self.surface.remove(cloth)?;
         self.fabric.remove(cloth);
         self.springs.remove(&cloth);
+        self.garments.remove(&cloth);
         self.grab.take_if(|grab| grab.cloth == cloth);
         self.packed = false;
         Ok(())
@@ -215,6 +250,8 @@ impl World {
     /// Removes a collider.
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
         let shape = self.colliders.remove(&collider).ok_or(Error::Removed)?.description.shape;
+        self.garments.retain(|_, garment| garment.wearer != collider);
+        self.likenesses.remove(&collider);
         (self.census, self.packed) = (self.census.with(Census::collider(&shape), -1), false);
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! Laying out what the things in a world share, after some came or went.
 
 use super::World;
+use crate::characters::Skinning;
 use crate::contact::{Coat, Contact, Hull, Movers};
+use crate::fabric::Leashes;
 use crate::particles::{Crowd, ParticleSet};
 use crate::{ClothId, Result, Shape};
 use glam::Vec3;
@@ -111,9 +113,15 @@ impl World {
         for (&cloth, solver) in &mut self.springs {
             solver.bind(&self.gpu, &self.surface, contact.as_ref(), cloth);
         }
+        self.skinning = contact.as_ref().and_then(|it| Skinning::new(&self.gpu, it, &colliders));
+        self.leashes = contact.as_ref().and_then(|contact| {
+            let seconds = self.settings.tick_seconds() / contact.steps() as f32;
+            let cloths = self.leashed().map(|(cloth, garment)| (cloth, &garment.worn));
+            Leashes::new(&self.gpu, &self.surface, &self.fabric, cloths, seconds)
+        });
         self.contact = contact;
         self.gpu.queue.submit([encoder.finish()]);
-        self.shown = false;
+        (self.shown, self.is_ready) = (false, false);
         self.gpu.check()
     }
 }

@@ -1,6 +1,7 @@
 //! Advancing time.
 
 use super::World;
+use crate::colliders::ColliderTrack;
 use crate::contact::Contact;
 use crate::error::{self, Result};
 use crate::gpu::Recorder;
@@ -21,9 +22,13 @@ impl World {
             let crowd = self.crowd.iter().map(|crowd| crowd as &dyn Mover);
             std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(crowd)
         };
+        self.skinning.iter().for_each(|skinning| skinning.record(recorder));
+        self.leashes.iter().for_each(|leashes| leashes.aim(recorder));
+        self.surface.begin(recorder);
         movers().for_each(|mover| mover.begin(recorder));
         for step in 0..self.contact.as_ref().map_or(1, Contact::steps) {
             movers().for_each(|mover| mover.advance(recorder));
+            self.leashes.iter().for_each(|leashes| leashes.hold(recorder));
             if let Some(contact) = &self.contact {
                 movers().for_each(|mover| mover.offer(recorder));
                 contact.resolve(recorder, step);
@@ -85,12 +90,15 @@ impl World {
         self.show(true, false)
     }
 
-    /// Puts time, cloths, pins, colliders and particles back to their start. Settings stay as they are.
+    /// Puts time, cloths, pins, colliders and particles back to their start, from which they
+    /// [settle](crate::Settings::settle) again. Settings stay as they are.
     pub fn reset(&mut self) -> Result<()> {
         self.pack()?;
         self.clock = crate::clock::Clock::new(self.settings.tick_rate);
         self.surface.rewind(&self.gpu);
-        self.colliders.values_mut().for_each(|collider| collider.rewind());
+        self.colliders.values_mut().for_each(|collider| collider.start(0.0));
+        self.garments.values_mut().for_each(|garment| garment.is_on = false);
+        (self.is_ready, self.has_run_early) = (false, false);
         // Contact remembers its last step.
         (self.grab, self.shown, self.packed) = (None, false, self.contact.is_none());
         self.particles.values().try_for_each(|set| set.rewind(&self.gpu))
@@ -113,37 +121,53 @@ impl World {
         self.dispatches = 0;
         for _ in 0..ticks {
             before_tick(self)?;
-            self.pack()?;
-            self.serial += 1;
-            let tick = self.inputs();
+            self.get_ready()?;
+            let inputs = self.inputs();
             self.clock.count_tick();
             let share = if to > from { (self.ticks() as f64 - from) / (to - from) } else { 1.0 };
-            self.surface.send_tick(&self.gpu, &tick, self.time(), share as f32);
-            self.send_colliders(share as f32);
-            let mut encoder = self.record("tick", true, Self::record_tick);
-            if !self.contact_watch.is_backed_up() {
-                self.request_contact_report(&mut encoder);
-            }
-            self.gpu.queue.submit([encoder.finish()]);
-            self.shown = false;
+            self.tick_colliders(share as f32)?;
+            self.submit_tick(inputs, share as f32, true);
         }
+        self.get_ready()?;
         self.surface.end_frame();
         self.colliders.values_mut().for_each(|collider| collider.end_frame());
         Ok(())
     }
 
     /// For the tick that was just counted.
-    fn send_colliders(&mut self, share: f32) {
+    fn tick_colliders(&mut self, share: f32) -> Result<()> {
         let times = [self.clock.seconds(self.ticks() as f64 - 1.0), self.time()];
-        self.colliders.values_mut().for_each(|collider| collider.tick(times, share));
+        let tracks = self.colliders.iter_mut();
+        let jumps: Vec<_> =
+            tracks.filter_map(|(&id, track)| Some((id, track.tick(times, share)?))).collect();
+        jumps.into_iter().try_for_each(|(wearer, jump)| self.carry_garments(wearer, jump))?;
+        self.lead_pins(ColliderTrack::newest_joints)
+    }
+
+    /// Runs a tick that ends now, `share` of the way from the last frame to this one.
+    pub(super) fn submit_tick(&mut self, inputs: Tick, share: f32, timed: bool) {
+        self.serial += 1;
+        self.surface.send_tick(
+            &self.gpu,
+            &Tick { serial: self.serial, ..inputs },
+            self.time(),
+            share,
+        );
+        let colliders: Vec<_> = self.colliders.values().collect();
         if let Some(contact) = &mut self.contact {
-            let colliders: Vec<_> = self.colliders.values().collect();
             contact.send_tick(&self.gpu, &self.surface, &colliders, &mut self.contact_watch);
         }
+        self.send_joints(&colliders);
+        let mut encoder = self.record("tick", timed, Self::record_tick);
+        if !self.contact_watch.is_backed_up() {
+            self.request_contact_report(&mut encoder);
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        self.shown = false;
     }
 
     /// Keeps a long run from queueing its every tick, and the memory that each holds.
-    fn keep_pace(&mut self) -> Result<()> {
+    pub(super) fn keep_pace(&mut self) -> Result<()> {
         let ahead = if self.contact.is_some() { RUN_AHEAD_IN_CONTACT } else { RUN_AHEAD };
         if self.serial.is_multiple_of(ahead)
             && let Some(earlier) = self.milestone.replace(self.gpu.queue.submit([]))
@@ -154,12 +178,13 @@ impl World {
         Ok(())
     }
 
-    fn inputs(&self) -> Tick {
+    pub(super) fn inputs(&self) -> Tick {
         let mut tick = Tick::new(&self.settings, self.time());
         (tick.serial, tick.blend) = (self.serial, self.clock.blend());
         if let Some(grab) = &self.grab {
             tick.grab_body = self.surface.row(grab.cloth);
-            tick.grab_node = self.fabric.node_of(grab.cloth, grab.vertex).unwrap_or(grab.vertex);
+            let vertex = self.surface.simulated_vertex(grab.cloth, grab.vertex);
+            tick.grab_node = self.fabric.node_of(grab.cloth, vertex).unwrap_or(vertex);
             tick.grab_target = grab.target;
         }
         tick
@@ -167,13 +192,15 @@ impl World {
 
     /// Makes sure that the shown positions and normals are there to be read.
     pub(crate) fn refresh(&mut self) -> Result<()> {
-        self.pack()?;
+        self.get_ready()?;
         if self.shown { Ok(()) } else { self.show(false, true) }
     }
 
     /// Blends the last two ticks, and finds their normals.
     fn show(&mut self, ends_lap: bool, anchor: bool) -> Result<()> {
-        self.pack()?;
+        self.get_ready()?;
+        self.show_characters(anchor);
+        self.lead_pins(ColliderTrack::shown_joints)?;
         let seconds = self.clock.seconds(self.clock.shown());
         self.surface.send_view(&self.gpu, &self.inputs(), seconds, anchor);
         let mut encoder = self.record("show", ends_lap, |world, pass| world.surface.show(pass));

@@ -1,0 +1,212 @@
+//! A character in a world: its joints at each tick, and as they are drawn.
+
+use super::joints::{Parts, affine};
+use super::playback::Playback;
+use super::rig::{Rig, Stance, moved};
+use super::skin::check_matrix;
+use crate::colliders::Place;
+use crate::error::{self, Result};
+use crate::pins::FASTEST;
+use glam::DAffine3;
+use std::sync::OnceLock;
+
+/// In body sizes a second: a trunk that a change of clip would move faster jumps instead.
+const FASTEST_FADE: f64 = 2.0;
+/// In body sizes a second: how fast it moves from rest into its first pose.
+const DRESSING_PACE: f64 = 0.7;
+
+enum Driver {
+    Clip(Playback),
+    /// The program's joints in the last frame, and in this one.
+    Program([Vec<DAffine3>; 2]),
+}
+
+/// The way from the rest pose into the first one.
+pub(crate) struct Dressing {
+    stances: [Stance; 2],
+    pub seconds: f64,
+}
+
+/// But for what is shown, its joints are in the character's own frame, in m.
+pub(crate) struct Actor {
+    pub rig: Rig,
+    driver: Driver,
+    /// At the start of the last tick, and at its end.
+    pub ticks: [Vec<DAffine3>; 2],
+    /// Of a change of clip, for the next tick.
+    jump: Option<Place>,
+    /// Until its first frame, a new pose is simply where it starts.
+    pub is_new: bool,
+    /// In the world.
+    pub shown: Vec<DAffine3>,
+    shown_vertices: OnceLock<Vec<[f32; 3]>>,
+}
+
+impl Actor {
+    /// It does nothing until it is started.
+    pub fn new(rig: Rig) -> Self {
+        Self {
+            rig,
+            driver: Driver::Program(Default::default()),
+            ticks: Default::default(),
+            jump: None,
+            is_new: true,
+            shown: Vec::new(),
+            shown_vertices: OnceLock::new(),
+        }
+    }
+
+    /// Starts its own clip at a simulated time, in s.
+    pub fn start(&mut self, seconds: f64) {
+        let character = &self.rig.character;
+        let playback = Playback::new(&self.rig, character.clip, character.looping, seconds);
+        (self.driver, self.jump, self.is_new) = (Driver::Clip(playback), None, true);
+        self.stand(self.driven(seconds, 0.0));
+    }
+
+    pub fn stand(&mut self, joints: Vec<DAffine3>) {
+        self.ticks = [joints.clone(), joints];
+    }
+
+    pub fn play(&mut self, clip: Option<usize>, looping: bool, fade: f32, now: f64) -> Result<()> {
+        self.rig.character.check_clip(clip)?;
+        error::not_negative("the fade", fade, "s")?;
+        let mut playback = Playback::new(&self.rig, clip, looping, now);
+        let start = playback.stance(&self.rig, now);
+        if self.is_new {
+            self.stand(self.rig.joints(&start));
+        } else {
+            let mut from = self.rig.stance_of(&self.ticks[1]);
+            let way = from.trunk.position.distance(start.trunk.position);
+            let jumps = way > FASTEST_FADE * self.rig.size * f64::from(fade);
+            self.jump = jumps.then(|| from.trunk.way_to(start.trunk));
+            if jumps {
+                from = from.with_trunk(start.trunk);
+            }
+            playback.fade_from(from, fade.into());
+        }
+        self.driver = Driver::Clip(playback);
+        Ok(())
+    }
+
+    pub fn aim(&mut self, matrices: &[[[f32; 4]; 4]]) -> Result<()> {
+        error::one_each("matrices", matrices.len(), self.ticks[1].len(), "joint")?;
+        for (joint, matrix) in matrices.iter().enumerate() {
+            check_matrix(format_args!("the matrix of joint {joint}"), matrix)?;
+        }
+        let joints: Vec<_> = matrices.iter().map(|it| self.rig.scale() * affine(it)).collect();
+        if self.is_new {
+            self.stand(joints.clone());
+        }
+        match &mut self.driver {
+            Driver::Program(targets) if !self.is_new => targets[1] = joints,
+            driver => *driver = Driver::Program([self.ticks[1].clone(), joints]),
+        }
+        self.jump = None;
+        Ok(())
+    }
+
+    /// At a time, in s, that is `share` of the way from the last frame to this one.
+    fn driven(&self, seconds: f64, share: f32) -> Vec<DAffine3> {
+        let between = |(from, to): (&DAffine3, &DAffine3)| match share {
+            ..=0.0 => *from,
+            _ if share >= 1.0 || from == to => *to,
+            _ => Parts::of_matrix(*from).toward(&Parts::of_matrix(*to), share.into()).matrix(),
+        };
+        match &self.driver {
+            Driver::Clip(playback) => self.rig.joints(&playback.stance(&self.rig, seconds)),
+            Driver::Program([last, this]) => last.iter().zip(this).map(between).collect(),
+        }
+    }
+
+    /// Moves on by a tick, as a collider does. Returns the jump of the whole body, if it makes one.
+    pub fn tick(&mut self, times @ [from, to]: [f64; 2], share: f32) -> Option<Place> {
+        let looped = match &mut self.driver {
+            Driver::Clip(playback) => playback.pass(&self.rig, times),
+            Driver::Program(_) => None,
+        };
+        let mut jump = self.jump.take().into_iter().chain(looped).reduce(|a, b| b.after(a));
+        let mut next = self.driven(to, share);
+        let was = self.rig.trunk_of(&self.ticks[1]);
+        let start = jump.map_or(was, |jump| jump.after(was));
+        if start.position.distance(self.rig.trunk_of(&next).position)
+            > f64::from(FASTEST) * (to - from)
+        {
+            self.end_frame();
+            next = self.driven(to, 1.0);
+            jump = Some(was.way_to(self.rig.trunk_of(&next)));
+        }
+        self.move_to(next);
+        if let Some(jump) = jump {
+            self.ticks[0] = moved(jump, &self.ticks[0]);
+        }
+        jump
+    }
+
+    pub fn move_to(&mut self, joints: Vec<DAffine3>) {
+        self.ticks.swap(0, 1);
+        self.ticks[1] = joints;
+    }
+
+    pub fn end_frame(&mut self) {
+        self.is_new = false;
+        if let Driver::Program([last, this]) = &mut self.driver {
+            last.clone_from(this);
+        }
+    }
+
+    /// Its joints at time 0.
+    pub fn first_pose(&self) -> Vec<DAffine3> {
+        self.driven(0.0, 0.0)
+    }
+
+    /// `None` if it starts as good as at rest, wherever that is.
+    pub fn dressing(&self) -> Option<Dressing> {
+        let first = self.rig.stance_of(&self.first_pose());
+        let rest = self.rig.stance(None, 0.0).with_trunk(first.trunk);
+        let difference = self.rig.difference([&rest, &first]);
+        let seconds = difference.min(1.0) / DRESSING_PACE;
+        (difference > 1e-4).then_some(Dressing { stances: [rest, first], seconds })
+    }
+
+    /// Its joints after dressing for this long, in s.
+    pub fn dressed(&self, dressing: &Dressing, seconds: f64) -> Vec<DAffine3> {
+        let [rest, first] = &dressing.stances;
+        match seconds / dressing.seconds {
+            1.0.. => self.first_pose(),
+            share => self.rig.joints(&rest.toward(first.clone(), share)),
+        }
+    }
+
+    /// Where the program wants its joints in this frame, if it poses them.
+    pub fn target(&self) -> Option<&[DAffine3]> {
+        match &self.driver {
+            Driver::Clip(_) => None,
+            Driver::Program([_, this]) => Some(this),
+        }
+    }
+
+    /// Returns whether that is a change.
+    pub fn show(&mut self, joints: Vec<DAffine3>) -> bool {
+        let changes = joints != self.shown;
+        if changes {
+            (self.shown, self.shown_vertices) = (joints, OnceLock::new());
+        }
+        changes
+    }
+
+    /// Skinned on the host, and so only when they are asked for.
+    pub fn shown_vertices(&self) -> &[[f32; 3]] {
+        self.shown_vertices.get_or_init(|| self.rig.body(&self.shown))
+    }
+}
+
+/// Entry by entry, as a frame between ticks blends the vertices that they move.
+pub(crate) fn blended([from, to]: &[Vec<DAffine3>; 2], share: f32) -> Vec<DAffine3> {
+    let rest = 1.0 - f64::from(share);
+    let blend = |(from, to): (&DAffine3, &DAffine3)| DAffine3 {
+        matrix3: to.matrix3 + (from.matrix3 - to.matrix3) * rest,
+        translation: to.translation + (from.translation - to.translation) * rest,
+    };
+    from.iter().zip(to).map(blend).collect()
+}

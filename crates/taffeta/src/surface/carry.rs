@@ -1,0 +1,70 @@
+//! Putting a cloth somewhere between ticks. Its model then restarts from there. The surface must be
+//! packed.
+
+use super::{Binding, Surface};
+use crate::characters::rows;
+use crate::colliders::Place;
+use crate::gpu::{Gpu, Recorder, Shared, shared_struct};
+use crate::{ClothId, Result};
+use glam::Vec3;
+
+shared_struct! {
+    struct Carry {
+        way: [[f32; 4]; 3],
+        first_vertex: u32,
+        vertices: u32,
+        spare: [u32; 2],
+    }
+}
+
+impl Surface {
+    /// Sets where all its vertices were in the last tick but one, and in the last.
+    pub fn put(&mut self, gpu: &Gpu, cloth: ClothId, ticks: &[Vec<Vec3>; 2]) -> Result<()> {
+        let member = self.member_mut(cloth)?;
+        member.restart = true;
+        member.pins.put(ticks);
+        for (pool, positions) in [&self.previous, &self.current].into_iter().zip(ticks) {
+            let points: Vec<[f32; 4]> = positions.iter().map(|at| at.extend(1.0).into()).collect();
+            gpu.write(&pool.buffer, pool.first(cloth) as usize, &points);
+        }
+        Ok(())
+    }
+
+    /// Puts some cloths at their start, at rest. Their pins keep their targets.
+    pub fn put_back(&mut self, gpu: &Gpu, chosen: impl Fn(ClothId) -> bool) {
+        for (&cloth, member) in self.members.iter_mut().filter(|member| chosen(*member.0)) {
+            let start = member.points();
+            for pool in [&self.previous, &self.current] {
+                gpu.write(&pool.buffer, pool.first(cloth) as usize, &start);
+            }
+            member.restart = true;
+        }
+    }
+
+    /// Moves it rigidly, with its pins and its motion.
+    pub fn carry(&mut self, gpu: &Gpu, cloth: ClothId, way: Place) -> Result<()> {
+        let member = self.member_mut(cloth)?;
+        member.restart = true;
+        member.pins.carry(way.matrix());
+        let body = self.bodies.rows()[self.row(cloth) as usize];
+        let (first_vertex, vertices) = (body.first_vertex, body.vertices);
+        let carry = gpu.uniform::<Carry>("carry");
+        gpu.write(&carry, 0, &[Carry { way: rows(way.matrix()), first_vertex, vertices, spare: [0; 2] }]);
+        let source = || Carry::wgsl() + include_str!("carry.wgsl");
+        let published = [Binding::Previous, Binding::Current];
+        let stage = self.stage(gpu, "carry_cloth", source, &published, &[(8, &carry)]);
+        let mut encoder = gpu.encoder();
+        Recorder::new(encoder.begin_compute_pass(&Default::default())).each(&stage, vertices);
+        gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    /// Stops every cloth where it is.
+    pub fn halt(&mut self, gpu: &Gpu) {
+        let mut encoder = gpu.encoder();
+        let (from, to) = (&self.current.buffer, &self.previous.buffer);
+        encoder.copy_buffer_to_buffer(from, 0, to, 0, self.current.bytes());
+        gpu.queue.submit([encoder.finish()]);
+        self.members.values_mut().for_each(|member| member.restart = true);
+    }
+}

@@ -1,0 +1,169 @@
+//! Characters, and the cloth that they wear.
+
+use super::{ClothId, ColliderId, World};
+use crate::characters::{Fitting, Likeness, Worn};
+use crate::colliders::{ColliderTrack, Place};
+use crate::fabric::Pattern;
+use crate::interop::ClothBuffers;
+use crate::{Cloth, Error, Fit, Pose, Result, Wear};
+use glam::DAffine3;
+use std::collections::btree_map::Entry;
+
+pub(super) struct Garment {
+    pub wearer: ColliderId,
+    pub worn: Worn,
+    pub fits_rest: bool,
+    /// False until it is put where its wearer is.
+    pub is_on: bool,
+}
+
+impl World {
+    /// Adds a piece of fabric that a [character](crate::Collider::character) wears. Its pins follow
+    /// the character, and it jumps when that does.
+    ///
+    /// In a world that is already running, it starts at its skinned positions. If its wearer is
+    /// removed, its pins stay where they are.
+    pub fn add_worn_cloth(
+        &mut self,
+        cloth: &Cloth,
+        wearer: ColliderId,
+        wear: &Wear,
+    ) -> Result<ClothId> {
+        self.require_room_for(cloth)?;
+        let fitting = Fitting::new(self.colliders.get(&wearer).ok_or(Error::Removed)?, wear)?;
+        let pattern = Pattern::new(&fitting.resolve(cloth)?)?;
+        let worn = fitting.tie(&cloth.pins, &pattern)?;
+        let id = self.add_pattern(&cloth.mesh, pattern)?;
+        self.garments
+            .insert(id, Garment { wearer, worn, fits_rest: wear.fit == Fit::Rest, is_on: false });
+        Ok(id)
+    }
+
+    /// Starts one of a character's clips now, or with `None` returns it to rest. It gets there from
+    /// its present pose over `fade` seconds. If the clip is too far away for that, it jumps there
+    /// with what it wears.
+    pub fn play(
+        &mut self,
+        character: ColliderId,
+        clip: Option<usize>,
+        looping: bool,
+        fade: f32,
+    ) -> Result<()> {
+        let now = self.time();
+        self.track(character)?.character_mut()?.play(clip, looping, fade, now)?;
+        self.recast(character)
+    }
+
+    /// Sets a character's joints in this frame, in place of any clip: the columns of one matrix for
+    /// each, in the character's own frame and unit, as
+    /// [`Character::joint_matrices`](crate::Character::joint_matrices) gives them.
+    ///
+    /// They get there as in [`move_collider`](Self::move_collider), and the body and its pins are
+    /// shown exactly there. Until the world first advances with it, this sets the pose that it
+    /// starts in.
+    pub fn pose_character(
+        &mut self,
+        character: ColliderId,
+        joints: &[[[f32; 4]; 4]],
+    ) -> Result<()> {
+        self.track(character)?.character_mut()?.aim(joints)?;
+        self.recast(character)
+    }
+
+    /// Puts a collider at a pose at once, through whatever is in the way. What a character wears
+    /// goes along unshaken, and keeps its motion.
+    ///
+    /// It takes no time, so a collider that the program moves needs its
+    /// [`move_collider`](Self::move_collider) in this frame too: to its old way before this call,
+    /// or to its new way after it.
+    pub fn teleport(&mut self, collider: ColliderId, pose: Pose) -> Result<()> {
+        let now = self.time();
+        let jump = self.track(collider)?.teleport(pose, now)?;
+        self.pack()?;
+        self.shown = false;
+        self.show_characters(true);
+        self.carry_garments(collider, jump)
+    }
+
+    fn track(&mut self, collider: ColliderId) -> Result<&mut ColliderTrack> {
+        self.colliders.get_mut(&collider).ok_or(Error::Removed)
+    }
+
+    /// Starts a character's garments again, if a call changed the pose that it starts in.
+    fn recast(&mut self, character: ColliderId) -> Result<()> {
+        if self.track(character)?.character()?.is_new {
+            let worn = self.garments.values_mut().filter(|garment| garment.wearer == character);
+            worn.for_each(|garment| garment.is_on = false);
+            (self.is_ready, self.shown) = (false, false);
+            self.show_characters(true);
+        }
+        Ok(())
+    }
+
+    pub(super) fn carry_garments(&mut self, wearer: ColliderId, jump: Place) -> Result<()> {
+        let mut worn = self.garments.iter().filter(|(_, it)| it.wearer == wearer && it.is_on);
+        worn.try_for_each(|(&cloth, _)| self.surface.carry(&self.gpu, cloth, jump))
+    }
+
+    /// Puts garments that are not on yet at their skinned positions, moving as those do.
+    pub(super) fn put_garments_on(&mut self) -> Result<()> {
+        for (&cloth, garment) in self.garments.iter_mut().filter(|(_, garment)| !garment.is_on) {
+            let (worn, joints) = (&garment.worn, self.colliders[&garment.wearer].swept_joints());
+            let ticks = joints.map(|joints| worn.skinned(&joints, 0..worn.vertices.len() as u32));
+            self.surface.put(&self.gpu, cloth, &ticks)?;
+            garment.is_on = true;
+        }
+        Ok(())
+    }
+
+    /// Aims the pins of all garments at their wearers' joints, as `joints` gives those.
+    pub(super) fn lead_pins(
+        &mut self,
+        joints: impl Fn(&ColliderTrack) -> Vec<DAffine3>,
+    ) -> Result<()> {
+        for (&cloth, Garment { wearer, worn, .. }) in &self.garments {
+            let pins = &mut self.surface.member_mut(cloth)?.pins;
+            pins.lead(
+                &worn.skinned(&joints(&self.colliders[wearer]), pins.vertices.iter().copied()),
+            );
+        }
+        Ok(())
+    }
+
+    /// The garments that have a maximum distance or a backstop.
+    pub(super) fn leashed(&self) -> impl Iterator<Item = (ClothId, &Garment)> {
+        let all = self.garments.iter().map(|(&cloth, garment)| (cloth, garment));
+        all.filter(|(_, garment)| !garment.worn.limits.is_empty())
+    }
+
+    /// Sends the joints of the tick that the colliders have just taken.
+    pub(super) fn send_joints(&self, colliders: &[&ColliderTrack]) {
+        self.skinning.iter().for_each(|skinning| skinning.send(&self.gpu, colliders));
+        if let Some(leashes) = &self.leashes {
+            let skins = self.leashed().map(|(_, Garment { wearer, worn, .. })| {
+                (&worn.binds[..], self.colliders[wearer].swept_joints())
+            });
+            leashes.send(&self.gpu, skins);
+        }
+    }
+
+    /// With `anchor`, characters are drawn on the program's newest targets.
+    pub(super) fn show_characters(&mut self, anchor: bool) {
+        let (seconds, blend) = (self.clock.seconds(self.clock.shown()), self.clock.blend());
+        self.colliders.values_mut().for_each(|track| track.show(seconds, blend, anchor));
+    }
+}
+
+/// The buffers to draw a character's body from, as one would a cloth's: skinned on the GPU, in the
+/// world, and in the order of its mesh. They are filled by this call, so make it in each frame.
+pub fn character_buffers(world: &mut World, character: ColliderId) -> Result<ClothBuffers> {
+    world.refresh()?;
+    let track = world.colliders.get(&character).ok_or(Error::Removed)?;
+    let actor = track.character()?;
+    let likeness = match world.likenesses.entry(character) {
+        Entry::Occupied(made) => made.into_mut(),
+        Entry::Vacant(room) => room.insert(Likeness::new(&world.gpu, &actor.rig, track.body()?)?),
+    };
+    let buffers = likeness.of(&world.gpu, actor, track.revision);
+    world.gpu.check().map(|()| buffers)
+}
