@@ -16,6 +16,8 @@ mod playback;
 mod rig;
 mod skin;
 mod skinning;
+#[cfg(test)]
+pub(crate) mod twin;
 mod wear;
 mod worn;
 

@@ -28,6 +28,8 @@ mod encode;
 mod halos;
 mod layout;
 mod leash;
+#[cfg(test)]
+mod leash_twin;
 mod material;
 mod model;
 mod pairs;

@@ -76,7 +76,7 @@ pub struct World {
     leashes: Option<Leashes>,
     likenesses: BTreeMap<ColliderId, Likeness>,
     census: Census,
-    contact: Option<Contact>,
+    pub(crate) contact: Option<Contact>,
     contact_watch: ContactWatch,
     grab: Option<Grab>,
     warnings: Vec<Warning>,
@@ -207,6 +207,7 @@ impl World {
         self.particles.insert(id, ParticleSet::new(&self.gpu, particles, &self.surface.tick)?);
         self.census = census;
         self.packed &= balls == 0;
+        self.is_ready = false;
         Ok(id)
     }
 

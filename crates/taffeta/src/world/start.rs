@@ -26,8 +26,8 @@ impl World {
             return self.put_garments_on();
         }
         // It starts alike whether or not it was looked at while things were being added.
+        self.garments.values_mut().for_each(|garment| garment.is_on = false);
         if std::mem::take(&mut self.has_run_early) {
-            self.garments.values_mut().for_each(|garment| garment.is_on = false);
             self.undo_early_ticks()?;
         }
         self.dress()?;

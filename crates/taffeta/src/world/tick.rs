@@ -97,7 +97,6 @@ impl World {
         self.clock = crate::clock::Clock::new(self.settings.tick_rate);
         self.surface.rewind(&self.gpu);
         self.colliders.values_mut().for_each(|collider| collider.start(0.0));
-        self.garments.values_mut().for_each(|garment| garment.is_on = false);
         (self.is_ready, self.has_run_early) = (false, false);
         // Contact remembers its last step.
         (self.grab, self.shown, self.packed) = (None, false, self.contact.is_none());

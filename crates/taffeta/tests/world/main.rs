@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod changes;
+mod characters;
 mod clock;
 mod contact;
 mod devices;

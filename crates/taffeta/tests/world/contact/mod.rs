@@ -2,7 +2,7 @@
 
 mod balls;
 mod colliders;
-mod crossings;
+pub mod crossings;
 mod friction;
 mod layers;
 mod tangles;
