@@ -7,6 +7,7 @@
 use crate::{ClothId, Gpu, ParticlesId, Result, World};
 
 // For Taffeta's own crates; no part of the public interface.
+pub use crate::world::character_buffers;
 #[doc(hidden)]
 pub use crate::{
     error::{at_most, gpu_error, invalid},

@@ -16,7 +16,7 @@ const FASTEST_FADE: f64 = 2.0;
 const DRESSING_PACE: f64 = 0.7;
 
 enum Driver {
-    Clip(Playback),
+    Clip(Box<Playback>),
     /// The program's joints in the last frame, and in this one.
     Program([Vec<DAffine3>; 2]),
 }
@@ -60,7 +60,7 @@ impl Actor {
     pub fn start(&mut self, seconds: f64) {
         let character = &self.rig.character;
         let playback = Playback::new(&self.rig, character.clip, character.looping, seconds);
-        (self.driver, self.jump, self.is_new) = (Driver::Clip(playback), None, true);
+        (self.driver, self.jump, self.is_new) = (Driver::Clip(playback.into()), None, true);
         self.stand(self.driven(seconds, 0.0));
     }
 
@@ -85,7 +85,7 @@ impl Actor {
             }
             playback.fade_from(from, fade.into());
         }
-        self.driver = Driver::Clip(playback);
+        self.driver = Driver::Clip(playback.into());
         Ok(())
     }
 

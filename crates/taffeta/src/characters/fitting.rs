@@ -3,13 +3,13 @@
 use super::rig::moved;
 use super::skin::{Tied, palette};
 use super::worn::{Limit, Worn};
-use super::{Bind, Fit, MaxDistance, Rig, Wear, Weights};
+use super::{Bind, Character, Fit, MaxDistance, Rig, Skin, Wear, Weights};
 use crate::colliders::{ColliderTrack, Place};
-use crate::error::{self, Result};
+use crate::error::{self, Error, Result};
 use crate::fabric::{Pattern, distances_to_pins};
-use crate::mesh::geometry::{Triangle, blend, facing, nearest};
-use crate::mesh::{NONE, Topology, Tree};
-use crate::{Cloth, Pin};
+use crate::mesh::geometry::{Triangle, blend, facing};
+use crate::mesh::{NONE, Nearest, Topology};
+use crate::{Cloth, Mesh, Pin};
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -24,11 +24,9 @@ struct Spot {
 pub(crate) struct Fitting<'a> {
     wear: &'a Wear,
     rig: &'a Rig,
-    body: &'a Topology,
-    /// In the world, as are the body's triangles.
+    /// In the world, as is the body.
     joints: Vec<DAffine3>,
-    triangles: Vec<Triangle>,
-    tree: Tree,
+    body: Topology,
 }
 
 fn point(position: [f32; 3]) -> DVec3 {
@@ -37,27 +35,29 @@ fn point(position: [f32; 3]) -> DVec3 {
 
 impl<'a> Fitting<'a> {
     pub fn new(wearer: &'a ColliderTrack, wear: &'a Wear) -> Result<Self> {
-        let (rig, body) = (&wearer.character()?.rig, wearer.body()?);
+        let rig = &wearer.character()?.rig;
         let clip = rig.character.clip.filter(|_| wear.fit == Fit::Start);
         let joints = moved(Place::of(wearer.description.pose), &rig.joints(&rig.stance(clip, 0.0)));
-        let posed = rig.body(&joints);
-        let corner = |node: u32| point(posed[body.vertex_of[node as usize] as usize]);
-        let triangles: Vec<_> = body.triangles.iter().map(|nodes| nodes.map(corner)).collect();
-        let tree = Tree::new(triangles.len(), (0..).zip(triangles.iter().copied()));
-        Ok(Self { wear, rig, body, joints, triangles, tree })
+        let posed = Mesh::new(rig.body(&joints), rig.character.mesh.triangles.clone());
+        posed.validate()?;
+        let body = Topology::new(&posed);
+        if body.triangles.is_empty() {
+            return Err(Error::EmptyMesh);
+        }
+        Ok(Self { wear, rig, joints, body })
     }
 
-    fn spot(&self, at: DVec3) -> Spot {
-        let on = |triangle: u32| {
-            let corners = self.triangles[triangle as usize];
-            let weights = nearest(corners, at);
-            Spot { triangle: triangle as usize, weights, gap: at - blend(corners, weights) }
-        };
-        on(self.tree.nearest(at.as_vec3(), |triangle| on(triangle).gap.length() as f32))
+    fn corners(&self, triangle: usize) -> Triangle {
+        self.body.corners(triangle).map(Vec3::as_dvec3)
     }
 
     fn spots(&self, positions: &[[f32; 3]]) -> Vec<Spot> {
-        positions.par_iter().with_min_len(256).map(|&at| self.spot(point(at))).collect()
+        let search = Nearest::new(&self.body);
+        let spot = |&at: &[f32; 3]| {
+            let (triangle, weights) = search.find(at.into());
+            Spot { triangle, weights, gap: point(at) - blend(self.corners(triangle), weights) }
+        };
+        positions.par_iter().with_min_len(256).map(spot).collect()
     }
 
     /// Checks the wear, and gives the cloth pins that need no wearer to select their vertices.
@@ -105,11 +105,7 @@ impl<'a> Fitting<'a> {
             positions.iter().zip(weights).enumerate().map(tie).collect::<Result<Vec<_>>>()?;
 
         let backstop = self.wear.backstop.unwrap_or(f32::INFINITY);
-        let side = self
-            .triangles
-            .iter()
-            .map(|&corners| facing(corners).dot(corners[0] - self.triangles[0][0]));
-        let side = side.sum::<f64>().signum();
+        let side = self.side();
         let limit = |(vertex, reach): (u32, f32)| {
             let outward =
                 spots.get(vertex as usize).map_or(DVec3::ZERO, |it| self.outward(it, side));
@@ -120,16 +116,22 @@ impl<'a> Fitting<'a> {
         Ok(Worn { limits: limits.map(limit).collect(), binds, vertices })
     }
 
+    /// -1 if the body is wound inward, and else 1.
+    fn side(&self) -> f64 {
+        let centre = self.rig.trunk_of(&self.joints).position;
+        let volume = |corners: Triangle| facing(corners).dot(corners[0] - centre);
+        (0..self.body.triangles.len()).map(|at| volume(self.corners(at))).sum::<f64>().signum()
+    }
+
     fn weights_at(&self, spot: &Spot) -> Weights {
-        let vertices =
-            self.body.triangles[spot.triangle].map(|node| self.body.vertex_of[node as usize]);
-        let weights = &self.rig.character.skin.weights;
+        let Character { mesh, skin: Skin { weights, .. }, .. } = &self.rig.character;
+        let vertices = mesh.triangles[self.body.origins[spot.triangle] as usize];
         Weights::mix([0, 1, 2].map(|at| (&weights[vertices[at] as usize], spot.weights[at] as f32)))
     }
 
-    /// Away from the body, even from just under its skin. `side` is -1 if that is wound inward.
+    /// Away from the body, even from just under its skin.
     fn outward(&self, spot: &Spot, side: f64) -> DVec3 {
-        let normal = (facing(self.triangles[spot.triangle]) * side).normalize_or_zero();
+        let normal = (facing(self.corners(spot.triangle)) * side).normalize_or_zero();
         let is_off = spot.gap.length() > 1e-5 * self.rig.size;
         if is_off && spot.gap.normalize().dot(normal) > -0.5 {
             spot.gap.normalize()

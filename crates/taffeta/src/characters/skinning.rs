@@ -5,7 +5,7 @@ use super::{Actor, Bind, Rig};
 use crate::Result;
 use crate::colliders::ColliderTrack;
 use crate::contact::Contact;
-use crate::gpu::{Gpu, Kernel, Recorder, Shared, Stage, shared_struct};
+use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
 use crate::interop::ClothBuffers;
 use crate::mesh::Topology;
 use crate::surface::NormalFans;
@@ -79,8 +79,8 @@ pub(crate) fn rows(matrix: DAffine3) -> Rows {
     [0, 1, 2].map(|row| matrix.row(row).into())
 }
 
-fn kernel(gpu: &Gpu, name: &'static str) -> Kernel {
-    gpu.kernel(name, || Palette::wgsl() + include_str!("body.wgsl"))
+fn stage(gpu: &Gpu, name: &'static str, buffers: &[(u32, &wgpu::Buffer)]) -> Stage {
+    gpu.kernel(name, || Palette::wgsl() + include_str!("body.wgsl")).bind(gpu, buffers)
 }
 
 /// Skins every character's body into contact's shapes, with one dispatch a tick.
@@ -106,7 +106,7 @@ impl Skinning {
         (!vertices.is_empty()).then(|| {
             let (palette, rows) = (Palette::new(gpu, binds), gpu.storage_with("skin", &vertices));
             let buffers = [(0, &rows), (1, contact.shapes()), palette.binding()];
-            let stage = kernel(gpu, "skin_shapes").bind(gpu, &buffers);
+            let stage = stage(gpu, "skin_shapes", &buffers);
             Self { palette, stage, vertices: vertices.len() as u32 }
         })
     }
@@ -160,10 +160,7 @@ impl Likeness {
             (5, &ranges),
             (6, &fans),
         ];
-        let stages = [
-            kernel(gpu, "skin_positions").bind(gpu, &placing),
-            kernel(gpu, "skin_normals").bind(gpu, &shading),
-        ];
+        let stages = [stage(gpu, "skin_positions", &placing), stage(gpu, "skin_normals", &shading)];
         let buffers = ClothBuffers {
             positions,
             normals,

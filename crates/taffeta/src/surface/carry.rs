@@ -49,7 +49,11 @@ impl Surface {
         let body = self.bodies.rows()[self.row(cloth) as usize];
         let (first_vertex, vertices) = (body.first_vertex, body.vertices);
         let carry = gpu.uniform::<Carry>("carry");
-        gpu.write(&carry, 0, &[Carry { way: rows(way.matrix()), first_vertex, vertices, spare: [0; 2] }]);
+        gpu.write(
+            &carry,
+            0,
+            &[Carry { way: rows(way.matrix()), first_vertex, vertices, spare: [0; 2] }],
+        );
         let source = || Carry::wgsl() + include_str!("carry.wgsl");
         let published = [Binding::Previous, Binding::Current];
         let stage = self.stage(gpu, "carry_cloth", source, &published, &[(8, &carry)]);

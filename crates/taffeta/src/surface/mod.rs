@@ -7,6 +7,7 @@
 //!
 //! A cloth with a simulation mesh keeps that mesh's vertices, triangles and pins after the user's.
 
+mod carry;
 mod fans;
 mod faults;
 mod follow;

@@ -39,9 +39,9 @@ pub struct ClothInfo<'a> {
 pub struct ColliderInfo<'a> {
     /// As it was added.
     pub collider: &'a Collider,
-    /// Where it is shown now.
+    /// Where it is shown now. For a character this is the origin, and its vertices are in the world.
     pub pose: Pose,
-    /// A mesh's vertices as they are shown now, in its own frame, in m. A solid has none.
+    /// A mesh's or a body's vertices as they are shown now, in its own frame, in m. A solid has none.
     pub positions: &'a [[f32; 3]],
     /// Changes whenever `positions` do.
     pub revision: u64,
@@ -140,7 +140,9 @@ impl World {
         let springs: u64 = self.springs.values().map(|springs| springs.bytes()).sum();
         let particles: u64 = sets().map(|set| set.bytes()).sum();
         let crowd = self.crowd.as_ref().map_or(0, |crowd| crowd.bytes);
-        let contact = crowd + self.contact.as_ref().map_or(0, |contact| contact.bytes());
+        let skins = self.skinning.iter().map(|skinning| skinning.bytes());
+        let skins: u64 = skins.chain(self.leashes.iter().map(|leashes| leashes.bytes())).sum();
+        let contact = crowd + skins + self.contact.as_ref().map_or(0, |contact| contact.bytes());
         Stats {
             vertices: members().map(|member| member.start.len() as u64).sum(),
             simulated_vertices: members().map(|member| member.simulated_vertices() as u64).sum(),

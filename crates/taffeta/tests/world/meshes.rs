@@ -116,7 +116,11 @@ fn the_same_asset_runs_at_a_hundredth_and_a_hundred_times_its_size() {
         assert!((0.04..1.05).contains(&fallen), "at {size} m it fell by {fallen} of its size");
         let strain = worst_strain(&mut world, id);
         assert!(strain < 0.03, "at {size} m the strain is {strain}");
-        assert_eq!(troubles(&mut world), [], "at {size} m");
+        let warnings = troubles(&mut world);
+        assert!(
+            matches!(warnings[..], [Warning::UnlikelySize { .. }]),
+            "at {size} m: {warnings:?}"
+        );
     }
 }
 
