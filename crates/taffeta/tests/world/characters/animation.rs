@@ -148,6 +148,7 @@ fn parts_that_only_touch_at_rest_are_not_welded_and_leave_cloth_between_them() {
     // Two halves of a shelf, which slide apart under a cloth.
     let mut mesh = Mesh::grid([0.5, 1.0], [2, 2]).unwrap();
     mesh.positions.extend(moved_by(&mesh.positions, Vec3::X * 0.5));
+    mesh.uvs = None;
     mesh.triangles.extend([[4, 6, 7], [4, 7, 5]]);
     let weights = (0..8).map(|vertex| Weights::whole(vertex / 4)).collect();
     let mut shelf = prop(moves(1, &[0.0], &[[1.0, 0.0, 0.0]]));

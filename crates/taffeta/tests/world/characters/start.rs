@@ -13,7 +13,9 @@ fn settling(seconds: f32) -> World {
 #[test]
 fn a_skirt_made_for_the_rest_pose_starts_around_legs_in_mid_stride() {
     let mut dressed = Dressed::new(STRIDE, &skirt());
-    let bystander = dressed.world.add_spring_cloth(&spring_banner(3)).unwrap();
+    let mut aside = spring_banner(3);
+    aside.positions = moved_by(&aside.positions, Vec3::X * 3.0);
+    let bystander = dressed.world.add_spring_cloth(&aside).unwrap();
     let particles = dressed.world.add_particles(&scattered(Dimensions::Three, 5)).unwrap();
     assert_eq!((dressed.crossings(), dressed.world.time()), (0, 0.0));
     assert_within(&dressed.body(), &figure(None).positions(STRIDE, 0.0).unwrap(), 1e-6, "the body");
@@ -23,7 +25,7 @@ fn a_skirt_made_for_the_rest_pose_starts_around_legs_in_mid_stride() {
     // Nothing else has moved for it.
     let mut other = airless();
     let same = other.add_particles(&scattered(Dimensions::Three, 5)).unwrap();
-    assert_eq!(positions(&mut dressed.world, bystander), spring_banner(3).positions);
+    assert_eq!(positions(&mut dressed.world, bystander), aside.positions);
     assert_eq!(places(&mut dressed.world, particles), places(&mut other, same));
 }
 
