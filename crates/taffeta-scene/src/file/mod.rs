@@ -3,13 +3,15 @@
 mod forms;
 pub(crate) mod keys;
 mod overrides;
+mod schema;
 mod values;
 
 use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-pub(crate) use forms::{Color, OneOr};
+pub(crate) use forms::{Choice, Color, OneOr};
+pub use schema::schema;
 
 use crate::error::{Error, ErrorKind, Result, excerpt};
 
@@ -26,13 +28,31 @@ pub(crate) fn parse(text: &str, overrides: &[String]) -> Result<keys::SceneKeys>
     check_version(root.get("version"))?;
     serde_path_to_error::deserialize(values::Reader(&root)).map_err(|error| {
         let path = error.path().clone();
-        let cause = Error::from(error.into_inner().0);
+        let cause = Error::from(with_unit(error.into_inner().0, &path.to_string()));
         path.iter().rev().fold(cause, |error, part| match part {
             Segment::Seq { index } => error.under(index),
             Segment::Map { key } => error.under(key),
             Segment::Enum { .. } | Segment::Unknown => error,
         })
     })
+}
+
+/// Other programs give stiffness in other units, or in none, so a refused one is told its own.
+fn with_unit(cause: ErrorKind, path: &str) -> ErrorKind {
+    let units = [
+        (".fabric.stretch", "N/m"),
+        (".fabric.shear", "N/m"),
+        (".fabric.bend", "N·m"),
+        (".springs.structural", "N/m"),
+        (".springs.shear", "N/m"),
+        (".springs.bend", "N/m"),
+    ];
+    match (cause, units.into_iter().find(|(key, _)| path.contains(key))) {
+        (ErrorKind::InvalidValue(cause), Some((_, unit))) => {
+            ErrorKind::InvalidValue(format!("{cause}; this stiffness is in {unit}"))
+        }
+        (cause, _) => cause,
+    }
 }
 
 /// Adds the line of the error's key, unless an override may be to blame and not the file.
