@@ -23,7 +23,7 @@ use options::Overrides;
 enum Command {
     /// Open a scene in the viewer
     View {
-        /// A built-in scene's name, a scene file, or an OBJ mesh
+        /// A built-in scene's name, a scene file, or an OBJ or glTF model
         #[arg(default_value = "curtain")]
         scene: PathBuf,
         #[command(flatten)]

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use taffeta_scene::Scene;
 
+use crate::console;
+
 #[derive(clap::Args)]
 pub struct Overrides {
     /// Override a key of the scene, such as cloth.0.fabric=silk. May be repeated
@@ -14,7 +16,11 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn open(&self, scene: &Path) -> Result<Scene, taffeta_scene::Error> {
-        Scene::open(scene, &self.set)
+        let scene = Scene::open(scene, &self.set)?;
+        for warning in scene.warnings() {
+            console::note(format_args!("warning: {warning}"));
+        }
+        Ok(scene)
     }
 }
 

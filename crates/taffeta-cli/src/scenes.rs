@@ -9,9 +9,15 @@ use crate::console;
 pub struct Options {
     /// The built-in scene to print
     name: Option<String>,
+    /// Print the JSON Schema of scene files, for an editor
+    #[arg(long, conflicts_with = "name")]
+    schema: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    if options.schema {
+        return console::print(taffeta_scene::schema());
+    }
     let Some(name) = &options.name else {
         return builtins().iter().try_for_each(|scene| {
             console::print(format_args!("{:<11} {}\n", scene.name, scene.summary))

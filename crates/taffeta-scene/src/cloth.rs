@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use taffeta::{Cloth, SpringCloth, World};
+use taffeta::{Cloth, ColliderId, SpringCloth, Wear, World};
 
 /// One `[[cloth]]` of a scene, in world space.
 #[derive(Clone, Debug)]
@@ -18,6 +18,10 @@ pub struct SceneCloth {
     pub pinned: Vec<u32>,
     /// How many cloths it makes in the world, one after another.
     pub copies: u32,
+    /// The place among the scene's [characters](crate::Scene::characters) of the one that wears it.
+    pub worn_by: Option<usize>,
+    /// How that character wears it.
+    pub wear: Option<Wear>,
     /// Between copies, along x and z.
     pub(crate) copy_spacing: [f32; 2],
 }
@@ -41,7 +45,10 @@ impl SceneCloth {
         }
     }
 
-    pub(crate) fn add_to(&self, world: &mut World) -> taffeta::Result<()> {
+    pub(crate) fn add_to(&self, world: &mut World, characters: &[ColliderId]) -> taffeta::Result<()> {
+        if let (ClothModel::Fabric(cloth), Some(wearer), Some(wear)) = (&self.model, self.worn_by, &self.wear) {
+            return world.add_worn_cloth(cloth, characters[wearer], wear).map(drop);
+        }
         self.model.add_to(world)?;
         if self.copies == 1 {
             return Ok(());

@@ -1,10 +1,10 @@
-//! Scene files, OBJ meshes and the built-in scenes of Taffeta.
+//! Scene files, OBJ and glTF models, and the built-in scenes of Taffeta.
 //!
 //! A [`Scene`] is read and checked without a GPU, and then built into a [`taffeta::World`].
 //! `docs/scenes.md` in the repository lists the keys of a scene file.
 //!
 //! ```
-//! use taffeta_scene::Scene;
+//! use taffeta_scene::{Scene, SceneCharacter};
 //!
 //! let scene = Scene::open("sheet", &["cloth.0.grid.vertices=[8,8]".into()])?;
 //! assert_eq!(scene.cloths()[0].positions().len(), 64);
@@ -12,8 +12,10 @@
 //! ```
 
 mod assemble;
+mod bare;
 mod builtins;
 mod cloth;
+mod dancer;
 mod error;
 mod file;
 mod limits;
@@ -24,6 +26,7 @@ mod source;
 pub use builtins::{Builtin, builtins};
 pub use cloth::{ClothModel, SceneCloth};
 pub use error::{Error, ErrorKind};
+pub use file::schema;
 pub use model::{Model, Part, Unit, UpAxis};
 pub use scene::Scene;
 pub use source::{is_mesh_file, read_mesh};

@@ -1,17 +1,14 @@
 //! A scene: from a name or a file to a world.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use taffeta::{Collider, Gpu, Mesh, Particles, Settings, World};
+use taffeta::{Collider, Gpu, Particles, Settings, Shape, World};
 use taffeta_render::Look;
 
-use crate::assemble::{self, Meshes};
+use crate::assemble::{self, Library};
 use crate::error::{Error, ErrorKind, Under, nearest};
-use crate::{SceneCloth, builtins, file, limits, source};
-
-/// The scene file around a bare mesh. Its `mesh` stands for the mesh that was opened.
-const BARE_MESH_SCENE: &str = "version = 1\ncloth = [{ mesh = '' }]";
+use crate::{Model, SceneCloth, bare, builtins, file, limits, source};
 
 /// A checked description of a world and of how to show it. It needs no GPU until it is built.
 #[derive(Clone, Debug)]
@@ -26,10 +23,24 @@ pub struct Scene {
     pub(crate) cloths: Vec<SceneCloth>,
     pub(crate) particles: Vec<Particles>,
     pub(crate) colliders: Vec<Collider>,
+    pub(crate) characters: Vec<SceneCharacter>,
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// One `[[character]]` of a scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneCharacter {
+    /// What `worn_by` knows it by.
+    pub name: String,
+    /// Its place among the scene's [colliders](Scene::colliders), and among those of its world.
+    pub collider: usize,
 }
 
 impl Scene {
-    /// Opens a built-in scene by name, a scene file, or a mesh, which is hung up as cotton.
+    /// Opens a built-in scene by name, a scene file, or a model. A skinned model with clips
+    /// becomes a character, and any other is hung up as cotton.
     ///
     /// Each override is `KEY=VALUE`, such as `cloth.0.fabric=silk`, and sets that key as if the
     /// scene's file did.
@@ -41,19 +52,26 @@ impl Scene {
             return Self::from_text(Path::new(builtin.name), builtin.text, overrides)
                 .map_err(|error| error.in_file(builtin.name));
         }
-        let limit = if source::is_mesh_file(path) { limits::MESH_FILE } else { limits::SCENE_FILE };
-        source::read(path, &limit)
+        if source::is_mesh_file(path) {
+            return Self::around_model(path, Model::open(path)?, overrides);
+        }
+        let mut scene = source::read(path, &limits::SCENE_FILE)
             .map_err(|error| suggest_builtin(path, error))
-            .and_then(|bytes| Self::from_contents(path, &bytes, overrides))
-            .map_err(|error| error.in_file(path.display()))
+            .and_then(|bytes| Self::from_scene_file(path, &bytes, overrides))
+            .map_err(|error| error.in_file(path.display()))?;
+        scene.files.insert(0, path.into());
+        Ok(scene)
     }
 
     /// Opens a scene file or a mesh that is already in memory. `file_name` tells which it is.
     ///
     /// Meshes that a scene file names are still read from disk, which a browser cannot do.
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_contents(Path::new(file_name), bytes, &[])
-            .map_err(|error| error.in_file(file_name))
+        let path = Path::new(file_name);
+        if source::is_mesh_file(path) {
+            return Self::around_model(path, Model::from_bytes(file_name, bytes)?, &[]);
+        }
+        Self::from_scene_file(path, bytes, &[]).map_err(|error| error.in_file(file_name))
     }
 
     /// Its cloths, in the file's order.
@@ -66,9 +84,39 @@ impl Scene {
         &self.particles
     }
 
-    /// Its colliders, in the file's order.
+    /// Its colliders in the file's order, and then its characters, which are colliders too.
     pub fn colliders(&self) -> &[Collider] {
         &self.colliders
+    }
+
+    /// Its characters, in the file's order.
+    pub fn characters(&self) -> &[SceneCharacter] {
+        &self.characters
+    }
+
+    /// Every file that was read for it: its own, its models, and their buffers, materials and textures.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What its models lack or had left out, such as a texture. Each is a sentence that names the file.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Chooses the clip that a character plays in the worlds that are built from now on, or none.
+    /// Both are given by their places, from 0.
+    pub fn choose_clip(&mut self, character: usize, clip: Option<usize>) -> Result<(), Error> {
+        let found = self.characters.get(character).map(|it| &mut self.colliders[it.collider].shape);
+        match found {
+            Some(Shape::Character(it)) if clip.is_none_or(|clip| clip < it.clips.len()) => {
+                it.clip = clip;
+                Ok(())
+            }
+            Some(_) => Err(Error::invalid("there is no such clip")),
+            None => Err(Error::invalid("there is no such character")),
+        }
+        .map_err(|error| error.under(character).under("character").in_file(&self.name))
     }
 
     /// Makes a new world at the scene's start, with its cloths, particle sets and colliders in order.
@@ -78,37 +126,42 @@ impl Scene {
 
     fn populate(&self, gpu: &Gpu) -> Result<World, Error> {
         let mut world = World::new(gpu, self.settings.clone())?;
+        let (plain, characters) = self.colliders.split_at(self.colliders.len() - self.characters.len());
+        for (index, collider) in plain.iter().enumerate() {
+            world.add_collider(collider).under(index).under("collider")?;
+        }
+        let mut wearers = Vec::new();
+        for (index, character) in characters.iter().enumerate() {
+            wearers.push(world.add_collider(character).under(index).under("character")?);
+        }
         for (index, cloth) in self.cloths.iter().enumerate() {
-            cloth.add_to(&mut world).under(index).under("cloth")?;
+            cloth.add_to(&mut world, &wearers).under(index).under("cloth")?;
         }
         for (index, set) in self.particles.iter().enumerate() {
             world.add_particles(set).under(index).under("particles")?;
         }
-        for (index, collider) in self.colliders.iter().enumerate() {
-            world.add_collider(collider).under(index).under("collider")?;
-        }
         Ok(world)
     }
 
-    fn from_contents(path: &Path, bytes: &[u8], overrides: &[String]) -> Result<Self, Error> {
-        if source::is_mesh_file(path) {
-            return Self::around_mesh(path, source::parse_mesh(path, bytes)?, overrides);
-        }
-        let text = source::decode(bytes, &limits::SCENE_FILE)?;
-        Self::from_text(path, &text, overrides)
+    fn from_scene_file(path: &Path, bytes: &[u8], overrides: &[String]) -> Result<Self, Error> {
+        Self::from_text(path, &source::decode(bytes, &limits::SCENE_FILE)?, overrides)
     }
 
     fn from_text(path: &Path, text: &str, overrides: &[String]) -> Result<Self, Error> {
-        let meshes = Meshes { folder: path.parent().unwrap_or(Path::new("")), bare: None };
+        let library = Library::new(path.parent().unwrap_or(Path::new("")), None);
         file::parse(text, overrides)
-            .and_then(|keys| assemble::scene(name_of(path), keys, meshes))
+            .and_then(|keys| assemble::scene(name_of(path), keys, library))
             .map_err(|error| file::locate(error, text, overrides))
     }
 
-    fn around_mesh(path: &Path, mesh: Mesh, overrides: &[String]) -> Result<Self, Error> {
-        let meshes = Meshes { folder: Path::new(""), bare: Some(mesh) };
-        let keys = file::parse(BARE_MESH_SCENE, overrides)?;
-        assemble::scene(name_of(path), keys, meshes)
+    fn around_model(path: &Path, model: Model, overrides: &[String]) -> Result<Self, Error> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        bare::scene_file(&name, &model)
+            .and_then(|text| file::parse(&text, overrides))
+            .and_then(|keys| {
+                assemble::scene(name_of(path), keys, Library::new(Path::new(""), Some(model)))
+            })
+            .map_err(|error| error.in_file(path.display()))
     }
 }
 

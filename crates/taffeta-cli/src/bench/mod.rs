@@ -24,7 +24,7 @@ const SAMPLE_INTERVAL: u64 = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A built-in scene's name, a scene file, or an OBJ mesh
+    /// A built-in scene's name, a scene file, or an OBJ or glTF model
     scene: PathBuf,
     /// How long to simulate
     #[arg(long, value_name = "S", default_value_t = 2.0)]

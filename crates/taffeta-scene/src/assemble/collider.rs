@@ -2,16 +2,17 @@
 
 use glam::{Quat, Vec3};
 use taffeta::{Collider, Pose, Shape};
+use taffeta_render::Appearance;
 
+use super::library::{Library, Reading};
 use super::placement::Placement;
-use super::{Meshes, assign, motion};
-use crate::error::{Error, ErrorKind, Result, Under};
+use super::{assign, motion};
+use crate::error::{Error, Result, Under};
 use crate::file::keys::ColliderKeys;
-use crate::read_mesh;
 
-pub(super) fn collider(keys: &ColliderKeys, meshes: &Meshes) -> Result<Collider> {
+pub(super) fn collider(keys: &ColliderKeys, library: &mut Library) -> Result<(Collider, Option<Appearance>)> {
     let placement = Placement::new(keys.scale, keys.rotate, keys.translate)?;
-    let (name, mut collider) = shape(keys, meshes)?;
+    let (name, mut collider, appearance) = shape(keys, library)?;
     let scale = placement.scale;
     match &mut collider.shape {
         Shape::Sphere { radius } => *radius *= scale,
@@ -31,11 +32,12 @@ pub(super) fn collider(keys: &ColliderKeys, meshes: &Meshes) -> Result<Collider>
     assign(&mut collider.friction, keys.friction);
     collider.motion = keys.motion.as_ref().map(motion::motion).transpose().under("motion")?;
     collider.validate()?;
-    Ok(collider)
+    Ok((collider, appearance))
 }
 
-/// The key that gives the shape, and the shape where that key puts it.
-fn shape(keys: &ColliderKeys, meshes: &Meshes) -> Result<(&'static str, Collider)> {
+/// The key that gives the shape, the shape where that key puts it, and a mesh's materials.
+fn shape(keys: &ColliderKeys, library: &mut Library) -> Result<(&'static str, Collider, Option<Appearance>)> {
+    let reading = Reading::new(&keys.parts, &keys.without, keys.unit, keys.up);
     let solids = [
         ("plane", keys.plane.as_ref().map(|it| Collider::plane(it.point, it.normal))),
         ("sphere", keys.sphere.as_ref().map(|it| Collider::sphere(it.center, it.radius))),
@@ -54,11 +56,11 @@ fn shape(keys: &ColliderKeys, meshes: &Meshes) -> Result<(&'static str, Collider
     ];
     let mut given = solids.into_iter().filter_map(|(name, solid)| Some((name, solid?)));
     match (given.next(), given.next(), &keys.mesh) {
-        (Some(solid), None, None) => Ok(solid),
+        (Some((name, solid)), None, None) => reading.refuse_all().map(|()| (name, solid, None)),
         (None, None, Some(path)) => {
-            let file = meshes.file(path).ok_or_else(|| Error::invalid("the path is empty"));
-            let mesh = read_mesh(file.under("mesh")?).map_err(ErrorKind::Mesh).under("mesh")?;
-            Ok(("mesh", Collider::mesh(mesh)))
+            let model = reading.select(&library.open(path, &reading)?, &[])?;
+            let appearance = model.appearance();
+            Ok(("mesh", Collider::mesh(model.into_mesh()), appearance))
         }
         _ => Err(Error::invalid(
             "needs one shape: `plane`, `sphere`, `capsule`, `cylinder`, `box` or `mesh`",

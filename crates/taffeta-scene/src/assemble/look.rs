@@ -1,10 +1,11 @@
-//! `[look]`, and the colours of cloths, particles and colliders.
+//! `[look]`, and the colours and materials of cloths, particles and colliders.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::iter::repeat_n;
+use std::sync::Arc;
 
 use taffeta::Shape;
-use taffeta_render::{Camera, Look, Mode};
+use taffeta_render::{Appearance, Camera, Look, Mode};
 
 use super::{assign, positive};
 use crate::error::{Error, Result, Under};
@@ -28,9 +29,10 @@ pub(super) fn look(keys: &LookKeys) -> Result<Look> {
     Ok(look)
 }
 
-pub(super) fn add_cloth_color(look: &mut Look, given: Option<Color>, copies: u32) {
+pub(super) fn add_cloth(look: &mut Look, given: Option<Color>, appearance: Option<Appearance>, copies: u32) {
     let color = given.map_or_else(|| look.cloth_color(look.cloth_colors.len()), |c| c.0);
     look.cloth_colors.extend(repeat_n(color, copies as usize));
+    look.cloth_appearances.extend(repeat_n(recolored(appearance, given), copies as usize));
 }
 
 pub(super) fn add_particle_color(look: &mut Look, given: Option<Color>) {
@@ -38,10 +40,23 @@ pub(super) fn add_particle_color(look: &mut Look, given: Option<Color>) {
     look.particle_colors.push(color);
 }
 
-pub(super) fn add_collider_color(look: &mut Look, given: Option<Color>, shape: &Shape) {
+pub(super) fn add_collider(look: &mut Look, given: Option<Color>, appearance: Option<Appearance>, shape: &Shape) {
     let color =
         given.map_or_else(|| look.collider_color(look.collider_colors.len(), shape), |c| c.0);
     look.collider_colors.push(color);
+    look.collider_appearances.push(recolored(appearance, given));
+}
+
+/// A given colour shows in place of a file's, but its materials keep their names for bakes.
+fn recolored(appearance: Option<Appearance>, given: Option<Color>) -> Option<Arc<Appearance>> {
+    let mut appearance = appearance?;
+    if given.is_some() {
+        appearance.vertex_colors = None;
+        for material in &mut appearance.materials {
+            (material.color, material.texture, material.alpha_cutoff) = (None, None, None);
+        }
+    }
+    Some(Arc::new(appearance))
 }
 
 fn camera(keys: &CameraKeys) -> Result<Camera> {

@@ -1,60 +1,56 @@
 //! From the keys of a scene file to the engine's descriptions, all checked.
 
+mod character;
 mod cloth;
 mod collider;
 mod hanging;
+mod library;
 mod look;
 mod models;
 mod motion;
+mod names;
 mod particles;
+mod piece;
 mod pins;
 mod placement;
+mod wear;
 
-use std::path::{Path, PathBuf};
+use taffeta::Settings;
 
-use taffeta::{Mesh, Settings, Shape};
+pub(crate) use library::Library;
 
 use crate::error::{Error, Result, Under};
 use crate::file::keys::{ParticleKeys, SceneKeys};
-use crate::{Scene, limits};
+use crate::{Scene, SceneCharacter, limits};
 
-/// Where a scene's meshes come from.
-pub(crate) struct Meshes<'a> {
-    /// What their paths are relative to.
-    pub folder: &'a Path,
-    /// The mesh that was opened in place of a scene file.
-    pub bare: Option<Mesh>,
-}
-
-impl Meshes<'_> {
-    /// The file that a `mesh` key names. An empty one stands for the bare mesh.
-    fn file(&self, path: &str) -> Option<PathBuf> {
-        (!path.is_empty()).then(|| self.folder.join(path))
-    }
-}
-
-pub(crate) fn scene(name: String, keys: SceneKeys, meshes: Meshes) -> Result<Scene> {
+pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Result<Scene> {
     let settings = settings(&keys)?;
     let mut look = look::look(&keys.look).under("look")?;
 
-    limits::COLLIDERS.check(keys.collider.len())?;
+    limits::COLLIDERS.check(keys.collider.len() + keys.character.len())?;
     let (mut colliders, mut triangles) = (Vec::new(), 0);
     for (index, keys) in keys.collider.iter().enumerate() {
-        let collider = collider::collider(keys, &meshes).under(index).under("collider")?;
-        if let Shape::Mesh(mesh) = &collider.shape {
-            triangles += mesh.triangles.len();
-            limits::COLLIDER_TRIANGLES.check(triangles)?;
-        }
-        look::add_collider_color(&mut look, keys.color, &collider.shape);
+        let (collider, appearance) =
+            collider::collider(keys, &mut library).under(index).under("collider")?;
+        triangles += collider.shape.mesh().map_or(0, |mesh| mesh.triangles.len());
+        limits::COLLIDER_TRIANGLES.check(triangles)?;
+        look::add_collider(&mut look, keys.color, appearance, &collider.shape);
         colliders.push(collider);
     }
 
-    let mut maker = cloth::ClothMaker::new(meshes);
+    let (wearers, worn) = character::cast(&keys.character, &keys.cloth, &mut library, triangles)?;
+    let mut maker = cloth::ClothMaker::new(&wearers);
     let mut cloths = Vec::new();
-    for (index, keys) in keys.cloth.iter().enumerate() {
-        let cloth = maker.make(keys).under(index).under("cloth")?;
-        look::add_cloth_color(&mut look, keys.color, cloth.copies);
+    for (index, (keys, worn)) in keys.cloth.iter().zip(worn).enumerate() {
+        let (cloth, appearance) = maker.make(keys, worn, &mut library).under(index).under("cloth")?;
+        look::add_cloth(&mut look, keys.color, appearance, cloth.copies);
         cloths.push(cloth);
+    }
+    let mut characters = Vec::new();
+    for (keys, wearer) in keys.character.iter().zip(wearers) {
+        look::add_collider(&mut look, keys.color, wearer.appearance, &wearer.collider.shape);
+        characters.push(SceneCharacter { name: wearer.name, collider: colliders.len() });
+        colliders.push(wearer.collider);
     }
 
     limits::PARTICLE_SETS.check(keys.particles.len())?;
@@ -67,7 +63,8 @@ pub(crate) fn scene(name: String, keys: SceneKeys, meshes: Meshes) -> Result<Sce
         particles.push(particles::set(keys).under(index).under("particles")?);
     }
 
-    Ok(Scene { name, settings, look, cloths, particles, colliders })
+    let Library { files, warnings, .. } = library;
+    Ok(Scene { name, settings, look, cloths, particles, colliders, characters, files, warnings })
 }
 
 fn settings(keys: &SceneKeys) -> Result<Settings> {
@@ -78,6 +75,7 @@ fn settings(keys: &SceneKeys) -> Result<Settings> {
     assign(&mut settings.wind.gust, keys.gust);
     assign(&mut settings.wind.breeze, keys.breeze);
     assign(&mut settings.tick_rate, keys.tick_rate);
+    assign(&mut settings.settle, keys.settle);
     settings.validate()?;
     Ok(settings)
 }
@@ -94,6 +92,13 @@ fn positive(value: f32, unit: &str) -> Result<f32> {
         return Ok(value);
     }
     Err(Error::invalid(format!("expected more than 0{unit}, found {value}")))
+}
+
+fn not_negative(value: f32, unit: &str) -> Result<f32> {
+    if value >= 0.0 {
+        return Ok(value);
+    }
+    Err(Error::invalid(format!("expected 0{unit} or more, found {value}")))
 }
 
 /// Refuses the first of the keys that is given, since it would silently do nothing.

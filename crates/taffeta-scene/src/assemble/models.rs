@@ -11,7 +11,7 @@ use crate::error::{Error, Result, Under, excerpt};
 use crate::file::OneOr;
 use crate::file::keys::{ClothKeys, FabricKeys, GridKeys, RestShapeName, SpringKeys};
 
-pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Result<ClothModel> {
+pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Result<Cloth> {
     let mut cloth = Cloth::new(Mesh::grid([1.0; 2], [2; 2])?);
     cloth.fabric = match &keys.fabric {
         None => Fabric::default(),
@@ -31,11 +31,12 @@ pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Resu
     assign(&mut cloth.rest_shape, rest_shape);
     cloth.validate()?;
     (cloth.mesh, cloth.pins) = (mesh, pins);
+    cloth.edge_length = keys.edge_length;
     // Checking a surface takes seconds and much memory at the largest sizes, and a grid's is sound.
-    if keys.grid.is_none() {
+    if keys.grid.is_none() || keys.edge_length.is_some() {
         cloth.validate()?;
     }
-    Ok(ClothModel::Fabric(cloth))
+    Ok(cloth)
 }
 
 fn fabric(keys: &FabricKeys) -> Result<Fabric> {
@@ -95,6 +96,7 @@ pub(super) fn spring_cloth(
             ("quality", cloth_keys.quality.is_some()),
             ("warp", cloth_keys.warp.is_some()),
             ("rest_shape", cloth_keys.rest_shape.is_some()),
+            ("edge_length", cloth_keys.edge_length.is_some()),
         ],
         "this key is for the fabric solver, and this cloth is made of `springs`",
     )?;

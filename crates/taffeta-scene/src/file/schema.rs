@@ -15,7 +15,7 @@ use super::{Choice, Color, OneOr};
 pub fn schema() -> String {
     let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true);
     let mut schema = settings.into_generator().into_root_schema_for::<SceneKeys>();
-    for change in [without_null, in_any_case, tidy] {
+    for change in [without_null, names_as_list, in_any_case, tidy] {
         schemars::transform::Transform::transform(&mut RecursiveTransform(change), &mut schema);
     }
     format!("{:#}\n", schema.as_value())
@@ -38,6 +38,15 @@ fn without_null(schema: &mut Schema) {
     }
     if schema.get("default") == Some(&Value::Null) {
         schema.remove("default");
+    }
+}
+
+/// Names that have comments of their own come as one schema each.
+fn names_as_list(schema: &mut Schema) {
+    let forms = schema.get("oneOf").and_then(Value::as_array).filter(|forms| !forms.is_empty());
+    let names = forms.and_then(|forms| forms.iter().map(|it| it.get("const").cloned()).collect());
+    if let Some(names) = names {
+        *schema = json_schema!({ "type": "string", "enum": Value::Array(names) });
     }
 }
 
