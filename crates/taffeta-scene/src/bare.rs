@@ -39,8 +39,7 @@ pub(crate) fn scene_file(name: &str, model: &Model) -> Result<String> {
 /// `Knight_cape` and `KnightCape` are, and `landscape` is not.
 fn is_garment(name: &&str) -> bool {
     let words = name.split(|letter: char| !letter.is_alphabetic());
-    let is_named = |word: &str, garment: &str| {
-        word.eq_ignore_ascii_case(garment) || word.ends_with(garment)
-    };
+    let is_named =
+        |word: &str, garment: &str| word.eq_ignore_ascii_case(garment) || word.ends_with(garment);
     words.into_iter().any(|word| GARMENTS.iter().any(|garment| is_named(word, garment)))
 }

@@ -51,6 +51,11 @@ pub fn builtins() -> &'static [Builtin] {
             text: include_str!("../scenes/trampoline.toml"),
         },
         Builtin {
+            name: "dancer",
+            summary: "A figure dances in a skirt and a cape",
+            text: include_str!("../scenes/dancer.toml"),
+        },
+        Builtin {
             name: "sheet",
             summary: "The benchmark: a stiff square swings from two corners in a vacuum",
             text: include_str!("../scenes/sheet.toml"),

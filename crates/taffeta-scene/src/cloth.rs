@@ -45,8 +45,14 @@ impl SceneCloth {
         }
     }
 
-    pub(crate) fn add_to(&self, world: &mut World, characters: &[ColliderId]) -> taffeta::Result<()> {
-        if let (ClothModel::Fabric(cloth), Some(wearer), Some(wear)) = (&self.model, self.worn_by, &self.wear) {
+    pub(crate) fn add_to(
+        &self,
+        world: &mut World,
+        characters: &[ColliderId],
+    ) -> taffeta::Result<()> {
+        if let (ClothModel::Fabric(cloth), Some(wearer), Some(wear)) =
+            (&self.model, self.worn_by, &self.wear)
+        {
             return world.add_worn_cloth(cloth, characters[wearer], wear).map(drop);
         }
         self.model.add_to(world)?;

@@ -126,7 +126,8 @@ impl Scene {
 
     fn populate(&self, gpu: &Gpu) -> Result<World, Error> {
         let mut world = World::new(gpu, self.settings.clone())?;
-        let (plain, characters) = self.colliders.split_at(self.colliders.len() - self.characters.len());
+        let (plain, characters) =
+            self.colliders.split_at(self.colliders.len() - self.characters.len());
         for (index, collider) in plain.iter().enumerate() {
             world.add_collider(collider).under(index).under("collider")?;
         }

@@ -117,7 +117,12 @@ fn model(keys: &CharacterKeys, library: &mut Library) -> Result<Model> {
     }
 }
 
-fn wearer(keys: &CharacterKeys, model: Model, worn: &[String], library: &Library) -> Result<Wearer> {
+fn wearer(
+    keys: &CharacterKeys,
+    model: Model,
+    worn: &[String],
+    library: &Library,
+) -> Result<Wearer> {
     let placement = Placement::new(keys.scale, keys.rotate, keys.translate)?;
     let body = reading(keys).select(&model, worn)?;
     let mut character = body.character()?;

@@ -10,7 +10,10 @@ use super::{assign, motion};
 use crate::error::{Error, Result, Under};
 use crate::file::keys::ColliderKeys;
 
-pub(super) fn collider(keys: &ColliderKeys, library: &mut Library) -> Result<(Collider, Option<Appearance>)> {
+pub(super) fn collider(
+    keys: &ColliderKeys,
+    library: &mut Library,
+) -> Result<(Collider, Option<Appearance>)> {
     let placement = Placement::new(keys.scale, keys.rotate, keys.translate)?;
     let (name, mut collider, appearance) = shape(keys, library)?;
     let scale = placement.scale;
@@ -36,7 +39,10 @@ pub(super) fn collider(keys: &ColliderKeys, library: &mut Library) -> Result<(Co
 }
 
 /// The key that gives the shape, the shape where that key puts it, and a mesh's materials.
-fn shape(keys: &ColliderKeys, library: &mut Library) -> Result<(&'static str, Collider, Option<Appearance>)> {
+fn shape(
+    keys: &ColliderKeys,
+    library: &mut Library,
+) -> Result<(&'static str, Collider, Option<Appearance>)> {
     let reading = Reading::new(&keys.parts, &keys.without, keys.unit, keys.up);
     let solids = [
         ("plane", keys.plane.as_ref().map(|it| Collider::plane(it.point, it.normal))),

@@ -29,7 +29,12 @@ pub(super) fn look(keys: &LookKeys) -> Result<Look> {
     Ok(look)
 }
 
-pub(super) fn add_cloth(look: &mut Look, given: Option<Color>, appearance: Option<Appearance>, copies: u32) {
+pub(super) fn add_cloth(
+    look: &mut Look,
+    given: Option<Color>,
+    appearance: Option<Appearance>,
+    copies: u32,
+) {
     let color = given.map_or_else(|| look.cloth_color(look.cloth_colors.len()), |c| c.0);
     look.cloth_colors.extend(repeat_n(color, copies as usize));
     look.cloth_appearances.extend(repeat_n(recolored(appearance, given), copies as usize));
@@ -40,7 +45,12 @@ pub(super) fn add_particle_color(look: &mut Look, given: Option<Color>) {
     look.particle_colors.push(color);
 }
 
-pub(super) fn add_collider(look: &mut Look, given: Option<Color>, appearance: Option<Appearance>, shape: &Shape) {
+pub(super) fn add_collider(
+    look: &mut Look,
+    given: Option<Color>,
+    appearance: Option<Appearance>,
+    shape: &Shape,
+) {
     let color =
         given.map_or_else(|| look.collider_color(look.collider_colors.len(), shape), |c| c.0);
     look.collider_colors.push(color);

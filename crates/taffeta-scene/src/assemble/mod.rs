@@ -42,7 +42,8 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
     let mut maker = cloth::ClothMaker::new(&wearers);
     let mut cloths = Vec::new();
     for (index, (keys, worn)) in keys.cloth.iter().zip(worn).enumerate() {
-        let (cloth, appearance) = maker.make(keys, worn, &mut library).under(index).under("cloth")?;
+        let (cloth, appearance) =
+            maker.make(keys, worn, &mut library).under(index).under("cloth")?;
         look::add_cloth(&mut look, keys.color, appearance, cloth.copies);
         cloths.push(cloth);
     }

@@ -43,7 +43,8 @@ impl Piece {
         let mut is_chosen = vec![false; self.given_vertices()];
         vertices.iter().for_each(|&vertex| is_chosen[vertex as usize] = true);
         let added = (is_chosen.len() as u32..).zip(&self.added);
-        let is_between = |origin: &VertexOrigin| origin.vertices.iter().all(|&v| is_chosen[v as usize]);
+        let is_between =
+            |origin: &VertexOrigin| origin.vertices.iter().all(|&v| is_chosen[v as usize]);
         vertices.extend(added.filter_map(|(vertex, origin)| is_between(origin).then_some(vertex)));
         vertices
     }

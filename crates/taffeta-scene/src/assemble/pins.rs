@@ -89,7 +89,8 @@ impl Target<'_> {
     }
 
     fn worn(&self) -> Result<(&Wearer, &Wear)> {
-        self.worn.ok_or_else(|| Error::invalid("this key is for cloth that is `worn_by` a character"))
+        self.worn
+            .ok_or_else(|| Error::invalid("this key is for cloth that is `worn_by` a character"))
     }
 
     fn top(&self, depth: f32) -> Result<Vec<u32>> {

@@ -53,7 +53,11 @@ fn fit(keys: &ClothKeys) -> Fit {
     }
 }
 
-fn varying_distance(keys: &MaxDistanceKeys, cloth: &ClothKeys, piece: &Piece) -> Result<MaxDistance> {
+fn varying_distance(
+    keys: &MaxDistanceKeys,
+    cloth: &ClothKeys,
+    piece: &Piece,
+) -> Result<MaxDistance> {
     match (keys.graded, keys.painted) {
         (Some(farthest), None) => {
             refuse_given(&[("channel", keys.channel.is_some())], "this key is for `painted`")?;
