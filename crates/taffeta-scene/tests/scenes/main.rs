@@ -2,6 +2,7 @@
 
 mod bare_meshes;
 mod builtins;
+mod characters;
 mod contact;
 mod corpus;
 mod damage;
