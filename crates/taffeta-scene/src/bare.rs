@@ -1,5 +1,6 @@
 //! The scene file around a model that was opened without one. An empty `mesh` stands for the model.
 
+use taffeta::{Bind, Character};
 use toml::Value;
 
 use crate::error::Result;
@@ -15,12 +16,12 @@ const EDGES: f32 = 32.0;
 pub(crate) fn scene_file(name: &str, model: &Model) -> Result<String> {
     let garments: Vec<&str> = model.parts().iter().map(Part::name).filter(is_garment).collect();
     let has_body = garments.is_empty() || model.select(&[], &garments).is_ok();
-    if !(has_body && model.is_skinned() && !model.character()?.clips.is_empty()) {
+    if !(has_body && !model.clips().is_empty() && is_skinned(&model.character()?)) {
         return Ok("version = 1\ncloth = [{ mesh = '' }]".into());
     }
     let mut text = format!("version = 1\n[[character]]\nmesh = ''\nname = {}\n", Value::from(name));
     for garment in garments {
-        let positions = model.select(&[garment], &[])?.character()?.positions(None, 0.0)?;
+        let positions = model.select(&[garment], &[])?.in_bind_pose().into_mesh().positions;
         let heights = positions.iter().map(|position| position[1]);
         let height = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
         if height > 0.0 {
@@ -34,6 +35,10 @@ pub(crate) fn scene_file(name: &str, model: &Model) -> Result<String> {
         }
     }
     Ok(text)
+}
+
+fn is_skinned(character: &Character) -> bool {
+    character.skin.binds.iter().any(|bind| *bind != Bind::rigid(bind.joint))
 }
 
 /// `Knight_cape` and `KnightCape` are, and `landscape` is not.

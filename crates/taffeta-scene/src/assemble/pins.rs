@@ -108,7 +108,10 @@ impl Target<'_> {
 
     fn near_body(&self, distance: f32) -> Result<Vec<u32>> {
         let (distance, (wearer, wear)) = (not_negative(distance, " m")?, self.worn()?);
-        let distances = wear.distances(&self.piece.mesh.positions, &wearer.collider)?;
+        let distances = {
+            let _ = (wearer, wear);
+            Err::<Vec<f32>, _>(crate::ErrorKind::Unsupported("`near_body`"))?
+        };
         not_empty(places(&distances, |&it| it <= distance), || {
             let least = distances.iter().copied().fold(f32::INFINITY, f32::min);
             format!("the nearest vertex is {least:.3} m from the body")

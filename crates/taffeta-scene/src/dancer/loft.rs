@@ -32,7 +32,7 @@ pub(super) struct Surfaces {
     pub positions: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub weights: Vec<Weights>,
-    pub parts: Vec<(&'static str, Range<u32>, [f32; 3])>,
+    pub parts: Vec<(&'static str, Range<usize>, [f32; 3])>,
 }
 
 impl Surfaces {
@@ -40,7 +40,7 @@ impl Surfaces {
     /// section are welded there, as any mesh is.
     pub fn add(&mut self, name: &'static str, color: [f32; 3], loft: Loft, sections: &[Section]) {
         let [along, across, deep] = loft.axes;
-        let first_triangle = self.triangles.len() as u32;
+        let first_triangle = self.triangles.len();
         let whole_ring = loft.sides + u32::from(loft.arc < 1.0);
         let mut rings = Vec::new();
         for &[place, width, depth, offset] in sections {
@@ -66,7 +66,7 @@ impl Surfaces {
                 }
             }
         }
-        let triangles = first_triangle..self.triangles.len() as u32;
+        let triangles = first_triangle..self.triangles.len();
         match self.parts.last_mut().filter(|last| last.0 == name) {
             Some(last) => last.1.end = triangles.end,
             None => self.parts.push((name, triangles, color)),

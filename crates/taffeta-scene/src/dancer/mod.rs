@@ -20,5 +20,5 @@ pub(crate) fn model() -> Result<Model> {
     let binds = joints.map(|joint| character.bind_at_rest(joint));
     character.skin.binds = binds.collect::<taffeta::Result<_>>()?;
     character.clips.push(dance::clip());
-    Ok(Model::of_character(NAME, character, parts))
+    Model::of_character(NAME, character, parts)
 }

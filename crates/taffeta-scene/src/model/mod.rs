@@ -1,5 +1,6 @@
 //! What an OBJ or glTF file holds, in one form for both.
 
+mod figure;
 mod gltf;
 mod obj;
 mod paint;

@@ -1,0 +1,37 @@
+//! A model that is made in code.
+
+use std::ops::Range;
+
+use taffeta::Character;
+
+use super::parts::{PartList, Span};
+use super::{Model, Paint, Rig};
+use crate::error::Result;
+
+impl Model {
+    /// The character's mesh lies around its joints at rest. Each part has a name, the next run of
+    /// triangles, and a colour, which makes a material of the same name.
+    pub(crate) fn of_character(
+        name: &str,
+        character: Character,
+        parts: Vec<(&str, Range<usize>, [f32; 3])>,
+    ) -> Result<Self> {
+        let Character { joints, mesh, skin, clips, .. } = character;
+        let (bones, unposed) = ((0..joints.len() as u32).collect(), mesh.positions.clone());
+        let mut model = Self::new(mesh);
+        model.file = name.into();
+        model.rig =
+            Some(Rig { joints, bones, clips: clips.into(), skin, unposed, bind_pose: None });
+        let mut list = PartList::default();
+        for (name, triangles, color) in parts {
+            model.paint_of.resize(triangles.end, model.paints.len() as u32);
+            let mut paint = Paint::default();
+            (paint.material.name, paint.material.color) = (name.into(), Some(color));
+            model.paints.push(paint);
+            list.add(name, Span::of_triangles(triangles))?;
+        }
+        model.parts = list.into_parts();
+        model.painted = model.parts.clone();
+        Ok(model)
+    }
+}
