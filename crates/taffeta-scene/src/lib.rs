@@ -4,7 +4,7 @@
 //! `docs/scenes.md` in the repository lists the keys of a scene file.
 //!
 //! ```
-//! use taffeta_scene::{Scene, SceneCharacter};
+//! use taffeta_scene::Scene;
 //!
 //! let scene = Scene::open("sheet", &["cloth.0.grid.vertices=[8,8]".into()])?;
 //! assert_eq!(scene.cloths()[0].positions().len(), 64);
@@ -28,5 +28,5 @@ pub use cloth::{ClothModel, SceneCloth};
 pub use error::{Error, ErrorKind};
 pub use file::schema;
 pub use model::{Model, Part, Unit, UpAxis};
-pub use scene::Scene;
+pub use scene::{Scene, SceneCharacter};
 pub use source::{is_mesh_file, read_mesh};
