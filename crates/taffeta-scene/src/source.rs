@@ -46,10 +46,6 @@ pub fn read_mesh(path: impl AsRef<Path>) -> std::result::Result<Mesh, Error> {
     Model::open(path).map(Model::into_mesh)
 }
 
-pub(crate) fn parse_mesh(path: &Path, bytes: &[u8]) -> Result<Mesh> {
-    Model::parse(path, bytes).map(Model::into_mesh)
-}
-
 pub(crate) fn read(path: &Path, limit: &Limit) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(ErrorKind::Read)?;
     limit.check(file.metadata().map_err(ErrorKind::Read)?.len())?;

@@ -141,7 +141,7 @@ fn ease<const N: usize>(track: Track<N>, time: f32) -> [f32; N] {
             // The clip loops, so its first key is also its last.
             let last = track.len() - 1;
             let [before, after] =
-                if key % last == 0 { [last, 1] } else { [key, key + 1] }.map(rate);
+                if key.is_multiple_of(last) { [last, 1] } else { [key, key + 1] }.map(rate);
             if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
         };
         let (from, to) = (track[next - 1].1[k], track[next].1[k]);
