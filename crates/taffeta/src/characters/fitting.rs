@@ -2,13 +2,13 @@
 
 use super::rig::moved;
 use super::skin::{Tied, palette};
-use super::worn::{Limit, Worn};
+use super::worn::{Limit, Worn, link};
 use super::{Bind, Character, Fit, MaxDistance, Rig, Skin, Wear, Weights};
 use crate::colliders::{ColliderTrack, Place};
 use crate::error::{self, Error, Result};
 use crate::fabric::{Pattern, distances_to_pins};
 use crate::mesh::geometry::{Triangle, blend, facing};
-use crate::mesh::{NONE, Nearest, Topology};
+use crate::mesh::{NONE, Nearest, Topology, bounds};
 use crate::{Cloth, Mesh, Pin};
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
@@ -19,6 +19,8 @@ struct Spot {
     weights: DVec3,
     /// From it to the point that it is nearest to.
     gap: DVec3,
+    /// Whether that point is in the body.
+    is_inside: bool,
 }
 
 pub(crate) struct Fitting<'a> {
@@ -53,22 +55,32 @@ impl<'a> Fitting<'a> {
 
     fn spots(&self, positions: &[[f32; 3]]) -> Vec<Spot> {
         let search = Nearest::new(&self.body);
+        let [low, high] = bounds(self.body.nodes.iter().copied());
         let spot = |&at: &[f32; 3]| {
             let (triangle, weights) = search.find(at.into());
-            Spot { triangle, weights, gap: point(at) - blend(self.corners(triangle), weights) }
+            let gap = point(at) - blend(self.corners(triangle), weights);
+            Spot {
+                triangle,
+                weights,
+                gap,
+                is_inside: search.encloses(at.into(), low.distance(high)),
+            }
         };
         positions.par_iter().with_min_len(256).map(spot).collect()
+    }
+
+    /// To the body, in m; 0 inside it.
+    pub fn distances(&self, positions: &[[f32; 3]]) -> Vec<f32> {
+        let distance = |spot: Spot| if spot.is_inside { 0.0 } else { spot.gap.length() as f32 };
+        self.spots(positions).into_iter().map(distance).collect()
     }
 
     /// Checks the wear, and gives the cloth pins that need no wearer to select their vertices.
     pub fn resolve(&self, cloth: &Cloth) -> Result<Cloth> {
         cloth.mesh.validate()?;
         self.wear.check(cloth, self.joints.len())?;
-        let mut distances = Vec::new();
-        if cloth.pins.iter().any(Pin::is_near_body) {
-            let spots = self.spots(&cloth.mesh.positions);
-            distances.extend(spots.iter().map(|spot| spot.gap.length() as f32));
-        }
+        let needs_body = cloth.pins.iter().any(Pin::is_near_body);
+        let distances = if needs_body { self.distances(&cloth.mesh.positions) } else { Vec::new() };
         let plain =
             |(number, pin): (usize, &Pin)| pin.on_wearer(number, &distances, self.joints.len());
         let pins = cloth.pins.iter().enumerate().map(plain).collect::<Result<_>>()?;
@@ -106,14 +118,19 @@ impl<'a> Fitting<'a> {
 
         let backstop = self.wear.backstop.unwrap_or(f32::INFINITY);
         let side = self.side();
-        let limit = |(vertex, reach): (u32, f32)| {
-            let outward =
-                spots.get(vertex as usize).map_or(DVec3::ZERO, |it| self.outward(it, side));
+        let topology = pattern.solved_topology();
+        let limit = |(node, reach): (u32, f32)| {
+            let vertex = topology.vertex_of[node as usize];
+            let spot = spots.get(vertex as usize);
+            let outward = spot.map_or(DVec3::ZERO, |spot| self.outward(spot, side));
             let unskin = vertices[vertex as usize].weights.blend(&palette).inverse();
-            Limit { vertex, reach, backstop, outward: unskin.transform_vector3(outward).as_vec3() }
+            let outward = unskin.transform_vector3(outward).as_vec3();
+            Limit { vertex, reach, backstop, outward, neighbours: Vec::new(), spacing: 0.0 }
         };
-        let limits = self.reaches(pattern).filter(|&(_, reach)| reach.min(backstop).is_finite());
-        Ok(Worn { limits: limits.map(limit).collect(), binds, vertices })
+        let limited = self.reaches(pattern).filter(|&(_, reach)| reach.min(backstop).is_finite());
+        let mut limits: Vec<_> = limited.map(limit).collect();
+        link(&mut limits, topology);
+        Ok(Worn { limits, binds, vertices })
     }
 
     /// -1 if the body is wound inward, and else 1.
@@ -129,18 +146,15 @@ impl<'a> Fitting<'a> {
         Weights::mix([0, 1, 2].map(|at| (&weights[vertices[at] as usize], spot.weights[at] as f32)))
     }
 
-    /// Away from the body, even from just under its skin.
+    /// Away from the body, even from inside it.
     fn outward(&self, spot: &Spot, side: f64) -> DVec3 {
-        let normal = (facing(self.corners(spot.triangle)) * side).normalize_or_zero();
-        let is_off = spot.gap.length() > 1e-5 * self.rig.size;
-        if is_off && spot.gap.normalize().dot(normal) > -0.5 {
-            spot.gap.normalize()
-        } else {
-            normal
+        if spot.gap.length() < 1e-5 * self.rig.size {
+            return facing(self.corners(spot.triangle)).normalize() * side;
         }
+        if spot.is_inside { -spot.gap.normalize() } else { spot.gap.normalize() }
     }
 
-    /// A vertex for each free node, with its maximum distance.
+    /// Each free node, with its maximum distance.
     fn reaches(&self, pattern: &Pattern) -> impl Iterator<Item = (u32, f32)> {
         let topology = pattern.solved_topology();
         let pin_of = topology.pin_places(pattern.solved_pins());
@@ -166,7 +180,7 @@ impl<'a> Fitting<'a> {
                 reaches = ways.into_iter().map(graded).collect();
             }
         }
-        let all = topology.vertex_of.iter().copied().zip(reaches).zip(pin_of);
+        let all = (0..).zip(reaches).zip(pin_of);
         all.filter(|&(_, pin)| pin == NONE).map(|(node, _)| node)
     }
 }

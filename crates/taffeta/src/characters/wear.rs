@@ -58,6 +58,13 @@ impl Wear {
         Fitting::new(&track, self)?.resolve(cloth)?.validate()
     }
 
+    /// How far points are from the wearer's body in the pose of [`fit`](Self::fit), in m; 0 inside
+    /// it. This is what [`Pin::near_body`](crate::Pin::near_body) goes by.
+    pub fn distances(&self, positions: &[[f32; 3]], wearer: &Collider) -> Result<Vec<f32>> {
+        error::points("vertex", positions, "m")?;
+        Ok(Fitting::new(&ColliderTrack::new(wearer, 0.0)?, self)?.distances(positions))
+    }
+
     pub(super) fn check(&self, cloth: &Cloth, joints: usize) -> Result<()> {
         let vertices = cloth.mesh.positions.len();
         self.skin.iter().try_for_each(|skin| skin.validate(joints, vertices))?;

@@ -2,7 +2,9 @@
 
 use super::Bind;
 use super::skin::{Tied, palette};
+use crate::mesh::Topology;
 use glam::{DAffine3, Vec3};
+use std::collections::BTreeSet;
 
 /// What keeps one free vertex near its skinned position. Lengths are in m, and may be infinite.
 pub(crate) struct Limit {
@@ -11,6 +13,23 @@ pub(crate) struct Limit {
     pub backstop: f32,
     /// Away from the body, in the frame that the vertex is bound in.
     pub outward: Vec3,
+    /// The places of the limits that share an edge with it.
+    pub neighbours: Vec<u32>,
+    /// Its shortest edge.
+    pub spacing: f32,
+}
+
+/// Tells limits, which are in the order of their nodes, of their neighbours.
+pub(super) fn link(limits: &mut [Limit], topology: &Topology) {
+    let nodes: Vec<u32> = limits.iter().map(|it| topology.node_of[it.vertex as usize]).collect();
+    for (limit, &node) in limits.iter_mut().zip(&nodes) {
+        let ring: BTreeSet<u32> = topology.ring(node).collect();
+        let edge =
+            |&other: &u32| topology.nodes[other as usize].distance(topology.nodes[node as usize]);
+        limit.spacing = ring.iter().map(edge).fold(f32::MAX, f32::min);
+        let places = ring.iter().filter_map(|other| nodes.binary_search(other).ok());
+        limit.neighbours = places.map(|place| place as u32).collect();
+    }
 }
 
 /// Its vertices are those of the mesh that is solved, which starts with the user's.

@@ -1,6 +1,7 @@
 //! The maximum distances and backstops of all worn cloth: one dispatch a tick, and one a step.
 //!
-//! A leash acts before contact does, so contact has the last word.
+//! A leash acts before contact does, so contact has the last word. Around a node that contact
+//! holds past its limit, the leashes give way, or the cloth would be torn between the two.
 
 use super::{FabricSolver, layout};
 use crate::ClothId;
@@ -26,12 +27,20 @@ shared_struct! {
         ends_odd: u32,
         /// The length of a step, in s.
         seconds: f32,
+        /// Rows of leashes. Its own fills the spare places.
+        neighbours: [u32; 8],
+        /// How much less it gives than they do, in m.
+        fade: f32,
+        spare: u32,
+        spares: [u32; 2],
     }
 }
 
 /// Where a leash is tied as a tick goes on. Only the shaders touch it.
-const STAKE: &str = "struct Stake { position: vec3i, velocity: vec3f, outward: vec3f }\n";
-const STAKE_BYTES: u64 = 48;
+const STAKE: &str = "struct Stake { position: vec3i, velocity: vec3f, outward: vec3f, side: u32, gives: array<f32, 2> }\n";
+const STAKE_BYTES: u64 = 64;
+/// In edges: how much further past its limit a node may be than its neighbour.
+const STEEPEST_DENT: f32 = 0.4;
 /// In m, for no limit: shaders need not handle infinity.
 const ENDLESS: f32 = 1e30;
 
@@ -54,7 +63,8 @@ impl Leashes {
         let (mut rows, mut first_bind) = (Vec::new(), 0);
         for (cloth, worn) in cloths {
             let piece = fabric.piece(cloth);
-            rows.extend(worn.limits.iter().filter_map(|limit| {
+            let first_row = rows.len() as u32;
+            rows.extend((0..).zip(&worn.limits).filter_map(|(own, limit)| {
                 let node = piece.first_node + fabric.node_of(cloth, limit.vertex)?;
                 let tied = &worn.vertices[limit.vertex as usize];
                 let SkinVertex { binds, shares, position, .. } =
@@ -70,6 +80,11 @@ impl Leashes {
                     quantum: piece.quantum,
                     ends_odd: piece.ends_odd,
                     seconds,
+                    neighbours: std::array::from_fn(|at| {
+                        first_row + limit.neighbours.get(at).unwrap_or(&own)
+                    }),
+                    fade: STEEPEST_DENT * limit.spacing,
+                    ..Leash::default()
                 })
             }));
             first_bind += worn.binds.len() as u32;

@@ -31,15 +31,21 @@ fn leash_aim(@builtin(global_invocation_id) id: vec3u) {
 
 // Takes a node back by `excess` against a direction, and stops it going on. Like a tether, it adds
 // no speed of its own.
-fn held(was: Node, away: vec3f, excess: f32, stake: Stake, leash: Leash) -> Node {
+fn held(was: Node, away: vec3f, excess: f32, pace: vec3f, leash: Leash) -> Node {
     var node = was;
     if excess > 0.0 {
-        let leaving = max(dot(node.velocity - stake.velocity, away), 0.0);
+        let leaving = max(dot(node.velocity - pace, away), 0.0);
         let back = min(excess, (2.0 * leaving + REELING) * leash.seconds);
         node.position -= vec3i(round(away * (back / leash.quantum)));
         node.velocity -= away * leaving;
     }
     return node;
+}
+
+// How far a node is past its backstop, and past its reach.
+fn excesses(node: Node, stake: Stake, leash: Leash) -> vec2f {
+    let span = vec3f(node.position - stake.position) * leash.quantum;
+    return vec2f(-dot(span, stake.outward) - leash.backstop, length(span) - leash.reach);
 }
 
 // After a step of the fabric, and before contact corrects that.
@@ -51,16 +57,25 @@ fn leash_hold(@builtin(global_invocation_id) id: vec3u) {
     let leash = leashes[id.x];
     var stake = stakes[id.x];
     stake.position += vec3i(round(stake.velocity * (leash.seconds / leash.quantum)));
-    stakes[id.x].position = stake.position;
+    // A step reads the gives of one side and writes the other's, so their order does not matter.
+    var give = 0.0;
+    for (var at = 0u; at < 8u; at++) {
+        give = max(give, stakes[leashes[id.x].neighbours[at]].gives[stake.side] - leash.fade);
+    }
 
     var node = nodes[leash.node];
     if leash.ends_odd == 1u {
         node = odd_nodes[leash.node];
     }
-    let sunk = -dot(vec3f(node.position - stake.position), stake.outward) * leash.quantum;
-    node = held(node, -stake.outward, sunk - leash.backstop, stake, leash);
-    let span = vec3f(node.position - stake.position) * leash.quantum;
-    node = held(node, span / (length(span) + 1e-20), length(span) - leash.reach, stake, leash);
+    node = held(node, -stake.outward, excesses(node, stake, leash).x - give, stake.velocity, leash);
+    let span = vec3f(node.position - stake.position);
+    let away = span / (length(span) + 1e-20);
+    node = held(node, away, excesses(node, stake, leash).y - give, stake.velocity, leash);
+
+    let left = excesses(node, stake, leash);
+    stakes[id.x].gives[1u - stake.side] = max(give, max(left.x, left.y));
+    stakes[id.x].side = 1u - stake.side;
+    stakes[id.x].position = stake.position;
     if leash.ends_odd == 1u {
         odd_nodes[leash.node] = node;
     } else {

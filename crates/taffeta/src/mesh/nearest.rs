@@ -25,6 +25,23 @@ impl<'a> Nearest<'a> {
         let triangle = self.tree.nearest(point.as_dvec3(), gap);
         (triangle as usize, weights(triangle))
     }
+
+    /// Whether the surface winds around a point, along all but one of six rays that are `reach`
+    /// long. So it may have overlapping shells, and a hole.
+    pub fn encloses(&self, point: Vec3, reach: f32) -> bool {
+        let winds = |way: &Vec3| {
+            let (ray, mut turns) = ([point, point + reach * way].map(Vec3::as_dvec3), 0.0);
+            self.tree.near(ray.into_iter(), &mut |triangle| {
+                let corners = self.topology.corners(triangle as usize).map(Vec3::as_dvec3);
+                if geometry::is_pierced(corners, ray) {
+                    turns += geometry::facing(corners).dot(way.as_dvec3()).signum();
+                }
+            });
+            turns != 0.0
+        };
+        let ways = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        ways.filter(|way| !winds(way)).nth(1).is_none()
+    }
 }
 
 #[test]

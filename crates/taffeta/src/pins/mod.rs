@@ -58,8 +58,8 @@ impl Pin {
         Self::of(Selection::Inside([min, max]))
     }
 
-    /// Holds the vertices of worn cloth that lie within this distance of the body, in m, in the
-    /// pose that the cloth [fits](crate::Wear::fit).
+    /// Holds the vertices of worn cloth that lie in the body or within this distance of it, in m, in
+    /// the pose that the cloth [fits](crate::Wear::fit).
     pub fn near_body(distance: f32) -> Self {
         Self::of(Selection::NearBody(distance))
     }

@@ -86,4 +86,7 @@ fn contact_has_the_last_word_over_a_maximum_distance() {
         assert_eq!(dressed.crossings(), 0, "after {tick} ticks");
     }
     assert!(furthest > 0.08, "the legs pushed it only {furthest} m");
+    assert_eq!(troubles(&mut dressed.world), []);
+    dressed.world.play(dressed.figure, None, true, 0.0).unwrap();
+    assert_within(&dressed.after(24), &skirt().mesh.positions, 0.0101, "once they have gone");
 }

@@ -126,3 +126,11 @@ fn a_character_at_a_hundredth_and_a_hundred_times_its_size_runs_and_gets_a_hint(
         assert!(hints.clone().all(|warning| warning.to_string().contains(hint)), "{warnings:?}");
     }
 }
+
+#[test]
+fn what_is_in_the_body_is_at_no_distance_from_it_even_where_its_shells_overlap() {
+    let points = [[0.0, 1.2, 0.01], [0.075, 0.94, 0.01], [0.0, 1.7, 0.01], [0.0, 0.91, 0.001]];
+    let distances = Wear::default().distances(&points, &Collider::character(figure(RUN))).unwrap();
+    let error = distances.iter().zip([0.0, 0.0, 0.2, 0.01]).map(|(got, exact)| (got - exact).abs());
+    assert!(error.fold(0.0, f32::max) < 1e-6, "{distances:?}");
+}
