@@ -75,7 +75,7 @@ pub enum ErrorKind {
         /// How many there may be.
         limit: u64,
     },
-    /// A mesh file that the scene names was refused.
+    /// A model that the scene names, or a file that a model refers to, was refused.
     #[error("{0}")]
     Mesh(Error),
     /// The engine refused what the scene describes.

@@ -22,8 +22,8 @@ pub(crate) const FACE_CORNERS: Limit = Limit::new(4096, "corners in a face");
 pub(crate) const LOOSE_CORNERS: Limit =
     Limit::new(6 * MOST_VERTICES, "corners of points and lines");
 pub(crate) const PARTS: Limit = Limit::new(1 << 20, "named parts");
-pub(crate) const NAME_STATEMENTS: Limit =
-    Limit::new(4 * MOST_VERTICES, "`o`, `g` and `usemtl` lines");
+pub(crate) const NAMINGS: Limit =
+    Limit::new(2 * MOST_VERTICES, "uses of object, group and material names");
 pub(crate) const MTL_FILE: Limit = Limit::new(16 << 20, "bytes in an MTL file");
 pub(crate) const TEXTURE_FILE: Limit = Limit::new(Texture::MAX_BYTES as u64, "bytes in a texture");
 pub(crate) const REFERENCED_BYTES: Limit =

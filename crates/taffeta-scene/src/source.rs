@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
 use taffeta::Mesh;
 
 use crate::Model;
@@ -57,9 +56,7 @@ pub(crate) fn read(path: &Path, limit: &Limit) -> Result<Vec<u8>> {
 
 pub(crate) fn decode<'a>(bytes: &'a [u8], limit: &Limit) -> Result<Cow<'a, str>> {
     limit.check(bytes.len())?;
-    // A byte-order mark overrides either encoding. Older Windows programs write their own.
-    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    Ok(encoding.decode(bytes).0)
+    Ok(encoding_rs::UTF_8.decode(bytes).0)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -23,8 +23,10 @@ fn about_unit(size: f64) -> Option<String> {
             format!("it is {size:.4} m across; scale = {scale} makes it {:.2} m", size * scale);
         return Some(sizes);
     }
-    let units = [Unit::Centimetres, Unit::Millimetres, Unit::Decimetres, Unit::Inches];
-    let fitting = units.into_iter().filter(|unit| USUAL_SIZES.contains(&(size * unit.metres())));
+    let fits = |unit: &Unit| USUAL_SIZES.contains(&(size * unit.metres()));
+    let metric = [Unit::Decimetres, Unit::Centimetres, Unit::Millimetres].into_iter().filter(fits);
+    // Inches are rare, so they are offered only where they make something large of it.
+    let fitting = metric.chain(Some(Unit::Inches).filter(|unit| fits(unit) && size > 25.0));
     let choices: Vec<_> = fitting
         .map(|unit| format!(r#"unit = "{unit}" makes it {:.2} m"#, size * unit.metres()))
         .collect();

@@ -1,5 +1,7 @@
 //! `inspect` and `scenes`.
 
+use serde_json::json;
+
 use crate::{Folder, PANEL};
 
 #[test]
@@ -59,4 +61,52 @@ fn a_closed_pipe_is_no_failure() {
     let folder = Folder::new();
     let output = folder.command("scenes").stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn a_model_lists_its_parts_materials_joints_and_clips() {
+    let folder = Folder::new();
+    let sleeve = include_bytes!("../../../taffeta-scene/tests/fixtures/models/sleeve-draco.glb");
+    std::fs::write(folder.path("sleeve.glb"), sleeve).unwrap();
+    let model = folder.json("inspect sleeve.glb");
+    assert_eq!(model["named_parts"], json!([{"name": "sleeve", "vertices": 45, "triangles": 64}]));
+    assert_eq!(
+        model["materials"],
+        json!([{"name": "knit", "triangles": 64, "color": null, "texture": [2, 1]}])
+    );
+    assert_eq!(model["joints"], json!(["elbow", "shoulder"]));
+    assert_eq!(model["clips"], json!([{"name": "raise", "seconds": 1.0}]));
+    assert_eq!((&model["parts"], &model["hints"]), (&json!(1), &json!([])));
+    let text = folder.run("inspect sleeve.glb");
+    for phrase in ["sleeve  45 vertices", "knit", "elbow, shoulder", "raise  1.00 s"] {
+        assert!(text.contains(phrase), "{text}");
+    }
+}
+
+#[test]
+fn a_wrong_unit_or_up_axis_is_hinted_at() {
+    let cases: [([f32; 6], &[&str]); 8] = [
+        ([-0.5, 0.0, -0.2, 0.5, 1.7, 0.2], &[]),
+        ([-0.5, -0.1, -0.5, 0.5, 0.1, 0.5], &[]),
+        ([-0.5, 0.0, 0.0, 0.5, 0.0, 2.0], &[]),
+        ([-4.9, -8.2, -0.9, 4.9, 7.9, 3.0], &[r#"unit = "dm" makes it 1.61 m"#]),
+        ([-0.005, 0.0, -0.002, 0.005, 0.017, 0.002], &["scale = 100 makes it 1.70 m"]),
+        ([-0.49, -0.3, -0.82, 0.49, 0.09, 0.79], &[r#"up = "z""#]),
+        ([-30.0, -30.0, 60.0, 30.0, 30.0, 110.0], &[r#"unit = "cm""#, r#"up = "z""#]),
+        ([0.0, 0.0, 0.0, 500.0, 1700.0, 0.0], &[r#"unit = "mm""#]),
+    ];
+    for ([x, y, z, right, top, front], phrases) in cases {
+        let obj = format!("v {x} {y} {z}\nv {right} {y} {z}\nv {right} {top} {front}\nf 1 2 3");
+        let hints = Folder::new().with("a.obj", &obj).json("inspect a.obj")["hints"].take();
+        let hints: Vec<String> = serde_json::from_value(hints).unwrap();
+        assert_eq!(hints.len(), phrases.len(), "{obj}: {hints:?}");
+        assert!(hints.iter().zip(phrases).all(|(hint, phrase)| hint.contains(phrase)), "{hints:?}");
+    }
+}
+
+#[test]
+fn a_missing_library_is_reported_and_a_name_cannot_steer_the_terminal() {
+    let folder = Folder::new().with("a.obj", &format!("mtllib gone.mtl\no \u{1b}[2Jcape\n{PANEL}"));
+    let text = folder.run("inspect a.obj");
+    assert!(text.contains("gone.mtl") && text.contains("?[2Jcape"), "{text}");
 }

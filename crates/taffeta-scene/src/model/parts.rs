@@ -30,6 +30,7 @@ pub(super) struct Span {
 pub(super) struct PartList {
     parts: Vec<Part>,
     places: HashMap<String, usize>,
+    spans: usize,
 }
 
 impl Part {
@@ -64,6 +65,8 @@ impl PartList {
         if name.is_empty() || span.is_empty() {
             return Ok(());
         }
+        self.spans += 1;
+        limits::NAMINGS.check(self.spans)?;
         if !self.places.contains_key(name) {
             limits::PARTS.check(self.parts.len() + 1)?;
             self.places.insert(name.into(), self.parts.len());

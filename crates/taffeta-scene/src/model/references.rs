@@ -1,6 +1,7 @@
 //! Gets what a model refers to, from local files and data URIs only.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -15,11 +16,15 @@ use crate::limits::{self, Limit};
 
 const MOST_WARNINGS: usize = 20;
 
+type Contents = Arc<[u8]>;
+
 /// Reads each file once, and remembers what was read and what was left out.
 pub(super) struct References {
     /// `None` for a model that came without its folder.
     folder: Option<PathBuf>,
-    contents: HashMap<PathBuf, Arc<[u8]>>,
+    contents: HashMap<PathBuf, Contents>,
+    /// By the address of their bytes, which are held so that it stays theirs.
+    textures: HashMap<*const u8, (Contents, Option<Texture>)>,
     bytes_read: u64,
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
@@ -27,8 +32,8 @@ pub(super) struct References {
 
 impl References {
     pub fn new(folder: Option<&Path>) -> Self {
-        let (contents, files, warnings) = Default::default();
-        Self { folder: folder.map(Into::into), contents, bytes_read: 0, files, warnings }
+        let (contents, textures, files, warnings) = Default::default();
+        Self { folder: folder.map(Into::into), contents, textures, bytes_read: 0, files, warnings }
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
@@ -39,15 +44,20 @@ impl References {
     }
 
     /// A texture is only decoration, so one that cannot be had is a warning.
-    pub fn texture(&mut self, name: &str, bytes: Result<Arc<[u8]>>) -> Option<Texture> {
-        let texture = bytes.and_then(|bytes| Ok(Texture::new(bytes)?));
-        let leave_out =
-            |error| self.warn(format!("texture `{}` is left out: {error}", excerpt(name)));
-        texture.map_err(leave_out).ok()
+    pub fn texture(&mut self, name: &str, bytes: Result<Contents>) -> Option<Texture> {
+        let texture = bytes.and_then(|bytes| match self.textures.entry(bytes.as_ptr()) {
+            Entry::Occupied(known) => Ok(known.get().1.clone()),
+            Entry::Vacant(room) => {
+                let (_, slot) = room.insert((bytes.clone(), None));
+                *slot = Some(Texture::new(bytes).map_err(|error| of_file(name, error))?);
+                Ok(slot.clone())
+            }
+        });
+        texture.map_err(|error| self.warn(format!("a texture is left out: {error}"))).ok()?
     }
 
     /// The bytes behind a data URI or a path, which may be percent-encoded.
-    pub fn read(&mut self, reference: &str, limit: &Limit) -> Result<Arc<[u8]>> {
+    pub fn read(&mut self, reference: &str, limit: &Limit) -> Result<Contents> {
         if scheme(reference).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data")) {
             let decoded = DataUrl::process(reference).ok().and_then(|uri| uri.decode_to_vec().ok());
             let (bytes, _) = decoded.ok_or_else(|| Error::syntax("the data URI is damaged"))?;
@@ -57,10 +67,7 @@ impl References {
         if let Some(bytes) = self.contents.get(&path) {
             return Ok(bytes.clone());
         }
-        let bytes = self.read_file(&path, limit).map_err(|error| match error.kind() {
-            ErrorKind::Read(cause) => unreadable(reference, cause.kind(), cause),
-            _ => error,
-        })?;
+        let bytes = self.read_file(&path, limit).map_err(|error| of_file(reference, error))?;
         self.files.push(path.clone());
         self.contents.insert(path, bytes.clone());
         Ok(bytes)
@@ -77,7 +84,10 @@ impl References {
         let Some(folder) = &self.folder else {
             let cause =
                 "the model came alone, without its folder; a GLB holds everything in one file";
-            return Err(unreadable(reference, io::ErrorKind::NotFound, cause));
+            return Err(of_file(
+                reference,
+                ErrorKind::Read(io::Error::new(io::ErrorKind::NotFound, cause)),
+            ));
         };
         let as_written = reference.replace('\\', "/");
         // Exporters write paths of their own machine, and the file then travels beside the model.
@@ -90,7 +100,7 @@ impl References {
             .clone())
     }
 
-    fn read_file(&mut self, path: &Path, limit: &Limit) -> Result<Arc<[u8]>> {
+    fn read_file(&mut self, path: &Path, limit: &Limit) -> Result<Contents> {
         // Even opening a pipe or a device can block.
         let facts = fs::metadata(path).map_err(ErrorKind::Read)?;
         if !facts.is_file() {
@@ -106,8 +116,8 @@ impl References {
     }
 }
 
-fn unreadable(reference: &str, kind: io::ErrorKind, cause: impl std::fmt::Display) -> Error {
-    ErrorKind::Read(io::Error::new(kind, format!("`{}`: {cause}", excerpt(reference)))).into()
+fn of_file(reference: &str, error: impl Into<Error>) -> Error {
+    ErrorKind::Mesh(error.into().in_file(excerpt(reference))).into()
 }
 
 /// A single letter is a Windows drive.

@@ -70,7 +70,7 @@ const KEYS: &[&str] = &[
 ];
 
 #[derive(Clone, Debug)]
-enum Damage {
+pub enum Damage {
     SetByte(Index, u8),
     Cut(Index, usize),
     Truncate(Index),
@@ -78,7 +78,7 @@ enum Damage {
     ReplaceNumber(Index, &'static str),
 }
 
-fn damages() -> impl Strategy<Value = Vec<Damage>> {
+pub fn damages() -> impl Strategy<Value = Vec<Damage>> {
     let place = any::<Index>;
     let damage = prop_oneof![
         1 => (place(), any::<u8>()).prop_map(|(at, byte)| Damage::SetByte(at, byte)),
@@ -90,7 +90,7 @@ fn damages() -> impl Strategy<Value = Vec<Damage>> {
     prop::collection::vec(damage, 1..4)
 }
 
-fn damaged(text: &str, damages: &[Damage]) -> Vec<u8> {
+pub fn damaged(text: &str, damages: &[Damage]) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     for damage in damages {
         let size = bytes.len();
@@ -128,13 +128,14 @@ fn assert_sound(outcome: Result<Scene, Error>, file: &str) {
     }
 }
 
+/// `PROPTEST_CASES` asks for more cases.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 3000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn a_damaged_scene_file(

@@ -7,6 +7,7 @@ mod contact;
 mod corpus;
 mod damage;
 mod format;
+mod models;
 mod obj;
 mod overrides;
 mod refusals;

@@ -6,11 +6,14 @@
 
 use std::cmp::Reverse;
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 use taffeta::{Bind, Joint, Transform};
 
 use super::nodes::{Tree, columns};
 use super::skins::{Binds, inverse_of};
+
+/// The sine of 60°. A frame that is turned further than this is no guide.
+const MOST_LEAN: f64 = 0.87;
 
 /// Puts the joints at rest in the bind pose, and returns their matrices. `None` if they stand so.
 pub(super) fn assume(joints: &mut [Joint], tree: &Tree, binds: &Binds) -> Option<Vec<DAffine3>> {
@@ -59,24 +62,36 @@ fn frame(binds: &[&Bind], tree: &Tree, mesh_node: usize) -> DAffine3 {
     }
     // Exporters use one of these. A pose may turn and move the top joint, but hardly scales it.
     let armature = tree.parents[binds[0].joint as usize].map(|parent| tree.globals[parent]);
-    let usual = [Some(DAffine3::IDENTITY), Some(tree.globals[mesh_node]), armature];
-    let scale = top.matrix3.determinant();
-    let fitting = usual
-        .into_iter()
-        .flatten()
-        .filter(|it| (it.matrix3.determinant() / scale - 1.0).abs() < 0.01);
-    let turn = |frame: &DAffine3| largest(&(frame.matrix3 - top.matrix3).to_cols_array());
-    fitting.min_by(|a, b| turn(a).total_cmp(&turn(b))).unwrap_or(top)
+    let usual =
+        [Some(DAffine3::IDENTITY), Some(tree.globals[mesh_node]), armature].into_iter().flatten();
+    let growth =
+        |frame: &DAffine3| (top.matrix3.determinant() / frame.matrix3.determinant()).cbrt();
+    let turn = |frame: &DAffine3| {
+        largest(frame.matrix3 * growth(frame) - top.matrix3) / largest(top.matrix3)
+    };
+    let least_turned = |a: &DAffine3, b: &DAffine3| turn(a).total_cmp(&turn(b));
+    if let Some(frame) =
+        usual.clone().filter(|it| (growth(it) - 1.0).abs() < 0.003).min_by(least_turned)
+    {
+        return frame;
+    }
+    // Quantizing scales and shifts the frame. The figure is then set upright around its top joint.
+    let upright = usual.filter(|frame| turn(frame) < MOST_LEAN).min_by(least_turned);
+    upright.map_or(top, |frame| {
+        let (matrix3, joint) =
+            (frame.matrix3 * growth(&frame), inverse_of(binds[0]).inverse().translation);
+        DAffine3 { matrix3, translation: top.transform_point3(joint) - matrix3 * joint }
+    })
 }
 
 /// Within the rounding of an exporter.
 fn is_near(a: DAffine3, b: DAffine3) -> bool {
     const TOLERANCE: f64 = 1e-4;
-    let (scale, reach) = (largest(&a.matrix3.to_cols_array()), a.translation.length());
+    let (scale, reach) = (largest(a.matrix3), a.translation.length());
     a.matrix3.abs_diff_eq(b.matrix3, TOLERANCE * scale)
         && a.translation.abs_diff_eq(b.translation, TOLERANCE * reach.max(1.0))
 }
 
-fn largest(numbers: &[f64]) -> f64 {
-    numbers.iter().fold(0.0, |most, number| number.abs().max(most))
+fn largest(matrix: DMat3) -> f64 {
+    matrix.to_cols_array().iter().fold(0.0, |most, number| number.abs().max(most))
 }

@@ -25,6 +25,9 @@ const READ_EXTENSIONS: &[&str] = &[
 const SHADING: &[&str] =
     &["_materials_", "_texture_", "_lights_", "_techniques_", "_animation_pointer"];
 
+/// In bytes. Every copy of a mesh bears its name.
+const LONGEST_NAME: usize = 1024;
+
 /// The JSON, and a GLB's binary chunk.
 pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") {
@@ -71,11 +74,14 @@ fn split(bytes: &[u8]) -> Result<Glb<'_>> {
     Glb::from_slice(whole).map_err(|error| Error::syntax(format!("the GLB is damaged: {error}")))
 }
 
-/// Drops what applications keep for themselves, and lets `3.0` stand for an index.
+/// Drops what applications keep for themselves, cuts names short, and lets `3.0` stand for an index.
 fn tidy(value: &mut Value) {
     match value {
         Value::Object(members) => {
             members.retain(|key, member| key != "extras" && !member.is_null());
+            if let Some(Value::String(name)) = members.get_mut("name") {
+                name.truncate(name.floor_char_boundary(LONGEST_NAME));
+            }
             members.values_mut().for_each(tidy);
         }
         Value::Array(items) => items.iter_mut().for_each(tidy),

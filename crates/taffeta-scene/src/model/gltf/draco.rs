@@ -24,9 +24,9 @@ pub(super) struct Stream {
     attributes: BTreeMap<Checked<Semantic>, u32>,
 }
 
-pub(super) struct Unpacked {
+pub(super) struct Unpacked<'a> {
     mesh: draco_core::Mesh,
-    attributes: BTreeMap<Checked<Semantic>, u32>,
+    attributes: &'a BTreeMap<Checked<Semantic>, u32>,
 }
 
 impl Stream {
@@ -37,11 +37,11 @@ impl Stream {
 
     /// `triangles` is the count that the JSON claims. The stream may hold no more.
     pub fn unpack(
-        self,
+        &self,
         buffers: &mut Buffers,
         vertices: usize,
         triangles: usize,
-    ) -> Result<Unpacked> {
+    ) -> Result<Unpacked<'_>> {
         // Draco splits vertices at seams, which not every exporter counts.
         let bytes = vertices.max(triangles) * BYTES_OF_A_VERTEX;
         let limits = DecodeLimits::default()
@@ -49,6 +49,7 @@ impl Stream {
             .with_max_points(3 * triangles as u64)
             .with_max_decoded_bytes(bytes as u64);
         let packed = buffers.view(self.buffer_view)?;
+        buffers.spend(packed.get().len())?;
         let mut mesh = draco_core::Mesh::new();
         let mut stream = DecoderBuffer::new(packed.get()).with_limits(limits);
         MeshDecoder::new().decode(&mut stream, &mut mesh).map_err(|cause| {
@@ -59,11 +60,11 @@ impl Stream {
                 "the Draco stream claims more vertices than its faces have",
             ));
         }
-        Ok(Unpacked { mesh, attributes: self.attributes })
+        Ok(Unpacked { mesh, attributes: &self.attributes })
     }
 }
 
-impl Unpacked {
+impl Unpacked<'_> {
     pub fn triangles(&self) -> Vec<[u32; 3]> {
         self.mesh.faces().iter().map(|face| face.map(|point| point.0)).collect()
     }

@@ -19,6 +19,16 @@ const MOST_SETS: u32 = 8;
 /// A lost share of a vertex's weight that is worth a warning.
 const NOTABLE_SHARE: f32 = 0.01;
 
+/// A primitive that is a surface.
+pub(super) struct Piece<'a> {
+    pub primitive: &'a Primitive,
+    /// Its vertices and triangles, as claimed.
+    pub size: [usize; 2],
+    pub stream: Option<draco::Stream>,
+    /// The earlier piece whose vertices it uses. Some exporters give a mesh one list of them.
+    pub shares_with: Option<usize>,
+}
+
 #[derive(Default)]
 pub(super) struct Shape {
     pub positions: Vec<[f32; 3]>,
@@ -49,15 +59,10 @@ fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>
     primitive.attributes.get(&Valid(semantic)).copied()
 }
 
-/// `size` is the claimed one, and `morph` has a weight for each morph target.
-pub(super) fn read(
-    buffers: &mut Buffers,
-    primitive: &Primitive,
-    size: [usize; 2],
-    morph: &[f32],
-) -> Result<Shape> {
-    let stream = draco::Stream::of(primitive)?;
-    let unpacked = stream.map(|stream| stream.unpack(buffers, size[0], size[1])).transpose()?;
+/// `morph` has a weight for each morph target.
+pub(super) fn read(buffers: &mut Buffers, piece: &Piece, morph: &[f32]) -> Result<Shape> {
+    let &Piece { primitive, size: [vertices, triangles], ref stream, .. } = piece;
+    let unpacked = stream.as_ref().map(|it| it.unpack(buffers, vertices, triangles)).transpose()?;
     let mut reader = Reader { buffers, primitive, unpacked, count: None };
     let mut positions = reader.elements(Semantic::Positions)?.unwrap_or_default();
     reader.count = Some(positions.len());
@@ -74,19 +79,15 @@ pub(super) fn read(
 }
 
 /// For a primitive whose vertices are read already.
-pub(super) fn read_triangles(
-    buffers: &mut Buffers,
-    primitive: &Primitive,
-    size: [usize; 2],
-) -> Result<Shape> {
-    let mut reader = Reader { buffers, primitive, unpacked: None, count: None };
-    Ok(Shape { triangles: reader.triangles(size[0])?, ..Shape::default() })
+pub(super) fn read_triangles(buffers: &mut Buffers, piece: &Piece) -> Result<Shape> {
+    let mut reader = Reader { buffers, primitive: piece.primitive, unpacked: None, count: None };
+    Ok(Shape { triangles: reader.triangles(piece.size[0])?, ..Shape::default() })
 }
 
 struct Reader<'a, 'b> {
     buffers: &'a mut Buffers<'b>,
     primitive: &'a Primitive,
-    unpacked: Option<draco::Unpacked>,
+    unpacked: Option<draco::Unpacked<'a>>,
     /// Of the vertices, once their positions are read.
     count: Option<usize>,
 }
@@ -118,6 +119,7 @@ impl Reader<'_, '_> {
     }
 
     fn morph(&mut self, positions: &mut [[f32; 3]], weights: &[f32]) -> Result<()> {
+        self.buffers.spend(size_of_val(weights))?;
         for (target, &weight) in self.primitive.targets.iter().flatten().zip(weights) {
             let Some(index) = target.positions.filter(|_| weight != 0.0) else { continue };
             let shifts = self.buffers.numbers(index, 3..=3, self.count)?;

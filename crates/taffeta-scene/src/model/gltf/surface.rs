@@ -1,9 +1,9 @@
 //! Joins the meshes of a glTF's nodes into one.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use gltf::json::mesh::Primitive;
 use gltf::json::{Mesh, Node, Root};
 use taffeta::Weights;
 
@@ -12,7 +12,7 @@ use super::document::item;
 use super::draco;
 use super::materials::{Materials, texture_frame};
 use super::nodes::Tree;
-use super::primitives::{self, Shape, claimed_size};
+use super::primitives::{self, Piece, Shape, claimed_size};
 use super::skins::{self, Binds, Instances};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -30,15 +30,6 @@ pub(super) struct Surface {
     pub materials: Materials,
     pub paint_of: Vec<u32>,
     pub binds: Binds,
-}
-
-/// A primitive that is a surface.
-struct Piece<'a> {
-    primitive: &'a Primitive,
-    /// Its vertices and triangles, as claimed.
-    size: [usize; 2],
-    /// The earlier piece whose vertices it uses. Some exporters give a mesh one list of them.
-    shares_with: Option<usize>,
 }
 
 /// The pieces of each mesh that is shown.
@@ -82,8 +73,8 @@ impl Surface {
         let mut shapes: Vec<Shape> = Vec::new();
         for piece in pieces {
             shapes.push(match piece.shares_with {
-                Some(_) => primitives::read_triangles(buffers, piece.primitive, piece.size)?,
-                None => primitives::read(buffers, piece.primitive, piece.size, morph)?,
+                Some(_) => primitives::read_triangles(buffers, piece)?,
+                None => primitives::read(buffers, piece, morph)?,
             });
         }
         let skin = node.skin.map(|skin| self.binds.of_skin(skin, index, buffers)).transpose()?;
@@ -175,13 +166,17 @@ fn survey<'a>(root: &'a Root, tree: &Tree) -> Result<Pieces<'a>> {
             Instances::of(node).and_then(|instances| instances.count(root)).map_err(blame)?;
         count += copies.max(1).saturating_mul(source.primitives.len()).min(usize::MAX / 2);
         limits::PRIMITIVES.check(count)?;
-        let pieces = pieces(root, source).map_err(|error| error.about("meshes", mesh))?;
-        for Piece { size, shares_with, .. } in &pieces {
+        let pieces = match all.entry(mesh.value()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(room) => {
+                room.insert(pieces(root, source).map_err(|error| error.about("meshes", mesh))?)
+            }
+        };
+        for Piece { size, shares_with, .. } in pieces {
             let own = if shares_with.is_some() { 0 } else { size[0] };
             vertices = vertices.saturating_add(own.saturating_mul(copies.max(1)));
             triangles = triangles.saturating_add(size[1].saturating_mul(copies.max(1)));
         }
-        all.insert(mesh.value(), pieces);
     }
     limits::MODEL_VERTICES.check(vertices)?;
     limits::MODEL_TRIANGLES.check(triangles)?;
@@ -198,9 +193,14 @@ fn pieces<'a>(root: &Root, mesh: &'a Mesh) -> Result<Vec<Piece<'a>>> {
         let vertices =
             (&primitive.attributes, targets, set, frame.to_cols_array().map(f32::to_bits));
         // A Draco stream brings its own vertices.
-        let is_plain = draco::Stream::of(primitive)?.is_none();
-        let first = is_plain.then(|| *firsts.entry(vertices).or_insert(pieces.len()));
-        pieces.push(Piece { primitive, size, shares_with: first.filter(|&at| at < pieces.len()) });
+        let stream = draco::Stream::of(primitive)?;
+        let first = stream.is_none().then(|| *firsts.entry(vertices).or_insert(pieces.len()));
+        pieces.push(Piece {
+            primitive,
+            size,
+            stream,
+            shares_with: first.filter(|&at| at < pieces.len()),
+        });
     }
     Ok(pieces)
 }

@@ -35,7 +35,7 @@ pub(super) fn paints(
     for file in libraries.iter().flat_map(|line| file_names(line)).filter(|file| seen.insert(*file))
     {
         if let Err(error) = read(file, &mut entries, references) {
-            references.warn(format!("the materials of `{}` are left out: {error}", excerpt(file)));
+            references.warn(format!("materials are left out: {error}"));
             has_all = false;
         }
     }
@@ -70,7 +70,12 @@ fn read(
     entries: &mut HashMap<&str, Option<Entry>>,
     references: &mut References,
 ) -> Result<()> {
+    let files_before = references.files.len();
     let bytes = references.read(file, &limits::MTL_FILE)?;
+    // Many spellings lead to one file.
+    if references.files.len() == files_before && !file.starts_with("data:") {
+        return Ok(());
+    }
     let folder = file.rfind(['/', '\\']).map_or("", |slash| &file[..=slash]);
     let mut name = String::new();
     statements::each(&source::decode(&bytes, &limits::MTL_FILE)?, |_, keyword, rest| {

@@ -12,7 +12,7 @@ pub(super) enum Kind {
 }
 
 /// How many faces and loose vertices have been read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Progress {
     pub faces: usize,
     pub loose: usize,
@@ -42,10 +42,15 @@ pub(super) struct Named {
 
 impl Names {
     pub fn begin(&mut self, kind: Kind, name: &str, now: Progress) -> Result<()> {
-        limits::NAME_STATEMENTS.check(self.runs.len() + 1)?;
-        if let Some(previous) = self.open[kind as usize].replace(self.runs.len()) {
+        if let Some(previous) = self.open[kind as usize] {
+            if self.runs[previous].start == now {
+                self.runs[previous].name = name.into();
+                return Ok(());
+            }
             self.runs[previous].end = Some(now);
         }
+        limits::NAMINGS.check(self.runs.len() + 1)?;
+        self.open[kind as usize] = Some(self.runs.len());
         self.runs.push(Run { kind, name: name.into(), start: now, end: None });
         Ok(())
     }
