@@ -39,14 +39,23 @@ pub(crate) fn nearest_on_edge(corners: Triangle, corner: usize, point: DVec3) ->
 }
 
 /// The corners' weights at its nearest point.
-pub(crate) fn nearest(corners: Triangle, point: DVec3) -> DVec3 {
-    let inside = weights_at(corners, point);
-    if inside.cmpge(DVec3::ZERO).all() {
-        return inside;
+pub(crate) fn nearest([a, b, c]: Triangle, point: DVec3) -> DVec3 {
+    let (first, second, arm) = (b - a, c - a, point - a);
+    let (ff, fs, ss) = (first.dot(first), first.dot(second), second.dot(second));
+    let (pf, ps) = (arm.dot(first), arm.dot(second));
+    let (y, z, whole) = (ss * pf - fs * ps, ff * ps - fs * pf, ff * ss - fs * fs);
+    let weights = |y: f64, z: f64| DVec3::new(1.0 - y - z, y, z);
+    if y >= 0.0 && z >= 0.0 && y + z < whole {
+        return weights(y / whole, z / whole).max(DVec3::ZERO);
     }
-    let gap = |weights: DVec3| blend(corners, weights).distance_squared(point);
-    let [a, b, c] = [0, 1, 2].map(|corner| nearest_on_edge(corners, corner, point));
-    [b, c].into_iter().fold(a, |best, other| if gap(other) < gap(best) { other } else { best })
+    // Outside, it is on the edge whose own nearest point has the least squared distance.
+    let share = |along: f64, squared: f64| (along / squared.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let far = share(ps - pf + ff - fs, ff + ss - 2.0 * fs);
+    let gap =
+        |at: DVec3| at.y * (at.y * ff + 2.0 * (at.z * fs - pf)) + at.z * (at.z * ss - 2.0 * ps);
+    let nearer = |one: DVec3, other: DVec3| if gap(other) < gap(one) { other } else { one };
+    let sides = nearer(weights(share(pf, ff), 0.0), weights(0.0, share(ps, ss)));
+    nearer(sides, DVec3::new(0.0, 1.0 - far, far))
 }
 
 /// Whether a segment passes through it. One that lies in its plane does not.
@@ -59,4 +68,17 @@ pub(crate) fn is_pierced(corners @ [a, b, c]: Triangle, [from, to]: [DVec3; 2]) 
         return false;
     }
     weights_at(corners, from.lerp(to, start / (start - end))).cmpge(DVec3::ZERO).all()
+}
+
+#[test]
+fn no_point_of_a_triangle_is_nearer_than_its_nearest() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        let [a, b, c, point] = [(); 4].map(|()| DVec3::from([(); 3].map(|()| random.f64())));
+        let (corners, found) = ([a, b, c], nearest([a, b, c], point));
+        assert!(found.min_element() >= 0.0 && (found.element_sum() - 1.0).abs() < 1e-12);
+        // On a convex set it is enough that no way from there leads toward the point.
+        let foot = blend(corners, found);
+        assert!(corners.iter().all(|&corner| (corner - foot).dot(point - foot) < 1e-9));
+    }
 }

@@ -28,7 +28,7 @@ pub struct Refined {
 
 impl Mesh {
     /// The same surface, with long edges split to about `edge_length`, in m. None stays longer than
-    /// 1.5 times that, and short ones are left alone.
+    /// 1.5 times that, and short ones are left alone. More than 2²⁴ triangles are refused.
     pub fn refined(&self, edge_length: f32) -> Result<Refined> {
         self.refine(edge_length, false)
     }

@@ -13,6 +13,10 @@ use glam::DVec3;
 const PASSABLE: f64 = 0.3;
 /// The longest edge that may be made to be rid of a sliver, in units of the length that is wanted.
 const STRETCHED: f64 = 1.7;
+/// A shorter step than this, in the same units, is not worth taking.
+const SETTLED: f64 = 0.02;
+/// The cosine of the narrowest angle that may be made between two borders.
+const AJAR: f64 = 0.95;
 
 fn swapped(corners: [u32; 3], old: u32, new: u32) -> [u32; 3] {
     corners.map(|corner| if corner == old { new } else { corner })
@@ -31,7 +35,11 @@ impl Net<'_> {
         let spot = found.unwrap_or(ends[0].spot);
         // A pin is where its spot is, so it cannot wait.
         let at = if is_pinned { self.source.place(spot) } else { middle.as_vec3().as_dvec3() };
-        if at.distance(middle) > 0.2 * ends[0].length {
+        let is_taken = |other: u32| self.vertex(other).at.distance(at) < SETTLED * ends[0].length;
+        let strays = at.distance(middle) / ends[0].length;
+        if strays > CROWDED
+            || strays > SETTLED && self.ring(a).into_iter().chain(self.ring(b)).any(is_taken)
+        {
             return None;
         }
         let (new, length) = (self.vertices.len() as u32, ends[0].length);
@@ -134,9 +142,14 @@ impl Net<'_> {
         let faces = moving.iter().flat_map(|&end| &self.vertex(end).faces);
         let draft = |&face| self.draft(face, swapped(self.corners(face), gone, kept), kept, at);
         let drafts: Vec<Draft> = faces.filter(|face| !removed.contains(face)).map(draft).collect();
-        let reach = longest * self.vertex(kept).length;
-        let mut corners = drafts.iter().flat_map(|draft| draft.triangle);
-        if drafts.is_empty() || corners.any(|corner| corner.distance(at) > reach) {
+        // Edges that are still to be split may be of any length.
+        let is_unsplit = || self.reach(gone, self.vertex(gone).at) > 2.0 * LONGEST;
+        if drafts.is_empty()
+            || moving.iter().any(|&end| self.reach(end, at) > longest) && !is_unsplit()
+        {
+            return false;
+        }
+        if moving.iter().any(|&end| self.shuts_gap(end, at, [gone, kept])) {
             return false;
         }
         let passable = if mending { 1.0 } else { PASSABLE };
@@ -201,24 +214,61 @@ impl Net<'_> {
             (Freedom::Free, _) => self.middle_of_faces(vertex),
             _ => return,
         };
-        for share in [1.0, 0.4] {
-            let own = self.vertex(vertex);
-            let target = own.at.lerp(middle, share);
-            let Some(spot) = self.source.nearest(&[own.spot], target, self.track(vertex)) else {
-                return;
-            };
-            let at = self.source.place(spot);
-            if at.distance(own.at) < 0.01 * own.length {
-                return;
-            }
-            let drafts =
-                own.faces.iter().map(|&face| self.draft(face, self.corners(face), vertex, at));
-            let passable = if polishing { 1.0 } else { PASSABLE };
-            let change = Change { drafts: drafts.collect(), removed: Vec::new(), passable };
-            if self.attempt(change, Some((vertex, spot))) {
-                return;
+        let (from, passable) = (own.at, if polishing { 1.0 } else { PASSABLE });
+        let _ =
+            [1.0, 0.4].iter().any(|&share| self.shift(vertex, from.lerp(middle, share), passable));
+    }
+
+    /// Tries a short step toward and away from each neighbour, for a better worst shape.
+    pub fn nudge(&mut self, vertex: u32) {
+        if self.freedom(vertex) != Freedom::Fixed {
+            for neighbour in self.ring(vertex) {
+                let (from, to) = (self.vertex(vertex).at, self.vertex(neighbour).at);
+                let _ =
+                    [0.1, -0.1].iter().any(|&share| self.shift(vertex, from.lerp(to, share), 1.0));
             }
         }
+    }
+
+    /// Moves a vertex as near to a target as its track lets it. False if that would do harm.
+    fn shift(&mut self, vertex: u32, target: DVec3, passable: f64) -> bool {
+        let own = self.vertex(vertex);
+        let Some(spot) = self.source.nearest(&[own.spot], target, self.track(vertex)) else {
+            return false;
+        };
+        let at = self.source.place(spot);
+        if at.distance(own.at) < SETTLED * own.length {
+            return true;
+        }
+        if self.reach(vertex, at) > self.reach(vertex, own.at).max(STRETCHED)
+            || self.shuts_gap(vertex, at, [vertex; 2])
+        {
+            return false;
+        }
+        let drafts = own.faces.iter().map(|&face| self.draft(face, self.corners(face), vertex, at));
+        let change = Change { drafts: drafts.collect(), removed: Vec::new(), passable };
+        self.attempt(change, Some((vertex, spot)))
+    }
+
+    /// Whether a move would lay one border along another, as in a hole or a slit that is flattened.
+    fn shuts_gap(&self, vertex: u32, to: DVec3, merging: [u32; 2]) -> bool {
+        let ends = |vertex: u32| {
+            let firm = self.lines.at(vertex).iter().filter(|line| line.1 & FIRM != 0);
+            firm.map(|line| line.0).filter(|end| !merging.contains(end))
+        };
+        ends(vertex).any(|hinge| {
+            let way = |point: DVec3| (point - self.vertex(hinge).at).normalize_or_zero();
+            let [before, after] = [self.vertex(vertex).at, to].map(way);
+            let mut others = ends(hinge).map(|end| way(self.vertex(end).at));
+            others.any(|other| after.dot(other) > before.dot(other).max(AJAR))
+        })
+    }
+
+    /// From a point to the farthest corner of a vertex's faces, in units of the length that is wanted.
+    fn reach(&self, vertex: u32, from: DVec3) -> f64 {
+        let own = self.vertex(vertex);
+        let corners = own.faces.iter().flat_map(|&face| self.triangle(self.corners(face)));
+        corners.map(|to| to.distance_squared(from)).fold(0.0, f64::max).sqrt() / own.length
     }
 
     /// The centre of the area around a vertex, brought level with the vertex.

@@ -1,6 +1,8 @@
 //! The lines of a surface that its new edges must run along, and their corners.
 
+use super::SHORTEST;
 use crate::mesh::{CREASE, NONE, Topology};
+use std::collections::HashSet;
 
 /// Why an edge is a line, as a set of the bits below.
 pub(super) type Marks = u8;
@@ -68,26 +70,31 @@ impl Lines {
         marks
     }
 
-    /// Wrinkles that are smaller than a new triangle are no creases.
+    /// Wrinkles, whose folds end or branch within a new triangle, are no creases.
     fn drop_short_folds(&mut self, topology: &Topology, lengths: &[f64]) {
-        let mut is_seen = vec![false; self.0.len()];
-        for seed in 0..self.0.len() as u32 {
-            let (mut open, mut folds) = (vec![seed], Vec::new());
-            while let Some(node) = open.pop() {
-                if !std::mem::replace(&mut is_seen[node as usize], true) {
-                    let ends = self.at(node).iter().filter(|line| line.1 & FOLD != 0);
-                    open.extend(ends.clone().map(|line| line.0));
-                    folds.extend(ends.filter(|line| line.0 > node).map(|line| [node, line.0]));
+        let folds = |node: u32| {
+            self.at(node).iter().filter(|line| line.1 & FOLD != 0).map(move |line| [node, line.0])
+        };
+        let (mut seen, mut short) = (HashSet::new(), Vec::new());
+        for seed in (0..self.0.len() as u32).flat_map(folds) {
+            let (mut open, mut run) = (vec![seed], Vec::new());
+            while let Some([a, b]) = open.pop() {
+                if seen.insert([a.min(b), a.max(b)]) {
+                    run.push([a, b]);
+                    open.extend(
+                        [a, b].into_iter().filter(|&end| folds(end).count() == 2).flat_map(folds),
+                    );
                 }
             }
             let at = |node: u32| topology.nodes[node as usize];
-            let length: f32 = folds.iter().map(|&[a, b]| at(a).distance(at(b))).sum();
-            if f64::from(length) < lengths[seed as usize] {
-                for [a, b] in folds {
-                    let others = self.take(a, b) & !FOLD;
-                    self.mark(a, b, others);
-                }
+            let length: f32 = run.iter().map(|&[a, b]| at(a).distance(at(b))).sum();
+            if f64::from(length) < SHORTEST * lengths[seed[0] as usize] {
+                short.extend(run);
             }
+        }
+        for [a, b] in short {
+            let others = self.take(a, b) & !FOLD;
+            self.mark(a, b, others);
         }
     }
 

@@ -65,9 +65,11 @@ fn require_room(vertices: u64, limit: u64) -> Result<()> {
 pub(super) fn remesh(topology: &Topology, is_pinned: &[bool], length: f64) -> Result<Remeshed> {
     let source = Source::new(topology, is_pinned, length);
     let mut net = Net::new(&source);
+    // Needles that lie side by side would each be split into many more.
+    net.collapse_short_edges();
     for round in 0..ROUNDS + POLISHING_ROUNDS {
         if round < ROUNDS {
-            net.split_long_edges()?;
+            net.split_long_edges(length)?;
             net.collapse_short_edges();
         } else {
             net.mend_slivers();
@@ -84,9 +86,10 @@ pub(super) fn remesh(topology: &Topology, is_pinned: &[bool], length: f64) -> Re
 
 impl Net<'_> {
     /// The longest first, which never makes a triangle much thinner than it was.
-    fn split_long_edges(&mut self) -> Result<()> {
+    fn split_long_edges(&mut self, length: f64) -> Result<()> {
         let if_long = |net: &Self, [a, b]: [u32; 2]| {
-            Some(net.span(a, b)).filter(|&span| span > LONGEST).map(|span| (span.to_bits(), a, b))
+            let span = net.vertex(a).at.distance(net.vertex(b).at) / length;
+            (span > LONGEST).then_some((span.to_bits(), a, b))
         };
         let mut long: BinaryHeap<_> =
             self.edges().into_iter().filter_map(|edge| if_long(self, edge)).collect();
@@ -129,8 +132,11 @@ impl Net<'_> {
                 let [a, b, c] = self.faces[face as usize].corners;
                 let mut edges = [[a, b], [b, c], [c, a]];
                 edges.sort_by(|x, y| self.span(x[0], x[1]).total_cmp(&self.span(y[0], y[1])));
-                let _ = edges.iter().rev().any(|&[a, b]| self.flip(a, b, true))
+                let is_gone = edges.iter().rev().any(|&[a, b]| self.flip(a, b, true))
                     || edges.iter().any(|&[a, b]| self.collapse(a, b, true));
+                if !is_gone {
+                    [a, b, c].into_iter().for_each(|corner| self.nudge(corner));
+                }
             }
         }
     }

@@ -8,8 +8,8 @@ use crate::mesh::geometry::{Triangle, shape};
 use crate::mesh::tree::Tree;
 use glam::DVec3;
 
-/// The sine of 25°.
-const SLIVER: f64 = 0.42;
+/// The sine of 30°.
+const SLIVER: f64 = 0.5;
 
 pub(super) struct Vertex {
     pub at: DVec3,
@@ -115,6 +115,8 @@ impl<'a> Net<'a> {
     }
 
     pub fn faces_at(&self, a: u32, b: u32) -> impl Iterator<Item = u32> {
+        // The hub of a many-sided cap has too many to search.
+        let [a, b] = if self.vertex(a).faces.len() > 16 { [b, a] } else { [a, b] };
         self.vertex(a).faces.iter().copied().filter(move |&face| self.corners(face).contains(&b))
     }
 

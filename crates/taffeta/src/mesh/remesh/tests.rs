@@ -104,7 +104,7 @@ fn checked(
     made.mesh.validate().unwrap();
     assert_eq!(made.topology().triangles.len(), made.mesh.triangles.len(), "{case}");
     assert_eq!(old.form, new.form, "{case}");
-    assert!(new.edges[2] < 1.9 * length, "{case}: {new:?}");
+    assert!(new.edges[2] < 1.71 * length, "{case}: {new:?}");
     assert!(crossings(&made.mesh) == 0 || crossings(mesh) > 0, "{case}: it crosses itself");
     let topology = Topology::new(mesh);
     for &vertex in &topology.vertex_of {
@@ -253,6 +253,32 @@ fn tangles_of_random_triangles_keep_their_topology_and_give_the_same_bits() {
 }
 
 #[test]
+fn needles_and_wrinkles_give_way_to_even_triangles() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut wrinkled = sheet([60, 60], 0.5, 0, |u, v| [u, v, 0.0]);
+    wrinkled.positions.iter_mut().for_each(|at| at[2] = 0.02 * random.f32());
+    for (mesh, case) in [(tube(0.3, [400, 2], 0), "needles"), (wrinkled, "wrinkles")] {
+        let (_, [_, new]) = checked(&mesh, 0.1, &[], case);
+        assert!(new.edges[1] > 0.08 && new.angles[1] > 25.0, "{case}: {new:?}");
+    }
+}
+
+#[test]
+fn holes_that_are_smaller_than_a_triangle_stay_open() {
+    for seed in (260..400).step_by(4) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (wave, vertices) = (0.2 * random.f32(), [random.u32(3..25), random.u32(3..25)]);
+        let mut mesh = sheet(vertices, 0.5, seed, |u, v| [u, v, wave * (9.0 * u * v).sin()]);
+        mesh.uvs = None;
+        mesh.triangles.retain(|_| random.u8(..12) > 0);
+        let (length, quarters_pinned) = (0.06 + 0.4 * random.f32(), random.u8(..5));
+        let mut pinned = Topology::new(&mesh).vertex_of;
+        pinned.retain(|_| random.u8(..4) < quarters_pinned);
+        checked(&mesh, length, &pinned, &format!("seed {seed}"));
+    }
+}
+
+#[test]
 fn a_length_beyond_the_mesh_leaves_it_whole() {
     let square = sheet([30, 30], 0.5, 0, |u, v| [u, v, 0.0]);
     let (made, [_, new]) = checked(&square, 1e30, &[], "a square");
@@ -296,8 +322,12 @@ fn real_garments_get_better_triangles_both_finer_and_coarser() {
         for length in lengths {
             let (made, [old, new]) = checked(&mesh, length, &[], name);
             let case = format!("{name}, at {length} m: {old:?} became {new:?}");
-            assert!((new.area / old.area - 1.0).abs() < 0.06, "{case}");
-            assert!((new.border / old.border - 1.0).abs() < 0.06, "{case}");
+            assert!((new.area / old.area - 1.0).abs() < 0.03, "{case}");
+            // The bag's only borders are two holes, which are smaller than one new triangle.
+            assert!(
+                (new.border - old.border).abs() < 0.03 * old.border + f64::from(length),
+                "{case}"
+            );
             assert!((0.8..1.2).contains(&(new.edges[1] / length)), "{case}");
             assert!(new.angles[0] > old.angles[0] && new.angles[1] > old.angles[1], "{case}");
             assert!(length < old.edges[1] || crossings(&made.mesh) <= crossings(&mesh), "{case}");
