@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{setup, shell, web};
+use crate::{readers, setup, shell, web};
 
 /// And NumPy, for its types.
 const PYTHON_LINTERS: [&str; 3] = ["ruff==0.17.8", "mypy==2.5.0", "numpy==2.2.6"];
@@ -14,6 +14,7 @@ const PYTHON_LINTERS: [&str; 3] = ["ruff==0.17.8", "mypy==2.5.0", "numpy==2.2.6"
 pub fn everything() -> Result<()> {
     rust()?;
     web::lint()?;
+    readers::lint()?;
     shell_scripts()?;
     python()
 }

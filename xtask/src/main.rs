@@ -1,6 +1,7 @@
 //! `cargo xtask`: runs, tests and lints Taffeta, first installing what the machine lacks.
 
 mod lint;
+mod readers;
 mod setup;
 mod shell;
 mod web;
@@ -16,6 +17,7 @@ Usage: cargo xtask TASK
 
   run [SCENE]          Open the viewer, or, with no display, render the scene to a file
   test                 Run all tests, in a window and in a browser too
+  blender              Check bakes in Blender too: a large download, for Python 3.11
   web                  Build the viewer's web page
   lint                 Check formatting and lints
   accuracy [TOPIC]...  Measure the solver against exact results, and redraw the docs' plots
@@ -38,6 +40,7 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["run", scene, options @ ..] if !scene.starts_with('-') => run(scene, options),
         ["run", options @ ..] => run("curtain", options),
         ["test"] => test(),
+        ["blender"] => readers::test_with_blender(),
         ["web"] => {
             println!("The page is in {}", web::build()?.display());
             Ok(())
@@ -92,7 +95,7 @@ fn taffeta() -> Result<Command> {
 
 fn test() -> Result<()> {
     setup::need_gpu_driver()?;
-    setup::need_numpy()?;
+    readers::install()?;
     if cfg!(target_os = "linux") {
         setup::need_window_libraries()?;
         setup::need_program("Xvfb", "xvfb")?;

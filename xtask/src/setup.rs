@@ -89,6 +89,19 @@ pub fn need_python_packages(folder: &Path, packages: &[&str]) -> Result<PathBuf>
     Ok(python)
 }
 
+/// Makes sure that the npm package in `folder` has what its lock file lists.
+pub fn need_node_packages(folder: &Path) -> Result<()> {
+    need_program("node", "nodejs")?;
+    if !shell::succeeds(shell::npm(folder).arg("--version")) {
+        need_program("npm", "npm")?;
+    }
+    if shell::succeeds(shell::npm(folder).arg("ls")) {
+        return Ok(());
+    }
+    eprintln!("Missing: npm packages. Installing them in {}.", folder.display());
+    shell::run(shell::npm(folder).arg("ci"))
+}
+
 /// Makes sure that `cargo SUBCOMMAND` works, from the toolchain's `component`.
 pub fn need_cargo_component(subcommand: &str, component: &str) -> Result<()> {
     if shell::succeeds(shell::cargo().args([subcommand, "--version"])) {
@@ -99,7 +112,8 @@ pub fn need_cargo_component(subcommand: &str, component: &str) -> Result<()> {
         .with_context(|| format!("install {component} for your Rust toolchain, then try again"))
 }
 
-fn need_libraries(libraries: &[(&str, &str)]) -> Result<()> {
+/// Makes sure that Linux has these shared libraries, each given with its Debian package.
+pub fn need_libraries(libraries: &[(&str, &str)]) -> Result<()> {
     // Without the loader's cache there is no telling; the program will name what it cannot load.
     let Some(cache) = library_cache() else {
         return Ok(());

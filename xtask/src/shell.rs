@@ -27,6 +27,13 @@ pub fn cargo() -> Command {
     command
 }
 
+/// npm, set to run in a package's folder.
+pub fn npm(folder: &Path) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    command.current_dir(folder);
+    command
+}
+
 /// Shows the command, runs it, and fails unless it succeeds.
 pub fn run(command: &mut Command) -> Result<()> {
     let words: Vec<_> = std::iter::once(command.get_program())

@@ -37,29 +37,23 @@ pub fn test() -> Result<()> {
             "the browser tests need Chromium; to use another Chrome, set CHROMIUM to its path",
         )?;
     }
-    need_node_packages()?;
+    setup::need_node_packages(&viewer_folder())?;
     build()?;
-    shell::run(npm().arg("test"))
+    shell::run(shell::npm(&viewer_folder()).arg("test"))
 }
 
 /// Runs clippy for wasm, eslint and tsc.
 pub fn lint() -> Result<()> {
     need_wasm_target()?;
-    need_node_packages()?;
+    setup::need_node_packages(&viewer_folder())?;
     shell::run(shell::cargo().arg("clippy").args(VIEWER).args(["--", "-D", "warnings"]))?;
     // tsc checks the page against the types that the build writes.
     build()?;
-    shell::run(npm().args(["run", "lint"]))
+    shell::run(shell::npm(&viewer_folder()).args(["run", "lint"]))
 }
 
-fn viewer_folder() -> PathBuf {
+pub fn viewer_folder() -> PathBuf {
     shell::root().join("crates/taffeta-viewer")
-}
-
-fn npm() -> Command {
-    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
-    command.current_dir(viewer_folder());
-    command
 }
 
 fn need_wasm_target() -> Result<()> {
@@ -76,18 +70,6 @@ fn need_wasm_target() -> Result<()> {
         .with_context(|| {
             format!("install the {TARGET} target for your Rust toolchain, then try again")
         })
-}
-
-fn need_node_packages() -> Result<()> {
-    setup::need_program("node", "nodejs")?;
-    if !shell::succeeds(npm().arg("--version")) {
-        setup::need_program("npm", "npm")?;
-    }
-    if shell::succeeds(npm().arg("ls")) {
-        return Ok(());
-    }
-    eprintln!("Missing: the browser tests' npm packages. Installing them in the viewer's folder.");
-    shell::run(npm().arg("ci"))
 }
 
 fn copy_files(from: &Path, to: &Path) -> std::io::Result<()> {

@@ -6,7 +6,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{BVec3, Quat, Vec3};
-use taffeta::{ClothInfo, Collider, Dimensions, Settings, Shape, World};
+use taffeta::{Character, ClothInfo, Collider, Dimensions, Settings, Shape, World};
 
 use crate::flat::FlatPicture;
 use crate::{Camera, Look};
@@ -26,6 +26,8 @@ const FURTHEST_FLOOR: f32 = 3.0;
 /// The most vertices of a world, and pins of a cloth, that are tried as pendulums.
 const SAMPLED_VERTICES: usize = 4096;
 const SAMPLED_PINS: usize = 48;
+/// The poses of a character's clip that are framed.
+const SAMPLED_POSES: u16 = 12;
 
 pub(crate) fn automatic(world: &World, look: &Look, aspect: f32) -> Camera {
     if let Some(picture) = FlatPicture::of(world, look) {
@@ -58,6 +60,7 @@ fn add_collider(points: &mut Vec<Vec3>, collider: &Collider, settings: &Settings
         Shape::Cylinder { radius, length } => around(Vec3::new(radius, length / 2.0, radius)),
         Shape::Box { size } => around(Vec3::from(size) / 2.0),
         Shape::Mesh(ref mesh) => bounds(mesh.positions.iter().copied().map(Vec3::from)),
+        Shape::Character(ref character) => bounds(character_reach(character).into_iter()),
         _ => {
             let (up, (min, max)) = (rotation * Vec3::Y, bounds(points.iter().copied()));
             let height = (min.midpoint(max) - position).dot(up);
@@ -69,6 +72,15 @@ fn add_collider(points: &mut Vec<Vec3>, collider: &Collider, settings: &Settings
         }
     };
     points.extend(corners(min, max).map(|corner| position + rotation * corner));
+}
+
+/// The corners of the boxes around a character as it goes through its clip, in its own frame.
+fn character_reach(character: &Character) -> Vec<Vec3> {
+    let clip = character.clip.and_then(|clip| character.clips.get(clip));
+    let (poses, duration) = clip.map_or((1, 0.0), |clip| (SAMPLED_POSES, clip.duration()));
+    let time = |pose: u16| duration * f32::from(pose) / f32::from(SAMPLED_POSES - 1);
+    let bodies = (0..poses).filter_map(|pose| character.positions(character.clip, time(pose)).ok());
+    bodies.flat_map(|body| <[Vec3; 2]>::from(bounds(body.into_iter().map(Vec3::from)))).collect()
 }
 
 /// Adds points that outline where a cloth starts, hangs, swings and is blown.

@@ -30,6 +30,7 @@ mod colliders;
 mod flat;
 mod framing;
 mod look;
+mod materials;
 #[cfg(not(target_family = "wasm"))]
 mod offscreen;
 mod particles;
@@ -46,4 +47,11 @@ pub use offscreen::Offscreen;
 /// The part of this crate that names wgpu's types, and so follows wgpu's major version.
 pub mod interop {
     pub use crate::renderer::Renderer;
+
+    // For Taffeta's own crates; no part of the public interface.
+    #[doc(hidden)]
+    pub use crate::{
+        appearance::to_linear,
+        colliders::{corner_normals, solid_mesh},
+    };
 }

@@ -140,6 +140,47 @@ pub(crate) fn buffer_layout<T>(
     })
 }
 
+/// The layout of a uniform `T`, a 2D texture and its sampler.
+pub(crate) fn texture_layout<T>(
+    device: &wgpu::Device,
+    label: &str,
+    sample_type: wgpu::TextureSampleType,
+    sampler: wgpu::SamplerBindingType,
+) -> wgpu::BindGroupLayout {
+    let min_binding_size = wgpu::BufferSize::new(size_of::<T>() as u64);
+    let (ty, view_dimension) = (wgpu::BufferBindingType::Uniform, wgpu::TextureViewDimension::D2);
+    let types = [
+        (0, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size }),
+        (1, wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }),
+        (2, wgpu::BindingType::Sampler(sampler)),
+    ];
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entries = &types.map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility,
+        ty,
+        count: None,
+    });
+    device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
+}
+
+pub(crate) fn bind_texture(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    uniforms: &wgpu::Buffer,
+    texture: &wgpu::TextureView,
+    sampler: &wgpu::Sampler,
+) -> wgpu::BindGroup {
+    let resources = [
+        (0, uniforms.as_entire_binding()),
+        (1, wgpu::BindingResource::TextureView(texture)),
+        (2, wgpu::BindingResource::Sampler(sampler)),
+    ];
+    let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+}
+
 pub(crate) fn uniform_buffer<T>(device: &wgpu::Device, label: &str) -> wgpu::Buffer {
     writable_buffer(device, label, size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM)
 }

@@ -8,6 +8,7 @@ use crate::attachments::{Attachments, validate_target};
 use crate::cloth::ClothPainter;
 use crate::colliders::ColliderPainter;
 use crate::flat::FlatPicture;
+use crate::materials::MaterialPainter;
 use crate::particles::ParticlePainter;
 use crate::view::{View, clear_color};
 
@@ -28,6 +29,8 @@ struct Painters {
     cloth: ClothPainter,
     colliders: ColliderPainter,
     particles: ParticlePainter,
+    /// Made when first needed.
+    materials: Option<MaterialPainter>,
 }
 
 impl Renderer {
@@ -47,6 +50,8 @@ impl Renderer {
     /// The target is a 2D render attachment with one sample, in 8-bit RGBA or BGRA (sRGB or not),
     /// `Rgb10a2Unorm` or `Rgba16Float`. A look without a camera is framed at every call; to do
     /// that once, store the result of [`Look::camera_for`] in it.
+    ///
+    /// A texture that cannot be decoded fails one picture, and is white in the next.
     pub fn draw(&mut self, world: &mut World, look: &Look, target: &wgpu::Texture) -> Result<()> {
         self.gpu.check()?;
         look.validate()?;
@@ -62,6 +67,7 @@ impl Renderer {
             cloth: ClothPainter::new(device, format, &self.view),
             colliders: ColliderPainter::new(device, format, &self.view),
             particles: ParticlePainter::new(device, format, &self.view),
+            materials: None,
         });
 
         let flat = FlatPicture::of(world, look);
@@ -72,6 +78,10 @@ impl Renderer {
         painters.colliders.prepare(world, look, &camera)?;
         painters.cloth.prepare(world, look)?;
         painters.particles.prepare(world, look, flat.as_ref())?;
+        if painters.materials.is_some() || MaterialPainter::is_needed(world, look) {
+            let new = || MaterialPainter::new(&self.gpu, format, &self.view);
+            painters.materials.get_or_insert_with(new).prepare(world, look)?;
+        }
 
         let brightness = if flat.is_some() { LETTERBOX_BRIGHTNESS } else { 1.0 };
         let clear = clear_color(look.background.map(|channel| channel * brightness), format);
@@ -85,7 +95,8 @@ impl Renderer {
             });
         let mut encoder = device.create_command_encoder(&Default::default());
         if let Some(mut pass) = self.view.begin_shadows(&mut encoder) {
-            painters.cloth.cast_shadows(&mut pass);
+            painters.cloth.cast_shadows(&mut pass, look);
+            painters.materials.iter().for_each(|painter| painter.cast_shadows(&mut pass));
             painters.colliders.cast_shadows(&mut pass);
             painters.particles.cast_shadows(&mut pass);
         }
@@ -96,6 +107,7 @@ impl Renderer {
         if !is_sunny || world.cloths().next().is_none() {
             painters.particles.draw_walls(&mut pass, flat.is_some());
         }
+        painters.materials.iter().for_each(|painter| painter.draw(&mut pass, look.mode));
         painters.colliders.draw(&mut pass);
         painters.particles.draw(&mut pass);
         drop(pass);

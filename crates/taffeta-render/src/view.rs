@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::Mat3;
 
 use crate::Camera;
+use crate::appearance::to_linear;
 use crate::attachments::DEPTH_FORMAT;
-use crate::pipeline::uniform_buffer;
+use crate::pipeline::{bind_texture, texture_layout, uniform_buffer};
 
 const SHADOW_PIXELS: u32 = 2048;
 /// In distances of the camera: how far the sun is, and how far from the target it casts shadows.
@@ -85,15 +86,7 @@ impl Eye {
             compare: Some(wgpu::CompareFunction::GreaterEqual),
             ..Default::default()
         });
-        let resources = [
-            (0, uniforms.as_entire_binding()),
-            (1, wgpu::BindingResource::TextureView(&shadows)),
-            (2, wgpu::BindingResource::Sampler(&sampler)),
-        ];
-        let entries =
-            &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-        let group =
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        let group = bind_texture(device, layout, &uniforms, &shadows, &sampler);
         Self { group, uniforms, shadows }
     }
 }
@@ -108,29 +101,9 @@ pub(crate) struct View {
 
 impl View {
     pub fn new(device: &wgpu::Device) -> Self {
-        let min_binding_size = wgpu::BufferSize::new(size_of::<Uniforms>() as u64);
-        let ty = wgpu::BufferBindingType::Uniform;
-        let depth = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let types = [
-            (0, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size }),
-            (1, depth),
-            (2, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
-        ];
-        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-        let entries = &types.map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility,
-            ty,
-            count: None,
-        });
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("view"),
-            entries,
-        });
+        let (texels, sampler) =
+            (wgpu::TextureSampleType::Depth, wgpu::SamplerBindingType::Comparison);
+        let layout = texture_layout::<Uniforms>(device, "view", texels, sampler);
         Self { first: Eye::new(device, &layout, 1), under_sun: None, layout }
     }
 
@@ -203,10 +176,7 @@ fn holds_linear_light(format: wgpu::TextureFormat) -> bool {
 
 /// The value that clears a texture of this format to a displayed colour.
 pub(crate) fn clear_color(displayed: [f32; 3], format: wgpu::TextureFormat) -> wgpu::Color {
-    let [r, g, b] = displayed.map(f64::from).map(|channel| match channel {
-        _ if !holds_linear_light(format) => channel,
-        ..=0.04045 => channel / 12.92,
-        _ => ((channel + 0.055) / 1.055).powf(2.4),
-    });
+    let stored = if holds_linear_light(format) { to_linear(displayed) } else { displayed };
+    let [r, g, b] = stored.map(f64::from);
     wgpu::Color { r, g, b, a: 1.0 }
 }

@@ -57,6 +57,10 @@ fn to_displayed(light: vec3f) -> vec3f {
     return select(curve, light * 12.92, light <= vec3f(0.0031308));
 }
 
+fn turned(rotation: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+}
+
 fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {
     let squared = dot(vector, vector);
     return select(fallback, vector * inverseSqrt(squared), squared > 1e-20);

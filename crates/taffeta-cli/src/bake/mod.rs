@@ -1,30 +1,41 @@
 //! `taffeta bake`: simulates without a display, and writes a file.
 
+mod glb;
 mod npz;
+mod numbering;
 mod obj;
 mod output;
+mod palette;
+mod pc2;
 mod pictures;
 mod playback;
+mod recording;
+mod subjects;
+mod usd;
 
-use std::fs;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use taffeta::Gpu;
+use taffeta_scene::Scene;
 
 use crate::options::{self, Overrides};
-use output::PendingFile;
+use numbering::Numbering;
+use output::Output;
 use playback::{Frames, Playback};
+use subjects::Cast;
+
+const _: () = assert!(cfg!(target_endian = "little"), "numbers are written as they are in memory");
 
 /// The widest texture that every WebGPU adapter can make.
 const LONGEST_SIDE: u16 = 8192;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A built-in scene's name, a scene file, or an OBJ mesh
+    /// A built-in scene's name, a scene file, or an OBJ or glTF mesh
     scene: PathBuf,
-    /// The file to write: .npz or .gif (every frame), .obj or .png (the last)
+    /// The file to write: .glb, .usdc, .usda, .pc2, .npz, .gif or NAME_####.obj (every frame); .obj
+    /// or .png (the last)
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// How long to simulate
@@ -38,13 +49,21 @@ pub struct Options {
     /// The picture's size in pixels [default: 1280x960 for .png, 640x480 for .gif]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = picture_size)]
     size: Option<[u16; 2]>,
+    /// Whether to write colliders and characters too [default: true for glTF and USD, false for OBJ]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true")]
+    colliders: Option<bool>,
     #[command(flatten)]
     overrides: Overrides,
 }
 
 enum Format {
+    Glb,
+    Usd(usd::Encoding),
+    Pc2,
     Npz,
     Obj,
+    ObjSequence(Numbering),
     Png,
     Gif,
 }
@@ -52,56 +71,83 @@ enum Format {
 pub fn run(options: &Options) -> Result<()> {
     let output_name = || options.output.display().to_string();
     let format = Format::of(&options.output).with_context(output_name)?;
-    let scene = options.overrides.open(&options.scene)?;
-    let meshes = scene.cloths().iter().filter_map(|cloth| cloth.mesh_file.as_ref());
     ensure!(
-        !meshes.chain([&options.scene]).any(|input| is_same_file(input, &options.output)),
-        "{}: this is an input; give the output another name",
+        options.colliders.is_none() || format.holds_meshes(),
+        "{}: --colliders is only for .glb, .usdc, .usda and .obj",
         output_name()
     );
-    let pending = PendingFile::create(&options.output).with_context(output_name)?;
+    let scene = options.overrides.open(&options.scene)?;
+    let meshes = scene.cloths().iter().filter_map(|cloth| cloth.mesh_file.as_ref());
+    let inputs = meshes.chain([&options.scene]);
+    let mut output = Output::create(&options.output, inputs).with_context(output_name)?;
     let playback = Playback::new(scene.build(&Gpu::new()?)?, options.seconds)?;
+    write(format, playback, &scene, options, &mut output)
+        .and_then(|()| output.finish())
+        .with_context(|| format!("cannot bake {} to {}", scene.name, output_name()))
+}
 
+fn write(
+    format: Format,
+    playback: Playback,
+    scene: &Scene,
+    options: &Options,
+    output: &mut Output,
+) -> Result<()> {
     let Options { seconds, fps, .. } = *options;
-    let mut file = BufWriter::new(pending.file());
-    let written = match format {
-        Format::Npz => {
-            let frames = Frames::new(seconds, fps);
-            npz::write(playback, frames, &mut file, pending.folder())
+    let frames = Frames::new(seconds, fps);
+    let cast = |usual: bool| Cast::new(scene, &playback.world, options.colliders.unwrap_or(usual));
+    match format {
+        Format::Glb => glb::write(&cast(true)?, playback, frames, &scene.name, output),
+        Format::Usd(encoding) => usd::write(&cast(true)?, playback, frames, encoding, output),
+        Format::Obj => obj::write_last(&cast(false)?, playback, seconds, output),
+        Format::ObjSequence(numbering) => {
+            obj::write_sequence(&cast(false)?, playback, frames, &numbering, output)
         }
-        Format::Obj => obj::write(playback, seconds, &scene, &mut file),
+        Format::Pc2 => {
+            let cast = cast(false)?;
+            output.write_main(|file| pc2::write(cast, playback, frames, file))
+        }
+        Format::Npz => {
+            let scratch = output.scratch()?;
+            output.write_main(|file| npz::write(playback, frames, file, scratch))
+        }
         Format::Png => {
             let size = options.size.unwrap_or([1280, 960]);
-            pictures::write_png(playback, seconds, &scene.look, size, &mut file)
+            output
+                .write_main(|file| pictures::write_png(playback, seconds, &scene.look, size, file))
         }
         Format::Gif => {
             let size = options.size.unwrap_or([640, 480]);
             let frames = Frames::new(seconds, fps.min(pictures::FASTEST_GIF));
-            pictures::write_gif(playback, frames, &scene.look, size, &mut file)
+            output.write_main(|file| pictures::write_gif(playback, frames, &scene.look, size, file))
         }
-    };
-    let written = written.and_then(|()| Ok(file.flush()?));
-    drop(file);
-    written
-        .and_then(|()| pending.finish())
-        .with_context(|| format!("cannot bake {} to {}", scene.name, output_name()))
+    }
 }
 
 impl Format {
     fn of(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         Ok(match extension.to_str() {
+            Some("glb") => Self::Glb,
+            Some("usdc" | "usd") => Self::Usd(usd::Encoding::Binary),
+            Some("usda") => Self::Usd(usd::Encoding::Text),
+            Some("pc2") => Self::Pc2,
             Some("npz") => Self::Npz,
-            Some("obj") => Self::Obj,
+            Some("obj") => {
+                path.file_name().and_then(Numbering::of).map_or(Self::Obj, Self::ObjSequence)
+            }
             Some("png") => Self::Png,
             Some("gif") => Self::Gif,
-            _ => bail!("the extension picks the format, and must be .npz, .obj, .png or .gif"),
+            _ => bail!(
+                "the extension picks the format, and must be .glb, .usdc, .usda, .pc2, .npz, .obj, \
+                 .png or .gif"
+            ),
         })
     }
-}
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+    fn holds_meshes(&self) -> bool {
+        matches!(self, Self::Glb | Self::Usd(_) | Self::Obj | Self::ObjSequence(_))
+    }
 }
 
 fn frame_rate(text: &str) -> Result<f64, String> {

@@ -1,8 +1,8 @@
 //! NumPy's `.npz`: a zip of arrays, streamed so that memory does not grow with the bake's length.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::mem::ManuallyDrop;
-use std::path::Path;
 
 use anyhow::Result;
 use bytemuck::{bytes_of, cast_slice};
@@ -15,12 +15,12 @@ use super::playback::{Frames, Playback};
 /// The start of an array in version 1.0 of the format.
 const NPY_MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 
-/// `scratch_folder` holds the particles for a while, if the scene has cloth too.
+/// `scratch` holds the particles for a while, if the scene has cloth too.
 pub fn write(
     mut playback: Playback,
     frames: Frames,
     file: impl Write + Seek,
-    scratch_folder: &Path,
+    mut scratch: BufWriter<File>,
 ) -> Result<()> {
     // Dropped after an error, it would try to finish the file, and print its own complaint.
     let mut zip = ManuallyDrop::new(ZipWriter::new(file));
@@ -41,7 +41,6 @@ pub fn write(
             write_particles(&playback.read_at(time)?, &playback.world, &mut *zip)?;
         }
     } else {
-        let mut scratch = BufWriter::new(tempfile::tempfile_in(scratch_folder)?);
         for time in frames.times() {
             let frame = playback.read_at(time)?;
             for cloth in playback.world.cloths() {

@@ -1,71 +1,151 @@
-//! The last frame as Wavefront OBJ, with the input's vertices in their order, and its UVs.
+//! Wavefront OBJ, with the input's vertices in their order, and its UVs and materials: the last
+//! frame, or a numbered file for each.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::io::Write;
+use std::path::Path;
 
-use anyhow::Result;
-use taffeta_scene::{ClothModel, Scene};
+use anyhow::{Result, ensure};
+use taffeta::{Frame, World};
+use taffeta_render::Wrap;
 
-use super::playback::Playback;
-use crate::models;
+use super::numbering::Numbering;
+use super::output::Output;
+use super::palette::{Palette, color_of, portable};
+use super::playback::{Frames, Playback};
+use super::subjects::{Cast, Source, placed};
+use crate::console;
 
-pub fn write(mut playback: Playback, time: f64, scene: &Scene, file: impl Write) -> Result<()> {
+const MOST_FILES: u64 = 100_000;
+
+pub fn write_last(
+    cast: &Cast,
+    mut playback: Playback,
+    time: f64,
+    output: &mut Output,
+) -> Result<()> {
+    let has_materials = cast.subjects.iter().any(|subject| subject.has_own_materials);
+    let name = output.name.clone();
+    let library = has_materials.then(|| write_library(&cast.palette, &name, output)).transpose()?;
+    let obj = Obj::new(cast, library)?;
     let frame = playback.read_at(time)?;
-    let world = &playback.world;
-    let mut obj = ObjWriter { file, vertices: 0, uv_numbers: HashMap::new() };
-    for (index, (cloth, model)) in models::of_cloths(scene, world).enumerate() {
-        let uvs = match model {
-            ClothModel::Fabric(cloth) => cloth.mesh.uvs.as_deref(),
-            _ => None,
-        };
-        let first = obj.begin_object(&format!("cloth_{index}"), frame.positions(cloth)?)?;
-        for (face, triangle) in world.cloth_info(cloth)?.triangles.iter().enumerate() {
-            let vertices = triangle.map(|vertex| first + vertex as usize);
-            obj.face(vertices, uvs.map(|uvs| uvs[face]))?;
-        }
+    output.write_main(|file| obj.write(&frame, &playback.world, file))
+}
+
+pub fn write_sequence(
+    cast: &Cast,
+    mut playback: Playback,
+    frames: Frames,
+    numbering: &Numbering,
+    output: &mut Output,
+) -> Result<()> {
+    let count = frames.count;
+    ensure!(count <= MOST_FILES, "that would be {count} files, and the limit is {MOST_FILES}");
+    for number in 0..count {
+        output.destination(numbering.name(number).as_ref())?;
     }
-    for (index, set) in world.particle_sets().enumerate() {
-        let first = obj.begin_object(&format!("particles_{index}"), frame.particles(set)?)?;
-        for vertex in first..=obj.vertices {
-            writeln!(obj.file, "p {vertex}")?;
-        }
+    let library = write_library(&cast.palette, numbering.common_name().as_ref(), output)?;
+    let obj = Obj::new(cast, Some(library))?;
+    for (number, time) in (0..).zip(frames.times()) {
+        let frame = playback.read_at(time)?;
+        output.write(numbering.name(number), |file| obj.write(&frame, &playback.world, file))?;
+    }
+    let next = numbering.name(count);
+    if output.destination(next.as_ref()).is_ok_and(|path| path.exists()) {
+        console::note(format_args!("warning: the files from {next} on are from an earlier bake"));
     }
     Ok(())
 }
 
-struct ObjWriter<W> {
-    file: W,
-    vertices: usize,
-    /// Corners share a `vt` line where they can, or editors would see every triangle as an island.
-    uv_numbers: HashMap<[u32; 2], usize>,
+struct Obj<'a> {
+    cast: &'a Cast,
+    library: Option<String>,
+    /// For each subject, the lines after its vertices, which are the same in every frame.
+    elements: Vec<Vec<u8>>,
 }
 
-impl<W: Write> ObjWriter<W> {
-    /// Returns the number of the object's first vertex.
-    fn begin_object(&mut self, name: &str, positions: &[[f32; 3]]) -> Result<usize> {
-        writeln!(self.file, "o {name}")?;
-        for [x, y, z] in positions {
-            writeln!(self.file, "v {x} {y} {z}")?;
+impl<'a> Obj<'a> {
+    fn new(cast: &'a Cast, library: Option<String>) -> Result<Self> {
+        let names = material_names(&cast.palette);
+        // Corners share a `vt` line where they can, or editors would see every triangle as an island.
+        let mut uv_numbers = HashMap::new();
+        let (mut first, mut elements) = (1, Vec::new());
+        for subject in &cast.subjects {
+            let (mesh, mut text) = (&subject.mesh, Vec::new());
+            for (face, &material) in subject.materials.iter().enumerate() {
+                if library.is_some() && (face == 0 || subject.materials[face - 1] != material) {
+                    writeln!(text, "usemtl {}", names[material])?;
+                }
+                let Some(triangle) = mesh.triangles.get(face) else { break };
+                let [a, b, c] = triangle.map(|vertex| first + vertex as usize);
+                let Some(uvs) = &mesh.uvs else {
+                    writeln!(text, "f {a} {b} {c}")?;
+                    continue;
+                };
+                let [u, v, w] = uvs[face].map(|uv| {
+                    let next = uv_numbers.len() + 1;
+                    *uv_numbers.entry(uv.map(f32::to_bits)).or_insert_with(|| {
+                        text.extend(format!("vt {} {}\n", uv[0], uv[1]).bytes());
+                        next
+                    })
+                });
+                writeln!(text, "f {a}/{u} {b}/{v} {c}/{w}")?;
+            }
+            let end = first + mesh.positions.len();
+            if let Source::Particles(_) = subject.source {
+                (first..end).try_for_each(|vertex| writeln!(text, "p {vertex}"))?;
+            }
+            first = end;
+            elements.push(text);
         }
-        let first = self.vertices + 1;
-        self.vertices += positions.len();
-        Ok(first)
+        Ok(Self { cast, library, elements })
     }
 
-    fn face(&mut self, [a, b, c]: [usize; 3], uvs: Option<[[f32; 2]; 3]>) -> Result<()> {
-        let Some([u, v, w]) = uvs else {
-            return Ok(writeln!(self.file, "f {a} {b} {c}")?);
-        };
-        let (u, v, w) = (self.uv_number(u)?, self.uv_number(v)?, self.uv_number(w)?);
-        Ok(writeln!(self.file, "f {a}/{u} {b}/{v} {c}/{w}")?)
-    }
-
-    fn uv_number(&mut self, uv: [f32; 2]) -> Result<usize> {
-        let next = self.uv_numbers.len() + 1;
-        let number = *self.uv_numbers.entry(uv.map(f32::to_bits)).or_insert(next);
-        if number == next {
-            writeln!(self.file, "vt {} {}", uv[0], uv[1])?;
+    fn write(&self, frame: &Frame, world: &World, mut file: impl Write) -> Result<()> {
+        if let Some(library) = &self.library {
+            writeln!(file, "mtllib {library}")?;
         }
-        Ok(number)
+        for (subject, elements) in self.cast.subjects.iter().zip(&self.elements) {
+            writeln!(file, "o {}", subject.name)?;
+            let pose = subject.pose(world)?;
+            for (vertex, &position) in subject.positions(frame, world)?.iter().enumerate() {
+                let [x, y, z] = pose.map_or(position, |pose| placed(pose, position));
+                match subject.vertex_colors.as_ref().map(|colors| colors[vertex]) {
+                    Some([r, g, b]) => writeln!(file, "v {x} {y} {z} {r} {g} {b}")?,
+                    None => writeln!(file, "v {x} {y} {z}")?,
+                }
+            }
+            file.write_all(elements)?;
+        }
+        Ok(())
     }
+}
+
+/// Writes the MTL file and the textures for the OBJ called `owner`, and returns the MTL's name.
+fn write_library(palette: &Palette, owner: &OsStr, output: &mut Output) -> Result<String> {
+    let library = portable(Path::new(owner).with_extension("mtl").as_os_str());
+    let textures = palette.write_textures(owner, output)?;
+    output.write(&library, |file| {
+        for (material, name) in palette.materials.iter().zip(material_names(palette)) {
+            let [r, g, b] = color_of(material);
+            writeln!(file, "newmtl {name}\nKd {r} {g} {b}\nKs 0 0 0\nillum 1")?;
+            if let Some(texture) = palette.texture_of(material) {
+                let clamp = if material.wrap == [Wrap::Clamp; 2] { "-clamp on " } else { "" };
+                writeln!(file, "map_Kd {clamp}{}", textures[texture])?;
+                if material.alpha_cutoff.is_some() {
+                    writeln!(file, "map_d {clamp}{}", textures[texture])?;
+                }
+            }
+            writeln!(file)?;
+        }
+        Ok(())
+    })?;
+    Ok(library)
+}
+
+/// A name is one word, and neither starts a comment nor continues its line.
+fn material_names(palette: &Palette) -> Vec<String> {
+    let is_unfit = |c: char| c.is_whitespace() || c.is_control() || "#\\".contains(c);
+    palette.names(|name| name.replace(is_unfit, "_"))
 }

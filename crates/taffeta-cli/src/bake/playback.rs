@@ -12,7 +12,7 @@ const STRIDE: f64 = 0.05;
 #[derive(Clone, Copy)]
 pub struct Frames {
     pub count: u64,
-    fps: f64,
+    pub fps: f64,
 }
 
 impl Frames {

@@ -23,7 +23,8 @@ fn bad_input_is_refused_with_its_cause() {
         .with("typo.toml", "version = 1\ngravty = [0, 0, 0]")
         .with("torn.obj", "v 0 0 0\nf 1 2 3")
         .with("good.toml", "version = 1\n[[cloth]]\nmesh = 'good.obj'")
-        .with("good.obj", crate::PANEL);
+        .with("good.obj", crate::PANEL)
+        .with("frame_3.obj", crate::PANEL);
     fs::create_dir(folder.path("folder.npz")).unwrap();
     let before = folder.files();
     let cases: &[(&str, &[&str])] = &[
@@ -39,6 +40,11 @@ fn bad_input_is_refused_with_its_cause() {
         ("bake sheet -o folder.npz", &["folder.npz", "not a file"]),
         ("bake good.obj -o ./good.obj", &["good.obj", "an input"]),
         ("bake good.toml -o good.obj", &["good.obj", "an input"]),
+        ("bake frame_3.obj -o frame_#.obj", &["frame_3.obj", "an input"]),
+        ("bake bounce -o a.glb --seconds 999 --set particles.0.count=1e4", &["4 GiB", "--fps"]),
+        ("bake bounce -o a.glb --seconds 9999", &["100000 frames"]),
+        ("bake bounce -o a_#.obj --seconds 9999", &["599941 files"]),
+        ("bake sheet -o a.npz --colliders", &["--colliders", ".glb"]),
         ("bake sheet -o a.npz --seconds -1", &["--seconds"]),
         ("bake sheet -o a.npz --seconds NaN", &["--seconds"]),
         ("bake sheet -o a.npz --fps 0", &["--fps"]),
@@ -76,36 +82,62 @@ fn without_a_driver_simulating_says_what_to_install_and_inspecting_works() {
 fn a_failed_write_leaves_the_earlier_file_and_nothing_else() {
     // A limit on the size of files stands in for a full disk.
     let limited = "trap '' XFSZ; ulimit -f 4096; exec \"$0\" \"$@\"";
-    for name in ["a.npz", "a.obj"] {
-        let folder = Folder::new().with(name, "earlier");
+    for name in ["a.npz", "a.obj", "a.glb", "a.usda", "a.usdc", "a.pc2", "a_#.obj"] {
+        let earlier = &*name.replace('#', "0");
+        let folder = Folder::new().with(earlier, "earlier");
         let mut command = Command::new("sh");
         command.current_dir(folder.path("")).args(["-c", limited, env!("CARGO_BIN_EXE_taffeta")]);
         command.args(["bake", "bounce", "--set", "particles.0.count=4e5", "--seconds", "0"]);
         assert_refused(command.args(["-o", name]), &["cannot bake bounce", name]);
-        assert_eq!(folder.files(), [name]);
-        assert_eq!(fs::read(folder.path(name)).unwrap(), b"earlier");
+        assert_eq!(folder.files(), [earlier]);
+        assert_eq!(fs::read(folder.path(earlier)).unwrap(), b"earlier");
     }
+}
+
+/// Starts a long bake, and returns once it has written some frames.
+#[cfg(unix)]
+fn bake_under_way(folder: &Folder, arguments: &str) -> std::process::Child {
+    use std::time::{Duration, Instant};
+
+    let bake = folder.command(arguments).spawn().unwrap();
+    let written = || -> u64 {
+        let folders = folder.files().into_iter().flat_map(|name| fs::read_dir(folder.path(&name)));
+        folders.flatten().flatten().flat_map(|file| file.metadata()).map(|file| file.len()).sum()
+    };
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while written() < 5000 && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    bake
 }
 
 #[cfg(unix)]
 #[test]
 fn ctrl_c_leaves_the_earlier_file_and_nothing_else() {
-    use std::time::{Duration, Instant};
-
-    let folder = Folder::new().with("a.npz", "earlier");
-    let arguments = "bake bounce -o a.npz --seconds 80000 --fps 1";
-    let mut bake = folder.command(arguments).spawn().unwrap();
-    let is_writing = || {
-        let size = |name: &String| fs::metadata(folder.path(name)).map_or(0, |file| file.len());
-        folder.files().iter().any(|name| size(name) > 1000)
-    };
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !is_writing() && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(10));
+    for (name, earlier) in [("a.npz", "a.npz"), ("a_#.obj", "a_0.obj")] {
+        let folder = Folder::new().with(earlier, "earlier");
+        let arguments = format!("bake bounce -o {name} --seconds 8000 --fps 1");
+        let mut bake = bake_under_way(&folder, &arguments);
+        Command::new("sh").args(["-c", &format!("kill -INT {}", bake.id())]).status().unwrap();
+        assert_eq!(bake.wait().unwrap().code(), Some(130));
+        assert_eq!(folder.files(), [earlier]);
+        assert_eq!(fs::read(folder.path(earlier)).unwrap(), b"earlier");
     }
-    let interrupt = format!("kill -INT {}", bake.id());
-    Command::new("sh").args(["-c", &interrupt]).status().unwrap();
-    assert_eq!(bake.wait().unwrap().code(), Some(130));
-    assert_eq!(folder.files(), ["a.npz"]);
-    assert_eq!(fs::read(folder.path("a.npz")).unwrap(), b"earlier");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sequence_that_cannot_all_be_put_in_place_restores_the_earlier_files() {
+    // A file cannot be renamed onto another disk, where this link leads.
+    let Ok(elsewhere) = tempfile::NamedTempFile::new_in("/dev/shm") else { return };
+    let folder = Folder::new().with("a_0.obj", "earlier");
+    let disk = |path| std::os::unix::fs::MetadataExt::dev(&fs::metadata(path).unwrap());
+    if disk(elsewhere.path().to_path_buf()) == disk(folder.path("")) {
+        return;
+    }
+    std::os::unix::fs::symlink(elsewhere.path(), folder.path("a_2.obj")).unwrap();
+    let mut bake = folder.command("bake bounce -o a_#.obj --seconds 0.1");
+    assert_refused(&mut bake, &["cannot replace"]);
+    assert_eq!(folder.files(), ["a_0.obj", "a_2.obj"]);
+    assert_eq!(fs::read(folder.path("a_0.obj")).unwrap(), b"earlier");
 }

@@ -4,11 +4,12 @@ mod bake;
 mod bench;
 mod contact;
 mod failures;
+mod formats;
 mod inspect;
 mod physics;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
@@ -71,6 +72,16 @@ impl Folder {
     #[track_caller]
     fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
+    }
+
+    /// A Python with USD, NumPy and jsonschema, set to run here. `cargo xtask test` makes it.
+    fn python(&self) -> Command {
+        let program = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+        let made = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("python-readers");
+        let python = env::var_os("TAFFETA_PYTHON").unwrap_or_else(|| made.join(program).into());
+        let mut command = Command::new(python);
+        command.current_dir(self.0.path());
+        command
     }
 
     /// Runs Python assertions here, with NumPy as `np`: the reader that users of `.npz` have.

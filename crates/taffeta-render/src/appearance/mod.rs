@@ -2,6 +2,9 @@
 
 mod texture;
 
+use taffeta::Result;
+use taffeta::interop::invalid;
+
 pub use texture::Texture;
 
 /// How the triangles of one cloth or collider look. Its lists follow the mesh as it was given.
@@ -18,6 +21,64 @@ pub struct Appearance {
     pub uvs: Option<Vec<[[f32; 2]; 3]>>,
     /// A displayed sRGB colour for each vertex, from 0 to 1.
     pub vertex_colors: Option<Vec<[f32; 3]>>,
+}
+
+impl Appearance {
+    /// Checks every value, and that its lists suit a mesh of so many vertices and triangles.
+    pub fn validate(&self, vertices: usize, triangles: usize) -> Result<()> {
+        let assigned = Some(self.triangle_materials.len()).filter(|&count| count > 0);
+        for (name, given, wanted, each) in [
+            ("triangle_materials", assigned, triangles, "triangle"),
+            ("uvs", self.uvs.as_ref().map(Vec::len), triangles, "triangle"),
+            ("vertex_colors", self.vertex_colors.as_ref().map(Vec::len), vertices, "vertex"),
+        ] {
+            if let Some(given) = given.filter(|&given| given != wanted) {
+                let expected = format!("{wanted}, one for each {each}");
+                return Err(invalid(&format!("the number of {name}"), given, &expected));
+            }
+        }
+        let count = self.materials.len();
+        if let Some(index) = self.triangle_materials.iter().find(|&&it| it as usize >= count) {
+            return Err(invalid("a triangle's material", index, &format!("less than {count}")));
+        }
+        let uvs = self.uvs.iter().flatten().flatten().flatten();
+        let colors = self.materials.iter().filter_map(|material| material.color.as_ref());
+        let colors = colors.chain(self.vertex_colors.iter().flatten()).flatten();
+        let cutoffs = self.materials.iter().filter_map(|material| material.alpha_cutoff.as_ref());
+        match uvs.chain(colors).chain(cutoffs).find(|number| !number.is_finite()) {
+            Some(number) => Err(invalid("a UV, colour or alpha cutoff", number, "finite")),
+            None => Ok(()),
+        }
+    }
+
+    /// At least one material. Each has a colour, and a texture only if it can show.
+    #[doc(hidden)]
+    pub fn shown_materials(&self, mesh_color: [f32; 3]) -> Vec<Material> {
+        let plain = self.materials.is_empty().then(Material::default);
+        let shown = |mut material: Material| {
+            material.texture.take_if(|_| self.uvs.is_none());
+            let is_painted = material.texture.is_some() || self.vertex_colors.is_some();
+            let color = material.color.unwrap_or(if is_painted { [1.0; 3] } else { mesh_color });
+            material.color = Some(color.map(|channel| channel.clamp(0.0, 1.0)));
+            material.alpha_cutoff = material.alpha_cutoff.map(|cutoff| cutoff.max(0.0));
+            material
+        };
+        self.materials.iter().cloned().chain(plain).map(shown).collect()
+    }
+
+    /// An index into `shown_materials`.
+    #[doc(hidden)]
+    pub fn material_of(&self, triangle: usize) -> usize {
+        self.triangle_materials.get(triangle).map_or(0, |&index| index as usize)
+    }
+}
+
+/// A displayed sRGB colour in linear light, from 0 to 1.
+pub fn to_linear(displayed: [f32; 3]) -> [f32; 3] {
+    displayed.map(|channel| match channel.clamp(0.0, 1.0) {
+        dark @ ..=0.04045 => dark / 12.92,
+        light => ((light + 0.055) / 1.055).powf(2.4).min(1.0),
+    })
 }
 
 /// A named colour and texture.

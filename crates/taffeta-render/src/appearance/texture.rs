@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use image::{ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use taffeta::interop::{at_most, invalid};
 use taffeta::{Error, Result};
 
@@ -56,6 +56,16 @@ impl Texture {
     pub fn media_type(&self) -> &'static str {
         self.format.to_mime_type()
     }
+
+    /// Its pixels, shrunk if a side is longer than this.
+    pub(crate) fn decode(&self, longest_side: u32) -> Result<RgbaImage> {
+        let decoder = decoder(&self.encoded, self.format)?;
+        let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+        if image.width().max(image.height()) > longest_side {
+            image = image.thumbnail(longest_side, longest_side);
+        }
+        Ok(image.into_rgba8())
+    }
 }
 
 impl fmt::Debug for Texture {
@@ -66,9 +76,7 @@ impl fmt::Debug for Texture {
 }
 
 fn decoder(encoded: &[u8], format: ImageFormat) -> Result<impl ImageDecoder + '_> {
-    let mut reader = ImageReader::with_format(Cursor::new(encoded), format);
-    reader.limits(Limits::default());
-    reader.into_decoder().map_err(damaged)
+    ImageReader::with_format(Cursor::new(encoded), format).into_decoder().map_err(damaged)
 }
 
 fn damaged(cause: impl fmt::Display) -> Error {

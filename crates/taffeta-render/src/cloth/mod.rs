@@ -1,4 +1,4 @@
-//! Draws cloth: one indexed draw a cloth, with its colour as the only instance attribute.
+//! Draws cloth without materials: one indexed draw each, with its colour as its only instance.
 
 mod edges;
 mod strain;
@@ -9,7 +9,7 @@ use taffeta::{Result, World};
 
 use crate::pipeline::{Draw, Pipelines, Surface, writable_buffer};
 use crate::view::View;
-use crate::{Look, Mode};
+use crate::{Look, Mode, materials};
 use strain::StrainPainter;
 use wire::WirePainter;
 
@@ -84,18 +84,23 @@ impl ClothPainter {
         };
         match look.show_strain {
             true => self.strain.draw(pass, look.mode),
-            false => self.draw_triangles(pass, pipeline),
+            false => self.draw_triangles(pass, pipeline, look),
         }
         if look.mode == Mode::Wire {
             self.wire.draw(pass);
         }
     }
 
-    pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.draw_triangles(pass, &self.shadow);
+    pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass<'_>, look: &Look) {
+        self.draw_triangles(pass, &self.shadow, look);
     }
 
-    fn draw_triangles(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline) {
+    fn draw_triangles(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        look: &Look,
+    ) {
         // Every cloth of a world is in the same buffers.
         let Some(shared) = self.cloths.first() else {
             return;
@@ -105,7 +110,8 @@ impl ClothPainter {
         pass.set_vertex_buffer(2, self.colors.slice(..));
         pass.set_index_buffer(shared.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.set_pipeline(pipeline);
-        for (color, cloth) in (0..).zip(&self.cloths) {
+        let is_plain = |&(index, _): &(u32, _)| materials::of_cloth(look, index as usize).is_none();
+        for (color, cloth) in (0..).zip(&self.cloths).filter(is_plain) {
             let indices = cloth.first_index..cloth.first_index + cloth.index_count;
             pass.draw_indexed(indices, cloth.first_vertex as i32, color..color + 1);
         }

@@ -20,10 +20,6 @@ const PLANE_REACH = 2.5;
 // In m.
 const TILE = 0.25;
 
-fn turned(rotation: vec4f, vector: vec3f) -> vec3f {
-    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
-}
-
 fn place(placed: Placed, local: vec3f, normal: vec3f) -> Fragment {
     let in_view = to_view(placed.position + turned(placed.rotation, local));
     let color = vec4f(placed.color, placed.striped);

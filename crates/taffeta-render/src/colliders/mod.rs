@@ -11,8 +11,9 @@ use taffeta::{ColliderId, Pose, Result, Shape, World};
 
 use crate::pipeline::{Draw, Pipelines, SQUARE_VERTICES, Surface, writable_buffer};
 use crate::view::View;
-use crate::{Camera, Look};
+use crate::{Camera, Look, materials};
 use shapes::{Corner, corners_of};
+pub use shapes::{corner_normals, solid_mesh};
 
 /// `Placed` in `colliders.wgsl`.
 #[repr(C)]
@@ -90,6 +91,9 @@ impl ColliderPainter {
             Vec::from_iter(ground.map(|at| Placed::new(at, look.ground_color(), false)));
         let mut instances = Vec::new();
         for (index, id) in world.colliders().enumerate() {
+            if materials::paints_collider(look, index, &world.collider_info(id)?.collider.shape) {
+                continue;
+            }
             let info = world.collider_info(id)?;
             let (shape, color) =
                 (&info.collider.shape, look.collider_color(index, &info.collider.shape));

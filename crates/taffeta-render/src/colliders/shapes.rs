@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, Vec3};
-use taffeta::{ColliderInfo, Shape};
+use taffeta::{ColliderInfo, Mesh, Shape};
 
 use crate::framing::corners;
 
@@ -13,11 +13,23 @@ const ARC_STEPS: u32 = 24;
 const CREASE: f32 = 0.85;
 
 /// A position and a normal, in the collider's frame.
-pub(super) type Corner = [Vec3; 2];
+pub(super) type Corner = [[f32; 3]; 2];
 
 /// Three corners a triangle. A plane has none here, as it follows the camera.
 pub(super) fn corners_of(info: &ColliderInfo<'_>) -> Vec<Corner> {
-    match info.collider.shape {
+    let solid = solid_mesh(&info.collider.shape);
+    let (positions, triangles) = match info.collider.shape.mesh() {
+        Some(mesh) => (info.positions, &mesh.triangles),
+        None => (&solid.positions[..], &solid.triangles),
+    };
+    let normals = corner_normals(positions, triangles).into_flattened();
+    let corners = triangles.as_flattened().iter().zip(normals);
+    corners.map(|(&vertex, normal)| [positions[vertex as usize], normal]).collect()
+}
+
+/// The outside of a sphere, a capsule, a cylinder or a box. It is empty for any other shape.
+pub fn solid_mesh(shape: &Shape) -> Mesh {
+    match *shape {
         Shape::Sphere { radius } => capsule(radius, 0.0),
         Shape::Capsule { radius, length } => capsule(radius, length),
         Shape::Cylinder { radius, length } => {
@@ -36,17 +48,15 @@ pub(super) fn corners_of(info: &ColliderInfo<'_>) -> Vec<Corner> {
                 [0, 2, 6, 4],
                 [1, 5, 7, 3],
             ];
-            let side = |[a, b, c, d]: [usize; 4]| {
-                shaded(&[a, b, c, d].map(|at| corners(-half, half)[at]), &[[0, 1, 2], [0, 2, 3]])
-            };
-            sides.into_iter().flat_map(side).collect()
+            let side = |[a, b, c, d]: [u32; 4]| [[a, c, b], [a, d, c]];
+            let triangles = sides.into_iter().flat_map(side).collect();
+            Mesh::new(corners(-half, half).map(Into::into).into(), triangles)
         }
-        Shape::Mesh(ref mesh) => shaded(bytemuck::cast_slice(info.positions), &mesh.triangles),
-        _ => Vec::new(),
+        _ => Mesh::default(),
     }
 }
 
-fn capsule(radius: f32, length: f32) -> Vec<Corner> {
+fn capsule(radius: f32, length: f32) -> Mesh {
     let cap = |side: f32, first: f32| {
         (0..=ARC_STEPS).map(move |step| {
             let angle = first + FRAC_PI_2 * step as f32 / ARC_STEPS as f32;
@@ -57,22 +67,24 @@ fn capsule(radius: f32, length: f32) -> Vec<Corner> {
 }
 
 /// Turns an outline, of radii and heights, about y.
-fn lathe(outline: &[Vec2]) -> Vec<Corner> {
+fn lathe(outline: &[Vec2]) -> Mesh {
     let ring = |point: Vec2| {
         let spokes = (0..SEGMENTS).map(|at| Vec2::from_angle(TAU * at as f32 / SEGMENTS as f32));
-        spokes.map(move |spoke| Vec3::new(point.x * spoke.x, point.y, point.x * spoke.y))
+        spokes.map(move |spoke| [point.x * spoke.x, point.y, point.x * spoke.y])
     };
-    let positions: Vec<Vec3> = outline.iter().copied().flat_map(ring).collect();
+    let positions: Vec<_> = outline.iter().copied().flat_map(ring).collect();
     let cell = |a: u32| {
         let b = a - a % SEGMENTS + (a + 1) % SEGMENTS;
         [[a, a + SEGMENTS, b], [b, a + SEGMENTS, b + SEGMENTS]]
     };
-    shaded(&positions, &(0..positions.len() as u32 - SEGMENTS).flat_map(cell).collect::<Vec<_>>())
+    let triangles = (0..positions.len() as u32 - SEGMENTS).flat_map(cell).collect();
+    Mesh::new(positions, triangles)
 }
 
-fn shaded(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Corner> {
+/// A normal for each corner of each triangle: blended with its neighbours', but not over a crease.
+pub fn corner_normals(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<[[f32; 3]; 3]> {
     let normal_of = |corners: &[u32; 3]| {
-        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
+        let [a, b, c] = corners.map(|corner| Vec3::from(positions[corner as usize]));
         (b - a).cross(c - a).normalize_or_zero()
     };
     let mut sums = vec![Vec3::ZERO; positions.len()];
@@ -83,8 +95,8 @@ fn shaded(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Corner> {
         let own = normal_of(corners);
         corners.map(|corner| {
             let blended = sums[corner as usize].normalize_or_zero();
-            [positions[corner as usize], if blended.dot(own) > CREASE { blended } else { own }]
+            if blended.dot(own) > CREASE { blended.into() } else { own.into() }
         })
     };
-    triangles.iter().flat_map(triangle).collect()
+    triangles.iter().map(triangle).collect()
 }

@@ -1,5 +1,7 @@
 //! Pictures of small worlds, checked at sampled pixels.
 
+mod materials;
+
 use std::f32::consts::PI;
 
 use taffeta::{
@@ -22,9 +24,13 @@ struct Picture {
 impl Picture {
     fn take(world: &mut World, look: &Look, size: [u32; 2]) -> Self {
         let rgba = Offscreen::new(world.gpu(), size).unwrap().picture(world, look).unwrap();
+        Self::new(&rgba, size[0] as usize)
+    }
+
+    fn new(rgba: &[u8], width: usize) -> Self {
         assert!(rgba.chunks(4).all(|pixel| pixel[3] == 255), "the picture is not opaque");
         let pixels = rgba.chunks(4).map(|p| [p[0], p[1], p[2]]).collect();
-        Self { width: size[0] as usize, pixels }
+        Self { width, pixels }
     }
 
     fn at(&self, x: usize, y: usize) -> [u8; 3] {
