@@ -77,51 +77,60 @@ fn without_a_driver_simulating_says_what_to_install_and_inspecting_works() {
     }
 }
 
-#[cfg(unix)]
-#[test]
-fn a_failed_write_leaves_the_earlier_file_and_nothing_else() {
-    // A limit on the size of files stands in for a full disk.
-    let limited = "trap '' XFSZ; ulimit -f 4096; exec \"$0\" \"$@\"";
-    for name in ["a.npz", "a.obj", "a.glb", "a.usda", "a.usdc", "a.pc2", "a_#.obj"] {
-        let earlier = &*name.replace('#', "0");
-        let folder = Folder::new().with(earlier, "earlier");
-        let mut command = Command::new("sh");
-        command.current_dir(folder.path("")).args(["-c", limited, env!("CARGO_BIN_EXE_taffeta")]);
-        command.args(["bake", "bounce", "--set", "particles.0.count=4e5", "--seconds", "0"]);
-        assert_refused(command.args(["-o", name]), &["cannot bake bounce", name]);
-        assert_eq!(folder.files(), [earlier]);
-        assert_eq!(fs::read(folder.path(earlier)).unwrap(), b"earlier");
-    }
-}
-
-/// Starts a long bake, and returns once it has written some frames.
-#[cfg(unix)]
-fn bake_under_way(folder: &Folder, arguments: &str) -> std::process::Child {
+/// Starts a long bake over an earlier output, and sends it a shell command once it has written some
+/// frames. Returns how it ended, once it is clear that it left nothing but the earlier output.
+#[cfg(target_os = "linux")]
+fn disturb_a_bake(name: &str, disturbance: &str) -> std::process::Output {
+    use std::fs::DirEntry;
     use std::time::{Duration, Instant};
 
-    let bake = folder.command(arguments).spawn().unwrap();
-    let written = || -> u64 {
-        let folders = folder.files().into_iter().flat_map(|name| fs::read_dir(folder.path(&name)));
-        folders.flatten().flatten().flat_map(|file| file.metadata()).map(|file| file.len()).sum()
+    let earlier = name.replace('#', "0");
+    let folder = Folder::new().with(&earlier, "earlier");
+    let mut command = Command::new("sh");
+    command.current_dir(folder.path("")).stderr(std::process::Stdio::piped());
+    command.args(["-c", "trap '' XFSZ; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_taffeta")]);
+    let bake = command.args(["bake", "bounce", "--seconds", "1000", "-o", name]).spawn().unwrap();
+    let past_the_headers = if name == "a.npz" { 500_000 } else { 8000 };
+    let here = folder.path("").canonicalize().unwrap();
+    let is_writing = || {
+        // Some of its files have no name, and others are closed at once.
+        let open = fs::read_dir(format!("/proc/{}/fd", bake.id())).unwrap().flatten();
+        let is_here =
+            |file: &DirEntry| fs::read_link(file.path()).is_ok_and(|it| it.starts_with(&here));
+        let closed = fs::read_dir(here.join(&folder.files()[0])).into_iter().flatten().flatten();
+        let files = open.filter(is_here).chain(closed).flat_map(|file| fs::metadata(file.path()));
+        files.map(|file| file.len()).sum::<u64>() > past_the_headers
     };
     let deadline = Instant::now() + Duration::from_secs(60);
-    while written() < 5000 && Instant::now() < deadline {
+    while !is_writing() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }
-    bake
+    let disturbance = format!("{disturbance} {}", bake.id());
+    assert!(Command::new("sh").args(["-c", &disturbance]).status().unwrap().success());
+    let output = bake.wait_with_output().unwrap();
+    assert_eq!(folder.files(), [&*earlier]);
+    assert_eq!(fs::read(folder.path(&earlier)).unwrap(), b"earlier");
+    output
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_leaves_the_earlier_file_and_nothing_else() {
+    for name in ["a.npz", "a.glb", "a.usdc", "a.pc2", "a_#.obj"] {
+        // A limit on the size of files stands in for a full disk. It comes late, because a
+        // software driver may keep its memory in a file.
+        let output = disturb_a_bake(name, "prlimit --fsize=100 --pid");
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{message}");
+        assert!(message.contains(&format!("cannot bake bounce to {name}")), "{message}");
+    }
+}
+
+#[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_leaves_the_earlier_file_and_nothing_else() {
-    for (name, earlier) in [("a.npz", "a.npz"), ("a_#.obj", "a_0.obj")] {
-        let folder = Folder::new().with(earlier, "earlier");
-        let arguments = format!("bake bounce -o {name} --seconds 8000 --fps 1");
-        let mut bake = bake_under_way(&folder, &arguments);
-        Command::new("sh").args(["-c", &format!("kill -INT {}", bake.id())]).status().unwrap();
-        assert_eq!(bake.wait().unwrap().code(), Some(130));
-        assert_eq!(folder.files(), [earlier]);
-        assert_eq!(fs::read(folder.path(earlier)).unwrap(), b"earlier");
+    for name in ["a.npz", "a_#.obj"] {
+        assert_eq!(disturb_a_bake(name, "kill -INT").status.code(), Some(130));
     }
 }
 

@@ -143,6 +143,25 @@ fn a_glb_of_one_frame_is_a_still_model_and_can_leave_colliders_out() {
     folder.check_shown("a.glb", 0.0, script);
 }
 
+/// The dancer alone, between two ticks. USD has the engine's own vertices, and glTF a skin.
+const DANCER: &str = "dancer --set cloth=[] --seconds 0.4 --fps 25";
+
+#[test]
+fn three_js_skins_a_character_as_the_engine_does() {
+    let folder = Folder::new();
+    for file in ["a.usdc", "a.glb"] {
+        folder.run(&format!("bake {DANCER} -o {file}"));
+    }
+    let body = "
+        body = np.array(shown['objects'][max(shown['objects'])]['positions'])";
+    folder.check_shown("a.usdc", 0.32, &format!("{body}; np.save('body', body)"));
+    let gap = format!(
+        "{body}; engine = np.load('body.npy'); gap = np.abs(body[:len(engine)] - engine).max()"
+    );
+    folder.check_shown("a.glb", 0.32, &format!("{gap}; assert gap < 1e-3, gap"));
+    folder.check_shown("a.glb", 0.0, &format!("{gap}; assert gap > 0.02, gap"));
+}
+
 #[test]
 fn a_pc2_and_numbered_objs_hold_every_frame_of_the_npz() {
     let folder = banner_scene();

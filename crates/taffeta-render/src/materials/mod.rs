@@ -157,7 +157,7 @@ impl MaterialPainter {
         let is_rigid = !matches!(world.collider_info(id)?.collider.shape, Shape::Character(_));
         let vertices = match is_rigid {
             true => creased(world, id, earlier.as_ref().map(|item| &item.vertices))?,
-            false => creased(world, id, earlier.as_ref().map(|item| &item.vertices))?,
+            false => interop::character_buffers(world, id)?.into(),
         };
         let (shape, plain) = (&world.collider_info(id)?.collider.shape, self.plain.clone());
         let Some(mesh) = shape.mesh() else { return Ok(None) };
@@ -167,7 +167,7 @@ impl MaterialPainter {
             color: look.collider_color(index, shape),
             vertices: mesh.positions.len(),
             triangles: &mesh.triangles,
-            is_unshared: true,
+            is_unshared: is_rigid,
         };
         self.update(world.gpu(), earlier, &surface, vertices).map(Some)
     }

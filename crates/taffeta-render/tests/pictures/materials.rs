@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use taffeta::{
-    Bind, Channel, Character, Clip, Cloth, Collider, Gpu, Interpolation, Joint, Mesh, Pose, Settings, Skin, World,
-    Transform, Values, Weights,
+    Bind, Channel, Character, Clip, Cloth, Collider, Gpu, Interpolation, Joint, Mesh, Pose,
+    Settings, Skin, Transform, Values, Weights, World,
 };
 use taffeta_render::{Appearance, Look, Material, Mode, Offscreen, Texture, Wrap};
 

@@ -117,8 +117,7 @@ impl<'a> Actor<'a> {
 
 /// That of a rigid collider, or those of a character's joints.
 fn transforms(subject: &Subject, world: &World) -> Result<Vec<Transform>> {
-    if let Source::Character(id, character) = &subject.source {
-        let _ = id; // SHIM
+    if let Source::Character(_, character) = &subject.source {
         return Ok(skeleton::local_transforms(
             character,
             &character.joint_matrices(character.clip, world.time() as f32)?,
