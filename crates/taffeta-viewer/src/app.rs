@@ -41,8 +41,10 @@ impl Viewer {
     ) -> Result<Self, taffeta_scene::Error> {
         panel::set_theme(ctx);
         let gpu = device::share(state, &notices, loss);
+        let stage = Stage::new(&gpu, scene)?;
+        stage.scene.warnings().iter().for_each(|warning| notices.add(warning));
         Ok(Self {
-            stage: Stage::new(&gpu, scene)?,
+            stage,
             renderer: Renderer::new(&gpu),
             picture: Picture::new(state),
             backlog: Backlog::default(),
@@ -104,6 +106,7 @@ impl Viewer {
         {
             self.stage = stage;
             self.notices.clear();
+            self.stage.scene.warnings().iter().for_each(|warning| self.notices.add(warning));
         }
         for command in requests.commands {
             match command {

@@ -22,11 +22,12 @@ impl DroppedFiles {
     /// Starts reading what was dropped in this frame, and returns a scene that is ready.
     pub fn poll(&self, ctx: &egui::Context) -> Option<Outcome> {
         let files = ctx.input(|input| input.raw.dropped_files.clone());
-        // A scene file that comes with its meshes is the one to open.
+        // A scene file may come with its models, and a model with its materials and textures.
         let scene_file = files
             .iter()
             .find(|file| file.path().extension().is_some_and(|e| e.eq_ignore_ascii_case("toml")));
-        if let Some(file) = scene_file.or(files.first()).cloned() {
+        let model = files.iter().find(|file| taffeta_scene::is_mesh_file(file.path()));
+        if let Some(file) = scene_file.or(model).or(files.first()).cloned() {
             let sender = self.sender.clone();
 
             #[cfg(not(target_family = "wasm"))]

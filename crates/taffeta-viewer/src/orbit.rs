@@ -41,6 +41,11 @@ impl Orbit {
         self.rect = rect;
     }
 
+    /// For a world that has changed.
+    pub fn fit_again(&mut self) {
+        self.rect = Rect::ZERO;
+    }
+
     pub fn turn(&mut self, drag: Vec2) {
         self.moved |= drag != Vec2::ZERO;
         self.camera.yaw -= drag.x * RADIANS_A_POINT;

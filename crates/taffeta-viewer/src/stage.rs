@@ -128,6 +128,18 @@ impl Stage {
         self.apply_wind()
     }
 
+    /// Starts again with another clip, and with the fabric and the wind that the user has set.
+    pub fn start_clip(&mut self, character: usize, clip: Option<usize>) -> Result<(), String> {
+        let mut scene = self.scene.clone();
+        let world = scene.choose_clip(character, clip).and_then(|()| scene.build(self.world.gpu()));
+        (self.world, self.scene) = (world.map_err(|error| error.to_string())?, scene);
+        self.grab = Grab::Idle;
+        self.unpriced.clear();
+        self.last_frame = None;
+        self.orbit.fit_again();
+        self.apply_wind().and_then(|()| self.apply_draft()).map_err(|error| error.to_string())
+    }
+
     pub fn apply_wind(&mut self) -> Result<()> {
         self.world.set_wind(if self.wind_on { self.wind } else { Wind::default() })
     }

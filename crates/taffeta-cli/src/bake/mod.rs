@@ -77,9 +77,7 @@ pub fn run(options: &Options) -> Result<()> {
         output_name()
     );
     let scene = options.overrides.open(&options.scene)?;
-    let meshes = scene.cloths().iter().filter_map(|cloth| cloth.mesh_file.as_ref());
-    let inputs = meshes.chain([&options.scene]);
-    let mut output = Output::create(&options.output, inputs).with_context(output_name)?;
+    let mut output = Output::create(&options.output, scene.files()).with_context(output_name)?;
     let playback = Playback::new(scene.build(&Gpu::new()?)?, options.seconds)?;
     write(format, playback, &scene, options, &mut output)
         .and_then(|()| output.finish())

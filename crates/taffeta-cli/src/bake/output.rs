@@ -27,7 +27,7 @@ pub struct Output {
 
 impl Output {
     /// Takes over the process's Ctrl-C handler, so there can be only one.
-    pub fn create<'a>(path: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<Self> {
+    pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
         let path = resolved(path)?;
         let (folder, name) =
             path.parent().zip(path.file_name()).context("this is not a file's name")?;
@@ -36,7 +36,7 @@ impl Output {
             name: name.into(),
             folder: folder.into(),
             hidden: Arc::default(),
-            inputs: inputs.filter_map(|input| fs::canonicalize(input).ok()).collect(),
+            inputs: inputs.iter().filter_map(|input| fs::canonicalize(input).ok()).collect(),
             destinations: Vec::new(),
         };
         output.destination(name)?;

@@ -163,6 +163,18 @@ fn three_js_skins_a_character_as_the_engine_does() {
 }
 
 #[test]
+fn neither_a_bake_nor_its_side_files_replace_what_the_scene_read() {
+    let folder = banner_scene();
+    fs::rename(folder.path("banner.obj"), folder.path("flag.obj")).unwrap();
+    let before = folder.files();
+    for (output, input) in [("banner.obj", "banner.mtl"), ("print.png", "print.png")] {
+        let output = folder.command(&format!("bake flag.obj -o {output}")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("{input} is an input")));
+        assert_eq!(folder.files(), before);
+    }
+}
+
+#[test]
 fn a_pc2_and_numbered_objs_hold_every_frame_of_the_npz() {
     let folder = banner_scene();
     folder.run(&format!("bake scene.toml -o a.npz {TIMING}"));

@@ -1,5 +1,6 @@
 //! Everything around the picture: the help panel, the buttons and the notices.
 
+mod clips;
 mod legend;
 mod overlays;
 mod readout;
@@ -33,7 +34,7 @@ const CONTROLS: [[&str; 2]; 10] = [
     ["W  P  R", "Wind, pause, reset"],
     ["S", "Colour cloth by strain"],
     ["H", "Hide or show this panel"],
-    ["Open", "Drop an .obj mesh or a .toml scene"],
+    ["Open", "Drop an .obj, .glb or .toml file"],
 ];
 
 /// What the user asked for in this frame.
@@ -65,6 +66,9 @@ pub(crate) fn help(ui: &mut Ui, stage: &mut Stage, notices: &Notices, requests: 
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             scenes(ui, stage, requests);
             readout::state(ui, stage);
+            if !stage.scene.characters().is_empty() {
+                section(ui, "Clips", |ui| _ = notices.check(clips::clips(ui, stage)));
+            }
             section(ui, "Timings", |ui| readout::timings(ui, stage));
             section(ui, "Controls", controls);
             if stage.draft.is_some() {
