@@ -127,7 +127,7 @@ impl<'a> ClothMaker<'a> {
         } else {
             let positions = unplaced.as_ref().unwrap_or(&piece.mesh.positions);
             let worn = wearer.zip(wear.as_ref());
-            pins::resolve(keys, &Target { piece: &piece, positions, worn })?
+            pins::resolve(keys, &Target::new(&piece, positions, worn))?
         };
 
         let mut cloth = models::fabric_cloth(keys, piece.mesh, pins)?;
@@ -170,8 +170,8 @@ fn spring_cloth(
     let cloth = models::spring_grid(springs, grid, placement)?;
     let mut mesh = Mesh::grid(grid.size, grid.vertices).under("grid")?;
     mesh.positions.clone_from(&cloth.positions);
-    let target = Target { piece: &Piece::plain(mesh), positions: &cloth.positions, worn: None };
-    let (pins, pinned) = pins::resolve(keys, &target)?;
+    let piece = Piece::plain(mesh);
+    let (pins, pinned) = pins::resolve(keys, &Target::new(&piece, &cloth.positions, None))?;
     Ok(entry(keys, models::spring_cloth(keys, springs, cloth, pins)?, pinned))
 }
 

@@ -1,5 +1,7 @@
 //! A cloth's `pin` list. Every pin becomes vertex indices here, so that copies share them.
 
+use std::cell::OnceCell;
+
 use taffeta::{Pin, Sway, Wear};
 
 use super::character::Wearer;
@@ -17,10 +19,12 @@ const COLOR_TOLERANCE: f32 = 0.25;
 /// What pins select from.
 pub(super) struct Target<'a> {
     /// In the world.
-    pub piece: &'a Piece,
+    piece: &'a Piece,
     /// Where boxes find its vertices: in the world, or on a wearer that is not yet placed.
-    pub positions: &'a [[f32; 3]],
-    pub worn: Option<(&'a Wearer, &'a Wear)>,
+    positions: &'a [[f32; 3]],
+    worn: Option<(&'a Wearer, &'a Wear)>,
+    /// From the wearer's body, in m.
+    distances: OnceCell<Vec<f32>>,
 }
 
 /// The cloth's pins, and every vertex that they hold, in rising order.
@@ -40,7 +44,15 @@ pub(super) fn resolve(cloth: &ClothKeys, target: &Target) -> Result<(Vec<Pin>, V
     Ok((pins, pinned))
 }
 
-impl Target<'_> {
+impl<'a> Target<'a> {
+    pub fn new(
+        piece: &'a Piece,
+        positions: &'a [[f32; 3]],
+        worn: Option<(&'a Wearer, &'a Wear)>,
+    ) -> Self {
+        Self { piece, positions, worn, distances: OnceCell::new() }
+    }
+
     fn pin(&self, keys: &PinKeys, vertices: Vec<u32>) -> Result<Pin> {
         let mut pin = Pin::vertices(vertices);
         if let Some(keys) = &keys.motion {
@@ -108,11 +120,14 @@ impl Target<'_> {
 
     fn near_body(&self, distance: f32) -> Result<Vec<u32>> {
         let (distance, (wearer, wear)) = (not_negative(distance, " m")?, self.worn()?);
-        let distances = {
-            let _ = (wearer, wear);
-            Err::<Vec<f32>, _>(crate::ErrorKind::Unsupported("`near_body`"))?
+        let distances = match self.distances.get() {
+            Some(known) => known,
+            None => {
+                let found = wear.distances(&self.piece.mesh.positions, &wearer.collider)?;
+                self.distances.get_or_init(|| found)
+            }
         };
-        not_empty(places(&distances, |&it| it <= distance), || {
+        not_empty(places(distances, |&it| it <= distance), || {
             let least = distances.iter().copied().fold(f32::INFINITY, f32::min);
             format!("the nearest vertex is {least:.3} m from the body")
         })

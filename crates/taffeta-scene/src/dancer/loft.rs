@@ -1,5 +1,6 @@
 //! Surfaces that are stretched over a row of ellipses.
 
+use std::collections::HashMap;
 use std::f32::consts::TAU;
 use std::ops::Range;
 
@@ -33,11 +34,12 @@ pub(super) struct Surfaces {
     pub triangles: Vec<[u32; 3]>,
     pub weights: Vec<Weights>,
     pub parts: Vec<(&'static str, Range<usize>, [f32; 3])>,
+    vertex_at: HashMap<[u32; 3], u32>,
 }
 
 impl Surfaces {
     /// The sections rise along the axis. One without a radius closes an end. Parts that share a
-    /// section are welded there, as any mesh is.
+    /// section share its vertices.
     pub fn add(&mut self, name: &'static str, color: [f32; 3], loft: Loft, sections: &[Section]) {
         let [along, across, deep] = loft.axes;
         let first_triangle = self.triangles.len();
@@ -45,21 +47,20 @@ impl Surfaces {
         let mut rings = Vec::new();
         for &[place, width, depth, offset] in sections {
             let count = if width > 0.0 { whole_ring } else { 1 };
-            rings.push((self.positions.len() as u32, count));
-            for corner in 0..count {
+            let ring = (0..count).map(|corner| {
                 let (sin, cos) =
                     (TAU * loft.arc * (corner as f32 / loft.sides as f32 - 0.5)).sin_cos();
                 let out = across * width * sin + deep * (offset + depth * cos);
-                self.positions.push((loft.origin + along * place + out).into());
-                self.weights.push(weights(loft.joints, place));
-            }
+                self.vertex(loft.origin + along * place + out, weights(loft.joints, place))
+            });
+            rings.push(ring.collect::<Vec<u32>>());
         }
         let is_mirrored = across.cross(along).dot(deep) < 0.0;
         for pair in rings.windows(2) {
             for side in 0..loft.sides {
                 let corners =
-                    |(first, count): (u32, u32)| [side, side + 1].map(|at| first + at % count);
-                let ([a, b], [c, d]) = (corners(pair[0]), corners(pair[1]));
+                    |ring: &[u32]| [side, side + 1].map(|at| ring[at as usize % ring.len()]);
+                let ([a, b], [c, d]) = (corners(&pair[0]), corners(&pair[1]));
                 let halves = [(a != b, [a, b, d]), (c != d, [a, d, c])];
                 for (_, [a, b, c]) in halves.into_iter().filter(|(has_area, _)| *has_area) {
                     self.triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
@@ -71,6 +72,14 @@ impl Surfaces {
             Some(last) => last.1.end = triangles.end,
             None => self.parts.push((name, triangles, color)),
         }
+    }
+
+    fn vertex(&mut self, position: Vec3, weights: Weights) -> u32 {
+        *self.vertex_at.entry(position.to_array().map(f32::to_bits)).or_insert_with(|| {
+            self.positions.push(position.into());
+            self.weights.push(weights);
+            self.positions.len() as u32 - 1
+        })
     }
 }
 

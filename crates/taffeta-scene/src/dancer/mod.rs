@@ -13,7 +13,7 @@ use crate::error::Result;
 pub(crate) const NAME: &str = "dancer";
 
 pub(crate) fn model() -> Result<Model> {
-    let loft::Surfaces { positions, triangles, weights, parts } = figure::surfaces();
+    let loft::Surfaces { positions, triangles, weights, parts, .. } = figure::surfaces();
     let mesh = Mesh::new(positions, triangles);
     let mut character = Character::new(skeleton::joints(), mesh, Skin::new(Vec::new(), weights));
     let joints = 0..character.joints.len() as u32;

@@ -209,7 +209,7 @@ fn keys_that_cannot_work_are_refused_with_their_cause() {
         ("cloth.0.copies.count=2", "cloth.0.copies", "worn_by"),
         ("cloth.0.backstop=-1", "cloth.0.backstop", "0 m or more"),
         ("cloth.0.edge_length=0", "cloth.0.edge_length", "more than 0 m"),
-        ("cloth.0.edge_length=1e-6", "cloth.0.edge_length", "too large"),
+        ("cloth.0.edge_length=1e-6", "cloth.0.edge_length", "at least"),
         ("cloth.0.pin=[]", "cloth.0.max_distance.graded", "pins"),
         ("cloth.0.max_distance={painted=1}", "cloth.0.max_distance.painted", "no vertex colours"),
         ("cloth.0.pin.0.near_body=0.01", "cloth.0.pin.0.near_body", "0.031 m from the body"),
