@@ -2,7 +2,7 @@
 
     python3 inside.py bake.npz Knight.glb --clip Running_A --joint chest --without Knight_Cape
 
-The body is posed from its own file, unplaced, with the clip looping from time 0. A vertex is inside
+The body is posed from its own file, unplaced, with its clip starting at time 0. A vertex is inside
 where the body's winding number is over 0.5. It is pinned if it keeps its place on the joint.
 """
 
@@ -47,8 +47,9 @@ def shells(positions: Floats, triangles: Indices) -> Iterator[tuple[Indices, Ind
         own = triangles[labels[triangles[:, 0]] == label]
         edges = own[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
         pairs, pair = np.unique(np.sort(edges), axis=0, return_inverse=True)
-        uses = np.bincount(pair.ravel(), np.sign(edges[:, 1] - edges[:, 0])).astype(int)
-        border = np.where(uses[:, None] > 0, pairs, pairs[:, ::-1]).repeat(abs(uses), axis=0)
+        uses = np.bincount(pair.ravel(), np.sign(edges[:, 1] - edges[:, 0]))
+        directed = np.where(uses[:, None] > 0, pairs, pairs[:, ::-1])
+        border = directed.repeat(np.abs(uses).astype(np.int64), axis=0)
         yield own, np.column_stack([border, np.full(len(border), label)])
 
 
@@ -64,7 +65,8 @@ def winding_numbers(points: Floats, body: Floats, pieces: list[tuple[Indices, In
 
 
 def body_at(model: Glb, clip: str, time: float, without: list[str]) -> tuple[Floats, Indices]:
-    positions, triangles = np.zeros((0, 3)), np.zeros((0, 3), np.int64)
+    positions: Floats = np.zeros((0, 3))
+    triangles: Indices = np.zeros((0, 3), np.int64)
     for name, vertices, own in model.surfaces(clip, time):
         if not any(fnmatch(name, pattern) for pattern in without):
             triangles = np.vstack([triangles, own + len(positions)])
@@ -72,9 +74,13 @@ def body_at(model: Glb, clip: str, time: float, without: list[str]) -> tuple[Flo
     return positions, triangles
 
 
-def measure(bake: Path, model: Glb, clip: str, joint: str, without: list[str]) -> dict[str, Any]:
+def measure(
+    bake: Path, model: Glb, clip: str, loops: bool, joint: str, without: list[str]
+) -> dict[str, Any]:
     arrays = np.load(bake)
-    frames, times = arrays["positions"].astype(float), arrays["times"] % model.duration(clip)
+    frames, times = arrays["positions"].astype(float), arrays["times"]
+    if loops:
+        times = times % model.duration(clip)
     node = [it.get("name") for it in model.nodes].index(joint)
     to_joint = np.linalg.inv([model.node_matrices(clip, time)[node] for time in times])
     on_joint = frames @ to_joint[:, :3, :3].transpose(0, 2, 1) + to_joint[:, None, :3, 3]
@@ -103,10 +109,12 @@ def main() -> None:
     parser.add_argument("bake", type=Path)
     parser.add_argument("model", type=Path)
     parser.add_argument("--clip", required=True)
+    parser.add_argument("--hold", action="store_true", help="the clip does not loop")
     parser.add_argument("--joint", required=True, help="the joint that the pins follow")
     parser.add_argument("--without", nargs="*", default=[], help="nodes that are not body")
     given = parser.parse_args()
-    print(json.dumps(measure(given.bake, Glb(given.model), given.clip, given.joint, given.without)))
+    model, loops = Glb(given.model), not given.hold
+    print(json.dumps(measure(given.bake, model, given.clip, loops, given.joint, given.without)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Poses the meshes of a plain GLB file, by the glTF specification and apart from Taffeta's reader."""
+"""Poses the meshes of a plain GLB file, by the glTF specification and without Taffeta."""
 
 import json
 import struct
@@ -55,7 +55,9 @@ class Glb:
         kind, width = np.dtype(COMPONENTS[accessor["componentType"]]), WIDTHS[accessor["type"]]
         offset = view.get("byteOffset", 0) + accessor.get("byteOffset", 0)
         strides = (view.get("byteStride", kind.itemsize * width), kind.itemsize)
-        stored: NDArray[Any] = np.ndarray((accessor["count"], width), kind, self.binary, offset, strides)
+        stored: NDArray[Any] = np.ndarray(
+            (accessor["count"], width), kind, self.binary, offset, strides
+        )
         values: Floats = stored.astype(np.float64)
         return values / np.iinfo(kind).max if accessor.get("normalized") else values
 
@@ -64,20 +66,26 @@ class Glb:
         return next(clip for clip in clips if clip["name"].lower() == name.lower())
 
     def duration(self, clip: str) -> float:
-        return max(self.accessor(it["input"])[-1, 0] for it in self.clip(clip)["samplers"])
+        return max(float(self.accessor(it["input"])[-1, 0]) for it in self.clip(clip)["samplers"])
 
     def node_matrices(self, clip: str | None, time: float) -> list[Floats]:
         """Each node's matrix in the scene, at `time` into the clip, or as stored without one."""
         rest = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
-        poses = [{key: np.array(node.get(key, rest[key]), float) for key in rest} for node in self.nodes]
+        poses = [
+            {key: np.array(node.get(key, rest[key]), float) for key in rest} for node in self.nodes
+        ]
         for node, path, value in self.samples(clip, time) if clip else []:
             poses[node][path] = value
         placed = [np.eye(4)] * len(self.nodes)
-        waiting = [(root, np.eye(4)) for root in self.json["scenes"][self.json.get("scene", 0)]["nodes"]]
+        waiting = [
+            (root, np.eye(4)) for root in self.json["scenes"][self.json.get("scene", 0)]["nodes"]
+        ]
         while waiting:
             index, parent = waiting.pop()
             node = self.nodes[index]
-            local = np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else matrix(**poses[index])
+            local = (
+                np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else matrix(**poses[index])
+            )
             placed[index] = parent @ local
             waiting += [(child, placed[index]) for child in node.get("children", [])]
         return placed
@@ -101,15 +109,25 @@ class Glb:
         """The node's name, the posed vertices and the triangles of each primitive."""
         placed = self.node_matrices(clip, time)
         for index, node in enumerate(self.nodes):
-            for primitive in self.json["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []:
+            for primitive in (
+                self.json["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []
+            ):
                 attributes = primitive["attributes"]
-                points = np.pad(self.accessor(attributes["POSITION"]), ((0, 0), (0, 1)), constant_values=1)
+                points = np.pad(
+                    self.accessor(attributes["POSITION"]), ((0, 0), (0, 1)), constant_values=1
+                )
                 if "skin" in node:
                     skin = self.json["skins"][node["skin"]]
-                    unbind = self.accessor(skin["inverseBindMatrices"]).reshape(-1, 4, 4).transpose(0, 2, 1)
+                    unbind = (
+                        self.accessor(skin["inverseBindMatrices"])
+                        .reshape(-1, 4, 4)
+                        .transpose(0, 2, 1)
+                    )
                     joints = np.array([placed[joint] for joint in skin["joints"]]) @ unbind
                     chosen = joints[self.accessor(attributes["JOINTS_0"]).astype(int)]
-                    posed = np.einsum("vk,vkij,vj->vi", self.accessor(attributes["WEIGHTS_0"]), chosen, points)
+                    posed = np.einsum(
+                        "vk,vkij,vj->vi", self.accessor(attributes["WEIGHTS_0"]), chosen, points
+                    )
                 else:
                     posed = points @ placed[index].T
                 triangles = self.accessor(primitive["indices"]).astype(np.int64).reshape(-1, 3)

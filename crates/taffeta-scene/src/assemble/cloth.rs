@@ -134,6 +134,9 @@ impl<'a> ClothMaker<'a> {
         if let Some((wearer, wear)) = wearer.zip(wear.as_ref()) {
             cloth.warp = (wearer.placement.rotation() * Vec3::from(cloth.warp)).into();
             wear.validate(&cloth, &wearer.collider)?;
+        } else if keys.grid.is_none() || keys.edge_length.is_some() {
+            // Checking a surface takes seconds at the largest sizes, and a grid's is sound.
+            cloth.validate()?;
         }
         if let Some(appearance) = piece.appearance.as_mut().filter(|_| colors_are_a_mask(keys)) {
             appearance.vertex_colors = None;

@@ -32,10 +32,6 @@ pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Resu
     cloth.validate()?;
     (cloth.mesh, cloth.pins) = (mesh, pins);
     cloth.edge_length = keys.edge_length;
-    // Checking a surface takes seconds and much memory at the largest sizes, and a grid's is sound.
-    if keys.grid.is_none() || keys.edge_length.is_some() {
-        cloth.validate()?;
-    }
     Ok(cloth)
 }
 

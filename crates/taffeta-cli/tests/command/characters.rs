@@ -1,0 +1,155 @@
+//! Dressed characters from end to end, and real garments from the scene files in `tests/scenes`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, fs};
+
+use serde_json::Value;
+
+use crate::{Folder, corpus, stdout_of_success};
+
+const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
+const KNIGHT: &str = "characters/Knight.glb";
+const MANNEQUIN: &str = "characters/mannequiny-0.3.0.glb";
+
+#[test]
+fn a_bare_characters_cape_turns_with_its_chest_and_hangs_from_it() {
+    let puppet = include_str!("../../../taffeta-scene/tests/fixtures/puppet.gltf");
+    let folder = Folder::new().with("puppet.gltf", puppet);
+    folder.run("bake puppet.gltf -o a.npz --seconds 0.75 --fps 20 --set cloth.0.edge_length=0.12");
+    folder.check_with_numpy(
+        "
+        bake = np.load('a.npz')
+        x, angle = bake['positions'], bake['times'] * np.pi / 2
+        carried = lambda x, y, z: np.column_stack(
+            [x * np.cos(angle) + z * np.sin(angle), y + 0 * angle, z * np.cos(angle) - x * np.sin(angle)])
+        assert np.abs(x[:, 2] - carried(0.25, 1.875, -0.140625)).max() < 1e-5
+        assert np.abs(x[:, 8] - carried(0.25, 1.125, -0.375)).max() > 0.1
+        assert 1.05 < x[..., 1].min() and x[:, 8, 1].max() < 1.3",
+    );
+}
+
+#[test]
+fn the_printed_dancer_wears_her_skirt_and_her_cape() {
+    let folder = Folder::new();
+    let printed = folder.run("scenes dancer");
+    let folder = folder.with("mine.toml", &printed);
+    let coarse = "--set settle=0 --set cloth.0.edge_length=0.12 --set cloth.1.edge_length=0.12";
+    folder.run(&format!("bake mine.toml -o a.npz --seconds 0.5 --fps 10 {coarse}"));
+    folder.check_with_numpy(
+        "
+        first, *_, last = np.load('a.npz')['positions']
+        assert 0.1 < (last - first)[:, 0].mean() < 0.5, 'they go along with her first step'
+        assert 0.35 < last[:, 1].min() < first[:, 1].min() and 1.35 < last[:, 1].max() < 1.55",
+    );
+}
+
+/// The corpus, for scenes at their full size, which take a software GPU many minutes each.
+fn long_run() -> Option<PathBuf> {
+    if env::var_os("TAFFETA_LONG").is_none() {
+        let _ = writeln!(io::stderr(), "skipped: TAFFETA_LONG is not set");
+        return None;
+    }
+    corpus()
+}
+
+/// Bakes one of the scene files to `a.npz`, beside copies of the meshes that it names.
+fn bake(scene: &str, options: &str) -> Option<Folder> {
+    let corpus = long_run()?;
+    let text = fs::read_to_string(format!("{TESTS}/scenes/{scene}.toml")).unwrap();
+    assert!(text.lines().count() <= 20);
+    let folder = Folder::new().with("a.toml", &text);
+    for mesh in text.split('"').filter_map(|quoted| quoted.strip_prefix("meshes/")) {
+        let copy = folder.path("meshes").join(mesh);
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(corpus.join(mesh), copy).unwrap();
+    }
+    folder.run(&format!("bake a.toml -o a.npz {options}"));
+    Some(folder)
+}
+
+/// What `checks/inside.py` finds in `a.npz`.
+fn inside(folder: &Folder, model: &str, options: &str) -> Value {
+    let mut command = folder.python();
+    command.args(["-B", &format!("{TESTS}/checks/inside.py"), "a.npz"]);
+    command.arg(corpus().unwrap().join(model)).args(options.split_whitespace());
+    serde_json::from_str(&stdout_of_success(command.output().unwrap())).unwrap()
+}
+
+#[test]
+fn the_checker_finds_a_vertex_that_enters_the_knight() {
+    let Some(_) = corpus() else { return };
+    let folder = Folder::new();
+    folder.check_with_numpy(
+        "
+        behind, above, in_head = [0, 1, -2], [0, 4, 0], [0, 1.7, 0.3]
+        np.savez('a.npz', times=[0, 0.1], positions=[[behind, above], [above, in_head]])",
+    );
+    let found = inside(&folder, KNIGHT, "--clip Running_A --joint chest");
+    assert_eq!(found["shares"], serde_json::json!([0.0, 0.5]), "{found}");
+}
+
+#[test]
+fn the_knights_cape_flows_behind_him_and_stays_outside() {
+    for (scene, clip, swords) in
+        [("knight-run", "Running_A", "*_Sword*"), ("knight-spin", "2H_Melee_Attack_Spin", "1H_*")]
+    {
+        let Some(folder) = bake(scene, "--seconds 3") else { return };
+        let options = format!("--clip {clip} --joint chest --without *_Cape *_Shield {swords}");
+        let found = inside(&folder, KNIGHT, &options);
+        let number = |key: &str| found[key].as_f64().unwrap();
+        assert!(number("pinned") > 7.0 && number("free") > 1000.0, "{found}");
+        assert!(number("farthest_stray") > 0.3 && number("worst_share") <= 0.005, "{found}");
+    }
+}
+
+#[test]
+fn running_and_kicking_legs_stay_inside_the_skirt() {
+    for (scene, clip) in [("skirt-run", "run"), ("skirt-kick", "fight_kick")] {
+        let Some(looped) = bake(scene, "--seconds 2.5") else { return };
+        let held = bake(scene, "--seconds 2.5 --set character.0.loop=false").unwrap();
+        for (folder, hold) in [(looped, ""), (held, "--hold")] {
+            let found = inside(&folder, MANNEQUIN, &format!("--clip {clip} --joint pelvis {hold}"));
+            assert_eq!(found["pinned"], 256, "{found}");
+            assert!(found["worst_share"].as_f64().unwrap() <= 0.005, "{found}");
+            assert!(hold.is_empty() || found["shares"][150] == 0.0, "some are caught: {found}");
+        }
+    }
+}
+
+#[test]
+fn a_suit_that_starts_through_its_body_settles_with_fewer_crossings() {
+    let Some(folder) = bake("suit", "--seconds 3 --fps 10") else { return };
+    let folder = folder.with("crossings.py", include_str!("../../../../benchmarks/crossings.py"));
+    folder.run("bake meshes/bodies/female_generic.obj -o b.npz --seconds 0 --set cloth.0.unit=dm");
+    folder.check_with_numpy(
+        "
+        import crossings
+        suit, body = np.load('a.npz'), np.load('b.npz')
+        x, skin, own = suit['positions'].astype(float), body['positions'][0].astype(float), body['triangles'].astype(int)
+        both = np.vstack([own, suit['triangles'].astype(int) + len(skin)])
+        first, last = (crossings.count(np.vstack([skin, x[at]]), both) - crossings.count(skin, own) for at in (0, -1))
+        speeds = 10 * np.linalg.norm(x[-1] - x[-2], axis=1)
+        assert last < first, (first, last)
+        assert speeds.mean() < 0.01 and speeds.max() < 0.2, (speeds.mean(), speeds.max())
+        assert x[-1, :, 1].max() > x[0, :, 1].max() - 0.03, 'it stays on the shoulders'",
+    );
+}
+
+#[test]
+fn a_shirt_and_a_bag_drop_to_the_floor_and_stay_whole() {
+    for scene in ["tshirt", "bag"] {
+        let Some(folder) = bake(scene, "--seconds 3 --fps 10") else { return };
+        folder.check_with_numpy(
+            "
+        bake = np.load('a.npz')
+        x, t = bake['positions'], bake['triangles']
+        edges = np.linalg.norm(x[:, t] - x[:, np.roll(t, 1, axis=1)], axis=3)
+        assert (edges <= 1.2 * edges[0] + 0.002).all()
+        _, first, same = np.unique(x[0], axis=0, return_index=True, return_inverse=True)
+        assert (x == x[:, first[same.ravel()]]).all(), 'a seam opened'
+        heights = x[..., 1]
+        assert heights.min() > 0 and np.median(heights[-1]) < 0.15, np.median(heights[-1])",
+        );
+    }
+}
