@@ -2,11 +2,13 @@
 
 mod bake;
 mod bench;
+mod characters;
 mod contact;
 mod failures;
 mod formats;
 mod inspect;
 mod physics;
+mod schema;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
