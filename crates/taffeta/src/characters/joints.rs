@@ -67,7 +67,7 @@ pub(super) fn affine(columns: &[[f32; 4]; 4]) -> DAffine3 {
     DAffine3::from_mat4(Mat4::from_cols_array_2d(columns).as_dmat4())
 }
 
-pub(super) fn columns(matrix: DAffine3) -> [[f32; 4]; 4] {
+pub(crate) fn columns(matrix: DAffine3) -> [[f32; 4]; 4] {
     DMat4::from(matrix).as_mat4().to_cols_array_2d()
 }
 

@@ -23,6 +23,7 @@ mod worn;
 
 pub(crate) use actor::{Actor, Dressing, blended};
 pub(crate) use fitting::Fitting;
+pub(crate) use joints::columns;
 pub(crate) use rig::{Rig, moved};
 pub(crate) use skinning::{Likeness, Palette, SkinVertex, Skinning, rows};
 pub(crate) use worn::Worn;
