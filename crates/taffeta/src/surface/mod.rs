@@ -12,6 +12,8 @@ mod fans;
 mod faults;
 mod follow;
 mod shared;
+#[cfg(test)]
+mod twin;
 
 pub(crate) use fans::NormalFans;
 pub(crate) use shared::{Binding, Tick};

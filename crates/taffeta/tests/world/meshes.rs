@@ -1,6 +1,7 @@
 //! Meshes as users bring them: split, flawed, badly shaped, or in the wrong unit.
 
 mod refined;
+mod simulated;
 
 use glam::Vec3;
 use taffeta::{Cloth, Mesh, Pin, Warning, Wind};
