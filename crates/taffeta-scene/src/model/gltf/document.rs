@@ -45,6 +45,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
     if tree["asset"]["version"].as_str().is_some_and(|version| !version.starts_with('2')) {
         return Err(ErrorKind::Unsupported("a version of glTF other than 2").into());
     }
+    limits::NODES.check(tree["nodes"].as_array().map_or(0, Vec::len))?;
     tidy(&mut tree);
     admit_what_is_valid(&mut tree);
     let root: Root = typed(tree)?;

@@ -28,6 +28,7 @@ use super::references::References;
 use super::rig::Rig;
 use super::{Model, WHITE};
 use crate::error::Result;
+use crate::limits;
 use buffers::Buffers;
 use nodes::Tree;
 use surface::Surface;
@@ -74,7 +75,7 @@ pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
 
 /// A file may be a mere library of meshes.
 fn show_every_mesh(root: &mut Root) -> Result<()> {
-    crate::limits::NODES.check(root.meshes.len())?;
+    limits::NODES.check(root.meshes.len())?;
     let node = |mesh| Node { mesh: Some(Index::new(mesh)), ..Node::default() };
     root.nodes = (0..root.meshes.len() as u32).map(node).collect();
     (root.scene, root.scenes) = Default::default();

@@ -6,7 +6,6 @@ use taffeta::{Joint, Transform};
 
 use super::document::{item, name_or};
 use crate::error::{Error, Result};
-use crate::limits;
 
 pub(super) struct Tree {
     pub parents: Vec<Option<usize>>,
@@ -21,7 +20,6 @@ pub(super) struct Tree {
 impl Tree {
     pub fn new(root: &Root) -> Result<Self> {
         let count = root.nodes.len();
-        limits::NODES.check(count)?;
         let mut parents = vec![None; count];
         for (parent, node) in root.nodes.iter().enumerate() {
             for &child in node.children.iter().flatten() {
