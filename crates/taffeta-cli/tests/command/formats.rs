@@ -54,13 +54,15 @@ const SAME_SURFACES: &str = "
         names = [face['material'] for face in faces]
         assert names[0] == names[3] == 'print' and names[1] == names[2] and 'plain' in names[1]
         assert np.allclose([faces[0]['uvs'], faces[1]['uvs']], [[0, 0], [0, 0.75], [1, 0.75]])
-        assert np.allclose(objects['particles_0']['positions'], bake['particles'][2], atol=1e-5)
 
         assert np.allclose(triangles('collider_0')[..., 1], -2)
         box = triangles('collider_1') - [9, 0, 0]
         turn = np.array([[3**0.5, 0, 1], [0, 2, 0], [-1, 0, 3**0.5]]) / 2
         assert np.allclose(np.abs(box @ turn), [0.5, 1, 1.5], atol=1e-4), box @ turn
         assert np.isclose(np.linalg.det(box).sum() / 6, 6, atol=1e-3), 'it is inside out'";
+
+const SAME_PARTICLES: &str = "
+        assert np.allclose(objects['particles_0']['positions'], bake['particles'][2], atol=1e-5)";
 
 const SAME_VERTICES_AND_MATERIALS: &str = "
         assert np.allclose(objects['cloth_0']['positions'][:6], positions[:6], atol=1e-6)
@@ -109,7 +111,11 @@ fn three_js_and_usd_read_what_the_npz_holds_with_materials_and_colliders() {
     folder.run(&format!("bake scene.toml -o a.npz {TIMING}"));
     for file in ["a.glb", "a.usda", "a.usdc"] {
         folder.run(&format!("bake scene.toml -o {file} {TIMING}"));
-        folder.check_shown(file, 0.1, &[SAME_SURFACES, SAME_VERTICES_AND_MATERIALS].concat());
+        folder.check_shown(
+            file,
+            0.1,
+            &[SAME_SURFACES, SAME_PARTICLES, SAME_VERTICES_AND_MATERIALS].concat(),
+        );
     }
     let same_layers = "from pxr import Sdf; text, binary = (Sdf.Layer.FindOrOpen(f'a.usd{kind}')\
         .ExportToString() for kind in 'ac'); assert text == binary.replace('a_usdc', 'a_usda')";
@@ -144,7 +150,7 @@ fn a_glb_of_one_frame_is_a_still_model_and_can_leave_colliders_out() {
 }
 
 /// The dancer alone, between two ticks. USD has the engine's own vertices, and glTF a skin.
-const DANCER: &str = "dancer --set cloth=[] --seconds 0.4 --fps 25";
+const DANCER: &str = "dancer --set cloth=[] --set settle=0 --seconds 0.4 --fps 25";
 
 #[test]
 fn three_js_skins_a_character_as_the_engine_does() {
@@ -220,11 +226,23 @@ fn blender_reads_what_the_npz_holds() {
         folder.run(&format!("bake scene.toml -o {file} {TIMING}"));
     }
     for file in ["a.glb", "a.usda", "a.usdc", "a_2.obj"] {
-        check(file, &format!("{SAME_SURFACES}; assert shown['images'] == [[2, 1]]"));
+        // Blender skips the points of an OBJ.
+        let particles = if file.ends_with(".obj") { "" } else { SAME_PARTICLES };
+        check(file, &format!("{SAME_SURFACES}{particles}; assert shown['images'] == [[2, 1]]"));
     }
     folder.run("bake scene.toml -o rest.obj --seconds 0 --set particles=[]");
     let cached = "
         [mesh] = shown['objects'].values()
         assert np.allclose(mesh['positions'], np.load('a.npz')['positions'][2], atol=1e-5)";
     check("rest.obj a.pc2", cached);
+
+    for file in ["a.usdc", "a.glb"] {
+        folder.run(&format!("bake dancer --set cloth=[] -o {file} {TIMING}"));
+    }
+    let body = "
+        [body] = shown['objects'].values()
+        body = np.array(body['positions'])";
+    check("a.usdc", &format!("{body}; np.save('body', body)"));
+    let nearest = "max(np.abs(body - point).max(1).min() for point in np.load('body.npy'))";
+    check("a.glb", &format!("{body}; gap = {nearest}; assert gap < 1e-3, gap"));
 }

@@ -91,7 +91,7 @@ impl ColliderPainter {
             Vec::from_iter(ground.map(|at| Placed::new(at, look.ground_color(), false)));
         let mut instances = Vec::new();
         for (index, id) in world.colliders().enumerate() {
-            if materials::paints_collider(look, index, &world.collider_info(id)?.collider.shape) {
+            if materials::paints_collider(look, index, &world.collider(id)?.shape) {
                 continue;
             }
             let info = world.collider_info(id)?;

@@ -117,11 +117,8 @@ impl<'a> Actor<'a> {
 
 /// That of a rigid collider, or those of a character's joints.
 fn transforms(subject: &Subject, world: &World) -> Result<Vec<Transform>> {
-    if let Source::Character(_, character) = &subject.source {
-        return Ok(skeleton::local_transforms(
-            character,
-            &character.joint_matrices(character.clip, world.time() as f32)?,
-        ));
+    if let Source::Character(id, character) = &subject.source {
+        return Ok(skeleton::local_transforms(character, &world.joint_matrices(*id)?));
     }
     let transform =
         subject.pose(world)?.map(|it| Transform::new(it.position, it.rotation, [1.0; 3]));
