@@ -63,7 +63,7 @@ pub(super) fn surfaces() -> Surfaces {
     all.add("bodice", BLACK, UPRIGHT, &BODICE);
     all.add("head", SKIN, UPRIGHT, &BUST);
     let on_head = Loft { joints: &[(HEAD, 0.0)], ..UPRIGHT };
-    all.add("hair", BLACK, on_head, &ball([1.652, 0.08, 0.088, -0.008], 0.083));
+    all.add("hair", BLACK, on_head, &ball([1.655, 0.083, 0.094, -0.004], 0.084));
     all.add("hair", BLACK, on_head, &ball([1.715, 0.045, 0.045, -0.085], 0.043));
     add_limbs(&mut all);
     add_clothes(&mut all);
