@@ -1,5 +1,7 @@
 //! The fixed-timestep clock: turns the uneven time between frames into whole ticks.
 
+use crate::snapshot::Tape;
+
 /// A stall longer than this costs no more than this, so a slow frame cannot breed slower ones.
 const LONGEST_FRAME: f64 = 0.25;
 /// Keeps a sum such as 1/60 + 1/60 from falling one rounding error short of its tick.
@@ -44,6 +46,14 @@ impl Clock {
     pub fn skip(&mut self, ticks: u32) {
         self.now = self.now.max(self.ticks as f64) + f64::from(ticks);
         self.shown = (self.ticks + u64::from(ticks)) as f64;
+    }
+
+    pub fn walk(&mut self, tape: &mut Tape) {
+        self.ticks = tape.count(self.ticks, 1 << 48);
+        tape.double(&mut self.now);
+        tape.double(&mut self.shown);
+        self.started = tape.flag(self.started);
+        tape.require([self.now, self.shown].iter().all(|time| (time - self.ticks as f64).abs() <= 1000.0));
     }
 
     pub fn count_tick(&mut self) {

@@ -87,6 +87,13 @@ pub enum Error {
         /// How many are possible.
         limit: u64,
     },
+    /// A snapshot is damaged, is from a later release, or is of another world.
+    #[error("the snapshot cannot be used: {reason}")]
+    #[non_exhaustive]
+    Snapshot {
+        /// What is wrong with it.
+        reason: String,
+    },
     /// A handle names something that was removed, or that belongs to another world.
     #[error("this cloth, collider or particle set was removed, or belongs to another world")]
     Removed,

@@ -52,8 +52,8 @@ pub enum Warning {
         /// The compute dispatches that it takes in a tick.
         dispatches: u32,
     },
-    /// A cloth starts through itself, another cloth or a collider. A solid pushes it out; other
-    /// crossings are kept as they are.
+    /// A cloth starts through itself, another cloth or a collider. It is led out, but a deep
+    /// crossing may stay.
     #[non_exhaustive]
     StartsCrossed {
         /// The cloth.
@@ -75,6 +75,10 @@ pub enum Warning {
         /// In how many steps, since the last such warning.
         steps: u32,
     },
+    /// A snapshot was taken with other settings, another adapter or another release. The world goes
+    /// on from its positions and speeds, but not with the bits of an unbroken run.
+    #[non_exhaustive]
+    InexactResume {},
 }
 
 /// In m: the sizes that a cloth is likely to have, and those of a character.
@@ -98,7 +102,7 @@ impl Warning {
             | Self::Slow { cloth, .. }
             | Self::StartsCrossed { cloth, .. } => Some(*cloth),
             Self::UnlikelySize { cloth, .. } => *cloth,
-            Self::ContactOverflow { .. } | Self::ContactOverload { .. } => None,
+            Self::ContactOverflow { .. } | Self::ContactOverload { .. } | Self::InexactResume {} => None,
         }
     }
 }
@@ -156,7 +160,12 @@ impl fmt::Display for Warning {
             Self::StartsCrossed { crossings, .. } => write!(
                 out,
                 "the cloth starts in or through itself, another cloth or a collider, in {crossings} \
-                 place(s); solids push it out, but it may stay caught on cloth and meshes"
+                 place(s); it is led out, but may stay caught where it is deep"
+            ),
+            Self::InexactResume {} => write!(
+                out,
+                "the snapshot was taken with other settings, another adapter or another release, so \
+                 the run goes on from it closely, but not bit for bit"
             ),
             Self::ContactOverflow { steps } => write!(
                 out,

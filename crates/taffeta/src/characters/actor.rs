@@ -7,6 +7,7 @@ use super::skin::check_matrix;
 use crate::colliders::Place;
 use crate::error::{self, Result};
 use crate::pins::FASTEST;
+use crate::snapshot::Tape;
 use glam::DAffine3;
 use std::sync::OnceLock;
 
@@ -62,6 +63,22 @@ impl Actor {
         let playback = Playback::new(&self.rig, character.clip, character.looping, seconds);
         (self.driver, self.jump, self.is_new) = (Driver::Clip(playback.into()), None, true);
         self.stand(self.driven(seconds, 0.0));
+    }
+
+    pub fn walk(&mut self, tape: &mut Tape) {
+        self.ticks.iter_mut().for_each(|joints| tape.doubles(joints));
+        tape.optional(&mut self.jump, || Place::ORIGIN, |jump, tape| tape.place(jump));
+        self.is_new = tape.flag(self.is_new);
+        let was_posed = self.target().is_some();
+        match tape.flag(was_posed) {
+            true if !was_posed => self.driver = Driver::Program(self.ticks.clone()),
+            false if was_posed => self.driver = Driver::Clip(Playback::new(&self.rig, None, false, 0.0).into()),
+            _ => {}
+        }
+        match &mut self.driver {
+            Driver::Clip(playback) => playback.walk(&self.rig, tape),
+            Driver::Program(targets) => targets.iter_mut().for_each(|joints| tape.doubles(joints)),
+        }
     }
 
     pub fn stand(&mut self, joints: Vec<DAffine3>) {

@@ -5,6 +5,7 @@
 
 use super::rig::{Rig, Stance};
 use crate::colliders::Place;
+use crate::snapshot::Tape;
 
 /// As a share of the body's size: a trunk that is nearer than this to its start does not jump.
 const LEAST_JUMP: f64 = 0.005;
@@ -59,6 +60,18 @@ impl Playback {
     pub fn new(rig: &Rig, clip: Option<usize>, looping: bool, began: f64) -> Self {
         let repeat = clip.filter(|_| looping).and_then(|clip| Loop::new(rig, clip));
         Self { clip, repeat, began, fade: None }
+    }
+
+    pub fn walk(&mut self, rig: &Rig, tape: &mut Tape) {
+        let clip = tape.choice(self.clip, rig.character.clips.len());
+        let looping = tape.flag(self.repeat.is_some());
+        *self = Self { fade: self.fade.take(), ..Self::new(rig, clip, looping, self.began) };
+        tape.double(&mut self.began);
+        let blank = || Fade { from: rig.stance(None, 0.0), seconds: 0.0 };
+        tape.optional(&mut self.fade, blank, |fade, tape| {
+            tape.double(&mut fade.seconds);
+            fade.from.walk(tape);
+        });
     }
 
     pub fn fade_from(&mut self, from: Stance, seconds: f64) {

@@ -7,6 +7,7 @@ use crate::Mesh;
 use crate::colliders::Place;
 use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
+use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
 use std::collections::HashMap;
 
@@ -34,6 +35,15 @@ impl Stance {
         Self {
             locals: pairs.map(|(from, to)| from.toward(to, share)).collect(),
             trunk: self.trunk.toward(other.trunk, share as f32),
+        }
+    }
+
+    pub(super) fn walk(&mut self, tape: &mut Tape) {
+        tape.place(&mut self.trunk);
+        for Parts { translation, rotation, scale } in &mut self.locals {
+            tape.double(translation);
+            tape.double(rotation);
+            tape.double(scale);
         }
     }
 

@@ -4,7 +4,8 @@
 use super::{Collider, Place, Pose, Shape};
 use crate::characters::{Actor, Dressing, blended, moved};
 use crate::error::{self, Error, Result};
-use crate::mesh::Topology;
+use crate::mesh::{Mesh, Topology};
+use crate::snapshot::Tape;
 use crate::pins::{FASTEST, between};
 use glam::{DAffine3, DVec3, Vec3};
 
@@ -12,6 +13,13 @@ use glam::{DAffine3, DVec3, Vec3};
 struct Deformation {
     targets: [Vec<Vec3>; 2],
     ticks: [Vec<Vec3>; 2],
+}
+
+impl Deformation {
+    fn none(mesh: &Mesh) -> Self {
+        let both = || [(); 2].map(|()| mesh.positions.iter().copied().map(Vec3::from).collect());
+        Self { targets: both(), ticks: both() }
+    }
 }
 
 pub(crate) struct ColliderTrack {
@@ -61,6 +69,18 @@ impl ColliderTrack {
         self.show(seconds, 1.0, true);
     }
 
+    pub fn walk(&mut self, tape: &mut Tape) {
+        let places = self.targets.iter_mut().chain([&mut self.reached]).chain(&mut self.swept);
+        places.for_each(|place| tape.place(place));
+        if let Shape::Mesh(mesh) = &self.description.shape {
+            tape.optional(&mut self.deformation, || Deformation::none(mesh), |it, tape| {
+                it.targets.iter_mut().chain(&mut it.ticks).for_each(|all| tape.floats(all));
+            });
+            self.revision += 1;
+        }
+        self.actor.iter_mut().for_each(|actor| actor.walk(tape));
+    }
+
     pub fn character(&self) -> Result<&Actor> {
         self.actor.as_ref().ok_or_else(not_a_character)
     }
@@ -100,11 +120,7 @@ impl ColliderTrack {
         };
         error::one_each("positions", positions.len(), mesh.positions.len(), "vertex")?;
         error::points("vertex", positions, "m")?;
-        let deformation = self.deformation.get_or_insert_with(|| {
-            let both =
-                || [(); 2].map(|()| mesh.positions.iter().copied().map(Vec3::from).collect());
-            Deformation { targets: both(), ticks: both() }
-        });
+        let deformation = self.deformation.get_or_insert_with(|| Deformation::none(mesh));
         deformation.targets[1] = positions.iter().copied().map(Vec3::from).collect();
         self.revision += 1;
         Ok(())

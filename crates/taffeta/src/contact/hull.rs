@@ -20,7 +20,7 @@ pub(crate) fn check_friction(friction: f32) -> Result<()> {
 }
 
 /// A cloth's settings for contact.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Coat {
     pub thickness: Option<f32>,
     pub friction: f32,

@@ -21,6 +21,7 @@ mod assemble;
 mod hull;
 mod layout;
 mod obstacles;
+mod saving;
 mod spread;
 mod stages;
 #[cfg(test)]

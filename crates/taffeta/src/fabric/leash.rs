@@ -48,6 +48,7 @@ pub(crate) struct Leashes {
     palette: Palette,
     aim: Stage,
     hold: Stage,
+    pub stakes: wgpu::Buffer,
     count: u32,
 }
 
@@ -105,7 +106,7 @@ impl Leashes {
             let holding = [(9, even), (10, odd), (11, &rows), (12, &stakes)];
             let aim = surface.stage(gpu, "leash_aim", source, &[Binding::Tick], &aiming);
             let hold = surface.stage(gpu, "leash_hold", source, &[], &holding);
-            Self { palette, aim, hold, count }
+            Self { palette, aim, hold, stakes, count }
         })
     }
 

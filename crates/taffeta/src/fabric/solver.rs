@@ -189,7 +189,16 @@ impl FabricSolver {
         }
     }
 
-    pub(super) fn node_buffers(&self) -> [&wgpu::Buffer; 2] {
+    /// All that decides the order and the unit of a cloth's nodes. The fabric must be packed.
+    pub fn key(&self, cloth: ClothId, checksum: &mut crc32fast::Hasher) {
+        let Some(Member { description, sources, .. }) = self.members.get(&cloth) else { return };
+        let values = (description.fabric, description.coat(), self.piece(cloth));
+        checksum.update(format!("{values:?}{}", layout::wgsl()).as_bytes());
+        checksum.update(bytemuck::cast_slice(&description.mesh.positions));
+        checksum.update(bytemuck::cast_slice(sources));
+    }
+
+    pub fn node_buffers(&self) -> [&wgpu::Buffer; 2] {
         self.nodes.each_ref().map(|pool| &pool.buffer)
     }
 

@@ -34,6 +34,8 @@ pub(crate) struct Crowd {
     handover: Option<Handover>,
     /// Which of the exchanges' stages the next tick takes.
     side: usize,
+    /// The buffers that a tick leaves for the next.
+    pub state: Vec<wgpu::Buffer>,
     pub bytes: u64,
 }
 
@@ -153,8 +155,14 @@ impl Crowd {
             ],
             handover,
             side: 0,
+            state: Vec::from_iter(buffers.iter().filter(|(slot, _)| ![Uniform, Kinds, Plans, Counts, Tickets].contains(slot)).map(|(_, buffer)| buffer.clone())),
             bytes: buffers.iter().map(|(_, buffer)| buffer.size()).sum(),
         }
+    }
+
+    /// All that decides what its state means.
+    pub fn key(&self) -> String {
+        format!("{:?}{}", self.rules, layout::wgsl())
     }
 
     /// Follows the sets, whose buffers change places after every tick.

@@ -25,7 +25,7 @@ pub(crate) struct ParticleSet {
     pub description: Particles,
     /// The last tick's, then the newest.
     pub positions: [wgpu::Buffer; 2],
-    pub(super) velocities: wgpu::Buffer,
+    pub velocities: wgpu::Buffer,
     /// The next tick's first.
     stages: [Stage; 2],
 }

@@ -8,6 +8,7 @@ use super::{Pin, Sway};
 use crate::Motion;
 use crate::error::{self, Error, Result};
 use crate::mesh::bounds;
+use crate::snapshot::Tape;
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 /// In m/s. What a program moves faster than this was teleported.
@@ -155,6 +156,13 @@ impl PinTrack {
         let points =
             self.held.iter_mut().flat_map(|held| held.targets.iter_mut().chain(&mut held.ticks));
         points.for_each(|at| *at = way.transform_point3(at.as_dvec3()).as_vec3());
+    }
+
+    pub fn walk(&mut self, tape: &mut Tape) {
+        for held in &mut self.held {
+            tape.floats(&mut held.targets);
+            tape.floats(&mut held.ticks);
+        }
     }
 
     pub fn rewind(&mut self) {

@@ -69,7 +69,9 @@ pub(crate) struct SpringSolver {
     /// Of a tick, as of the last `bind`.
     slices: u32,
     uniform: wgpu::Buffer,
-    masses: wgpu::Buffer,
+    pub masses: wgpu::Buffer,
+    /// Of the masses at the start.
+    checksum: u32,
     trials: [wgpu::Buffer; 2],
     stages: Option<Stages>,
 }
@@ -99,11 +101,17 @@ impl SpringSolver {
             slices: 1,
             uniform: gpu.uniform::<Grid>("spring grid"),
             masses: gpu.storage("spring masses", size_of_val(&masses[..]) as u64),
+            checksum: crc32fast::hash(bytemuck::cast_slice(&masses)),
             trials: [(); 2].map(|()| gpu.storage("spring trials", 16 * masses.len() as u64)),
             stages: None,
         };
         gpu.write(&solver.masses, 0, &masses);
         Ok((solver, pins, start))
+    }
+
+    /// All that decides what its masses mean.
+    pub fn key(&self) -> String {
+        format!("{:?}", (self.grid, self.coat, self.checksum))
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -11,6 +11,7 @@ mod carry;
 mod fans;
 mod faults;
 mod follow;
+mod saving;
 mod shared;
 #[cfg(test)]
 mod twin;

@@ -4,6 +4,7 @@ mod characters;
 mod control;
 mod observe;
 mod pack;
+mod saving;
 mod start;
 mod tick;
 

@@ -13,5 +13,6 @@ mod pins;
 mod properties;
 mod readback;
 mod rollback;
+mod snapshots;
 mod support;
 mod wind;

@@ -20,8 +20,8 @@ use crate::support::*;
 const HIPS: u32 = 0;
 const THIGHS: [u32; 2] = [1, 2];
 /// The places of the figure's clips.
-const RUN: Option<usize> = Some(0);
-const TRAVEL: Option<usize> = Some(1);
+pub const RUN: Option<usize> = Some(0);
+pub const TRAVEL: Option<usize> = Some(1);
 const STRIDE: Option<usize> = Some(2);
 /// The vertices in a row of the skirt.
 const AROUND: u32 = 14;
@@ -50,7 +50,7 @@ fn moves(joint: u32, times: &[f32], places: &[Point]) -> Channel {
 }
 
 /// A trunk and two legs, as three closed shells that overlap. It is 1.2 m tall, with its hips 1 m up.
-fn figure(clip: Option<usize>) -> Character {
+pub fn figure(clip: Option<usize>) -> Character {
     let sides = [-0.075, 0.075];
     let mut joints = vec![Joint::new("hips", None, Transform::at([0.0, 1.0, 0.0]))];
     joints.extend(sides.map(|x| Joint::new("thigh", Some(HIPS), Transform::at([x, -0.05, 0.0]))));
@@ -81,7 +81,7 @@ fn figure(clip: Option<usize>) -> Character {
 }
 
 /// It hangs from its first row, and has no self-collision.
-fn skirt() -> Cloth {
+pub fn skirt() -> Cloth {
     let rings: Vec<_> =
         (0..6).map(|row| [1.05 - 0.1 * row as f32, 0.17 + 0.03 * row as f32]).collect();
     let mut cloth = Cloth::new(tube(0.0, AROUND, &rings));

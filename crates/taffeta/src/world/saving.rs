@@ -1,0 +1,218 @@
+//! Taking a snapshot of a world, and resuming one.
+
+use super::{Grab, World};
+use crate::snapshot::{Kept, Tape, unusable};
+use crate::{PendingSnapshot, Result, Shape, Snapshot, Warning};
+use bytemuck::cast_slice;
+
+const THINGS: &str = "things.txt";
+const STATE: &str = "state.f64";
+const KEY: &str = "solver/key.txt";
+const SERIAL: &str = "solver/serial";
+const ROOMS: [&str; 2] = ["solver/pairs", "solver/contacts"];
+/// Raise it when a solver's buffers change their meaning and keep their size.
+const LAYOUT: u32 = 1;
+
+impl World {
+    /// Starts to copy all that has changed in the world since it was built. It does not block, and
+    /// does not disturb the run.
+    pub fn snapshot(&mut self) -> Result<PendingSnapshot> {
+        self.get_ready()?;
+        let mut tape = Tape::saving();
+        self.walk(&mut tape);
+        let known = vec![
+            (THINGS, self.things().join("\n").into()),
+            (STATE, cast_slice(&tape.numbers).to_vec()),
+            (KEY, self.solver_key().into()),
+            (SERIAL, self.serial.to_le_bytes().into()),
+        ];
+        let mut buffers = self.surface.kept();
+        let start = |name, bytes: u64| Kept::Parts(vec![(name, 0..bytes as usize)]);
+        let particles = self.particle_state().into_iter();
+        buffers.extend(particles.map(|(name, buffer, floats)| (start(name, 4 * floats as u64), buffer)));
+        let solvers = self.solver_state().into_iter();
+        buffers.extend(solvers.map(|(name, buffer)| (start(name, buffer.size()), buffer)));
+        let rooms = self.contact.iter().flat_map(|contact| contact.rooms());
+        buffers.extend(ROOMS.map(|name| Kept::Used(name.into())).into_iter().zip(rooms));
+        Ok(PendingSnapshot::start(&self.gpu, known, buffers))
+    }
+
+    /// Goes on from a snapshot of a world that had the same things, added in the same order.
+    ///
+    /// With the same settings, adapter and release, it gives the same bits as an unbroken run.
+    /// Otherwise cloth restarts from its positions and speeds, with [`Warning::InexactResume`].
+    pub fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.pack()?;
+        self.check_things(snapshot)?;
+        let surface = self.surface.saved(snapshot)?;
+        let particles = self.particle_state().into_iter();
+        let particles = particles.map(|(name, _, floats)| snapshot.floats(&name, floats));
+        let particles = particles.collect::<Result<Vec<_>>>()?;
+        let is_exact = self.fits_solvers(snapshot);
+        self.load_state(snapshot)?;
+
+        // So that no flag of this world's last tick counts in its next.
+        self.serial += 1;
+        if is_exact {
+            self.restore_solvers(snapshot)?;
+        } else {
+            // Contact remembers its last step.
+            self.packed = false;
+            self.pack()?;
+            self.surface.restart_all();
+            self.warnings.push(Warning::InexactResume {});
+        }
+        self.surface.restore(&self.gpu, &surface);
+        for ((_, buffer, _), floats) in self.particle_state().into_iter().zip(particles) {
+            self.gpu.write(buffer, 0, &floats);
+        }
+        self.garments.values_mut().for_each(|garment| garment.is_on = true);
+        (self.is_ready, self.has_run_early, self.shown) = (true, true, false);
+        self.show_characters(true);
+        self.gpu.check()
+    }
+
+    /// A line for each thing, with what must be the same for its state to mean anything.
+    fn things(&self) -> Vec<String> {
+        let mesh = |vertices: usize, triangles: &[[u32; 3]]| {
+            let (count, checksum) = (triangles.len(), crc32fast::hash(cast_slice(triangles)));
+            format!("{vertices} vertices and {count} triangles ({checksum:08x})")
+        };
+        let cloths = self.surface.members().map(|(_, member)| {
+            let pins = member.pins.vertices.len();
+            format!("a cloth of {}, {pins} pinned", mesh(member.start.len(), &member.triangles))
+        });
+        let colliders = self.colliders.values().map(|track| match &track.description.shape {
+            Shape::Mesh(own) => format!("a collider of {}", mesh(own.positions.len(), &own.triangles)),
+            Shape::Character(own) => {
+                format!("a character of {} joints and {} clips", own.joints.len(), own.clips.len())
+            }
+            _ => "a solid collider".into(),
+        });
+        let particles = self.particles.values().map(|set| {
+            let (count, components) = (set.description.count(), set.description.components());
+            format!("{count} particles in {components} dimensions")
+        });
+        let rate = format!("{} ticks a second", self.settings.tick_rate);
+        [rate].into_iter().chain(cloths).chain(colliders).chain(particles).collect()
+    }
+
+    fn check_things(&self, snapshot: &Snapshot) -> Result<()> {
+        let (saved, own) = (String::from_utf8_lossy(snapshot.entry(THINGS)?), self.things());
+        let (mut saved, mut own) = (saved.lines(), own.iter().map(String::as_str));
+        loop {
+            match [saved.next(), own.next()] {
+                [None, None] => return Ok(()),
+                [saved, own] if saved == own => {}
+                lines => {
+                    let [saved, own] = lines.map(|line| line.unwrap_or("nothing more"));
+                    let saved = saved.escape_debug().take(200).collect::<String>();
+                    return Err(unusable(format!("it has {saved}, where this world has {own}")));
+                }
+            }
+        }
+    }
+
+    /// Over all the state that the host has.
+    fn walk(&mut self, tape: &mut Tape) {
+        self.clock.walk(tape);
+        let wind = &mut self.settings.wind;
+        tape.floats(&mut self.settings.gravity);
+        tape.floats(&mut wind.velocity);
+        tape.floats(std::slice::from_mut(&mut wind.gust));
+        tape.floats(std::slice::from_mut(&mut wind.breeze));
+        tape.require(self.settings.validate().is_ok());
+
+        let cloths: Vec<_> = self.surface.members().map(|(id, it)| (id, it.start.len())).collect();
+        let grab = self.grab.take();
+        let row = grab.as_ref().and_then(|grab| cloths.iter().position(|it| it.0 == grab.cloth));
+        if let Some((cloth, vertices)) = tape.choice(row, cloths.len()).map(|row| cloths[row]) {
+            let (vertex, mut target) = grab.map_or((0, [0.0; 3]), |grab| (grab.vertex, grab.target));
+            let vertex = tape.count(vertex.into(), vertices as u64) as u32;
+            tape.floats(&mut target);
+            self.grab = Some(Grab { cloth, vertex, target });
+        }
+        self.surface.walk(tape);
+        self.colliders.values_mut().for_each(|track| track.walk(tape));
+    }
+
+    /// All of it, or none.
+    fn load_state(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let mut tape = Tape::loading(bytemuck::pod_collect_to_vec(snapshot.entry(STATE)?));
+        let mut before = Tape::saving();
+        self.walk(&mut before);
+        self.walk(&mut tape);
+        if tape.is_spent() {
+            return Ok(());
+        }
+        self.walk(&mut Tape::loading(before.numbers));
+        Err(unusable(format!("its entry {STATE} does not fit this world")))
+    }
+
+    /// Each buffer's entry, and the number of floats in use.
+    fn particle_state(&self) -> Vec<(String, &wgpu::Buffer, usize)> {
+        let mut all = Vec::new();
+        for (number, set) in self.particles.values().enumerate() {
+            let floats = set.description.count() * set.description.components();
+            let buffers = set.positions.iter().chain([&set.velocities]);
+            let names = ["previous", "current", "velocities"].map(|it| format!("particles{number}/{it}.f32"));
+            all.extend(names.into_iter().zip(buffers).map(|(name, buffer)| (name, buffer, floats)));
+        }
+        all
+    }
+
+    /// The buffers of a fixed size that solvers keep between ticks, with their entries.
+    fn solver_state(&self) -> Vec<(String, &wgpu::Buffer)> {
+        let mut all = vec![self.fabric.node_buffers()[0]];
+        all.extend(self.springs.values().map(|springs| &springs.masses));
+        all.extend(self.leashes.iter().map(|leashes| &leashes.stakes));
+        all.extend(self.contact.iter().flat_map(|contact| contact.state()));
+        all.extend(self.crowd.iter().flat_map(|crowd| &crowd.state));
+        (0..).map(|number| format!("solver/{number}")).zip(all).collect()
+    }
+
+    /// Those buffers hold masses and rest shapes too, so all that decides them must be the same.
+    fn solver_key(&self) -> String {
+        let mut checksum = crc32fast::Hasher::new();
+        for (id, member) in self.surface.members() {
+            checksum.update(cast_slice(&member.start));
+            checksum.update(cast_slice(&member.pins.vertices));
+            self.fabric.key(id, &mut checksum);
+        }
+        for track in self.colliders.values() {
+            checksum.update(&track.description.friction.to_le_bytes());
+            track.topology.iter().for_each(|mesh| checksum.update(cast_slice(&mesh.nodes)));
+        }
+        for set in self.particles.values().map(|set| &set.description) {
+            checksum.update(cast_slice(&[set.radius(), set.restitution, set.friction]));
+        }
+        let springs = self.springs.values().map(|springs| springs.key());
+        let contact = self.contact.iter().map(|contact| contact.key());
+        let crowd = self.crowd.iter().map(|crowd| crowd.key());
+        springs.chain(contact).chain(crowd).for_each(|key| checksum.update(key.as_bytes()));
+        let (release, adapter) = (env!("CARGO_PKG_VERSION"), self.gpu.name());
+        format!("Taffeta {release}, layout {LAYOUT}, {adapter}, {:08x}\n", checksum.finalize())
+    }
+
+    fn fits_solvers(&self, snapshot: &Snapshot) -> bool {
+        let len = |name: &str| snapshot.entry(name).ok().map(|bytes| bytes.len() as u64);
+        let rooms = ROOMS.into_iter().filter(|_| self.contact.is_some());
+        snapshot.entry(KEY).is_ok_and(|key| key == self.solver_key().as_bytes())
+            && self.solver_state().iter().all(|(name, buffer)| len(name) == Some(buffer.size()))
+            && rooms.chain(["solver/faults"]).all(|name| len(name).is_some())
+            && len(SERIAL) == Some(4)
+    }
+
+    fn restore_solvers(&mut self, snapshot: &Snapshot) -> Result<()> {
+        for (name, buffer) in self.solver_state() {
+            self.gpu.write(buffer, 0, snapshot.entry(&name)?);
+        }
+        if let Some(contact) = &mut self.contact {
+            let used = [snapshot.entry(ROOMS[0])?, snapshot.entry(ROOMS[1])?];
+            contact.restore_rooms(&self.gpu, &self.surface, used);
+        }
+        let serial = bytemuck::pod_read_unaligned(snapshot.entry(SERIAL)?);
+        self.surface.restart_faulty(snapshot.entry("solver/faults")?, serial);
+        Ok(())
+    }
+}
