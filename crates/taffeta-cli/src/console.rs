@@ -33,6 +33,8 @@ pub fn note(text: impl Display) {
 pub struct Progress {
     bar: ProgressBar,
     seconds: f64,
+    /// The world's time when the bar is empty.
+    pub start: f64,
     warnings: Warnings,
 }
 
@@ -42,11 +44,11 @@ impl Progress {
         let bar = ProgressBar::new(milliseconds(seconds))
             .with_style(style)
             .with_finish(ProgressFinish::AndClear);
-        Ok(Self { bar, seconds, warnings: Warnings::default() })
+        Ok(Self { bar, seconds, start: 0.0, warnings: Warnings::default() })
     }
 
     pub fn update(&mut self, world: &mut World) {
-        let (time, seconds) = (world.time().min(self.seconds), self.seconds);
+        let (time, seconds) = ((world.time() - self.start).min(self.seconds), self.seconds);
         self.bar.set_message(format!("{time:.1} of {seconds:.1} s"));
         self.bar.set_position(milliseconds(time));
         for line in self.warnings.take_lines(world) {

@@ -53,7 +53,9 @@ impl Clock {
         tape.double(&mut self.now);
         tape.double(&mut self.shown);
         self.started = tape.flag(self.started);
-        tape.require([self.now, self.shown].iter().all(|time| (time - self.ticks as f64).abs() <= 1000.0));
+        tape.require(
+            [self.now, self.shown].iter().all(|time| (time - self.ticks as f64).abs() <= 1000.0),
+        );
     }
 
     pub fn count_tick(&mut self) {

@@ -102,7 +102,9 @@ impl Warning {
             | Self::Slow { cloth, .. }
             | Self::StartsCrossed { cloth, .. } => Some(*cloth),
             Self::UnlikelySize { cloth, .. } => *cloth,
-            Self::ContactOverflow { .. } | Self::ContactOverload { .. } | Self::InexactResume {} => None,
+            Self::ContactOverflow { .. }
+            | Self::ContactOverload { .. }
+            | Self::InexactResume {} => None,
         }
     }
 }

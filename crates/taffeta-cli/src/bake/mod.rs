@@ -10,9 +10,11 @@ mod pc2;
 mod pictures;
 mod playback;
 mod recording;
+mod snapshots;
 mod subjects;
 mod usd;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -23,6 +25,7 @@ use crate::options::{self, Overrides};
 use numbering::Numbering;
 use output::Output;
 use playback::{Frames, Playback};
+use snapshots::Destination;
 use subjects::Cast;
 
 const _: () = assert!(cfg!(target_endian = "little"), "numbers are written as they are in memory");
@@ -53,6 +56,12 @@ pub struct Options {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     colliders: Option<bool>,
+    /// Also save the world as it is at the last frame, to go on from with --resume
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
+    /// Start from a snapshot of the same scene, in place of the scene's start
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -78,15 +87,29 @@ pub fn run(options: &Options) -> Result<()> {
     );
     let scene = options.overrides.open(&options.scene)?;
     let mut output = Output::create(&options.output, scene.files()).with_context(output_name)?;
-    let playback = Playback::new(scene.build(&Gpu::new()?)?, options.seconds)?;
-    write(format, playback, &scene, options, &mut output)
-        .and_then(|()| output.finish())
+    let (saving, resuming) = (options.snapshot.as_deref(), options.resume.as_deref());
+    let name = |path: &Path| path.display().to_string();
+    let destination = |path| Destination::check(path, &output).with_context(|| name(path));
+    let destination = saving.map(destination).transpose()?;
+    let mut world = scene.build(&Gpu::new()?)?;
+    if let Some(path) = resuming {
+        let resume = |snapshot| Ok(world.resume(&snapshot)?);
+        snapshots::read(path).and_then(resume).with_context(|| name(path))?;
+        let is_spared = fs::canonicalize(path)? != output.destination(&output.name)?;
+        ensure!(is_spared, "{}: this is an input; give the output another name", output_name());
+    }
+    let mut playback = Playback::new(world, options.seconds)?;
+    write(format, &mut playback, &scene, options, &mut output)
+        .and_then(|()| match destination {
+            Some(destination) => destination.write(&mut playback.world, || output.finish()),
+            None => output.finish(),
+        })
         .with_context(|| format!("cannot bake {} to {}", scene.name, output_name()))
 }
 
 fn write(
     format: Format,
-    playback: Playback,
+    playback: &mut Playback,
     scene: &Scene,
     options: &Options,
     output: &mut Output,

@@ -17,7 +17,7 @@ const NPY_MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 
 /// `scratch` holds the particles for a while, if the scene has cloth too.
 pub fn write(
-    mut playback: Playback,
+    playback: &mut Playback,
     frames: Frames,
     file: impl Write + Seek,
     mut scratch: BufWriter<File>,

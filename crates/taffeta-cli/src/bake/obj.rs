@@ -21,7 +21,7 @@ const MOST_FILES: u64 = 100_000;
 
 pub fn write_last(
     cast: &Cast,
-    mut playback: Playback,
+    playback: &mut Playback,
     time: f64,
     output: &mut Output,
 ) -> Result<()> {
@@ -35,7 +35,7 @@ pub fn write_last(
 
 pub fn write_sequence(
     cast: &Cast,
-    mut playback: Playback,
+    playback: &mut Playback,
     frames: Frames,
     numbering: &Numbering,
     output: &mut Output,

@@ -10,7 +10,7 @@ use crate::console;
 
 pub fn write(
     mut cast: Cast,
-    mut playback: Playback,
+    playback: &mut Playback,
     frames: Frames,
     mut file: impl Write,
 ) -> Result<()> {

@@ -14,7 +14,7 @@ pub const FASTEST_GIF: f64 = 50.0;
 const PALETTE_SAMPLING: i32 = 5;
 
 pub fn write_png(
-    mut playback: Playback,
+    playback: &mut Playback,
     time: f64,
     look: &Look,
     size: [u16; 2],
@@ -34,7 +34,7 @@ pub fn write_png(
 }
 
 pub fn write_gif(
-    mut playback: Playback,
+    playback: &mut Playback,
     frames: Frames,
     look: &Look,
     [width, height]: [u16; 2],

@@ -34,19 +34,24 @@ impl Frames {
 pub struct Playback {
     pub world: World,
     progress: Progress,
+    /// The world's time at the first frame. All other times count from it.
+    start: f64,
     time: f64,
 }
 
 impl Playback {
-    pub fn new(world: World, seconds: f64) -> Result<Self> {
-        Ok(Self { world, progress: Progress::new(seconds)?, time: 0.0 })
+    pub fn new(mut world: World, seconds: f64) -> Result<Self> {
+        let start = if world.ticks() == 0 { 0.0 } else { world.read_cloths()?.wait()?.time() };
+        let mut progress = Progress::new(seconds)?;
+        progress.start = start;
+        Ok(Self { world, progress, start, time: 0.0 })
     }
 
     /// Makes the world show `time`. Ticks have a fixed length, so the stops change nothing.
     pub fn seek(&mut self, time: f64) -> Result<()> {
         loop {
             self.time = time.min(self.time + STRIDE);
-            self.world.advance_to(self.time)?;
+            self.world.advance_to(self.start + self.time)?;
             self.world.wait()?;
             self.progress.update(&mut self.world);
             if self.time == time {

@@ -9,6 +9,7 @@ mod formats;
 mod inspect;
 mod physics;
 mod schema;
+mod snapshots;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

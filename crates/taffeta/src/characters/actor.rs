@@ -72,7 +72,9 @@ impl Actor {
         let was_posed = self.target().is_some();
         match tape.flag(was_posed) {
             true if !was_posed => self.driver = Driver::Program(self.ticks.clone()),
-            false if was_posed => self.driver = Driver::Clip(Playback::new(&self.rig, None, false, 0.0).into()),
+            false if was_posed => {
+                self.driver = Driver::Clip(Playback::new(&self.rig, None, false, 0.0).into())
+            }
             _ => {}
         }
         match &mut self.driver {

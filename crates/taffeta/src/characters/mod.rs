@@ -143,7 +143,6 @@ impl Character {
     fn skeleton(&self) -> Result<Skeleton> {
         let most = Self::MAX_JOINTS as u64;
         error::at_most("the joints of a character", self.joints.len() as u64, most)?;
-        error::at_most("the binds of a skin", self.skin.binds.len() as u64, most)?;
         error::positive("the character's scale", self.scale, "m in its own unit")?;
         error::within("the character's speed", self.speed, 0.0..=100.0)?;
         self.mesh.validate()?;

@@ -180,13 +180,15 @@ pub(crate) fn moved(way: Place, joints: &[DAffine3]) -> Vec<DAffine3> {
     joints.iter().map(|&joint| way * joint).collect()
 }
 
-/// Keeps parts that only touch in this pose from being welded, by the least step that a float has.
+/// Keeps parts that only touch in this pose from being welded, by the least steps that a float has.
 fn part_unlike_twins(positions: &mut [[f32; 3]], weights: &[Weights]) {
-    let mut taken = HashMap::new();
+    let (mut kinds, mut ranks) = (HashMap::new(), HashMap::new());
     for (position, weights) in positions.iter_mut().zip(weights) {
+        let place = position.map(|part| (part + 0.0).to_bits());
         let own = Weights::strongest(weights.each());
-        while *taken.entry(position.map(|part| (part + 0.0).to_bits())).or_insert(own) != own {
-            position[0] = position[0].next_up();
-        }
+        let kinds: &mut u32 = kinds.entry(place).or_default();
+        let rank = *ranks.entry((place, own.binds, own.shares.map(f32::to_bits))).or_insert(*kinds);
+        *kinds = (*kinds).max(rank + 1);
+        position[0] = f32::from_bits(place[0] + rank);
     }
 }

@@ -1,11 +1,12 @@
 //! How vertices follow joints: linear blend skinning.
 
+use super::Character;
 use super::joints::affine;
 use crate::error::{self, Result};
 use glam::{DAffine3, DVec3, Mat4, Vec3};
 use std::fmt::Display;
 
-/// Ties the vertices of a mesh to the joints of a [`Character`](crate::Character). A vertex goes
+/// Ties the vertices of a mesh to the joints of a [`Character`]. A vertex goes
 /// to the sum, over its [`Weights`], of share × joint's matrix × bind's inverse × its position.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -134,6 +135,11 @@ impl Skin {
     }
 
     pub(super) fn validate(&self, joints: usize, vertices: usize) -> Result<()> {
+        error::at_most(
+            "the binds of a skin",
+            self.binds.len() as u64,
+            Character::MAX_JOINTS as u64,
+        )?;
         error::one_each("skin weights", self.weights.len(), vertices, "vertex")?;
         for (number, Bind { joint, inverse }) in self.binds.iter().enumerate() {
             error::index(

@@ -5,8 +5,8 @@ use super::{Collider, Place, Pose, Shape};
 use crate::characters::{Actor, Dressing, blended, moved};
 use crate::error::{self, Error, Result};
 use crate::mesh::{Mesh, Topology};
-use crate::snapshot::Tape;
 use crate::pins::{FASTEST, between};
+use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
 
 /// A mesh's vertices as the program has set them.
@@ -73,9 +73,13 @@ impl ColliderTrack {
         let places = self.targets.iter_mut().chain([&mut self.reached]).chain(&mut self.swept);
         places.for_each(|place| tape.place(place));
         if let Shape::Mesh(mesh) = &self.description.shape {
-            tape.optional(&mut self.deformation, || Deformation::none(mesh), |it, tape| {
-                it.targets.iter_mut().chain(&mut it.ticks).for_each(|all| tape.floats(all));
-            });
+            tape.optional(
+                &mut self.deformation,
+                || Deformation::none(mesh),
+                |it, tape| {
+                    it.targets.iter_mut().chain(&mut it.ticks).for_each(|all| tape.floats(all));
+                },
+            );
             self.revision += 1;
         }
         self.actor.iter_mut().for_each(|actor| actor.walk(tape));

@@ -155,7 +155,12 @@ impl Crowd {
             ],
             handover,
             side: 0,
-            state: Vec::from_iter(buffers.iter().filter(|(slot, _)| ![Uniform, Kinds, Plans, Counts, Tickets].contains(slot)).map(|(_, buffer)| buffer.clone())),
+            state: Vec::from_iter(
+                buffers
+                    .iter()
+                    .filter(|(slot, _)| ![Uniform, Kinds, Plans, Counts, Tickets].contains(slot))
+                    .map(|(_, buffer)| buffer.clone()),
+            ),
             bytes: buffers.iter().map(|(_, buffer)| buffer.size()).sum(),
         }
     }

@@ -42,7 +42,8 @@ impl Snapshot {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let write = || -> io::Result<_> {
             let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-            let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+            let options =
+                SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
             for (name, bytes) in &self.entries {
                 zip.start_file(name, options.large_file(u32::try_from(bytes.len()).is_err()))?;
                 zip.write_all(bytes)?;
@@ -86,7 +87,8 @@ impl Snapshot {
 /// Entries are not compressed, so together they cannot be larger than the file.
 fn unzip(bytes: &[u8]) -> io::Result<BTreeMap<String, Vec<u8>>> {
     let mut zip = ZipArchive::new(Cursor::new(bytes))?;
-    let names = zip.file_names().map(|name| Ok(name?.into_owned())).collect::<io::Result<Vec<_>>>()?;
+    let names =
+        zip.file_names().map(|name| Ok(name?.into_owned())).collect::<io::Result<Vec<_>>>()?;
     let (mut entries, mut room) = (BTreeMap::new(), bytes.len());
     for (index, name) in names.into_iter().enumerate() {
         let mut entry = Vec::new();
@@ -124,7 +126,11 @@ pub struct PendingSnapshot {
 }
 
 impl PendingSnapshot {
-    pub(crate) fn start(gpu: &Gpu, known: Vec<(&str, Vec<u8>)>, buffers: Vec<(Kept, &wgpu::Buffer)>) -> Self {
+    pub(crate) fn start(
+        gpu: &Gpu,
+        known: Vec<(&str, Vec<u8>)>,
+        buffers: Vec<(Kept, &wgpu::Buffer)>,
+    ) -> Self {
         let mut snapshot = Snapshot::new();
         snapshot.entries.extend(known.into_iter().map(|(name, bytes)| (name.into(), bytes)));
         let mut encoder = gpu.encoder();
@@ -153,7 +159,9 @@ impl PendingSnapshot {
 
     fn progress(&mut self, context: &mut Context) -> Poll<Result<Snapshot>> {
         self.gpu.poll()?;
-        while let Some((snapshot, (kept, mapping))) = self.snapshot.as_mut().zip(self.copies.front_mut()) {
+        while let Some((snapshot, (kept, mapping))) =
+            self.snapshot.as_mut().zip(self.copies.front_mut())
+        {
             let mut bytes: Vec<u8> = ready!(mapping.poll(&self.gpu, context))?;
             match kept {
                 Kept::Parts(parts) => {

@@ -63,8 +63,8 @@ impl Surface {
         let parts = |tick: &str| {
             let of_cloth = |(&cloth, member): (_, &Member)| {
                 let first = self.current.first(cloth) as usize;
-                let [first, middle, end] =
-                    [0, member.start.len(), member.solver_size()[0]].map(|at| POINT_BYTES * (first + at));
+                let [first, middle, end] = [0, member.start.len(), member.solver_size()[0]]
+                    .map(|at| POINT_BYTES * (first + at));
                 member.entries(tick).into_iter().zip([first..middle, middle..end])
             };
             let parts = self.members.iter().flat_map(of_cloth);
@@ -72,11 +72,17 @@ impl Surface {
         };
         let faults = Kept::Parts(vec![("solver/faults".into(), 0..self.faults.bytes() as usize)]);
         let [previous, current] = TICKS.map(parts);
-        vec![(previous, &self.previous.buffer), (current, &self.current.buffer), (faults, &self.faults.buffer)]
+        vec![
+            (previous, &self.previous.buffer),
+            (current, &self.current.buffer),
+            (faults, &self.faults.buffer),
+        ]
     }
 
     pub fn saved(&self, snapshot: &Snapshot) -> Result<SavedSurface> {
-        let both = |member: &Member| Ok([member.saved(snapshot, TICKS[0])?, member.saved(snapshot, TICKS[1])?]);
+        let both = |member: &Member| {
+            Ok([member.saved(snapshot, TICKS[0])?, member.saved(snapshot, TICKS[1])?])
+        };
         self.members.values().map(both).collect::<Result<_>>().map(SavedSurface)
     }
 

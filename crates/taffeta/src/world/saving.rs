@@ -29,7 +29,9 @@ impl World {
         let mut buffers = self.surface.kept();
         let start = |name, bytes: u64| Kept::Parts(vec![(name, 0..bytes as usize)]);
         let particles = self.particle_state().into_iter();
-        buffers.extend(particles.map(|(name, buffer, floats)| (start(name, 4 * floats as u64), buffer)));
+        buffers.extend(
+            particles.map(|(name, buffer, floats)| (start(name, 4 * floats as u64), buffer)),
+        );
         let solvers = self.solver_state().into_iter();
         buffers.extend(solvers.map(|(name, buffer)| (start(name, buffer.size()), buffer)));
         let rooms = self.contact.iter().flat_map(|contact| contact.rooms());
@@ -83,7 +85,9 @@ impl World {
             format!("a cloth of {}, {pins} pinned", mesh(member.start.len(), &member.triangles))
         });
         let colliders = self.colliders.values().map(|track| match &track.description.shape {
-            Shape::Mesh(own) => format!("a collider of {}", mesh(own.positions.len(), &own.triangles)),
+            Shape::Mesh(own) => {
+                format!("a collider of {}", mesh(own.positions.len(), &own.triangles))
+            }
             Shape::Character(own) => {
                 format!("a character of {} joints and {} clips", own.joints.len(), own.clips.len())
             }
@@ -127,7 +131,8 @@ impl World {
         let grab = self.grab.take();
         let row = grab.as_ref().and_then(|grab| cloths.iter().position(|it| it.0 == grab.cloth));
         if let Some((cloth, vertices)) = tape.choice(row, cloths.len()).map(|row| cloths[row]) {
-            let (vertex, mut target) = grab.map_or((0, [0.0; 3]), |grab| (grab.vertex, grab.target));
+            let (vertex, mut target) =
+                grab.map_or((0, [0.0; 3]), |grab| (grab.vertex, grab.target));
             let vertex = tape.count(vertex.into(), vertices as u64) as u32;
             tape.floats(&mut target);
             self.grab = Some(Grab { cloth, vertex, target });
@@ -155,7 +160,8 @@ impl World {
         for (number, set) in self.particles.values().enumerate() {
             let floats = set.description.count() * set.description.components();
             let buffers = set.positions.iter().chain([&set.velocities]);
-            let names = ["previous", "current", "velocities"].map(|it| format!("particles{number}/{it}.f32"));
+            let names = ["previous", "current", "velocities"]
+                .map(|it| format!("particles{number}/{it}.f32"));
             all.extend(names.into_iter().zip(buffers).map(|(name, buffer)| (name, buffer, floats)));
         }
         all

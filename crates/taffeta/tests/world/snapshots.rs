@@ -5,8 +5,8 @@ use std::io::{Cursor, Read, Write};
 use glam::Vec3;
 use proptest::prelude::*;
 use taffeta::{
-    Collider, ColliderId, Dimensions, Error, Fabric, MaxDistance, Mesh, Pose, Snapshot, Warning, Wear, Wind,
-    World,
+    Collider, ColliderId, Dimensions, Error, Fabric, MaxDistance, Mesh, Pose, Snapshot, Warning,
+    Wear, Wind, World,
 };
 
 use crate::characters::{RUN, TRAVEL, figure, skirt};
@@ -22,7 +22,9 @@ fn everything() -> World {
     let (mut cloth, mut wear) = (skirt(), Wear::default());
     (cloth.edge_length, wear.max_distance) = (Some(0.15), MaxDistance::Graded(0.1));
     world.add_worn_cloth(&cloth, runner, &wear).unwrap();
-    for (mut collider, x) in [(Collider::character(figure(None)), -3.0), (Collider::mesh(shelf()), 6.0)] {
+    for (mut collider, x) in
+        [(Collider::character(figure(None)), -3.0), (Collider::mesh(shelf()), 6.0)]
+    {
         collider.pose = Pose::at([x, 0.0, 0.0]);
         world.add_collider(&collider).unwrap();
     }
@@ -31,7 +33,8 @@ fn everything() -> World {
     world.add_spring_cloth(&springs).unwrap();
     world.add_collider(&Collider::plane([0.0, -0.9, 0.0], [0.0, 1.0, 0.0])).unwrap();
     let mut pile = scattered(Dimensions::Three, 20);
-    (pile.collide, pile.half_size, pile.walls) = (true, [0.03; 3], [[-0.15, -1.0, -0.15], [0.15, -0.6, 0.15]]);
+    (pile.collide, pile.half_size, pile.walls) =
+        (true, [0.03; 3], [[-0.15, -1.0, -0.15], [0.15, -0.6, 0.15]]);
     pile.start_box = Some([[-0.15, -0.85, -0.15], [0.15, -0.6, 0.15]]);
     world.add_particles(&pile).unwrap();
     world.add_particles(&scattered(Dimensions::Two, 3)).unwrap();
@@ -122,9 +125,6 @@ fn a_resumed_world_gives_the_bits_of_an_unbroken_run() {
 #[test]
 fn a_snapshot_of_version_1_goes_on_closely_and_says_so() {
     let mut world = eventful();
-    if let Some(path) = std::env::var_os("WRITE_FIXTURE") { //DBG
-        std::fs::write(path, edited(&saved(&mut world), |name, _| !name.starts_with("solver"))).unwrap(); //DBG
-    } //DBG
     // Without the names with a checksum, as when a release makes another simulation mesh.
     let drawn_only = edited(VERSION_1, |name, _| !name.contains('/') || !name.contains('-'));
     for file in [VERSION_1, &drawn_only] {
@@ -183,7 +183,10 @@ fn a_snapshot_that_does_not_fit_is_refused_by_its_cause_and_changes_nothing() {
     for (file, words) in cases {
         let result = resume(&mut world, &file);
         let is_named = |error: &Error| error.to_string().contains(words);
-        assert!(matches!(&result, Err(error @ Error::Snapshot { .. }) if is_named(error)), "{result:?}");
+        assert!(
+            matches!(&result, Err(error @ Error::Snapshot { .. }) if is_named(error)),
+            "{result:?}"
+        );
     }
     world.step(2).unwrap();
     assert_same_bits(&trio.shown(&mut world), &Trio::undisturbed(4), "after the refusals");
@@ -203,7 +206,9 @@ fn a_wrong_number_in_the_state_is_refused_or_harmless() {
             true
         });
         match resume(&mut world, &file) {
-            Ok(()) => assert!(all_points(&mut world).as_flattened().iter().all(|it| it.is_finite())),
+            Ok(()) => {
+                assert!(all_points(&mut world).as_flattened().iter().all(|it| it.is_finite()))
+            }
             Err(_) => refused += 1,
         }
     }

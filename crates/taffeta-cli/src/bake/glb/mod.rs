@@ -30,7 +30,7 @@ const ITEM_TEXT: u64 = 2000;
 
 pub fn write(
     cast: &Cast,
-    mut playback: Playback,
+    playback: &mut Playback,
     frames: Frames,
     name: &str,
     output: &mut Output,

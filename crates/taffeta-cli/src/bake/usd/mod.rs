@@ -27,7 +27,7 @@ pub enum Encoding {
 
 pub fn write(
     cast: &Cast,
-    mut playback: Playback,
+    playback: &mut Playback,
     frames: Frames,
     encoding: Encoding,
     output: &mut Output,

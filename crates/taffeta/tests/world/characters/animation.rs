@@ -164,3 +164,14 @@ fn parts_that_only_touch_at_rest_are_not_welded_and_leave_cloth_between_them() {
     assert!(centre(&positions(&mut world, between)).y < -0.02);
     assert!(centre(&positions(&mut world, over)).y > 0.0);
 }
+
+#[test]
+fn joints_as_they_are_shown_are_in_the_world_and_have_the_scale() {
+    let mut runner = figure(TRAVEL);
+    runner.scale = 2.0;
+    let (mut world, id) = alone(runner);
+    world.teleport(id, Pose::at([5.0, 0.0, 0.0])).unwrap();
+    world.advance_to(0.04).unwrap();
+    let columns = world.joint_matrices(id).unwrap()[HIPS as usize].map(|[x, y, z, _]| [x, y, z]);
+    assert_within(&[columns[1], columns[3]], &[[0.0, 2.0, 0.0], [5.0, 2.0, 0.8]], 1e-5, "");
+}

@@ -1,0 +1,47 @@
+//! Bakes that stop, and go on later.
+
+use std::fs;
+
+use crate::{Folder, SMALL};
+
+#[test]
+fn two_bakes_joined_by_a_snapshot_are_the_whole_one_bit_for_bit() {
+    let folder = Folder::new();
+    let bake = |rest: &str| folder.run(&format!("bake drape {SMALL} {rest}"));
+    bake("-o whole.npz --seconds 0.5");
+    bake("-o first.npz --seconds 0.4 --snapshot state");
+    bake("-o second.npz --seconds 0.1 --resume state --snapshot state");
+    assert_eq!(folder.files(), ["first.npz", "second.npz", "state", "whole.npz"]);
+    folder.check_with_numpy(
+        "
+        whole, second = np.load('whole.npz'), np.load('second.npz')
+        assert second['times'][0] == 0 and len(second['times']) == 7
+        assert np.array_equal(second['positions'], whole['positions'][24:])
+        saved = np.frombuffer(np.load('state')['cloth0/current.f32'], '<f4').reshape(-1, 4)
+        assert np.array_equal(saved[:, :3], whole['positions'][-1])",
+    );
+}
+
+#[test]
+fn a_snapshot_that_cannot_be_used_or_written_is_named_and_nothing_is_written() {
+    let folder = Folder::new().with("text", "version = 1");
+    folder.run(&format!("bake flag {SMALL} -o a.obj --seconds 0 --snapshot flag.npz"));
+    let before = fs::read(folder.path("flag.npz")).unwrap();
+    for (arguments, words) in [
+        (
+            "bounce -o b.npz --resume flag.npz",
+            "flag.npz: the snapshot cannot be used: it has 60 ticks",
+        ),
+        ("bounce -o b.npz --resume text", "text: the snapshot cannot be used"),
+        ("bounce -o b.npz --resume absent", "absent"),
+        ("bounce -o b.npz --snapshot b.npz", "also the bake's file"),
+        ("bounce -o b.npz --snapshot absent/state", "there is no folder"),
+        (&format!("flag {SMALL} -o flag.npz --resume flag.npz"), "an input"),
+    ] {
+        let output = folder.command(&format!("bake {arguments}")).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && message.contains(words), "{message}");
+    }
+    assert_eq!(folder.files(), ["a.obj", "flag.npz", "text"]);
+    assert!(fs::read(folder.path("flag.npz")).unwrap() == before);
+}
