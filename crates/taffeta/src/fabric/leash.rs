@@ -1,11 +1,12 @@
 //! The maximum distances and backstops of all worn cloth: one dispatch a tick, and one a step.
 //!
 //! A leash acts before contact does, so contact has the last word. Around a node that contact
-//! holds past its limit, the leashes give way, or the cloth would be torn between the two.
+//! holds past its limit, the leashes pull only gently, or the cloth would be torn between the two.
 
 use super::{FabricSolver, layout};
 use crate::ClothId;
 use crate::characters::{Bind, Palette, SkinVertex, Worn};
+use crate::contact::Contact;
 use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
 use crate::surface::{Binding, Surface};
 use glam::DAffine3;
@@ -29,7 +30,7 @@ shared_struct! {
         seconds: f32,
         /// Rows of leashes. Its own fills the spare places.
         neighbours: [u32; 8],
-        /// How much less it gives than they do, in m.
+        /// How much of their give is lost on the way to it, in m.
         fade: f32,
         spare: u32,
         spares: [u32; 2],
@@ -39,8 +40,8 @@ shared_struct! {
 /// Where a leash is tied as a tick goes on. Only the shaders touch it.
 const STAKE: &str = "struct Stake { position: vec3i, velocity: vec3f, outward: vec3f, side: u32, gives: array<f32, 2> }\n";
 const STAKE_BYTES: u64 = 64;
-/// In edges: how much further past its limit a node may be than its neighbour.
-const STEEPEST_DENT: f32 = 0.4;
+/// Around a node that contact holds past its limit, leashes are gentle for this many times as far.
+const SPREAD: f32 = 10.0;
 /// In m, for no limit: shaders need not handle infinity.
 const ENDLESS: f32 = 1e30;
 
@@ -53,14 +54,16 @@ pub(crate) struct Leashes {
 }
 
 impl Leashes {
-    /// For cloths that have limits, once the fabric is packed. A step lasts `seconds`.
+    /// For cloths that have limits, once the fabric is packed.
     pub fn new<'a>(
         gpu: &Gpu,
         surface: &Surface,
         fabric: &FabricSolver,
+        contact: &Contact,
         cloths: impl Iterator<Item = (ClothId, &'a Worn)>,
-        seconds: f32,
+        tick_seconds: f32,
     ) -> Option<Self> {
+        let seconds = tick_seconds / contact.steps() as f32;
         let (mut rows, mut first_bind) = (Vec::new(), 0);
         for (cloth, worn) in cloths {
             let piece = fabric.piece(cloth);
@@ -84,7 +87,7 @@ impl Leashes {
                     neighbours: std::array::from_fn(|at| {
                         first_row + limit.neighbours.get(at).unwrap_or(&own)
                     }),
-                    fade: STEEPEST_DENT * limit.spacing,
+                    fade: limit.spacing / SPREAD,
                     ..Leash::default()
                 })
             }));
@@ -95,7 +98,8 @@ impl Leashes {
             let rows = gpu.storage_with("leashes", &rows);
             let stakes = gpu.storage("leash stakes", u64::from(count) * STAKE_BYTES);
             let source = || {
-                layout::wgsl()
+                Contact::prelude()
+                    + &layout::wgsl()
                     + &Palette::wgsl()
                     + &Leash::wgsl()
                     + STAKE
@@ -103,7 +107,8 @@ impl Leashes {
             };
             let [even, odd] = fabric.node_buffers();
             let aiming = [(11, &rows), (12, &stakes), palette.binding()];
-            let holding = [(9, even), (10, odd), (11, &rows), (12, &stakes)];
+            let [_, points] = contact.shares().enter;
+            let holding = [(9, even), (10, odd), (11, &rows), (12, &stakes), points];
             let aim = surface.stage(gpu, "leash_aim", source, &[Binding::Tick], &aiming);
             let hold = surface.stage(gpu, "leash_hold", source, &[], &holding);
             Self { palette, aim, hold, stakes, count }

@@ -5,9 +5,10 @@
 @group(0) @binding(11) var<storage, read> leashes: array<Leash>;
 @group(0) @binding(12) var<storage, read_write> stakes: array<Stake>;
 
-// In m/s: how fast a node that contact has pushed past its limit is drawn back. So a leash cannot
-// crush cloth against what is in its way.
+// In m/s: how fast a node that was pushed past its limit is drawn back.
 const REELING = 0.5;
+// In m/s²: the most that a leash pulls near contact, so that it cannot crush cloth against that.
+const GENTLE_PULL = 100.0;
 
 // The buffer may be longer than its rows, and those past them have no shares.
 fn is_leash(index: u32) -> bool {
@@ -29,15 +30,17 @@ fn leash_aim(@builtin(global_invocation_id) id: vec3u) {
     stakes[id.x].outward = outward * inverseSqrt(dot(outward, outward) + 1e-30);
 }
 
-// Takes a node back by `excess` against a direction, and stops it going on. Like a tether, it adds
-// no speed of its own.
-fn held(was: Node, away: vec3f, excess: f32, pace: vec3f, leash: Leash) -> Node {
+// Holds a node that is past a limit by `excess`, in the direction `away`. Like a tether, a firm leash
+// stops it and takes it back, and adds no speed of its own.
+fn held(was: Node, away: vec3f, excess: f32, pace: vec3f, is_firm: bool, leash: Leash) -> Node {
     var node = was;
-    if excess > 0.0 {
-        let leaving = max(dot(node.velocity - pace, away), 0.0);
-        let back = min(excess, (2.0 * leaving + REELING) * leash.seconds);
+    let leaving = dot(node.velocity - pace, away);
+    if excess > 0.0 && is_firm {
+        let back = min(excess, (2.0 * max(leaving, 0.0) + REELING) * leash.seconds);
         node.position -= vec3i(round(away * (back / leash.quantum)));
-        node.velocity -= away * leaving;
+        node.velocity -= away * max(leaving, 0.0);
+    } else if excess > 0.0 {
+        node.velocity -= away * clamp(leaving + REELING, 0.0, GENTLE_PULL * leash.seconds);
     }
     return node;
 }
@@ -58,21 +61,24 @@ fn leash_hold(@builtin(global_invocation_id) id: vec3u) {
     var stake = stakes[id.x];
     stake.position += vec3i(round(stake.velocity * (leash.seconds / leash.quantum)));
     // A step reads the gives of one side and writes the other's, so their order does not matter.
-    var give = 0.0;
+    var give = stakes[id.x].gives[stake.side];
     for (var at = 0u; at < 8u; at++) {
-        give = max(give, stakes[leashes[id.x].neighbours[at]].gives[stake.side] - leash.fade);
+        give = max(give, stakes[leashes[id.x].neighbours[at]].gives[stake.side]);
     }
+    give = max(give - leash.fade, 0.0);
 
     var node = nodes[leash.node];
     if leash.ends_odd == 1u {
         node = odd_nodes[leash.node];
     }
-    node = held(node, -stake.outward, excesses(node, stake, leash).x - give, stake.velocity, leash);
+    let is_firm = give == 0.0;
+    node = held(node, -stake.outward, excesses(node, stake, leash).x, stake.velocity, is_firm, leash);
     let span = vec3f(node.position - stake.position);
     let away = span / (length(span) + 1e-20);
-    node = held(node, away, excesses(node, stake, leash).y - give, stake.velocity, leash);
+    node = held(node, away, excesses(node, stake, leash).y, stake.velocity, is_firm, leash);
 
-    let left = excesses(node, stake, leash);
+    // Nodes are the first points of contact.
+    let left = excesses(node, stake, leash) * f32(any(point_pushed(leash.node) != vec3f()));
     stakes[id.x].gives[1u - stake.side] = max(give, max(left.x, left.y));
     stakes[id.x].side = 1u - stake.side;
     stakes[id.x].position = stake.position;

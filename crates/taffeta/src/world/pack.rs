@@ -115,9 +115,9 @@ impl World {
         }
         self.skinning = contact.as_ref().and_then(|it| Skinning::new(&self.gpu, it, &colliders));
         self.leashes = contact.as_ref().and_then(|contact| {
-            let seconds = self.settings.tick_seconds() / contact.steps() as f32;
+            let seconds = self.settings.tick_seconds();
             let cloths = self.leashed().map(|(cloth, garment)| (cloth, &garment.worn));
-            Leashes::new(&self.gpu, &self.surface, &self.fabric, cloths, seconds)
+            Leashes::new(&self.gpu, &self.surface, &self.fabric, contact, cloths, seconds)
         });
         self.contact = contact;
         self.gpu.queue.submit([encoder.finish()]);

@@ -90,3 +90,13 @@ fn contact_has_the_last_word_over_a_maximum_distance() {
     dressed.world.play(dressed.figure, None, true, 0.0).unwrap();
     assert_within(&dressed.after(24), &skirt().mesh.positions, 0.0101, "once they have gone");
 }
+
+#[test]
+fn a_gale_does_not_blow_cloth_past_its_maximum_distance() {
+    let mut wear = Wear::default();
+    wear.max_distance = MaxDistance::Painted(vec![0.02; 16]);
+    let mut dressed = Dressed::in_world(calm(), &Collider::character(figure(None)), &cape(), &wear);
+    dressed.world.set_wind(taffeta::Wind::steady([0.0, 0.0, -30.0])).unwrap();
+    let furthest = gap(&dressed.after(10), &cape().mesh.positions);
+    assert!((furthest - 0.02).abs() < 5e-4, "{furthest} m");
+}
