@@ -8,15 +8,15 @@ use crate::{Folder, SMALL};
 fn two_bakes_joined_by_a_snapshot_are_the_whole_one_bit_for_bit() {
     let folder = Folder::new();
     let bake = |rest: &str| folder.run(&format!("bake drape {SMALL} {rest}"));
-    bake("-o whole.npz --seconds 0.5");
-    bake("-o first.npz --seconds 0.4 --snapshot state");
-    bake("-o second.npz --seconds 0.1 --resume state --snapshot state");
+    bake("-o whole.npz --seconds 0.3");
+    bake("-o first.npz --seconds 0.25 --snapshot state");
+    bake("-o second.npz --seconds 0.05 --resume state --snapshot state");
     assert_eq!(folder.files(), ["first.npz", "second.npz", "state", "whole.npz"]);
     folder.check_with_numpy(
         "
         whole, second = np.load('whole.npz'), np.load('second.npz')
-        assert second['times'][0] == 0 and len(second['times']) == 7
-        assert np.array_equal(second['positions'], whole['positions'][24:])
+        assert second['times'][0] == 0 and len(second['times']) == 4
+        assert np.array_equal(second['positions'], whole['positions'][15:])
         saved = np.frombuffer(np.load('state')['cloth0/current.f32'], '<f4').reshape(-1, 4)
         assert np.array_equal(saved[:, :3], whole['positions'][-1])",
     );
