@@ -116,6 +116,9 @@ fn check_face(index: u32, share: Share, taken: u32) {
     let is_loner = index >= setup.first_loner_leaf && index < setup.first_ball_face;
     var walk = walk_from(0u, face_box(p, ways_of(p), margin + excess), times, share);
     let own = face_box(p, ways_of(p), margin);
+    // Most neighbours of a face in a zone are in it too.
+    let way = point_way(p.x);
+    let is_rigid = all((point_way(p.y) == way) & (point_way(p.z) == way));
     for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
         if is_loner && leaf >= setup.first_loner_leaf && leaf < setup.first_collider_leaf {
             walk.first = setup.first_collider_leaf;
@@ -123,7 +126,9 @@ fn check_face(index: u32, share: Share, taken: u32) {
         }
         let other = faces[leaf];
         let q = other.corners;
-        if apart(own, face_box(q, ways_of(q), FLOOR * point_radius(q.x)), vec2f(0.0, 1.0)) {
+        let ways = ways_of(q);
+        let moves_alike = is_rigid && all((ways[0] == way) & (ways[1] == way) & (ways[2] == way));
+        if moves_alike || apart(own, face_box(q, ways, FLOOR * point_radius(q.x)), vec2f(0.0, 1.0)) {
             continue;
         }
         for (var bits = pairs_between(face, other) & taken; bits != 0u; bits &= bits - 1u) {

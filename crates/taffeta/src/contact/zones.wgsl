@@ -134,7 +134,7 @@ fn end_step(is_settled: bool) {
     (*control).age = age;
     (*control).fresh = u32(!has_expired && !has_strays && !overflowed);
     // A life that the end of the tick cut short says nothing against a longer one.
-    (*control).next_life = min(max(2u * age, select(0u, (*control).next_life, has_expired && !has_strays)), 2u * setup.steps);
+    (*control).next_life = select(min(max(2u * age, select(0u, (*control).next_life, has_expired)), 2u * setup.steps), 2u * age - 1u, has_strays);
     if gave_way {
         atomicStore(&(*control).suspect, 1u);
     }
