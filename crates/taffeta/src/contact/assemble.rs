@@ -1,7 +1,9 @@
 //! Lays the points and faces of a world's hulls out, end to end.
 
 use super::hull::{Hull, Role};
-use super::layout::{CHAINS, Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX, Point, Setup};
+use super::layout::{
+    CHAINS, CHARACTER, Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX, Point, Setup,
+};
 use crate::mesh::{Fans, NONE, bounds};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -42,7 +44,11 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
             skin: hull.skin,
             friction: hull.friction,
             restitution: hull.restitution,
-            body: if hull.role == Role::Collider { NONE } else { body },
+            body: match hull.role {
+                Role::Collider => NONE,
+                Role::Character => CHARACTER,
+                _ => body,
+            },
             loose_for: if hull.is_pinned { 0 } else { NONE },
             ..Point::default()
         };
@@ -58,7 +64,8 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
             [hulls.iter().position(|hull| roles.contains(&hull.role)).unwrap_or(hulls.len())]
     };
     let has = |role| hulls.iter().any(|hull| hull.role == role);
-    let can_meet = has(Role::Cloth) || has(Role::Collider) || has(Role::Balls);
+    let can_meet =
+        has(Role::Cloth) || has(Role::Collider) || has(Role::Character) || has(Role::Balls);
     let leaves = if can_meet { first_face(Role::Balls) } else { 0 };
     let cloths = || hulls.iter().filter(|hull| hull.cloth.is_some());
     let [low, high] = bounds(cloths().flat_map(|hull| hull.rest.iter().copied()));
@@ -69,11 +76,12 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
         origin: ((low.midpoint(high) / 4.0).round() * 4.0).into(),
         cloths: cloths().count() as u32,
         points: count,
-        first_ball_point: first_point(&[Role::Balls, Role::Collider]),
-        first_collider_point: first_point(&[Role::Collider]),
+        first_ball_point: first_point(&[Role::Balls, Role::Collider, Role::Character]),
+        first_collider_point: first_point(&[Role::Collider, Role::Character]),
         faces: face_count,
         first_loner_leaf: first_face(Role::Loner),
         first_collider_leaf: first_face(Role::Collider),
+        first_character_leaf: first_face(Role::Character),
         first_ball_face: first_face(Role::Balls),
         leaves,
         depth: leaves.max(256).next_power_of_two().ilog2().div_ceil(2),

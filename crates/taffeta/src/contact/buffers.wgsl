@@ -38,6 +38,15 @@ fn can_be_pushed(face: u32) -> bool {
     return (face < setup.first_collider_leaf || face >= setup.first_ball_face) && faces[face].owns != 0u;
 }
 
+fn has_characters() -> bool {
+    return setup.first_character_leaf < setup.first_ball_face;
+}
+
+// Of a pair that is not with a solid.
+fn is_cloth_on_character(p: vec4u) -> bool {
+    return min(p.x, p.w) < setup.first_ball_point && point_body(max(p.x, p.w)) == CHARACTER;
+}
+
 fn is_stale() -> bool {
     return work.control.fresh == 0u;
 }

@@ -1,5 +1,6 @@
 // Checks that the pushes were enough. A pair that would still meet joins a zone, and all points of
 // a zone move as one, which keeps their distances (the impact zones of Provot, 1997).
+// Cloth is not guarded against a character, whose folds leave it no room: it would be torn apart.
 
 fn root_of(point: u32) -> u32 {
     var root = point;
@@ -91,7 +92,7 @@ fn contact_guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgrou
         let pair = pairs[index];
         if kind_of(pair) >= VERTEX_SOLID {
             visit(solid_sweep(pair), true);
-        } else {
+        } else if !is_cloth_on_character(points_of(pair)) {
             visit(mesh_sweep(pair), false);
         }
     }
@@ -115,6 +116,9 @@ fn check_face(index: u32, share: Share, taken: u32) {
     let excess = bitcast<f32>(atomicLoad(&work.control.excess));
     let is_loner = index >= setup.first_loner_leaf && index < setup.first_ball_face;
     var walk = walk_from(0u, face_box(p, ways_of(p), margin + excess), times, share);
+    if index < setup.first_collider_leaf {
+        walk.end = min(walk.end, setup.first_character_leaf);
+    }
     let own = face_box(p, ways_of(p), margin);
     // Most neighbours of a face in a zone are in it too.
     let way = point_way(p.x);

@@ -3,7 +3,7 @@
 use crate::error::{self, Result};
 use crate::mesh::Topology;
 use crate::{ClothId, Particles};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 pub(crate) const DEFAULT_FRICTION: f32 = 0.4;
 
@@ -45,6 +45,8 @@ pub(super) enum Role {
     /// Cloth without self-collision.
     Loner,
     Collider,
+    /// A collider that folds into itself, and so has a front and no guard against cloth.
+    Character,
     Balls,
 }
 
@@ -94,6 +96,20 @@ impl Hull {
             restitution: particles.restitution,
             is_pinned: false,
         }
+    }
+
+    /// With its triangles facing out.
+    pub(super) fn character(body: &Topology, friction: f32, skin: f32) -> Self {
+        let mut hull = Self { role: Role::Character, ..Self::collider(body, friction, skin) };
+        let centre = hull.rest.iter().map(|at| at.as_dvec3()).sum::<DVec3>() / hull.points as f64;
+        let volume = |triangle| {
+            let [a, b, c] = body.corners(triangle).map(|at| at.as_dvec3() - centre);
+            a.cross(b).dot(c)
+        };
+        if (0..hull.triangles.len()).map(volume).sum::<f64>() < 0.0 {
+            hull.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+        }
+        hull
     }
 
     pub(super) fn collider(topology: &Topology, friction: f32, skin: f32) -> Self {

@@ -17,6 +17,8 @@ pub(super) const TALLY_BYTES: u64 = 4 * 22;
 pub(super) const BOX_BYTES: u64 = 48;
 pub(super) const PAIR_BYTES: u64 = 16;
 
+pub(super) const CHARACTER: u32 = u32::MAX - 1;
+
 /// What a face stands for. Each vertex and edge belongs to one of the faces that share it.
 pub(super) const OWNS_FIRST_VERTEX: u32 = 1;
 pub(super) const OWNS_FIRST_EDGE: u32 = 1 << 3;
@@ -37,7 +39,8 @@ pub(super) const FIRST_CROSSINGS: usize = 4;
 
 shared_struct! {
     /// Points are those of fabric, springs, particles and mesh colliders, in that order. Faces are
-    /// those of cloth with self-collision, of loners without, of colliders, and of particles.
+    /// those of cloth with self-collision, of loners without, of colliders, of characters, and
+    /// of particles.
     pub(super) struct Setup {
         /// Points are measured from here, so that contact is as fine anywhere.
         origin: [f32; 3],
@@ -55,6 +58,7 @@ shared_struct! {
         faces: u32,
         first_loner_leaf: u32,
         first_collider_leaf: u32,
+        first_character_leaf: u32,
         first_ball_face: u32,
         /// The faces in the tree: all triangles, or none if no two features can meet.
         leaves: u32,
@@ -77,6 +81,14 @@ shared_struct! {
         most_contacts: u32,
         /// The rounds of merging that have dispatches of their own.
         spread_rounds: u32,
+        unused: u32,
+        padding: [u32; 2],
+    }
+}
+
+impl Setup {
+    pub fn has_characters(&self) -> bool {
+        self.first_character_leaf < self.first_ball_face
     }
 }
 
@@ -102,7 +114,7 @@ shared_struct! {
         path_pace: [f32; 3],
         restitution: f32,
         rest: [f32; 3],
-        /// Its cloth's number, a higher one for particles, or `NONE` for a collider.
+        /// Its cloth's number, a higher one for particles, `CHARACTER`, or `NONE` for another collider.
         body: u32,
         /// Where it started the step, as its mover keeps positions.
         mark: [i32; 3],
@@ -175,6 +187,7 @@ pub(super) fn own_wgsl() -> String {
         ("FEW_LANES", FEW_LANES),
         ("BATCH", rows::BATCH as u32),
         ("CHAINS", CHAINS),
+        ("CHARACTER", CHARACTER),
         ("OWNS_VERTICES", OWNS_FIRST_EDGE - 1),
         ("OWNS_ALL", 2 * OWNS_FACE - 1),
         ("PLANE", PLANE),

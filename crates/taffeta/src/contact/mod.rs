@@ -63,8 +63,9 @@ pub(crate) struct Movers {
     pub fabric: Vec<Hull>,
     pub springs: Vec<Hull>,
     pub balls: Vec<Hull>,
-    /// The most steps that any fabric needs in a tick.
-    pub fabric_steps: u32,
+    /// The most steps that any fabric needs in a tick: to bear its weight, and where something may
+    /// drive its layers together.
+    pub fabric_steps: [u32; 2],
 }
 
 pub(crate) struct Contact {
@@ -113,16 +114,20 @@ impl Contact {
             rows.filter_map(|(row, track)| Some((row, track, track.topology.as_ref()?)))
         };
         let first_mesh = hulls.len();
-        hulls.extend(
-            meshes().map(|(_, track, mesh)| Hull::collider(mesh, track.description.friction, skin)),
-        );
+        hulls.extend(meshes().map(|(_, track, mesh)| {
+            let hull = if track.actor.is_some() { Hull::character } else { Hull::collider };
+            hull(mesh, track.description.friction, skin)
+        }));
         let Assembly { setup, mut points, faces, fans, first_points } = assemble(&hulls);
         for ((row, ..), run) in meshes().zip(first_points[first_mesh..].windows(2)) {
             points[run[0] as usize..run[1] as usize].iter_mut().for_each(|point| point.owner = row);
         }
 
         let [fewest, most] = STEP_RATES.map(|rate| rate.div_ceil(settings.tick_rate));
-        let wanted = movers.fabric_steps.max(fewest);
+        let [for_weight, for_blows] = movers.fabric_steps;
+        let is_struck = !colliders.is_empty() || setup.points > setup.first_ball_point;
+        let has_layers = setup.first_loner_leaf > 0;
+        let wanted = if is_struck && has_layers { for_blows } else { for_weight }.max(fewest);
         let steps = wanted.div_ceil(wanted.div_ceil(most));
         let mut setup = Setup {
             steps,

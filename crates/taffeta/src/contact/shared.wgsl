@@ -94,7 +94,7 @@ fn offer(point: u32, way: vec3f, inverse_mass: f32) {
     let age = work.control.age;
     let at = point_at(point);
     let excess = max(excess_of(point, at, age), excess_of(point, at + way, age + 1u));
-    let lead = mix(point_pace(point) - way, point_pushed(point), NEWEST_SHARE);
+    let lead = mix(point_pace(point) - way, point_pushed(point), select(NEWEST_SHARE, 1.0, inverse_mass == 0.0));
     let pace = way + lead * min(1.0, 0.9 * leeway_of(point) / (length(lead) + 1e-20));
     if is_loose(point) {
         set_point_loose_for(point, point_loose_for(point) - 1u);

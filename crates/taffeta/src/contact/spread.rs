@@ -24,9 +24,11 @@ impl Spread {
         // Few enough nodes are walked past sooner than a dispatch could join them.
         let has_crown = faces > if is_software { 1 << 10 } else { 1 << 14 };
         setup.top = (setup.depth - 1).min(if has_crown { u32::MAX } else { LOW_LEVELS });
-        // A small world needs none. Mesa's software driver cuts a long invocation short, so it may
-        // get more.
-        setup.spread_rounds = (faces / (2 * LANES)).min(if is_software { 4 } else { 1 });
+        // A small world needs none. Limbs drive layers together in most steps, and Mesa's software
+        // driver cuts a long invocation short, so those get more.
+        let is_busy = is_software || (setup.has_characters() && setup.first_loner_leaf > 0);
+        setup.spread_rounds = (setup.first_character_leaf.max(faces - setup.leaves) / (2 * LANES))
+            .min(if is_busy { 4 } else { 1 });
         if is_software {
             // It pays for every invocation, busy or not.
             let some = groups(faces / 8, 1 << 15);

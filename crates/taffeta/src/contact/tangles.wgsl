@@ -34,7 +34,8 @@ fn tangle_of(point: u32) -> u32 {
 
 fn is_waived(pair: vec4u) -> bool {
     let p = points_of(pair);
-    if any_is_loose(p) {
+    // What a hand has snagged slips from it, and keeps its own layers apart.
+    if any_is_loose(p) && !(has_characters() && kind_of(pair) < VERTEX_SOLID && point_body(p.x) == point_body(p.w)) {
         return true;
     }
     if work.control.is_clear != 0u || kind_of(pair) >= VERTEX_SOLID {

@@ -32,8 +32,22 @@ fn burden(point: u32, lever: f32, load: u32) {
     }
 }
 
+// A vertex that has sunk behind a character's face is pushed back out, not held in.
+fn from_the_front(sweep: Sweep, found: Approach) -> Approach {
+    let gap = vertex_face_gap(sweep.at);
+    let facing = dot(gap.normal, unit(cross(sweep.at[2] - sweep.at[1], sweep.at[3] - sweep.at[1])));
+    if facing >= 0.0 {
+        return found;
+    }
+    let has_sunk = facing < -0.99 && gap.distance < 2.0 * range_of(sweep.pair.x);
+    return Approach(Gap(gap.weights, -gap.normal, -gap.distance, has_sunk), 0.0, gap.distance, false);
+}
+
 fn visit(sweep: Sweep, is_solid: bool) {
-    let found = approach(sweep, sweep.reach, MARGIN * sweep.reach, is_solid);
+    var found = approach(sweep, sweep.reach, MARGIN * sweep.reach, is_solid);
+    if !is_solid && has_characters() && sweep.pair.x < setup.first_ball_point && point_body(sweep.pair.w) == CHARACTER {
+        found = from_the_front(sweep, found);
+    }
     let gap = found.gap;
     if found.is_clear || !gap.counts || (found.time == 1.0 && gap.distance >= MARGIN * sweep.reach) {
         return;
@@ -67,7 +81,7 @@ fn visit(sweep: Sweep, is_solid: bool) {
     let way = sweep.to_world * (sweep.way * gap.weights);
     let closing = -dot(way, normal);
     var depth = reach - gap.distance + (1.0 - found.time) * closing;
-    let is_fixed = is_solid || point_body(p.w) == NONE;
+    let is_fixed = is_solid || point_body(p.w) >= CHARACTER;
     // What gravity alone brings down in a few steps does not bounce.
     if is_fixed && depth > 0.0 && closing > 4.0 * length(tick.gravity) * setup.seconds * setup.seconds {
         let restitution = point_restitution(p.x);

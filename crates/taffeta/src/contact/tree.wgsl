@@ -73,8 +73,9 @@ struct Walk {
     own: mat3x4f,
     // The box's two times, as shares of the pairs' life.
     times: vec2f,
-    // Earlier leaves are passed over.
+    // Leaves outside these are passed over.
     first: u32,
+    end: u32,
     share: Share,
     // The four nodes that are next: their parent, and their height over the leaves.
     parent: u32,
@@ -99,7 +100,7 @@ fn children_met(walk: Walk) -> u32 {
     );
     let shift = 2u * walk.height;
     let starts = (4u * walk.parent + vec4u(0u, 1u, 2u, 3u)) << vec4u(shift);
-    let is_wanted = (starts < vec4u(setup.leaves)) & (starts + (1u << shift) > vec4u(walk.first));
+    let is_wanted = (starts < vec4u(walk.end)) & (starts + (1u << shift) > vec4u(walk.first));
     let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), is_wanted & !missed);
     let own = select(15u, 1u << ((walk.share.number >> shift) & 3u), walk.height < walk.share.levels);
     return (bits.x | bits.y | bits.z | bits.w) & own;
@@ -108,7 +109,7 @@ fn children_met(walk: Walk) -> u32 {
 fn walk_from(first: u32, own: mat3x4f, times: vec2f, share: Share) -> Walk {
     let parent_before = (first >> (2u * setup.top + 2u)) - 1u;
     let leaves_left = setup.most_leaves >> (2u * share.levels);
-    return Walk(own, times, first, share, parent_before, setup.top, vec2u(), first >= setup.leaves, 0u, 0u, leaves_left);
+    return Walk(own, times, first, setup.leaves, share, parent_before, setup.top, vec2u(), first >= setup.leaves, 0u, 0u, leaves_left);
 }
 
 // Invocations walk in step only while none stops for a leaf, so each first gathers some.
@@ -126,7 +127,7 @@ fn gather(state: ptr<function, Walk>) {
         }
         if walk.trail.x == 0u {
             walk.parent++;
-            if (walk.parent << (2u * setup.top + 2u)) >= setup.leaves {
+            if (walk.parent << (2u * setup.top + 2u)) >= walk.end {
                 walk.has_ended = true;
                 break;
             }

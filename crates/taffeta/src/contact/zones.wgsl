@@ -1,6 +1,8 @@
 // Moves each zone as one, until no pair would meet. These stages are a single workgroup.
 
 const MOST_ROUNDS = 48u;
+// Cloth on a character cannot be held still, and its frames cannot wait.
+const MOST_ROUNDS_ON_CHARACTERS = 5u;
 // In ticks. Nothing else notices what a teleport crosses.
 const AUDIT_INTERVAL = 32u;
 
@@ -130,12 +132,12 @@ fn end_step(is_settled: bool) {
     note(OVERFLOWS, overflowed || contact_count > setup.most_contacts);
     note(OVERLOADS, gave_way || !is_settled);
 
-    (*control).halted = u32(!is_settled);
+    (*control).halted = u32(!is_settled && !has_characters());
     (*control).age = age;
     (*control).fresh = u32(!has_expired && !has_strays && !overflowed);
     // A life that the end of the tick cut short says nothing against a longer one.
     (*control).next_life = select(min(max(2u * age, select(0u, (*control).next_life, has_expired)), 2u * setup.steps), 2u * age - 1u, has_strays);
-    if gave_way {
+    if gave_way || !is_settled || has_characters() {
         atomicStore(&(*control).suspect, 1u);
     }
     if ((*control).step + 1u) % setup.steps == 0u {
@@ -153,14 +155,17 @@ fn end_step(is_settled: bool) {
 // The rounds that are left, however many. If zones never stop growing, everything is held still.
 @compute @workgroup_size(LANES)
 fn contact_settle(@builtin(local_invocation_index) lane: u32) {
+    let most = select(MOST_ROUNDS, MOST_ROUNDS_ON_CHARACTERS, has_characters());
     var is_settled = false;
-    for (var round = setup.spread_rounds; round < MOST_ROUNDS; round++) {
+    for (var round = setup.spread_rounds; round < most; round++) {
         if !all_agree_on_a_round(lane) {
             is_settled = true;
             break;
         }
         merge(lane);
-        recheck(lane, LANES);
+        if round + 1u < most {
+            recheck(lane, LANES);
+        }
     }
     storageBarrier();
     dissolve_zones(lane);

@@ -50,7 +50,7 @@ const SUBSTEPS_IN_STEP: [u32; 8] = [2, 3, 4, 6, 8, 9, 10, 12];
 /// The fewest that keep the membrane's whole limit. With more between two steps of contact, taut
 /// cloth would pull further through what holds it than contact can push back.
 const SHORT_STEP: u32 = 4;
-/// Nor need contact act more often than it takes for a cloth's whole weight, on one vertex, to move
+/// For its weight alone, contact need not act more often than it takes for a cloth's whole weight, on one vertex, to move
 /// that by this many edges in a step; or than this often a second.
 const BORNE_IN_STEP: f64 = 2.0;
 const ENOUGH_CONTACT_RATE: f64 = 960.0;
@@ -196,10 +196,10 @@ impl Plan {
         Self { runs, substeps: in_step / runs, ..self }
     }
 
-    /// How often in a tick contact must act to hold this cloth.
-    pub fn contact_steps(&self) -> u32 {
+    /// How often in a tick contact must act to hold this cloth: against its weight, and blows.
+    pub fn contact_steps(&self) -> [u32; 2] {
         let short = (self.steps * self.runs * self.substeps).div_ceil(SHORT_STEP);
-        self.steps.max(short.min(self.bearing_steps))
+        [short.min(self.bearing_steps), short].map(|steps| steps.max(self.steps))
     }
 
     /// One of this many equal slices of the tick. Its steps and substeps are no longer than the

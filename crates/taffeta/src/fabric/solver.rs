@@ -154,8 +154,9 @@ impl FabricSolver {
     }
 
     /// The most steps of contact that any cloth needs in a tick.
-    pub fn contact_steps(&self) -> u32 {
-        self.members.values().map(|member| member.plan.contact_steps()).max().unwrap_or(0)
+    pub fn contact_steps(&self) -> [u32; 2] {
+        let each = self.members.values().map(|member| member.plan.contact_steps());
+        each.fold([0; 2], |most, own| [most[0].max(own[0]), most[1].max(own[1])])
     }
 
     /// What contact needs to know of each cloth, in the order of their nodes.

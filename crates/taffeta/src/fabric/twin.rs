@@ -139,7 +139,7 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     let plan = demand.plan(settings.tick_seconds().into(), topology.nodes.len());
     let caps = demand.caps(cloth, &model, plan);
     // Contact that touches nothing only cuts the tick into slices.
-    let slices = if cloth.self_collision { plan.contact_steps() } else { 1 };
+    let slices = if cloth.self_collision { plan.contact_steps()[0] } else { 1 };
     let plan = plan.slice(slices);
     let mut twin = Twin {
         fabric: cloth.fabric,
