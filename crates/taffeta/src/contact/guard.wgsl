@@ -33,10 +33,11 @@ fn anchor(point: u32, way: vec3f) {
     }
 }
 
-fn join(sweep: Sweep, is_solid: bool) {
+fn join(sweep: Sweep, weights: vec4f, is_solid: bool) {
     let p = points_of(sweep.pair);
     var leader = NONE;
-    // The sum of the ways of what cannot be pushed, and its count.
+    // The sum of the ways of what cannot be pushed, and of their weights. The far corners of a
+    // triangle that turns go quite another way than the place that is met.
     var held = vec4f();
     if is_solid {
         held = vec4f(point_way(p.x) - sweep.to_world * sweep.way[0], 1.0);
@@ -45,7 +46,7 @@ fn join(sweep: Sweep, is_solid: bool) {
     for (var corner = 0u; corner < 4u; corner++) {
         let point = p[corner];
         if point_inverse_mass(point) == 0.0 {
-            held += select(vec4f(point_way(point), 1.0), vec4f(), is_solid);
+            held += select((abs(weights[corner]) + 1e-3) * vec4f(point_way(point), 1.0), vec4f(), is_solid);
             continue;
         }
         leader = select(leader, point, leader == NONE);
@@ -71,16 +72,13 @@ fn join(sweep: Sweep, is_solid: bool) {
     atomicStore(&work.control.grown, 1u);
 }
 
-fn would_meet(sweep: Sweep, is_solid: bool) -> bool {
+fn visit(sweep: Sweep, is_solid: bool) {
     let floor = FLOOR * sweep.reach;
     let found = approach(sweep, floor, floor, is_solid);
     let is_too_near = found.time < 1.0 || found.gap.distance < 0.999 * min(floor, found.start);
-    return !found.is_clear && found.gap.counts && found.start >= blur(sweep) && is_too_near;
-}
-
-fn visit(sweep: Sweep, is_solid: bool) {
-    if would_meet(sweep, is_solid) && !is_waived(sweep.pair) {
-        join(sweep, is_solid);
+    let would_meet = !found.is_clear && found.gap.counts && found.start >= blur(sweep) && is_too_near;
+    if would_meet && !is_waived(sweep.pair) {
+        join(sweep, found.gap.weights, is_solid);
     }
 }
 
