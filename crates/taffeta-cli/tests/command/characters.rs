@@ -24,8 +24,8 @@ fn a_bare_characters_cape_turns_with_its_chest_and_hangs_from_it() {
         carried = lambda x, y, z: np.column_stack(
             [x * np.cos(angle) + z * np.sin(angle), y + 0 * angle, z * np.cos(angle) - x * np.sin(angle)])
         assert np.abs(x[:, 2] - carried(0.25, 1.875, -0.140625)).max() < 1e-5
-        assert np.abs(x[:, 8] - carried(0.25, 1.125, -0.375)).max() > 0.1
-        assert 1.05 < x[..., 1].min() and x[:, 8, 1].max() < 1.3",
+        assert np.abs(x[:, 8] - carried(0.25, 1.125, -0.375)).max() > 0.1, x[:, 8]
+        assert 1.05 < x[..., 1].min() and x[:, 8, 1].max() < 1.3, (x[..., 1].min(), x[:, 8, 1])",
     );
 }
 

@@ -22,7 +22,7 @@ fn cloth_that_starts_through_cloth_gets_a_warning_and_stays_calm() {
     let meshes = [level(0.4, 6, [0.013, 0.021, 0.017]), upright(0.3, 5)];
     let cloths = meshes.map(|mesh| world.add_cloth(&Cloth::new(mesh)).unwrap());
     let at_start = crossings_in(&mut world, &[]);
-    world.step(120).unwrap();
+    world.step(180).unwrap();
     let counted = |warning| match warning {
         Warning::StartsCrossed { cloth, crossings, .. } => (cloth, crossings as usize),
         other => panic!("{other}"),

@@ -92,8 +92,10 @@ fn ripples_that_are_only_drawn_turn_with_the_cloth_and_pins_are_exact() {
     let mut world = weightless();
     let id = world.add_cloth(&cloth).unwrap();
     let mut wanted = Vec::new();
-    for tick in 1..=50 {
-        let turn = Quat::from_axis_angle(Vec3::ONE.normalize(), 0.1 * tick.min(20) as f32);
+    for tick in 1..=70 {
+        // Gently, or the shallow domes of the simulated mesh may snap through.
+        let angle = 1.0 - (std::f32::consts::PI * tick.min(40) as f32 / 40.0).cos();
+        let turn = Quat::from_axis_angle(Vec3::ONE.normalize(), angle);
         wanted = cloth.mesh.positions.iter().map(|&at| (turn * Vec3::from(at)).into()).collect();
         let on_rim =
             |all: &[Point]| (0..576).filter(is_rim).map(|at| all[at as usize]).collect::<Vec<_>>();
