@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use glam::Vec3;
 use taffeta::{Character, Fit, MaxDistance, Pin, Shape};
 use taffeta_scene::{Error, Scene};
 
@@ -253,5 +254,20 @@ fn the_dancer_loops_without_a_jump_and_keeps_a_foot_on_the_floor() {
         let time = seconds * step as f32 / 40.0;
         let lowest = pose(time).iter().map(|position| position[1]).fold(f32::MAX, f32::min);
         assert!(lowest.abs() < 0.025, "{lowest} m at {time} s");
+    }
+}
+
+#[test]
+fn no_limb_of_the_dancer_is_inside_out() {
+    for part in ["arms", "legs", "shoes"] {
+        let scene = open("dancer", &["cloth=[]", &format!("character.0.parts={part}")]).unwrap();
+        let mesh = &character(&scene, 0).mesh;
+        let (left, right) = mesh.triangles.split_at(mesh.triangles.len() / 2);
+        for limb in [left, right] {
+            let corners =
+                limb.iter().map(|it| it.map(|at| Vec3::from(mesh.positions[at as usize])));
+            let volume: f32 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+            assert!(volume > 1e-4, "{part}: {volume} m³");
+        }
     }
 }
