@@ -39,7 +39,8 @@ fn from_the_front(sweep: Sweep, found: Approach) -> Approach {
     if facing >= 0.0 {
         return found;
     }
-    let has_sunk = facing < -0.99 && gap.distance < 2.0 * range_of(sweep.pair.x);
+    // One that is further behind may be lying on the other side of a thin part.
+    let has_sunk = facing < -0.99 && gap.distance < 2.0 * sweep.reach;
     return Approach(Gap(gap.weights, -gap.normal, -gap.distance, has_sunk), 0.0, gap.distance, false);
 }
 
