@@ -1,5 +1,6 @@
 //! What went wrong, and where.
 
+use std::collections::HashSet;
 use std::fmt;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -11,6 +12,8 @@ pub struct Error {
     line: Option<usize>,
     key: Option<String>,
     kind: Box<ErrorKind>,
+    /// Shown in place of the kind's own words, where more is known than the kind holds.
+    wording: Option<String>,
 }
 
 /// The cause of an [`Error`].
@@ -123,6 +126,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn worded(mut self, wording: String) -> Self {
+        self.wording = Some(wording);
+        self
+    }
+
     /// Blames an item of one of a glTF's lists, unless something within it has the blame already.
     pub(crate) fn about(mut self, list: &str, index: impl fmt::Display) -> Self {
         self.key.get_or_insert_with(|| format!("{list}[{index}]"));
@@ -141,7 +149,7 @@ impl Error {
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
-        Self { file: String::new(), line: None, key: None, kind: Box::new(kind) }
+        Self { file: String::new(), line: None, key: None, kind: Box::new(kind), wording: None }
     }
 }
 
@@ -161,7 +169,10 @@ impl fmt::Display for Error {
         if let Some(key) = &self.key {
             write!(f, "{}: ", excerpt(key))?;
         }
-        write!(f, "{}", self.kind)
+        match &self.wording {
+            Some(wording) => f.write_str(wording),
+            None => write!(f, "{}", self.kind),
+        }
     }
 }
 
@@ -192,14 +203,42 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |(_, name)| name)
 }
 
+/// Whether `word` may have been meant as `known`.
+pub(crate) fn is_near(word: &str, known: &str) -> bool {
+    let [word, known] = [word, known].map(|it| excerpt(it.trim()).to_lowercase());
+    let holds = |whole: &str, part: &str| part.len() > 2 && whole.contains(part);
+    strsim::normalized_damerau_levenshtein(&word, &known) >= 0.5
+        || strsim::jaro_winkler(&word, &known) >= 0.85
+        || holds(&word, &known)
+        || holds(&known, &word)
+}
+
+/// The names to choose from, each once, and no more than a screenful.
+pub(crate) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST: usize = 100;
+    let mut seen = HashSet::new();
+    let mut names = names.into_iter().filter(|name| !name.is_empty() && seen.insert(*name));
+    let listed = Vec::from_iter(names.by_ref().take(MOST).map(excerpt)).join(", ");
+    match names.count() {
+        0 => format!("choose from {listed}"),
+        more => format!("choose from {listed}, and {more} more"),
+    }
+}
+
 /// The error for a `name` that is none of the `known` ones of its kind.
 pub(crate) fn unknown_name<'a>(
     what: &'static str,
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Error {
-    let nearest = Some(excerpt(nearest(name, known))).filter(|nearest| !nearest.is_empty());
-    ErrorKind::UnknownName { what, name: excerpt(name), nearest }.into()
+    let known: Vec<&str> = known.into_iter().filter(|known| !known.is_empty()).collect();
+    let nearest = Some(excerpt(nearest(name, known.iter().copied()))).filter(|it| !it.is_empty());
+    let is_far = nearest.as_ref().is_some_and(|nearest| !is_near(name, nearest));
+    let error = Error::from(ErrorKind::UnknownName { what, name: excerpt(name), nearest });
+    if is_far {
+        return error.worded(format!("there is no {what} `{}`; {}", excerpt(name), choices(known)));
+    }
+    error
 }
 
 fn suggestion(what: &str, nearest: Option<&str>) -> String {

@@ -99,7 +99,8 @@ impl Scene {
         &self.files
     }
 
-    /// What its models lack or had left out, such as a texture. Each is a sentence that names the file.
+    /// What its models lack or had left out, such as a texture, and garments that are far too large
+    /// for their wearers or far from them. Each is a sentence that names the file.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -27,6 +27,7 @@ use output::Output;
 use playback::{Frames, Playback};
 use snapshots::Destination;
 use subjects::Cast;
+pub use subjects::placed;
 
 const _: () = assert!(cfg!(target_endian = "little"), "numbers are written as they are in memory");
 
@@ -95,6 +96,7 @@ pub fn run(options: &Options) -> Result<()> {
     if let Some(path) = resuming {
         let resume = |snapshot| Ok(world.resume(&snapshot)?);
         snapshots::read(path).and_then(resume).with_context(|| name(path))?;
+        snapshots::apply_overrides(&mut world, &scene.settings, &options.overrides)?;
         let is_spared = fs::canonicalize(path)? != output.destination(&output.name)?;
         ensure!(is_spared, "{}: this is an input; give the output another name", output_name());
     }
@@ -148,22 +150,28 @@ fn write(
 impl Format {
     fn of(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        Ok(match extension.to_str() {
+        let numbering = path.file_name().and_then(Numbering::of);
+        let is_numbered = numbering.is_some();
+        let format = match extension.to_str() {
             Some("glb") => Self::Glb,
             Some("usdc" | "usd") => Self::Usd(usd::Encoding::Binary),
             Some("usda") => Self::Usd(usd::Encoding::Text),
             Some("pc2") => Self::Pc2,
             Some("npz") => Self::Npz,
-            Some("obj") => {
-                path.file_name().and_then(Numbering::of).map_or(Self::Obj, Self::ObjSequence)
-            }
+            Some("obj") => numbering.map_or(Self::Obj, Self::ObjSequence),
             Some("png") => Self::Png,
             Some("gif") => Self::Gif,
             _ => bail!(
                 "the extension picks the format, and must be .glb, .usdc, .usda, .pc2, .npz, .obj, \
                  .png or .gif"
             ),
-        })
+        };
+        ensure!(
+            !is_numbered || matches!(format, Self::ObjSequence(_)),
+            "only .obj is written as numbered files; take the frame's number (#### or %04d) out of \
+             the name. A .png is the last frame, and a .gif has them all"
+        );
+        Ok(format)
     }
 
     fn holds_meshes(&self) -> bool {

@@ -5,14 +5,31 @@ use std::io::Write;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use taffeta::{Snapshot, World};
+use taffeta::{Settings, Snapshot, World};
 use tempfile::NamedTempFile;
 
 use super::output::Output;
+use crate::options::Overrides;
 
 pub fn read(path: &Path) -> Result<Snapshot> {
     ensure!(fs::metadata(path)?.is_file(), "this is a folder or a device, not a file");
     Ok(Snapshot::from_bytes(&fs::read(path)?)?)
+}
+
+/// A snapshot brings its own wind and gravity, but what the command sets is meant to change them.
+pub fn apply_overrides(world: &mut World, scene: &Settings, overrides: &Overrides) -> Result<()> {
+    let Settings { mut wind, mut gravity, .. } = *world.settings();
+    for assignment in &overrides.set {
+        match assignment.split(['=', '.']).next().unwrap_or_default().trim() {
+            "wind" => wind.velocity = scene.wind.velocity,
+            "gust" => wind.gust = scene.wind.gust,
+            "breeze" => wind.breeze = scene.wind.breeze,
+            "gravity" => gravity = scene.gravity,
+            _ => {}
+        }
+    }
+    world.set_wind(wind)?;
+    Ok(world.set_gravity(gravity)?)
 }
 
 /// Where a snapshot will go. That may be on another disk than the bake.

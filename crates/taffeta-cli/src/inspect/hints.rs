@@ -1,11 +1,16 @@
 //! Guesses from a model's box that it is not in metres, or that +y is not up.
 
+use std::ops::RangeInclusive;
+
 use taffeta_scene::Unit;
 
 /// Of garments and figures, in m.
-const USUAL_SIZES: std::ops::RangeInclusive<f64> = 0.25..=2.6;
+const USUAL_SIZES: RangeInclusive<f64> = 0.25..=2.6;
 const TOO_LARGE: f64 = 5.0;
 const TOO_SMALL: f64 = 0.04;
+/// In m. Outside these, a world gives [`taffeta::Warning::UnlikelySize`], but a world needs a GPU.
+pub const CLOTH_SIZES: RangeInclusive<f32> = 0.025..=25.0;
+pub const CHARACTER_SIZES: RangeInclusive<f32> = 0.05..=10.0;
 
 pub fn of_box(min: [f32; 3], max: [f32; 3]) -> Vec<String> {
     let sides = [0, 1, 2].map(|axis| f64::from(max[axis] - min[axis]));
@@ -14,6 +19,17 @@ pub fn of_box(min: [f32; 3], max: [f32; 3]) -> Vec<String> {
     let up = lies_on_its_back(sides, middle)
         .then(|| r#"it seems to stand along z; if so, set up = "z""#.into());
     unit.into_iter().chain(up).collect()
+}
+
+/// For a thing in a scene, which may have a unit and a scale already.
+pub fn of_placed_box(min: [f32; 3], max: [f32; 3], likely: RangeInclusive<f32>) -> Option<String> {
+    let size = (0..3).map(|axis| max[axis] - min[axis]).fold(0.0, f32::max);
+    let digits = if size < 1.0 { 4 } else { 1 };
+    (!likely.contains(&size)).then(|| {
+        format!(
+            "it is {size:.digits$} m across, which suggests a wrong unit; check its `unit` and `scale`"
+        )
+    })
 }
 
 fn about_unit(size: f64) -> Option<String> {

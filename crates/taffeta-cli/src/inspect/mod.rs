@@ -11,6 +11,7 @@ use serde::Serialize;
 use taffeta::{Collider, Fabric, Mesh, Particles, Shape, SpringCloth};
 use taffeta_scene::{ClothModel, Model, Scene, SceneCloth};
 
+use crate::bake::placed;
 use crate::console;
 use crate::options::Overrides;
 use model::ModelFacts;
@@ -33,7 +34,11 @@ pub fn run(options: &Options) -> Result<()> {
         return console::print_report(&ModelFacts::of(&model).with_context(name)?, options.json);
     }
     let scene = options.overrides.open(&options.file)?;
-    console::print_report(&SceneFacts::of(&scene).with_context(name)?, options.json)
+    let facts = SceneFacts::of(&scene).with_context(name)?;
+    for warning in facts.unlikely_sizes(&scene) {
+        console::note(format_args!("warning: {}: {warning}", scene.name));
+    }
+    console::print_report(&facts, options.json)
 }
 
 #[derive(Serialize)]
@@ -85,7 +90,7 @@ struct ColliderFacts {
     shape: &'static str,
     friction: f32,
     moves: bool,
-    /// In the collider's own frame.
+    /// Where the scene places it, before any motion; a character in its bind pose.
     mesh: Option<MeshFacts>,
 }
 
@@ -135,11 +140,26 @@ impl ColliderFacts {
             Shape::Capsule { .. } => ("capsule", None),
             Shape::Cylinder { .. } => ("cylinder", None),
             Shape::Box { .. } => ("box", None),
-            Shape::Mesh(mesh) => ("mesh", Some(MeshFacts::of(mesh)?)),
-            Shape::Character(body) => ("character", Some(MeshFacts::of(&body.mesh)?)),
+            Shape::Mesh(mesh) => ("mesh", Some(mesh.clone())),
+            Shape::Character(body) => {
+                let mut mesh = body.mesh.clone();
+                mesh.positions = body.positions(None, 0.0)?;
+                ("character", Some(mesh))
+            }
             _ => bail!("this collider's shape is newer than the command"),
         };
-        Ok(Self { shape, friction: collider.friction, moves: collider.motion.is_some(), mesh })
+        let in_place = |mut mesh: Mesh| {
+            mesh.positions.iter_mut().for_each(|at| *at = placed(collider.pose, *at));
+            MeshFacts::of(&mesh)
+        };
+        let plays =
+            matches!(&collider.shape, Shape::Character(it) if it.clip.is_some() && it.speed > 0.0);
+        Ok(Self {
+            shape,
+            friction: collider.friction,
+            moves: plays || collider.motion.is_some(),
+            mesh: mesh.map(in_place).transpose()?,
+        })
     }
 }
 
@@ -170,6 +190,19 @@ impl SceneFacts {
             particle_sets,
             colliders: scene.colliders().iter().map(ColliderFacts::of).collect::<Result<_>>()?,
         })
+    }
+
+    fn unlikely_sizes(&self, scene: &Scene) -> Vec<String> {
+        let cloths = self.cloths.iter().enumerate().filter_map(|(index, cloth)| {
+            let hint = hints::of_placed_box(cloth.mesh.min, cloth.mesh.max, hints::CLOTH_SIZES)?;
+            Some(format!("cloth.{index}: {hint}"))
+        });
+        let characters = scene.characters().iter().enumerate().filter_map(|(index, character)| {
+            let body = self.colliders[character.collider].mesh.as_ref()?;
+            let hint = hints::of_placed_box(body.min, body.max, hints::CHARACTER_SIZES)?;
+            Some(format!("character.{index}: {hint}"))
+        });
+        cloths.chain(characters).collect()
     }
 }
 

@@ -14,8 +14,7 @@ const MANNEQUIN: &str = "characters/mannequiny-0.3.0.glb";
 
 #[test]
 fn a_bare_characters_cape_turns_with_its_chest_and_hangs_from_it() {
-    let puppet = include_str!("../../../taffeta-scene/tests/fixtures/puppet.gltf");
-    let folder = Folder::new().with("puppet.gltf", puppet);
+    let folder = Folder::new().with("puppet.gltf", crate::PUPPET);
     folder.run("bake puppet.gltf -o a.npz --seconds 0.75 --fps 20 --set cloth.0.edge_length=0.12");
     folder.check_with_numpy(
         "

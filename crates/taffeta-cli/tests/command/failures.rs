@@ -36,6 +36,8 @@ fn bad_input_is_refused_with_its_cause() {
         ("bench sheet --from 3", &["--from", "--seconds"]),
         ("bake typo.toml -o a.npz", &["typo.toml:2"]),
         ("bake sheet -o a.mp4", &["a.mp4", ".npz"]),
+        ("bake sheet -o p_####.png", &["p_####.png", "only .obj"]),
+        ("bake sheet -o p_%04d.glb", &["p_%04d.glb", "only .obj"]),
         ("bake sheet -o absent/a.npz", &["absent", "no folder"]),
         ("bake sheet -o folder.npz", &["folder.npz", "not a file"]),
         ("bake good.obj -o ./good.obj", &["good.obj", "an input"]),

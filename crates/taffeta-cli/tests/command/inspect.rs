@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Folder, PANEL};
+use crate::{Folder, PANEL, PUPPET};
 
 #[test]
 fn a_mesh_is_measured_and_its_defects_are_named() {
@@ -41,6 +41,7 @@ fn every_listed_scene_prints_as_a_file_that_means_the_same() {
             "pile",
             "twist",
             "trampoline",
+            "dancer",
             "sheet",
             "bounce"
         ]
@@ -109,4 +110,69 @@ fn a_missing_library_is_reported_and_a_name_cannot_steer_the_terminal() {
     let folder = Folder::new().with("a.obj", &format!("mtllib gone.mtl\no \u{1b}[2Jcape\n{PANEL}"));
     let text = folder.run("inspect a.obj");
     assert!(text.contains("gone.mtl") && text.contains("?[2Jcape"), "{text}");
+}
+
+fn puppet_and_panel() -> Folder {
+    let scene = "version = 1\n[[collider]]\nmesh = 'panel.obj'\n\
+        [[character]]\nmesh = 'puppet.gltf'\nparts = 'Body'";
+    let panel = PANEL.replace("v 5 5 5", "v 0 0 0");
+    Folder::new().with("puppet.gltf", PUPPET).with("panel.obj", &panel).with("a.toml", scene)
+}
+
+#[test]
+fn colliders_and_characters_are_measured_where_the_scene_puts_them() {
+    let folder = puppet_and_panel();
+    // The body is 0.5 by 1 by 0.25, and starts 1 above the origin.
+    for (place, keys, expected) in [
+        (
+            0,
+            "collider.0.rotate=[0,0,90] collider.0.translate=[5,0,1]",
+            [4., 0., 1., 5., 1., 1., 1.],
+        ),
+        (
+            1,
+            "character.0.unit=dm character.0.up=z character.0.scale=20",
+            [-0.5, -0.25, -4., 0.5, 0.25, -2., 7.],
+        ),
+        (
+            1,
+            "character.0.rotate=[0,0,90] character.0.translate=[0,3,0]",
+            [-2., 2.75, -0.125, -1., 3.25, 0.125, 1.75],
+        ),
+    ] {
+        let scene = folder.json(&format!("inspect a.toml --set {}", keys.replace(' ', " --set ")));
+        let mesh = &scene["colliders"][place]["mesh"];
+        let corners = ["min", "max"].into_iter().flat_map(|key| mesh[key].as_array().unwrap());
+        for (found, expected) in corners.chain([&mesh["area"]]).zip(expected) {
+            assert!((found.as_f64().unwrap() - expected).abs() < 1e-4, "{keys}: {mesh}");
+        }
+    }
+}
+
+#[test]
+fn a_character_that_plays_a_clip_moves() {
+    let folder = puppet_and_panel();
+    for (key, moves) in [("clip=Land", true), ("clip=false", false), ("speed=0", false)] {
+        let scene = folder.json(&format!("inspect a.toml --set character.0.{key}"));
+        assert_eq!(scene["colliders"][1]["moves"], moves, "{key}");
+    }
+}
+
+#[test]
+fn a_wrong_unit_in_a_scene_gets_a_warning() {
+    let folder = puppet_and_panel();
+    let warnings = |key: &str| {
+        let output = folder.command(&format!("inspect a.toml --set {key}")).output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(warnings("character.0.scale=2"), "");
+    for (key, phrase) in [
+        ("character.0.scale=100", "character.0: it is 100.0 m across"),
+        ("character.0.unit=cm", "character.0: it is 0.0100 m across"),
+        ("cloth.0={mesh='panel.obj',scale=100}", "cloth.0: it is 100.0 m across"),
+    ] {
+        let warnings = warnings(key);
+        assert!(warnings.contains(phrase) && warnings.contains("wrong unit"), "{warnings}");
+    }
 }

@@ -26,6 +26,9 @@ const SMALL: &str = "--set cloth.0.grid.vertices=[8,8]";
 const PANEL: &str = "v 5 5 5\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n\
     vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 2/1 3/2 4/3 5/4\n";
 
+/// A character with several clips.
+const PUPPET: &str = include_str!("../../../taffeta-scene/tests/fixtures/puppet.gltf");
+
 /// The folder of other people's meshes.
 fn corpus() -> Option<PathBuf> {
     let folder = env::var_os("TAFFETA_CORPUS").map(PathBuf::from);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Folder, SMALL};
+use crate::{Folder, PUPPET, SMALL};
 
 #[test]
 fn two_bakes_joined_by_a_snapshot_are_the_whole_one_bit_for_bit() {
@@ -44,4 +44,32 @@ fn a_snapshot_that_cannot_be_used_or_written_is_named_and_nothing_is_written() {
     }
     assert_eq!(folder.files(), ["a.obj", "flag.npz", "text"]);
     assert!(fs::read(folder.path("flag.npz")).unwrap() == before);
+}
+
+#[test]
+fn wind_and_gravity_that_are_set_outlast_resuming() {
+    let folder = Folder::new().with("a.toml", "version = 1\n[[particles]]\ncount = 1");
+    let bake = |rest: &str| folder.run(&format!("bake a.toml -o a.npz --seconds 0 {rest}"));
+    bake("--snapshot a --set gravity=[1,2,3] --set wind=[4,5,6] --set gust=0.5 --set breeze=7");
+    bake("--resume a --snapshot b --set wind=[8,9,10] --set breeze=11");
+    bake("--resume a --snapshot c --set gravity=[0,-1,0] --set gust=0.25");
+    folder.check_with_numpy(
+        "
+        for name, air in [('b', [1, 2, 3, 8, 9, 10, 0.5, 11]), ('c', [0, -1, 0, 4, 5, 6, 0.25, 7])]:
+            assert np.array(air, '<f8').tobytes() in np.load(name)['state.f64'], name",
+    );
+}
+
+#[test]
+fn a_snapshot_keeps_the_choice_of_clip_but_not_its_speed() {
+    let scene = "version = 1\n[[character]]\nmesh = 'puppet.gltf'\nclip = 0";
+    let folder = Folder::new().with("puppet.gltf", PUPPET).with("a.toml", scene);
+    let body = |rest: &str| {
+        folder.run(&format!("bake a.toml -o a.obj --colliders --seconds 0.1 {rest}"));
+        fs::read_to_string(folder.path("a.obj")).unwrap()
+    };
+    assert_ne!(body("--snapshot state"), body("--set character.0.clip=1"));
+    let resumed = body("--resume state");
+    assert_eq!(body("--resume state --set character.0.clip=1"), resumed);
+    assert_ne!(body("--resume state --set character.0.speed=2"), resumed);
 }

@@ -10,7 +10,7 @@ use super::piece::Piece;
 use super::pins::{self, Target};
 use super::placement::{Placement, extent};
 use super::{hanging, models, positive, refuse_given, wear};
-use crate::error::{Error, Result, Under};
+use crate::error::{Error, ErrorKind, Result, Under};
 use crate::file::OneOr;
 use crate::file::keys::{ClothKeys, CopyKeys, GridKeys, SpringKeys};
 use crate::{ClothModel, SceneCloth, limits};
@@ -162,6 +162,19 @@ impl<'a> ClothMaker<'a> {
         limits::VERTICES.check(self.vertices)?;
         limits::TRIANGLES.check(self.triangles)
     }
+}
+
+/// Beside an `edge_length`, the engine's "too large" would seem to be said of the length.
+pub(super) fn too_fine(error: Error) -> Error {
+    let wording = match error.kind() {
+        ErrorKind::Engine(taffeta::Error::TooLarge { what, needed, limit, .. })
+            if what.contains("edge length") =>
+        {
+            format!("too many triangles: {what} would be {needed}, and the limit is {limit}")
+        }
+        _ => return error,
+    };
+    error.worded(wording)
 }
 
 fn spring_cloth(

@@ -6,6 +6,7 @@ mod collider;
 mod hanging;
 mod library;
 mod look;
+mod misfit;
 mod models;
 mod motion;
 mod names;
@@ -42,8 +43,13 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
     let mut maker = cloth::ClothMaker::new(&wearers);
     let mut cloths = Vec::new();
     for (index, (keys, worn)) in keys.cloth.iter().zip(worn).enumerate() {
-        let (cloth, appearance) =
-            maker.make(keys, worn, &mut library).under(index).under("cloth")?;
+        let (cloth, appearance) = maker
+            .make(keys, worn, &mut library)
+            .map_err(cloth::too_fine)
+            .under(index)
+            .under("cloth")?;
+        let misfit = misfit::warning(&cloth, &wearers).under(index).under("cloth")?;
+        library.warnings.extend(misfit.map(|misfit| format!("{name}: cloth.{index}: {misfit}")));
         look::add_cloth(&mut look, keys.color, appearance, cloth.copies);
         cloths.push(cloth);
     }

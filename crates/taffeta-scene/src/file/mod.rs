@@ -4,9 +4,10 @@ mod forms;
 pub(crate) mod keys;
 mod overrides;
 mod schema;
+mod strays;
 mod values;
 
-use serde_path_to_error::Segment;
+use serde_path_to_error::{Path, Segment};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
@@ -29,12 +30,24 @@ pub(crate) fn parse(text: &str, overrides: &[String]) -> Result<keys::SceneKeys>
     serde_path_to_error::deserialize(values::Reader(&root)).map_err(|error| {
         let path = error.path().clone();
         let cause = Error::from(with_unit(error.into_inner().0, &path.to_string()));
-        path.iter().rev().fold(cause, |error, part| match part {
+        path.iter().rev().fold(with_advice(cause, &path), |error, part| match part {
             Segment::Seq { index } => error.under(index),
             Segment::Map { key } => error.under(key),
             Segment::Enum { .. } | Segment::Unknown => error,
         })
     })
+}
+
+fn with_advice(error: Error, path: &Path) -> Error {
+    let ErrorKind::UnknownKey { nearest } = error.kind() else { return error };
+    let keys = path.iter().filter_map(|part| match part {
+        Segment::Map { key } => Some(key.as_str()),
+        _ => None,
+    });
+    match strays::advice(&Vec::from_iter(keys), nearest) {
+        Some(advice) => error.worded(advice),
+        None => error,
+    }
 }
 
 /// Other programs give stiffness in other units, or in none, so a refused one is told its own.

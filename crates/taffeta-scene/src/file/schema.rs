@@ -13,12 +13,17 @@ use super::{Choice, Color, OneOr};
 
 /// The JSON Schema (draft 7) of scene files, with which editors complete and check their keys.
 pub fn schema() -> String {
-    let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true);
-    let mut schema = settings.into_generator().into_root_schema_for::<SceneKeys>();
+    let mut schema = derived();
     for change in [without_null, names_as_list, in_any_case, tidy] {
         schemars::transform::Transform::transform(&mut RecursiveTransform(change), &mut schema);
     }
     format!("{:#}\n", schema.as_value())
+}
+
+/// As the keys' types give it, with every table written out in its place.
+pub(super) fn derived() -> Schema {
+    let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<SceneKeys>()
 }
 
 /// An optional key is absent in TOML, and never null.

@@ -271,3 +271,35 @@ fn no_limb_of_the_dancer_is_inside_out() {
         }
     }
 }
+
+#[test]
+fn a_name_that_is_like_no_other_gets_the_list() {
+    for (assignment, listed) in [
+        ("cloth.0.pin.0.joint=Pelvis", "Chest"),
+        ("character.0.clip=Sprint", "Land"),
+        ("cloth.0.parts=Trousers", "Puppet_Cape"),
+        ("cloth.0.worn_by=Knight", "puppet, statue, dancer"),
+    ] {
+        assert_says(&version_1(&[assignment]).unwrap_err(), &["; choose from ", listed]);
+    }
+}
+
+#[test]
+fn a_garment_far_too_large_or_far_from_its_wearer_gets_a_warning() {
+    for (assignment, phrase) in [
+        ("cloth.1.scale=30", "m across, and its wearer `puppet` only 3.00 m"),
+        ("cloth.1.translate=[0,94,0]", "m away from its wearer `puppet`"),
+    ] {
+        let scene = version_1(&[assignment, "cloth.1.pin=[{top=0.1}]"]).unwrap();
+        let [warning] = scene.warnings() else { panic!("{:?}", scene.warnings()) };
+        assert!(warning.starts_with(&format!("{FILE}: cloth.1: ")), "{warning}");
+        assert!(warning.contains(phrase), "{warning}");
+    }
+    let scene = version_1(&[
+        "character.0.scale=50",
+        "character.0.translate=[0,900,0]",
+        "cloth.0.edge_length=5",
+        "cloth.0.pin=[{top=0.1}]",
+    ]);
+    assert!(scene.unwrap().warnings().is_empty(), "garments are placed with their wearer");
+}

@@ -179,3 +179,42 @@ fn a_value_out_of_range_gets_its_own_line() {
     }
     assert_eq!(refusal("version = 1\n\ngust = 3").line(), Some(3));
 }
+
+#[test]
+fn a_key_in_the_wrong_table_is_told_where_it_belongs() {
+    for (lines, place) in [
+        ("[[cloth]]\nsettle = 1", "at the top of the file, before any table"),
+        ("[[cloth]]\nwind = [1, 0, 0]", "at the top of the file, before any table"),
+        ("\nfabric = 'silk'", "under [[cloth]]"),
+        ("\nquality = 2", "under [[cloth]]"),
+        ("\nground = 0", "under [look]"),
+        ("\nunit = 'cm'", "under [[character]], or under [[cloth]], or under [[collider]]"),
+        ("[[cloth]]\ndensity = 1", "inside `fabric`, under [[cloth]]"),
+        ("[[cloth]]\nstretch = 1", "inside `fabric`, under [[cloth]]"),
+        ("[[cloth]]\njoint = 'hips'", "inside `pin`, under [[cloth]]"),
+        ("[[cloth]]\nfabric.friction = 1", "under [[cloth]]"),
+        ("[[collider]]\nclip = 'run'", "under [[character]]"),
+        (
+            "[[collider]]\nradius = 1",
+            "inside `capsule` or `cylinder` or `sphere`, under [[collider]]",
+        ),
+    ] {
+        let error = refusal(&format!("version = 1\n{lines}"));
+        assert!(matches!(error.kind(), ErrorKind::UnknownKey { .. }), "{error}");
+        assert!(error.to_string().ends_with(&format!("this key belongs {place}")), "{error}");
+        assert_eq!(error.line(), Some(3), "{error}");
+    }
+}
+
+#[test]
+fn a_key_that_is_like_no_other_gets_the_keys_of_its_table() {
+    assert_says(&cloth_refusal("grid.xyz = 1"), &["unknown key; choose from size, vertices"]);
+}
+
+#[test]
+fn a_tiny_edge_length_is_not_called_too_large() {
+    let error = cloth_refusal("edge_length = 0.0001");
+    assert_says(&error, &["too many triangles", "longer edge length"]);
+    let error = open("dancer", &["cloth.0.edge_length=0.0001"]).unwrap_err();
+    assert_says(&error, &["cloth.0.edge_length: too many triangles"]);
+}
