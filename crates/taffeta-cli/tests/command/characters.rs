@@ -148,7 +148,7 @@ fn a_shirt_and_a_bag_drop_to_the_floor_and_stay_whole() {
         _, first, same = np.unique(x[0], axis=0, return_index=True, return_inverse=True)
         assert (x == x[:, first[same.ravel()]]).all(), 'a seam opened'
         heights = x[..., 1]
-        assert heights.min() > 0 and np.median(heights[-1]) < 0.15, np.median(heights[-1])",
+        assert 0 < heights.min() and heights[-1].min() < 0.01 and heights[-1].mean() < heights[0].mean() - 0.2",
         );
     }
 }
