@@ -77,7 +77,9 @@ fn visit(sweep: Sweep, is_solid: bool) {
         slip *= min(1.0, MOST_SLIP * sweep.reach / (length(slip) + 1e-20));
     }
     let easing = min(EASING_RATE * max(sweep.reach - reach, sweep.reach), FASTEST_EASING);
-    reach = min(reach + easing * setup.seconds, sweep.reach);
+    // Layers that cross can never be eased apart, and trying would keep them astir.
+    let is_crossed = !is_solid && work.control.is_clear == 0u && (tangle_of(p.x) & tangle_of(p.w) & CROSSES_CLOTH) != 0u;
+    reach = min(reach + select(easing, 0.0, is_crossed) * setup.seconds, sweep.reach);
 
     let way = sweep.to_world * (sweep.way * gap.weights);
     let closing = -dot(way, normal);

@@ -16,7 +16,7 @@ fn fastest(world: &mut World, cloth: ClothId) -> f32 {
 }
 
 #[test]
-fn cloth_that_starts_through_cloth_gets_a_warning_and_gets_free_or_stays_calm() {
+fn cloth_that_starts_through_cloth_gets_a_warning_and_stays_calm() {
     let mut world = calm();
     world.set_gravity([0.0; 3]).unwrap();
     let meshes = [level(0.4, 6, [0.013, 0.021, 0.017]), upright(0.3, 5)];
@@ -29,12 +29,9 @@ fn cloth_that_starts_through_cloth_gets_a_warning_and_gets_free_or_stays_calm() 
     };
     let warned: Vec<_> = troubles(&mut world).into_iter().map(counted).collect();
     assert_eq!(warned, cloths.map(|cloth| (cloth, at_start)));
-    // What has got free glides on.
-    let left = crossings_in(&mut world, &[]);
-    let limit = if left == 0 { 0.2 } else { 0.1 };
     for cloth in cloths {
         let (speed, strain) = (fastest(&mut world, cloth), worst_strain(&mut world, cloth));
-        assert!(speed < limit && strain < 0.01, "{speed} m/s, strain {strain}, {left} crossings");
+        assert!(speed < 0.1 && strain < 0.01, "{speed} m/s, strained by {strain}");
     }
 }
 
