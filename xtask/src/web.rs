@@ -39,7 +39,8 @@ pub fn test() -> Result<()> {
     }
     setup::need_node_packages(&viewer_folder())?;
     build()?;
-    shell::run(shell::npm(&viewer_folder()).arg("test"))
+    // Chromium brings its own software driver, which the tests are timed for.
+    shell::run(shell::npm(&viewer_folder()).arg("test").env_remove("VK_DRIVER_FILES"))
 }
 
 /// Runs clippy for wasm, eslint and tsc.
