@@ -51,9 +51,6 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
         await viewer.cloth((blown) => assert.ok(blown.height < still.height - 10));
         const smooth = await viewer.picture();
 
-        await use("1");
-        await viewer.says(/, wire,/);
-        await viewer.cloth((wire) => assert.ok(wire.area < smooth.shape().area / 2));
         await use("2");
         await viewer.says(/, flat,/);
         await viewer.cloth((flat) => assertNear(flat.area / smooth.shape().area, 1, 0.05));
@@ -69,6 +66,11 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
         await use("r");
         await viewer.says(/Paused at 0\.00 s/);
         await viewer.cloth((reset) => assertNear(reset.height, still.height, 3));
+        // Not before: blown cloth may be paused edge-on, where its wires cover it.
+        await use("1");
+        await viewer.says(/, wire,/);
+        await viewer.cloth((wire) => assert.ok(wire.area < still.area / 2));
+        await use("3");
         await use("w");
         await use("p");
         await viewer.run(0.3);

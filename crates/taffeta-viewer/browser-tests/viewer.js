@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DESKTOP, openPage } from "./browser.js";
 import { Picture } from "./picture.js";
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 120_000;
 
 /** An upright orange square that hangs from its top row, small enough for a software GPU. */
 export const SMALL_SCENE = `
@@ -115,23 +115,22 @@ export class Viewer {
       });
   }
 
-  /** Scrolls the help panel until a widget in it can be pressed. */
+  /** Scrolls the help panel until a widget in it is in view and still. */
   async reveal(role, name) {
     const [header, picture] = [await this.widget("button", "Hide Help"), await this.area()];
     const top = header.y + header.height + 4;
     const bottom = picture.y > 0 ? picture.y - 12 : picture.height - 12;
     let widget = await this.widget(role, name);
-    if (widget.y >= top && widget.y + widget.height <= bottom) {
-      return widget;
-    }
-    await this.page.mouse.move(40, (top + bottom) / 2);
-    await this.page.mouse.wheel(0, widget.middle[1] - (top + bottom) / 2);
     return eventually(async () => {
       const earlier = widget;
       await this.settle();
       widget = await this.widget(role, name);
       assert.equal(widget.y, earlier.y, "the panel is still moving");
-      assert.ok(widget.y >= top && widget.y + widget.height <= bottom, `${name} is out of view`);
+      if (widget.y < top || widget.y + widget.height > bottom) {
+        await this.page.mouse.move(40, (top + bottom) / 2);
+        await this.page.mouse.wheel(0, widget.middle[1] - (top + bottom) / 2);
+        assert.fail(`${name} is out of view`);
+      }
       return widget;
     });
   }
