@@ -1,0 +1,13 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["**/dist/", "wasm/", "tests/interface/"]),
+  js.configs.recommended,
+  { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
+  { languageOptions: { globals: globals.browser } },
+  // Tests run in Node, and hand functions to the page.
+  { files: ["*.js", "tests/**"], languageOptions: { globals: globals.node } },
+);

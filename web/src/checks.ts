@@ -1,0 +1,169 @@
+// Checks the form of what a page passes, before it reaches wasm. The engine checks the ranges.
+
+import { TaffetaError } from "./error.js";
+
+/** Returns a value in the form that the engine takes, or throws an error that says `name`. */
+export type Check<T> = (value: unknown, name: string) => T;
+
+const LARGEST_FLOAT = 3.4e38;
+const LARGEST_INDEX = 2 ** 32 - 1;
+
+function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !isList(value);
+}
+
+function describe(value: unknown): string {
+  if (isList(value)) return `a list of ${value.length}`;
+  if (isRecord(value)) return "an object";
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
+  if (typeof value === "bigint") return `${value}n`;
+  return typeof value === "function" ? "a function" : String(value);
+}
+
+export function invalid(name: string, value: unknown, expected: string): TaffetaError {
+  return new TaffetaError("invalidValue", `${name} is ${describe(value)}, but must be ${expected}`);
+}
+
+export function atMost(what: string, needed: number, limit: number): void {
+  if (needed > limit) {
+    const message = `too large: ${what} would be ${needed}, and the limit is ${limit}`;
+    throw new TaffetaError("tooLarge", message);
+  }
+}
+
+function rule<T>(holds: (value: unknown) => boolean, expected: string): Check<T> {
+  return (value, name) => {
+    if (!holds(value)) throw invalid(name, value, expected);
+    return value as T;
+  };
+}
+
+export const number = rule<number>(
+  (value) => typeof value === "number" && Math.abs(value) <= LARGEST_FLOAT,
+  "a finite number",
+);
+
+/** For bounds, which may be infinite. */
+export const limit = rule<number>(
+  (value) => typeof value === "number" && !Number.isNaN(value),
+  "a number",
+);
+
+export const index = rule<number>(
+  (value) => typeof value === "number" && value >>> 0 === value,
+  `a whole number from 0 to ${LARGEST_INDEX}`,
+);
+
+export const flag = rule<boolean>((value) => typeof value === "boolean", "true or false");
+
+export function oneOf<const T>(...choices: T[]): Check<T> {
+  const expected = `one of ${choices.map(describe).join(", ")}`;
+  return rule((value) => choices.includes(value as T), expected);
+}
+
+export function optional<T>(check: Check<T>): Check<T | undefined> {
+  return (value, name) => (value === undefined ? undefined : check(value, name));
+}
+
+export function listOf<T>(check: Check<T>): Check<T[]> {
+  return (value, name) => {
+    if (!Array.isArray(value)) throw invalid(name, value, "an array");
+    return Array.from(value, (item, at) => check(item, `${name}[${at}]`));
+  };
+}
+
+/** Any list of numbers, as a typed array. One that is of that type already is not copied. */
+function packed<T extends Float32Array | Uint32Array>(
+  Type: new (items: ArrayLike<number>) => T,
+  item: Check<number>,
+  { length, multiple = 1 }: { length?: number; multiple?: number },
+): Check<T> {
+  return (value, name) => {
+    if (!isList(value) || (length ?? value.length) !== value.length) {
+      throw invalid(name, value, `an array or a typed array of ${length ?? "plain"} numbers`);
+    }
+    atMost(`the numbers of ${name}`, value.length, 2 ** 26);
+    let at = 0;
+    try {
+      for (; at < value.length; at++) item(value[at], name);
+    } catch {
+      // Naming every item would cost more than checking it.
+      item(value[at], `${name}[${at}]`);
+    }
+    if (value.length % multiple !== 0) {
+      throw invalid(`the length of ${name}`, value.length, `a multiple of ${multiple}`);
+    }
+    return value instanceof Type ? value : new Type(value as ArrayLike<number>);
+  };
+}
+
+export const floats = (multiple: number, item = number): Check<Float32Array> =>
+  packed<Float32Array>(Float32Array, item, { multiple });
+
+export const indices = (multiple: number): Check<Uint32Array> =>
+  packed<Uint32Array>(Uint32Array, index, { multiple });
+
+export const floatTuple = (length: number, item = number): Check<Float32Array> =>
+  packed<Float32Array>(Float32Array, item, { length });
+
+export const indexTuple = (length: number): Check<Uint32Array> =>
+  packed<Uint32Array>(Uint32Array, index, { length });
+
+/** A tuple, or one number for all of its parts. */
+export function oneOrEach(length: number): Check<Float32Array> {
+  return (value, name) =>
+    typeof value === "number"
+      ? new Float32Array(length).fill(number(value, name))
+      : floatTuple(length)(value, name);
+}
+
+/** An object with these keys and no others. */
+export function object<Keys extends Record<string, Check<unknown>>>(
+  keys: Keys,
+): Check<{ [Key in keyof Keys]: ReturnType<Keys[Key]> }> {
+  return (value, name) => {
+    if (!isRecord(value)) throw invalid(name, value, "an object");
+    const stray = Object.keys(value).find((key) => !Object.hasOwn(keys, key));
+    if (stray !== undefined) {
+      const known = Object.keys(keys).join(", ");
+      const message = `${name} has the unknown key ${describe(stray)}; its keys are ${known}`;
+      throw new TaffetaError("invalidValue", message);
+    }
+    const each = Object.entries(keys).map(([key, check]) => [key, check(value[key], `${name}.${key}`)]);
+    return Object.fromEntries(each);
+  };
+}
+
+/** Adds the rule that exactly one of these keys is given. */
+export function withOneOf<T>(keys: (keyof T & string)[], check: Check<T>): Check<T> {
+  return (value, name) => {
+    const checked = check(value, name);
+    const given = keys.filter((key) => checked[key] !== undefined);
+    if (given.length !== 1) {
+      const has = given.length > 0 ? given.join(" and ") : "none";
+      const message = `${name} needs exactly one of ${keys.join(", ")}, but has ${has}`;
+      throw new TaffetaError("invalidValue", message);
+    }
+    return checked;
+  };
+}
+
+/** Adds the rule that some keys are given only together with another. */
+export function withOnly<T>(
+  needed: keyof T & string,
+  keys: (keyof T & string)[],
+  check: Check<T>,
+): Check<T> {
+  return (value, name) => {
+    const checked = check(value, name);
+    const stray = keys.find((key) => checked[key] !== undefined);
+    if (stray !== undefined && checked[needed] === undefined) {
+      throw new TaffetaError("invalidValue", `${name}.${stray} needs ${name}.${needed} too`);
+    }
+    return checked;
+  };
+}

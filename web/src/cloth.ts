@@ -1,0 +1,112 @@
+import * as is from "./checks.js";
+import { fabric, type Fabric, type FabricOptions, type FabricPreset } from "./cloth-options.js";
+import { vector, type Numbers, type Vector } from "./geometry.js";
+import { Handle } from "./handle.js";
+import { points } from "./readback.js";
+
+/** What a world knows of one cloth. */
+export interface ClothInfo {
+  /** x, y and z of where each vertex started, in m. */
+  start: Float32Array;
+  /** Three indices of vertices for each triangle. */
+  triangles: Uint32Array;
+  /** Its pinned vertices, each once, in the order that its pins select them. */
+  pinned: Uint32Array;
+  /** Its fabric. */
+  fabric: Fabric;
+  /** That fabric, with the stiffnesses that a typical triangle gets at this quality. */
+  delivered: Fabric;
+  /** As it was added, or last set. */
+  quality: number;
+  /** The substeps that it takes in a tick. */
+  substeps: number;
+  /** The vertices of its simulation mesh, if it has an `edgeLength`; else its own. */
+  simulatedVertices: number;
+}
+
+/** What a cloth showed at one time, in the order of its mesh. */
+export interface ClothFrame {
+  /** x, y and z of each vertex, in the world, in m. */
+  positions: Float32Array;
+  /** x, y and z of each vertex's unit normal. */
+  normals: Float32Array;
+}
+
+/**
+ * Where a cloth is in the buffers that all cloths of a world share. Each can be bound as storage,
+ * vertices or indices, and copied from. They belong to the world, which may replace them when
+ * anything is added, removed, reset or given another fabric or quality. So ask in each frame.
+ */
+export interface ClothBuffers {
+  /** A `vec4<f32>` a vertex, in the world, in m, with w = 1, already blended for drawing. */
+  positions: GPUBuffer;
+  /** A unit `vec4<f32>` a vertex, with w = 0. */
+  normals: GPUBuffer;
+  /** The cloth's first vertex in both. */
+  firstVertex: number;
+  /** Its number of vertices. */
+  vertexCount: number;
+  /** Three `u32` a triangle, counted from `firstVertex`. */
+  indices: GPUBuffer;
+  /** The cloth's first index. */
+  firstIndex: number;
+  /** Its number of indices. */
+  indexCount: number;
+}
+
+const VERTEX_BYTES = 16;
+
+/** A cloth in a world, from {@link World.addCloth}. */
+export class Cloth extends Handle {
+  /** A copy of what the world knows of it. */
+  info(): ClothInfo {
+    return this.call((engine, id) => engine.clothInfo(id) as ClothInfo);
+  }
+
+  /**
+   * Sets where its pins are in this frame, in m: x, y and z for each of {@link ClothInfo.pinned}.
+   * The next advance carries them there evenly. Pins that go faster than 100 m/s count as
+   * teleported, and take the cloth along. Those of worn cloth cannot be moved.
+   */
+  movePins(targets: Numbers): void {
+    const checked = is.floats(3)(targets, "targets");
+    this.call((engine, id) => engine.movePins(id, checked));
+  }
+
+  /** Changes its fabric, and keeps its motion. It takes as long as adding the cloth did. */
+  setFabric(options: FabricPreset | FabricOptions): void {
+    const checked = fabric(options, "fabric");
+    this.call((engine, id) => engine.setFabric(id, checked));
+  }
+
+  /** Changes its quality, from 0.1 to 16, as {@link setFabric} does its fabric. */
+  setQuality(quality: number): void {
+    is.number(quality, "quality");
+    this.call((engine, id) => engine.setQuality(id, quality));
+  }
+
+  /**
+   * Pulls the cloth around a vertex toward a point, in m, until {@link World.release}. Call it again
+   * to move the point. A world has one grab at a time.
+   */
+  grab(vertex: number, target: Vector): void {
+    is.index(vertex, "vertex");
+    const checked = vector(target, "target");
+    this.call((engine, id) => engine.grab(id, vertex, checked));
+  }
+
+  /** The buffers to draw it from, on {@link World.device}, with no readback. */
+  buffers(): ClothBuffers {
+    return this.call((engine, id) => engine.clothBuffers(id) as ClothBuffers);
+  }
+
+  /** Copies what is shown now to the CPU. The world can run on meanwhile. */
+  async read(): Promise<ClothFrame> {
+    const { positions, normals, firstVertex, vertexCount } = this.buffers();
+    const [offset, bytes] = [firstVertex * VERTEX_BYTES, vertexCount * VERTEX_BYTES];
+    return this.simulation.read([positions, normals], offset, bytes, (copies) => ({
+      positions: points(copies[0], 4),
+      normals: points(copies[1], 4),
+    }));
+  }
+}
