@@ -22,6 +22,7 @@ mod limits;
 mod model;
 mod scene;
 mod source;
+mod store;
 
 pub use builtins::{Builtin, builtins};
 pub use cloth::{ClothModel, SceneCloth};
@@ -30,3 +31,5 @@ pub use file::schema;
 pub use model::{Model, Part, Unit, UpAxis};
 pub use scene::{Scene, SceneCharacter};
 pub use source::{is_mesh_file, read_mesh};
+#[doc(hidden)]
+pub use store::Store;

@@ -8,6 +8,7 @@ use taffeta_render::Look;
 
 use crate::assemble::{self, Library};
 use crate::error::{Error, ErrorKind, Under, nearest};
+use crate::store::{self, Disk, Store};
 use crate::{Model, SceneCloth, bare, builtins, file, limits, source};
 
 /// A checked description of a world and of how to show it. It needs no GPU until it is built.
@@ -45,19 +46,24 @@ impl Scene {
     /// Each override is `KEY=VALUE`, such as `cloth.0.fabric=silk`, and sets that key as if the
     /// scene's file did.
     pub fn open(source: impl AsRef<Path>, overrides: &[String]) -> Result<Self, Error> {
-        let path = source.as_ref();
+        Self::open_from(&Disk, source.as_ref(), overrides)
+    }
+
+    /// Like [`open`](Self::open), with the files of a store.
+    #[doc(hidden)]
+    pub fn open_from(store: &dyn Store, path: &Path, overrides: &[String]) -> Result<Self, Error> {
         let builtin =
             builtins().iter().find(|builtin| path.as_os_str().eq_ignore_ascii_case(builtin.name));
         if let Some(builtin) = builtin {
-            return Self::from_text(Path::new(builtin.name), builtin.text, overrides)
+            return Self::from_text(store, Path::new(builtin.name), builtin.text, overrides)
                 .map_err(|error| error.in_file(builtin.name));
         }
         if source::is_mesh_file(path) {
-            return Self::around_model(path, Model::open(path)?, overrides);
+            return Self::around_model(store, path, Model::open_from(store, path)?, overrides);
         }
-        let mut scene = source::read(path, &limits::SCENE_FILE)
+        let mut scene = store::read(store, path, &limits::SCENE_FILE)
             .map_err(|error| suggest_builtin(path, error))
-            .and_then(|bytes| Self::from_scene_file(path, &bytes, overrides))
+            .and_then(|bytes| Self::from_scene_file(store, path, &bytes, overrides))
             .map_err(|error| error.in_file(path.display()))?;
         scene.files.insert(0, path.into());
         Ok(scene)
@@ -69,9 +75,9 @@ impl Scene {
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let path = Path::new(file_name);
         if source::is_mesh_file(path) {
-            return Self::around_model(path, Model::from_bytes(file_name, bytes)?, &[]);
+            return Self::around_model(&Disk, path, Model::from_bytes(file_name, bytes)?, &[]);
         }
-        Self::from_scene_file(path, bytes, &[]).map_err(|error| error.in_file(file_name))
+        Self::from_scene_file(&Disk, path, bytes, &[]).map_err(|error| error.in_file(file_name))
     }
 
     /// Its cloths, in the file's order.
@@ -145,23 +151,42 @@ impl Scene {
         Ok(world)
     }
 
-    fn from_scene_file(path: &Path, bytes: &[u8], overrides: &[String]) -> Result<Self, Error> {
-        Self::from_text(path, &source::decode(bytes, &limits::SCENE_FILE)?, overrides)
+    fn from_scene_file(
+        store: &dyn Store,
+        path: &Path,
+        bytes: &[u8],
+        overrides: &[String],
+    ) -> Result<Self, Error> {
+        Self::from_text(store, path, &source::decode(bytes, &limits::SCENE_FILE)?, overrides)
     }
 
-    fn from_text(path: &Path, text: &str, overrides: &[String]) -> Result<Self, Error> {
-        let library = Library::new(path.parent().unwrap_or(Path::new("")), None);
+    fn from_text(
+        store: &dyn Store,
+        path: &Path,
+        text: &str,
+        overrides: &[String],
+    ) -> Result<Self, Error> {
+        let library = Library::new(store, path.parent().unwrap_or(Path::new("")), None);
         file::parse(text, overrides)
             .and_then(|keys| assemble::scene(name_of(path), keys, library))
             .map_err(|error| file::locate(error, text, overrides))
     }
 
-    fn around_model(path: &Path, model: Model, overrides: &[String]) -> Result<Self, Error> {
+    fn around_model(
+        store: &dyn Store,
+        path: &Path,
+        model: Model,
+        overrides: &[String],
+    ) -> Result<Self, Error> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         bare::scene_file(&name, &model)
             .and_then(|text| file::parse(&text, overrides))
             .and_then(|keys| {
-                assemble::scene(name_of(path), keys, Library::new(Path::new(""), Some(model)))
+                assemble::scene(
+                    name_of(path),
+                    keys,
+                    Library::new(store, Path::new(""), Some(model)),
+                )
             })
             .map_err(|error| error.in_file(path.display()))
     }

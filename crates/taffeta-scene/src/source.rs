@@ -1,14 +1,12 @@
 //! Tells kinds of file apart, and gets their text.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use taffeta::Mesh;
 
 use crate::Model;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::limits::Limit;
 
 /// Named so that they are refused as meshes, and not as broken scene files.
@@ -43,15 +41,6 @@ pub fn is_mesh_file(path: impl AsRef<Path>) -> bool {
 /// order of its `v` lines.
 pub fn read_mesh(path: impl AsRef<Path>) -> std::result::Result<Mesh, Error> {
     Model::open(path).map(Model::into_mesh)
-}
-
-pub(crate) fn read(path: &Path, limit: &Limit) -> Result<Vec<u8>> {
-    let file = File::open(path).map_err(ErrorKind::Read)?;
-    limit.check(file.metadata().map_err(ErrorKind::Read)?.len())?;
-    // A pipe states no length, so the reading is bounded too.
-    let mut bytes = Vec::new();
-    file.take(limit.most + 1).read_to_end(&mut bytes).map_err(ErrorKind::Read)?;
-    Ok(bytes)
 }
 
 pub(crate) fn decode<'a>(bytes: &'a [u8], limit: &Limit) -> Result<Cow<'a, str>> {

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use super::refuse_given;
 use crate::error::{Error, ErrorKind, Result, Under};
 use crate::file::keys::Names;
+use crate::store::Store;
 use crate::{Model, Unit, UpAxis};
 
 /// Opens a scene's models, and remembers what that read and what it warned of.
 pub(crate) struct Library<'a> {
+    store: &'a dyn Store,
     /// What their paths are relative to.
     folder: &'a Path,
     /// The model that was opened in place of a scene file.
@@ -18,8 +20,8 @@ pub(crate) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(folder: &'a Path, bare: Option<Model>) -> Self {
-        Self { folder, bare, files: Vec::new(), warnings: Vec::new() }
+    pub fn new(store: &'a dyn Store, folder: &'a Path, bare: Option<Model>) -> Self {
+        Self { store, folder, bare, files: Vec::new(), warnings: Vec::new() }
     }
 
     /// The file that a `mesh` key names. An empty one stands for the bare model.
@@ -30,7 +32,9 @@ impl<'a> Library<'a> {
     /// The whole model, in m and with y up.
     pub(super) fn open(&mut self, path: &str, reading: &Reading) -> Result<Model> {
         let model = match self.file(path) {
-            Some(file) => Model::open(file).map_err(|error| ErrorKind::Mesh(error).into()),
+            Some(file) => {
+                Model::open_from(self.store, &file).map_err(|error| ErrorKind::Mesh(error).into())
+            }
             None => self.bare.take().ok_or_else(|| Error::invalid("the path is empty")),
         }
         .under("mesh")?;

@@ -18,6 +18,7 @@ pub use units::{Unit, UpAxis};
 
 use crate::error::{Error, ErrorKind};
 use crate::source::Format;
+use crate::store::{self, Disk, Store};
 use crate::{limits, source};
 use paint::Paint;
 use references::References;
@@ -61,29 +62,27 @@ pub struct Model {
 impl Model {
     /// Reads a file, and the local files that it refers to.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        source::read(path, &limits::MESH_FILE)
-            .and_then(|bytes| Self::parse(path, &bytes))
-            .map_err(|error| error.in_file(path.display()))
+        Self::open_from(&Disk, path.as_ref())
     }
 
-    /// Reads a file that is already in memory, and no other. `file_name` tells its format.
-    pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Self::read(Path::new(file_name), bytes, None).map_err(|error| error.in_file(file_name))
-    }
-
-    /// Reads the bytes of the file at `path`, and the files that they refer to.
-    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        let mut model = Self::read(path, bytes, path.parent())?;
+    pub(crate) fn open_from(store: &dyn Store, path: &Path) -> Result<Self, Error> {
+        let mut model = store::read(store, path, &limits::MESH_FILE)
+            .and_then(|bytes| Self::read(path, &bytes, References::new(store, path.parent())))
+            .map_err(|error| error.in_file(path.display()))?;
         model.files.insert(0, path.into());
         Ok(model)
     }
 
-    fn read(path: &Path, bytes: &[u8], folder: Option<&Path>) -> Result<Self, Error> {
+    /// Reads a file that is already in memory, and no other. `file_name` tells its format.
+    pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(Path::new(file_name), bytes, References::new(&Disk, None))
+            .map_err(|error| error.in_file(file_name))
+    }
+
+    fn read(path: &Path, bytes: &[u8], mut references: References) -> Result<Self, Error> {
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Error::invalid("this is a Git LFS pointer; `git lfs pull` gets the model"));
         }
-        let mut references = References::new(folder);
         let mut model = match Format::of(path) {
             Some(Format::Gltf) => gltf::read(bytes, &mut references)?,
             Some(Format::Other) => {

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,13 +12,15 @@ use taffeta_render::Texture;
 
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::limits::{self, Limit};
+use crate::store::Store;
 
 const MOST_WARNINGS: usize = 20;
 
 type Contents = Arc<[u8]>;
 
 /// Reads each file once, and remembers what was read and what was left out.
-pub(super) struct References {
+pub(super) struct References<'s> {
+    store: &'s dyn Store,
     /// `None` for a model that came without its folder.
     folder: Option<PathBuf>,
     contents: HashMap<PathBuf, Contents>,
@@ -30,10 +31,18 @@ pub(super) struct References {
     pub warnings: Vec<String>,
 }
 
-impl References {
-    pub fn new(folder: Option<&Path>) -> Self {
+impl<'s> References<'s> {
+    pub fn new(store: &'s dyn Store, folder: Option<&Path>) -> Self {
         let (contents, textures, files, warnings) = Default::default();
-        Self { folder: folder.map(Into::into), contents, textures, bytes_read: 0, files, warnings }
+        Self {
+            store,
+            folder: folder.map(Into::into),
+            contents,
+            textures,
+            bytes_read: 0,
+            files,
+            warnings,
+        }
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
@@ -95,24 +104,18 @@ impl References {
         let [first, second, third] = [&decoded, &as_written, beside].map(|path| folder.join(path));
         Ok([&first, &second, &third]
             .into_iter()
-            .find(|path| path.exists())
+            .find(|path| self.store.has(path))
             .unwrap_or(&first)
             .clone())
     }
 
     fn read_file(&mut self, path: &Path, limit: &Limit) -> Result<Contents> {
         // Even opening a pipe or a device can block.
-        let facts = fs::metadata(path).map_err(ErrorKind::Read)?;
-        if !facts.is_file() {
-            return Err(ErrorKind::Read(io::Error::other("it is not a regular file")).into());
-        }
-        limit.check(facts.len())?;
-        limits::REFERENCED_BYTES.check(self.bytes_read + facts.len())?;
-        self.bytes_read += facts.len();
-        let mut bytes = Vec::with_capacity(facts.len() as usize);
-        let read = File::open(path).and_then(|file| file.take(facts.len()).read_to_end(&mut bytes));
-        read.map_err(ErrorKind::Read)?;
-        Ok(bytes.into())
+        let length = self.store.length(path).map_err(ErrorKind::Read)?;
+        limit.check(length)?;
+        limits::REFERENCED_BYTES.check(self.bytes_read + length)?;
+        self.bytes_read += length;
+        Ok(self.store.bytes(path, length).map_err(ErrorKind::Read)?.into())
     }
 }
 

@@ -77,7 +77,7 @@ pub(super) fn require_finite(numbers: &[f32]) -> Result<()> {
     }
 }
 
-impl Buffers<'_> {
+impl Buffers<'_, '_> {
     /// Elements of `N` numbers. `count` is how many there must be, where something else says so.
     pub fn elements<const N: usize>(
         &mut self,

@@ -38,9 +38,9 @@ impl Bytes {
     }
 }
 
-pub(super) struct Buffers<'a> {
+pub(super) struct Buffers<'a, 's> {
     pub root: &'a Root,
-    pub references: &'a mut References,
+    pub references: &'a mut References<'s>,
     binary: Option<Arc<[u8]>>,
     buffers: HashMap<usize, Bytes>,
     unpacked: HashMap<usize, Bytes>,
@@ -48,8 +48,12 @@ pub(super) struct Buffers<'a> {
     bytes_made: usize,
 }
 
-impl<'a> Buffers<'a> {
-    pub fn new(root: &'a Root, binary: Option<Arc<[u8]>>, references: &'a mut References) -> Self {
+impl<'a, 's> Buffers<'a, 's> {
+    pub fn new(
+        root: &'a Root,
+        binary: Option<Arc<[u8]>>,
+        references: &'a mut References<'s>,
+    ) -> Self {
         let (buffers, unpacked) = Default::default();
         Self { root, references, binary, buffers, unpacked, bytes_made: 0 }
     }

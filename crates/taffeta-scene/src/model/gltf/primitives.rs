@@ -84,15 +84,15 @@ pub(super) fn read_triangles(buffers: &mut Buffers, piece: &Piece) -> Result<Sha
     Ok(Shape { triangles: reader.triangles(piece.size[0])?, ..Shape::default() })
 }
 
-struct Reader<'a, 'b> {
-    buffers: &'a mut Buffers<'b>,
+struct Reader<'a, 'b, 's> {
+    buffers: &'a mut Buffers<'b, 's>,
     primitive: &'a Primitive,
     unpacked: Option<draco::Unpacked<'a>>,
     /// Of the vertices, once their positions are read.
     count: Option<usize>,
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_, '_, '_> {
     /// An attribute's numbers, and how many a vertex has.
     fn numbers(
         &mut self,
