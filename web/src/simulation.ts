@@ -11,6 +11,16 @@ export function inCamelCase(message: string): string {
   return message.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 }
 
+/** The error for whatever a call into wasm has thrown. Its refusals are plain objects. */
+export function explain(thrown: unknown): TaffetaError {
+  if (thrown instanceof TaffetaError) return thrown;
+  if (isRecord(thrown) && !(thrown instanceof Error)) {
+    return new TaffetaError(thrown.code as ErrorCode, inCamelCase(thrown.message as string));
+  }
+  const message = `the engine ran out of memory or has a bug (${thrown})`;
+  return new TaffetaError("internal", message, { cause: thrown });
+}
+
 export class Simulation implements Tenant {
   readonly device: GPUDevice;
   readonly lost: Promise<TaffetaError>;
@@ -110,22 +120,12 @@ export class Simulation implements Tenant {
     try {
       return action();
     } catch (thrown) {
-      throw this.#explain(thrown);
+      const error = explain(thrown);
+      if (["deviceLost", "gpu", "internal"].includes(error.code)) this.fail(error);
+      throw error;
     } finally {
       this.#connection.caller = undefined;
     }
-  }
-
-  #explain(thrown: unknown): TaffetaError {
-    if (thrown instanceof TaffetaError) return thrown;
-    const isRefusal = isRecord(thrown) && !(thrown instanceof Error);
-    const error = isRefusal
-      ? new TaffetaError(thrown.code as ErrorCode, inCamelCase(thrown.message as string))
-      : new TaffetaError("internal", `the engine ran out of memory or has a bug (${thrown})`, {
-          cause: thrown,
-        });
-    if (["deviceLost", "gpu", "internal"].includes(error.code)) this.fail(error);
-    return error;
   }
 
   async #unlessLost<T>(work: Promise<T>): Promise<T> {

@@ -1,0 +1,239 @@
+//! A world, whose things JavaScript names by number. The methods are those of [`World`].
+
+use crate::options::{Options, assign};
+use crate::report::{self, Result};
+use crate::{Gpu, describe};
+use bytemuck::{cast_slice, pod_read_unaligned};
+use std::collections::BTreeMap;
+use taffeta::{ClothId, Collider, ColliderId, Error, ParticlesId, Pose, Warning, World, interop};
+use wasm_bindgen::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Thing {
+    Cloth(ClothId),
+    Particles(ParticlesId),
+    /// With the pose that it was last given.
+    Collider(ColliderId, Pose),
+}
+
+#[wasm_bindgen]
+pub struct Engine {
+    world: World,
+    things: BTreeMap<u32, Thing>,
+    added: u32,
+    warnings: Vec<Warning>,
+}
+
+fn vector(floats: &[f32]) -> [f32; 3] {
+    pod_read_unaligned(cast_slice(floats))
+}
+
+impl Engine {
+    fn keep(&mut self, thing: Thing) -> u32 {
+        self.added += 1;
+        self.things.insert(self.added, thing);
+        self.added
+    }
+
+    fn keep_collider(&mut self, collider: &Collider) -> Result<u32> {
+        let id = self.world.add_collider(collider)?;
+        Ok(self.keep(Thing::Collider(id, collider.pose)))
+    }
+
+    fn cloth(&self, id: u32) -> Result<ClothId> {
+        match self.things.get(&id) {
+            Some(&Thing::Cloth(cloth)) => Ok(cloth),
+            _ => Err(Error::Removed.into()),
+        }
+    }
+
+    fn particles(&self, id: u32) -> Result<ParticlesId> {
+        match self.things.get(&id) {
+            Some(&Thing::Particles(particles)) => Ok(particles),
+            _ => Err(Error::Removed.into()),
+        }
+    }
+
+    fn collider(&self, id: u32) -> Result<(ColliderId, Pose)> {
+        match self.things.get(&id) {
+            Some(&Thing::Collider(collider, pose)) => Ok((collider, pose)),
+            _ => Err(Error::Removed.into()),
+        }
+    }
+
+    fn place(
+        &mut self,
+        id: u32,
+        pose: &Options,
+        how: fn(&mut World, ColliderId, Pose) -> taffeta::Result<()>,
+    ) -> Result<()> {
+        let (collider, last) = self.collider(id)?;
+        let pose = describe::pose(pose, last);
+        how(&mut self.world, collider, pose)?;
+        self.things.insert(id, Thing::Collider(collider, pose));
+        Ok(())
+    }
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new(gpu: &Gpu, settings: &Options) -> Result<Self> {
+        let world = World::new(&gpu.0, describe::settings(settings))?;
+        Ok(Self { world, things: BTreeMap::new(), added: 0, warnings: Vec::new() })
+    }
+
+    #[wasm_bindgen(js_name = addCloth)]
+    pub fn add_cloth(&mut self, options: &Options, wearer: Option<u32>) -> Result<u32> {
+        let cloth = describe::cloth(options)?;
+        let id = match wearer {
+            Some(wearer) => {
+                let (wearer, wear) = (self.collider(wearer)?.0, describe::wear(options, &cloth));
+                self.world.add_worn_cloth(&cloth, wearer, &wear)?
+            }
+            None => self.world.add_cloth(&cloth)?,
+        };
+        Ok(self.keep(Thing::Cloth(id)))
+    }
+
+    #[wasm_bindgen(js_name = addParticles)]
+    pub fn add_particles(&mut self, options: &Options) -> Result<u32> {
+        let id = self.world.add_particles(&describe::particles(options)?)?;
+        Ok(self.keep(Thing::Particles(id)))
+    }
+
+    #[wasm_bindgen(js_name = addCollider)]
+    pub fn add_collider(&mut self, options: &Options) -> Result<u32> {
+        self.keep_collider(&describe::collider(options))
+    }
+
+    #[wasm_bindgen(js_name = addCharacter)]
+    pub fn add_character(&mut self, options: &Options) -> Result<u32> {
+        self.keep_collider(&describe::character(options))
+    }
+
+    pub fn remove(&mut self, id: u32) -> Result<()> {
+        Ok(match self.things.remove(&id).ok_or(Error::Removed)? {
+            Thing::Cloth(cloth) => self.world.remove_cloth(cloth),
+            Thing::Particles(particles) => self.world.remove_particles(particles),
+            Thing::Collider(collider, _) => self.world.remove_collider(collider),
+        }?)
+    }
+
+    #[wasm_bindgen(js_name = setWind)]
+    pub fn set_wind(&mut self, velocity: &[f32], gust: Option<f32>) -> Result<()> {
+        let mut wind = self.world.settings().wind;
+        wind.velocity = vector(velocity);
+        assign(&mut wind.gust, gust);
+        Ok(self.world.set_wind(wind)?)
+    }
+
+    #[wasm_bindgen(js_name = setGravity)]
+    pub fn set_gravity(&mut self, gravity: &[f32]) -> Result<()> {
+        Ok(self.world.set_gravity(vector(gravity))?)
+    }
+
+    #[wasm_bindgen(js_name = setFabric)]
+    pub fn set_fabric(&mut self, id: u32, fabric: &Options) -> Result<()> {
+        Ok(self.world.set_fabric(self.cloth(id)?, describe::fabric(fabric))?)
+    }
+
+    #[wasm_bindgen(js_name = setQuality)]
+    pub fn set_quality(&mut self, id: u32, quality: f32) -> Result<()> {
+        Ok(self.world.set_quality(self.cloth(id)?, quality)?)
+    }
+
+    #[wasm_bindgen(js_name = movePins)]
+    pub fn move_pins(&mut self, id: u32, targets: &[f32]) -> Result<()> {
+        Ok(self.world.move_pins(self.cloth(id)?, cast_slice(targets))?)
+    }
+
+    pub fn grab(&mut self, id: u32, vertex: u32, target: &[f32]) -> Result<()> {
+        Ok(self.world.grab(self.cloth(id)?, vertex, vector(target))?)
+    }
+
+    pub fn release(&mut self) {
+        self.world.release();
+    }
+
+    #[wasm_bindgen(js_name = moveCollider)]
+    pub fn move_collider(&mut self, id: u32, pose: &Options) -> Result<()> {
+        self.place(id, pose, World::move_collider)
+    }
+
+    pub fn teleport(&mut self, id: u32, pose: &Options) -> Result<()> {
+        self.place(id, pose, World::teleport)
+    }
+
+    #[wasm_bindgen(js_name = deformCollider)]
+    pub fn deform_collider(&mut self, id: u32, positions: &[f32]) -> Result<()> {
+        Ok(self.world.deform_collider(self.collider(id)?.0, cast_slice(positions))?)
+    }
+
+    #[wasm_bindgen(js_name = poseCharacter)]
+    pub fn pose_character(&mut self, id: u32, joints: &[f32]) -> Result<()> {
+        Ok(self.world.pose_character(self.collider(id)?.0, cast_slice(joints))?)
+    }
+
+    #[wasm_bindgen(js_name = writeParticles)]
+    pub fn write_particles(&mut self, id: u32, positions: &[f32]) -> Result<()> {
+        Ok(self.world.write_particles(self.particles(id)?, cast_slice(positions))?)
+    }
+
+    pub fn advance(&mut self, elapsed: f64) -> Result<u32> {
+        Ok(self.world.advance(elapsed)?)
+    }
+
+    pub fn step(&mut self, ticks: u32) -> Result<()> {
+        Ok(self.world.step(ticks)?)
+    }
+
+    pub fn reset(&mut self) -> Result<()> {
+        self.world.reset()?;
+        for thing in self.things.values_mut() {
+            if let Thing::Collider(collider, pose) = thing {
+                *pose = self.world.collider(*collider)?.pose;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn time(&self) -> f64 {
+        self.world.time()
+    }
+
+    pub fn stats(&self) -> JsValue {
+        report::stats(self.world.stats())
+    }
+
+    /// Takes in the reports that have arrived, and asks for any that are due.
+    pub fn poll(&mut self) {
+        self.warnings.extend(self.world.take_warnings());
+    }
+
+    #[wasm_bindgen(js_name = takeWarnings)]
+    pub fn take_warnings(&mut self) -> Vec<JsValue> {
+        self.poll();
+        let number = |cloth| self.things.iter().find(|thing| *thing.1 == Thing::Cloth(cloth));
+        let report = |warning: Warning| {
+            report::warning(&warning, warning.cloth().and_then(number).map(|thing| *thing.0))
+        };
+        self.warnings.drain(..).map(report).collect()
+    }
+
+    #[wasm_bindgen(js_name = clothInfo)]
+    pub fn cloth_info(&self, id: u32) -> Result<JsValue> {
+        Ok(report::cloth_info(self.world.cloth_info(self.cloth(id)?)?))
+    }
+
+    #[wasm_bindgen(js_name = clothBuffers)]
+    pub fn cloth_buffers(&mut self, id: u32) -> Result<JsValue> {
+        let cloth = self.cloth(id)?;
+        Ok(report::cloth_buffers(&interop::cloth_buffers(&mut self.world, cloth)?))
+    }
+
+    #[wasm_bindgen(js_name = particleBuffers)]
+    pub fn particle_buffers(&self, id: u32) -> Result<JsValue> {
+        Ok(report::particle_buffers(&interop::particle_buffers(&self.world, self.particles(id)?)?))
+    }
+}

@@ -1,0 +1,138 @@
+//! What goes back to JavaScript, as plain objects.
+
+use js_sys::{Array, Float32Array, Object, Reflect, Uint32Array};
+use taffeta::interop::{ClothBuffers, ParticleBuffers, wgpu};
+use taffeta::{ClothInfo, Error, Fabric, Refined, Stats, Warning};
+use wasm_bindgen::JsValue;
+
+pub type Result<T> = std::result::Result<T, Refusal>;
+
+/// Thrown as `{ code, message }`, once every borrow has ended.
+pub struct Refusal(Error);
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Refusal> for JsValue {
+    fn from(Refusal(error): Refusal) -> Self {
+        let code = match error {
+            Error::DeviceLost { .. } => "deviceLost",
+            Error::Gpu { .. } => "gpu",
+            Error::IndexOutOfRange { .. } => "indexOutOfRange",
+            Error::EmptyPin { .. } => "emptyPin",
+            Error::EmptyMesh => "emptyMesh",
+            Error::TooLarge { .. } => "tooLarge",
+            Error::Removed => "removed",
+            _ => "invalidValue",
+        };
+        object(&[("code", code.into()), ("message", error.to_string().into())])
+    }
+}
+
+fn object(fields: &[(&str, JsValue)]) -> JsValue {
+    let object = Object::new();
+    for (key, value) in fields {
+        // Only a frozen object or a setter could refuse.
+        Reflect::set(&object, &(*key).into(), value).ok();
+    }
+    object.into()
+}
+
+fn floats(items: &[f32]) -> JsValue {
+    Float32Array::from(items).into()
+}
+
+fn indices(items: &[u32]) -> JsValue {
+    Uint32Array::from(items).into()
+}
+
+fn buffer(buffer: &wgpu::Buffer) -> JsValue {
+    buffer.as_webgpu().into()
+}
+
+pub fn stats(stats: Stats) -> JsValue {
+    object(&[
+        ("vertices", (stats.vertices as f64).into()),
+        ("simulatedVertices", (stats.simulated_vertices as f64).into()),
+        ("particles", (stats.particles as f64).into()),
+        ("dispatches", stats.dispatches.into()),
+        ("gpuBytes", (stats.gpu_bytes as f64).into()),
+    ])
+}
+
+pub fn warning(warning: &Warning, cloth: Option<u32>) -> JsValue {
+    let code = match warning {
+        Warning::RolledBack { .. } => "rolledBack",
+        Warning::MeshDefects { .. } => "meshDefects",
+        Warning::UnlikelySize { .. } => "unlikelySize",
+        Warning::Softened { .. } => "softened",
+        Warning::Slow { .. } => "slow",
+        Warning::StartsCrossed { .. } => "startsCrossed",
+        Warning::ContactOverflow { .. } => "contactOverflow",
+        Warning::ContactOverload { .. } => "contactOverload",
+        _ => "other",
+    };
+    let message = warning.to_string();
+    object(&[("code", code.into()), ("message", message.into()), ("cloth", cloth.into())])
+}
+
+fn fabric(fabric: Fabric) -> JsValue {
+    object(&[
+        ("density", fabric.density.into()),
+        ("stretch", fabric.stretch.map(JsValue::from).iter().collect::<Array>().into()),
+        ("shear", fabric.shear.into()),
+        ("bend", fabric.bend.into()),
+        ("internalDamping", fabric.internal_damping.into()),
+        ("drag", fabric.drag.into()),
+        ("lift", fabric.lift.into()),
+    ])
+}
+
+pub fn cloth_info(info: ClothInfo) -> JsValue {
+    object(&[
+        ("start", floats(info.start.as_flattened())),
+        ("triangles", indices(info.triangles.as_flattened())),
+        ("pinned", indices(info.pinned)),
+        ("fabric", info.fabric.map(fabric).into()),
+        ("delivered", info.delivered.map(fabric).into()),
+        ("quality", info.quality.into()),
+        ("substeps", info.substeps.into()),
+        ("simulatedVertices", info.simulated_vertices.into()),
+    ])
+}
+
+pub fn cloth_buffers(buffers: &ClothBuffers) -> JsValue {
+    object(&[
+        ("positions", buffer(&buffers.positions)),
+        ("normals", buffer(&buffers.normals)),
+        ("firstVertex", buffers.first_vertex.into()),
+        ("vertexCount", buffers.vertex_count.into()),
+        ("indices", buffer(&buffers.indices)),
+        ("firstIndex", buffers.first_index.into()),
+        ("indexCount", buffers.index_count.into()),
+    ])
+}
+
+pub fn particle_buffers(buffers: &ParticleBuffers) -> JsValue {
+    object(&[
+        ("current", buffer(&buffers.current)),
+        ("previous", buffer(&buffers.previous)),
+        ("blend", buffers.blend.into()),
+        ("components", buffers.components.into()),
+        ("count", buffers.count.into()),
+    ])
+}
+
+pub fn refined(refined: &Refined) -> JsValue {
+    let origins = || refined.vertex_origins.iter();
+    object(&[
+        ("positions", floats(refined.mesh.positions.as_flattened())),
+        ("triangles", indices(refined.mesh.triangles.as_flattened())),
+        ("triangleOrigins", indices(&refined.triangle_origins)),
+        ("originVertices", indices(&origins().flat_map(|it| it.vertices).collect::<Vec<_>>())),
+        ("originWeights", floats(&origins().flat_map(|it| it.weights).collect::<Vec<_>>())),
+    ])
+}
