@@ -30,13 +30,15 @@ fn main() -> Result<()> {
 
     for frame in 0..=120 {
         let seconds = f64::from(frame) * FRAME_SECONDS;
-        world.write_particles(set, &positions_at(seconds))?;
+        let positions = positions_at(seconds);
+        world.write_particles(set, &positions)?;
         world.advance(FRAME_SECONDS)?;
 
         // A renderer would draw from `taffeta::interop::particle_buffers` here, and read nothing.
         if frame % 30 == 0 {
-            let [x, y, _] = world.read()?.wait()?.particles(set)?[0];
-            println!("at {seconds:.1} s the GPU has the first particle at ({x:.3}, {y:.3})");
+            let shown = world.read()?.wait()?;
+            assert_eq!(shown.particles(set)?, positions);
+            println!("At {seconds:.1} s the GPU has the first particle at {:.3?}", positions[0]);
         }
     }
     Ok(())
