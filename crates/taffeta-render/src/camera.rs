@@ -38,6 +38,7 @@ impl Camera {
     }
 
     /// Unit vectors in world space: the picture's right, its up, and from the target to the eye.
+    #[doc(hidden)]
     pub fn axes(&self) -> [[f32; 3]; 3] {
         self.rotation().to_cols_array_2d()
     }

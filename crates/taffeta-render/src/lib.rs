@@ -38,6 +38,8 @@ mod pipeline;
 mod renderer;
 mod view;
 
+// For Taffeta's own crates; no part of the public interface.
+#[doc(hidden)]
 pub use appearance::{Appearance, Material, Texture, Wrap};
 pub use camera::Camera;
 pub use look::{Look, Mode};

@@ -41,8 +41,8 @@ pub struct Look {
     pub background: [f32; 3],
     /// How cloth is drawn.
     pub mode: Mode,
-    /// Colours each triangle by [`STRAIN_SCALE`](Self::STRAIN_SCALE), for its edge that has changed
-    /// most against its length at the start. Wire mode then draws dark lines on unlit triangles.
+    /// Colours each triangle from blue at −5% to red at +5%, for its edge that has changed most
+    /// against its length at the start. Wire mode then draws dark lines on unlit triangles.
     pub show_strain: bool,
     /// The point of view. `None` frames the world automatically.
     pub camera: Option<Camera>,
@@ -56,8 +56,10 @@ pub struct Look {
     /// A colour for each collider, in the world's order. Colliders past the end get a default.
     pub collider_colors: Vec<[f32; 3]>,
     /// Materials for each cloth, in the world's order. A cloth without any has its colour.
+    #[doc(hidden)]
     pub cloth_appearances: Vec<Option<Arc<Appearance>>>,
     /// Materials for each collider that is a mesh, in the world's order of all colliders.
+    #[doc(hidden)]
     pub collider_appearances: Vec<Option<Arc<Appearance>>>,
     /// The height of a ground that is only drawn, in m. With it or with any collider, a sun lights
     /// the world and casts shadows.
@@ -85,6 +87,7 @@ impl Default for Look {
 impl Look {
     /// Strains and their colours: compressed, unstrained and stretched. Colours are blended between
     /// these, and stay the same past the ends.
+    #[doc(hidden)]
     pub const STRAIN_SCALE: [(f32, [f32; 3]); 3] =
         [(-0.05, [0.08, 0.36, 0.92]), (0.0, [0.86, 0.86, 0.86]), (0.05, [0.90, 0.10, 0.08])];
 
@@ -95,17 +98,20 @@ impl Look {
     }
 
     /// The colour of the cloth at this place in the world's order: its own, or the default.
+    #[doc(hidden)]
     pub fn cloth_color(&self, index: usize) -> [f32; 3] {
         color_or_default(&self.cloth_colors, index)
     }
 
     /// The colour of the particle set at this place in the world's order: its own, or the default.
+    #[doc(hidden)]
     pub fn particle_color(&self, index: usize) -> [f32; 3] {
         color_or_default(&self.particle_colors, index)
     }
 
     /// The colour of the collider at this place in the world's order: its own, or the default for
     /// its shape.
+    #[doc(hidden)]
     pub fn collider_color(&self, index: usize, shape: &Shape) -> [f32; 3] {
         let default = if *shape == Shape::Plane { self.ground_color() } else { COLLIDER_COLOR };
         self.collider_colors.get(index).copied().unwrap_or(default)

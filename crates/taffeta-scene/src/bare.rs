@@ -21,7 +21,7 @@ pub(crate) fn scene_file(name: &str, model: &Model) -> Result<String> {
     }
     let mut text = format!("version = 1\n[[character]]\nmesh = ''\nname = {}\n", Value::from(name));
     for garment in garments {
-        let positions = model.select(&[garment], &[])?.in_bind_pose().into_mesh().positions;
+        let positions = model.select(&[garment], &[])?.at_rest().into_mesh().positions;
         let heights = positions.iter().map(|position| position[1]);
         let height = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
         if height > 0.0 {

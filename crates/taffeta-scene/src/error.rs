@@ -88,6 +88,7 @@ pub enum ErrorKind {
 
 impl Error {
     /// The cause.
+    #[doc(hidden)]
     pub fn kind(&self) -> &ErrorKind {
         &self.kind
     }

@@ -4,11 +4,13 @@
 //! `docs/scenes.md` in the repository lists the keys of a scene file.
 //!
 //! ```
+//! use taffeta::Gpu;
 //! use taffeta_scene::Scene;
 //!
 //! let scene = Scene::open("sheet", &["cloth.0.grid.vertices=[8,8]".into()])?;
-//! assert_eq!(scene.cloths()[0].positions().len(), 64);
-//! # Ok::<(), taffeta_scene::Error>(())
+//! let world = scene.build(&Gpu::new()?)?;
+//! assert_eq!(world.stats().vertices, 64);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod assemble;
@@ -25,11 +27,17 @@ mod source;
 mod store;
 
 pub use builtins::{Builtin, builtins};
-pub use cloth::{ClothModel, SceneCloth};
-pub use error::{Error, ErrorKind};
-pub use file::schema;
+pub use error::Error;
 pub use model::{Model, Part, Unit, UpAxis};
-pub use scene::{Scene, SceneCharacter};
-pub use source::{is_mesh_file, read_mesh};
+pub use scene::Scene;
+
+// For Taffeta's own crates; no part of the public interface.
 #[doc(hidden)]
-pub use store::Store;
+pub use {
+    cloth::{ClothModel, SceneCloth},
+    error::ErrorKind,
+    file::schema,
+    scene::SceneCharacter,
+    source::is_mesh_file,
+    store::Store,
+};

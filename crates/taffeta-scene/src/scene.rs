@@ -81,21 +81,25 @@ impl Scene {
     }
 
     /// Its cloths, in the file's order.
+    #[doc(hidden)]
     pub fn cloths(&self) -> &[SceneCloth] {
         &self.cloths
     }
 
     /// Its particle sets, in the file's order.
+    #[doc(hidden)]
     pub fn particles(&self) -> &[Particles] {
         &self.particles
     }
 
     /// Its colliders in the file's order, and then its characters, which are colliders too.
+    #[doc(hidden)]
     pub fn colliders(&self) -> &[Collider] {
         &self.colliders
     }
 
     /// Its characters, in the file's order.
+    #[doc(hidden)]
     pub fn characters(&self) -> &[SceneCharacter] {
         &self.characters
     }
@@ -113,6 +117,7 @@ impl Scene {
 
     /// Chooses the clip that a character plays in the worlds that are built from now on, or none.
     /// Both are given by their places, from 0.
+    #[doc(hidden)]
     pub fn choose_clip(&mut self, character: usize, clip: Option<usize>) -> Result<(), Error> {
         let found = self.characters.get(character).map(|it| &mut self.colliders[it.collider].shape);
         match found {

@@ -3,10 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use taffeta::Mesh;
-
-use crate::Model;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::Limit;
 
 /// Named so that they are refused as meshes, and not as broken scene files.
@@ -35,12 +32,6 @@ impl Format {
 /// Whether the path's extension is that of a mesh. Any other file is taken for a scene file.
 pub fn is_mesh_file(path: impl AsRef<Path>) -> bool {
     Format::of(path.as_ref()).is_some()
-}
-
-/// Reads the [mesh](Model::mesh) of an OBJ, glTF or GLB file. That of an OBJ keeps the number and
-/// order of its `v` lines.
-pub fn read_mesh(path: impl AsRef<Path>) -> std::result::Result<Mesh, Error> {
-    Model::open(path).map(Model::into_mesh)
 }
 
 pub(crate) fn decode<'a>(bytes: &'a [u8], limit: &Limit) -> Result<Cow<'a, str>> {

@@ -6,8 +6,8 @@
 
 use crate::{ClothId, Gpu, ParticlesId, Result, World};
 
-// For Taffeta's own crates; no part of the public interface.
 pub use crate::world::character_buffers;
+// For Taffeta's own crates; no part of the public interface.
 #[doc(hidden)]
 pub use crate::{
     error::{at_most, gpu_error, invalid},

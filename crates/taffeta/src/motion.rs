@@ -61,6 +61,7 @@ impl Motion {
     }
 
     /// Checks every value.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         let (Some(first), Some(last)) = (self.keyframes.first(), self.keyframes.last()) else {
             return Err(error::invalid("the number of keyframes", 0, "at least 1"));

@@ -33,6 +33,7 @@ impl Default for Settings {
 
 impl Settings {
     /// Checks every value, as [`World::new`](crate::World::new) does, but without a GPU.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         error::finite("gravity", &self.gravity, "m/s²")?;
         error::not_negative("air_density", self.air_density, "kg/m³")?;

@@ -121,7 +121,7 @@ impl Subject {
             Source::Cloth(cloth) => frame.positions(cloth)?,
             Source::Particles(set) => frame.particles(set)?,
             Source::Rigid(_) => &self.mesh.positions,
-            Source::Character(id, _) => world.collider_info(id)?.positions,
+            Source::Character(id, _) => world.collider_positions(id)?,
         })
     }
 

@@ -90,7 +90,7 @@ struct ColliderFacts {
     shape: &'static str,
     friction: f32,
     moves: bool,
-    /// Where the scene places it, before any motion; a character in its bind pose.
+    /// Where the scene places it, before any motion; a character in its rest pose.
     mesh: Option<MeshFacts>,
 }
 

@@ -102,8 +102,8 @@ fn an_obj_is_the_last_frame_with_its_uvs() {
     let folder = mixed_scene();
     folder.run("bake scene.toml -o last.obj --seconds 0.25 --fps 1");
     folder.run("bake scene.toml -o all.npz --seconds 0.25");
-    let mesh = taffeta_scene::read_mesh(folder.path("last.obj")).unwrap();
-    let panel = taffeta_scene::read_mesh(folder.path("panel.obj")).unwrap();
+    let mesh = taffeta_scene::Model::open(folder.path("last.obj")).unwrap().into_mesh();
+    let panel = taffeta_scene::Model::open(folder.path("panel.obj")).unwrap().into_mesh();
     assert_eq!(mesh.uvs.unwrap()[..2], panel.uvs.unwrap());
     let (positions, triangles) = (mesh.positions, mesh.triangles);
     folder.check_with_numpy(&format!(

@@ -91,10 +91,10 @@ impl ColliderPainter {
             Vec::from_iter(ground.map(|at| Placed::new(at, look.ground_color(), false)));
         let mut instances = Vec::new();
         for (index, id) in world.colliders().enumerate() {
-            if materials::paints_collider(look, index, &world.collider(id)?.shape) {
+            let info = world.collider_info(id)?;
+            if materials::paints_collider(look, index, &info.collider.shape) {
                 continue;
             }
-            let info = world.collider_info(id)?;
             let (shape, color) =
                 (&info.collider.shape, look.collider_color(index, &info.collider.shape));
             if *shape == Shape::Plane {
@@ -118,7 +118,7 @@ impl ColliderPainter {
                             device.limits().max_buffer_size,
                         )?;
                     }
-                    let shaded = corners_of(&info);
+                    let shaded = corners_of(shape, world.collider_positions(id)?);
                     let new = || vertex_buffer(device, size_of_val(&shaded[..]));
                     let corners = outdated.map_or_else(new, |form| form.corners);
                     queue.write_buffer(&corners, 0, bytemuck::cast_slice(&shaded));

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, Vec3};
-use taffeta::{ColliderInfo, Mesh, Shape};
+use taffeta::{Mesh, Shape};
 
 use crate::framing::corners;
 
@@ -16,10 +16,10 @@ const CREASE: f32 = 0.85;
 pub(super) type Corner = [[f32; 3]; 2];
 
 /// Three corners a triangle. A plane has none here, as it follows the camera.
-pub(super) fn corners_of(info: &ColliderInfo<'_>) -> Vec<Corner> {
-    let solid = solid_mesh(&info.collider.shape);
-    let (positions, triangles) = match info.collider.shape.mesh() {
-        Some(mesh) => (info.positions, &mesh.triangles),
+pub(super) fn corners_of(shape: &Shape, shown: &[[f32; 3]]) -> Vec<Corner> {
+    let solid = solid_mesh(shape);
+    let (positions, triangles) = match shape.mesh() {
+        Some(mesh) => (shown, &mesh.triangles),
         None => (&solid.positions[..], &solid.triangles),
     };
     let normals = corner_normals(positions, triangles).into_flattened();

@@ -82,7 +82,7 @@ pub(crate) fn paints_collider(look: &Look, index: usize, shape: &Shape) -> bool 
 impl MaterialPainter {
     pub fn is_needed(world: &World, look: &Look) -> bool {
         let paints = |(index, id)| {
-            world.collider(id).is_ok_and(|it| paints_collider(look, index, &it.shape))
+            world.collider_info(id).is_ok_and(|it| paints_collider(look, index, &it.collider.shape))
         };
         look.cloth_appearances.iter().any(Option::is_some)
             || world.colliders().enumerate().any(paints)
@@ -138,7 +138,7 @@ impl MaterialPainter {
             self.items.insert(Owner::Cloth(id), item);
         }
         for (index, id) in Vec::from_iter(world.colliders()).into_iter().enumerate() {
-            if paints_collider(look, index, &world.collider(id)?.shape) {
+            if paints_collider(look, index, &world.collider_info(id)?.collider.shape) {
                 let item = earlier.remove(&Owner::Collider(id));
                 let item = self.update_collider(world, look, (index, id), item)?;
                 self.items.extend(item.map(|item| (Owner::Collider(id), item)));
@@ -154,12 +154,12 @@ impl MaterialPainter {
         (index, id): (usize, ColliderId),
         earlier: Option<Item>,
     ) -> Result<Option<Item>> {
-        let is_rigid = !matches!(world.collider(id)?.shape, Shape::Character(_));
+        let is_rigid = !matches!(world.collider_info(id)?.collider.shape, Shape::Character(_));
         let vertices = match is_rigid {
             true => creased(world, id, earlier.as_ref().map(|item| &item.vertices))?,
             false => interop::character_buffers(world, id)?.into(),
         };
-        let (shape, plain) = (&world.collider(id)?.shape, self.plain.clone());
+        let (shape, plain) = (&world.collider_info(id)?.collider.shape, self.plain.clone());
         let Some(mesh) = shape.mesh() else { return Ok(None) };
         let appearance = look.collider_appearances.get(index).and_then(Option::as_ref);
         let surface = Surface {
@@ -237,8 +237,9 @@ fn creased(world: &World, id: ColliderId, earlier: Option<&Vertices>) -> Result<
     let new = || writable_buffer(device, "collider", bytes, wgpu::BufferUsages::STORAGE);
     let buffers = earlier.map_or_else(|| [new(), new()], |earlier| earlier.buffers.clone());
     if earlier.is_none_or(|earlier| earlier.revision != info.revision) {
-        let positions = triangles.iter().map(|it| it.map(|vertex| info.positions[vertex as usize]));
-        let lists = [positions.collect(), corner_normals(info.positions, triangles)];
+        let shown = world.collider_positions(id)?;
+        let positions = triangles.iter().map(|it| it.map(|vertex| shown[vertex as usize]));
+        let lists = [positions.collect(), corner_normals(shown, triangles)];
         for (buffer, list) in buffers.iter().zip(lists) {
             let padded: Vec<_> =
                 list.as_flattened().iter().map(|&[x, y, z]| [x, y, z, 0.0]).collect();

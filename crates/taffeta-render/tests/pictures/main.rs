@@ -411,7 +411,7 @@ fn each_collider_is_drawn_in_its_shape_and_where_it_has_moved_to() {
         (Collider::sphere([0.0; 3], 0.5), PI / 4.0),
         (Collider::capsule([-0.5, 0.0, 0.0], [0.5, 0.0, 0.0], 0.25), 0.5 + PI / 16.0),
         (Collider::cylinder([0.0, -0.5, 0.0], [0.0, 0.5, 0.0], 0.25), 0.5),
-        (Collider::cuboid([0.0; 3], [0.5, 1.2, 0.1]), 0.6),
+        (Collider::aligned_box([-0.25, -0.6, -0.05], [0.25, 0.6, 0.05]), 0.6),
         (Collider::mesh(upright(0.8, 2, [0.0; 3])), 0.64),
     ];
     for (collider, area) in colliders {

@@ -63,7 +63,7 @@ impl<'a> ClothMaker<'a> {
                 let springs = [("springs", springs.is_some())];
                 refuse_given(&springs, "springs need a `grid`, not a `mesh`")?;
                 let model = reading(keys).select(&library.open(path, &reading(keys))?, &[])?;
-                let model = if worn.is_some() { model.in_bind_pose() } else { model };
+                let model = if worn.is_some() { model.at_rest() } else { model };
                 self.fabric_cloth(keys, Piece::of(model), &placement, worn)?
             }
             (None, None, Some(grid), Some(springs)) => {

@@ -1,6 +1,6 @@
 //! One `[[collider]]`.
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 use taffeta::{Collider, Pose, Shape};
 use taffeta_render::Appearance;
 
@@ -52,13 +52,7 @@ fn shape(
             "cylinder",
             keys.cylinder.as_ref().map(|it| Collider::cylinder(it.from, it.to, it.radius)),
         ),
-        (
-            "box",
-            keys.cuboid.map(|it| {
-                let [min, max] = [it.min, it.max].map(Vec3::from);
-                Collider::cuboid(min.midpoint(max).into(), (max - min).into())
-            }),
-        ),
+        ("box", keys.cuboid.map(|it| Collider::aligned_box(it.min, it.max))),
     ];
     let mut given = solids.into_iter().filter_map(|(name, solid)| Some((name, solid?)));
     match (given.next(), given.next(), &keys.mesh) {

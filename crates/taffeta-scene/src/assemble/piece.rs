@@ -51,7 +51,7 @@ impl Piece {
 
     /// Adds vertices on a smooth surface through the given ones, until edges are about this long.
     pub fn refine(&mut self, edge_length: f32) -> Result<()> {
-        let refined = self.mesh.rounded(edge_length)?;
+        let refined = self.mesh.refined(edge_length)?;
         let origins = &refined.vertex_origins;
         if let Some(colors) = &mut self.colors {
             let mix = |at| shares(at).map(|(from, share)| Vec4::from(colors[from]) * share);

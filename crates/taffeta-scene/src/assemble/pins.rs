@@ -64,7 +64,7 @@ impl<'a> Target<'a> {
         if let Some(name) = &keys.joint {
             let joints = &self.worn().under("joint")?.0.character().joints;
             let joints: Vec<&str> = joints.iter().map(|joint| joint.name.as_str()).collect();
-            pin = pin.following(names::place_of("joint", name, &joints).under("joint")? as u32);
+            pin = pin.with_joint(names::place_of("joint", name, &joints).under("joint")? as u32);
         }
         Ok(pin)
     }
@@ -81,7 +81,7 @@ impl<'a> Target<'a> {
         let selections = [
             keys.vertices.as_ref().map(|list| Ok(self.piece.with_added(listed(list)?))),
             keys.grid.map(|part| Result::under(of_grid(part), "grid")),
-            keys.inside.map(|it| by_engine(Pin::inside(it.min, it.max), self.positions)),
+            keys.inside.map(|it| by_engine(Pin::in_box(it.min, it.max), self.positions)),
             keys.top.map(|depth| self.top(depth).under("top")),
             keys.near_body.map(|distance| self.near_body(distance).under("near_body")),
             keys.color.map(|color| self.painted(color).under("color")),

@@ -48,7 +48,7 @@ pub(super) fn wear(keys: &ClothKeys, piece: &mut Piece) -> Result<Wear> {
 
 fn fit(keys: &ClothKeys) -> Fit {
     match keys.fit {
-        None | Some(FitName::Bind) => Fit::Rest,
+        None | Some(FitName::Rest) => Fit::Rest,
         Some(FitName::Start) => Fit::Start,
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Paint {
 impl Model {
     /// The materials that its triangles use, with their textures, and its vertex colours. `None`
     /// if it has neither.
+    #[doc(hidden)]
     pub fn appearance(&self) -> Option<Appearance> {
         let mut appearance = Appearance::default();
         let mut places = vec![None; self.paints.len()];

@@ -70,7 +70,7 @@ impl Model {
 
     /// The model with its [`mesh`](Self::mesh) in the pose that it was skinned in, which is the one
     /// that garments are made for. A file may save its nodes in any other.
-    pub fn in_bind_pose(mut self) -> Self {
+    pub fn at_rest(mut self) -> Self {
         if let Some(positions) = self.rig.as_mut().and_then(|rig| rig.bind_pose.take()) {
             self.mesh.positions = positions;
         }

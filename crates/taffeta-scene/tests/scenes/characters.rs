@@ -67,7 +67,7 @@ fn version_1_own_part() {
     let on_top: Vec<u32> = on_top.map(|(vertex, _)| vertex).collect();
     assert!(on_top.len() > 3 && on_top.starts_with(&[0, 1, 2]), "{on_top:?}");
     let chest = character(&scene, 0).joint_named("Chest").unwrap();
-    assert_eq!(cape.pins, [Pin::vertices(on_top).following(chest)]);
+    assert_eq!(cape.pins, [Pin::vertices(on_top).with_joint(chest)]);
 
     let wear = entry.wear.as_ref().unwrap();
     assert_eq!((wear.fit, wear.backstop), (Fit::Rest, Some(0.02)));

@@ -55,7 +55,7 @@ fn version_1_colliders() {
     assert_eq!(capsule.shape, Shape::Capsule { radius: 0.5, length: 2.0 });
     assert_eq!(cylinder.shape, Shape::Cylinder { radius: 0.125, length: 2.0 });
     assert_near(up(cylinder), [1.0, 0.0, 0.0]);
-    assert_eq!(*cuboid, Collider::cuboid([1.0, 2.0, 3.0], [2.0, 4.0, 6.0]));
+    assert_eq!(*cuboid, Collider::aligned_box([0.0, 0.0, 0.0], [2.0, 4.0, 6.0]));
     let Shape::Mesh(panel) = &mesh.shape else { panic!("expected a mesh") };
     assert_eq!((panel.positions[2], mesh.pose.position), ([3.0, 3.0, 0.0], [0.0, 7.0, 0.0]));
 }

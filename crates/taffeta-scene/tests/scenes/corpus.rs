@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use glam::Vec3;
-use taffeta_scene::{Model, read_mesh};
+use taffeta_scene::Model;
 
 use crate::{assert_says, open};
 
@@ -47,7 +47,7 @@ fn every_obj_loads_with_its_own_surface_and_can_hang() {
     ];
     for (name, vertices, triangles, area) in meshes {
         let path = corpus.join(name).with_extension("obj");
-        let report = read_mesh(&path).unwrap().report().unwrap();
+        let report = Model::open(&path).unwrap().mesh().report().unwrap();
         let counts = (report.vertices, report.triangles);
         assert_eq!(counts, (vertices, triangles), "{name}");
         assert!((report.area / area - 1.0).abs() < 0.01, "{name}: {report:?}");
@@ -87,7 +87,7 @@ fn every_gltf_loads_with_its_own_surface_or_says_that_it_has_none() {
         ("gltf-variety/one_face_123_mirror.gltf", 3, 1, 0.0949768, [-1.0, -0.01, 0.0]),
     ];
     for (name, vertices, triangles, area, high) in models {
-        let mesh = read_mesh(corpus.join(name)).unwrap();
+        let mesh = Model::open(corpus.join(name)).unwrap().into_mesh();
         assert_eq!((mesh.positions.len(), mesh.triangles.len()), (vertices, triangles), "{name}");
         let corners =
             mesh.triangles.iter().map(|it| it.map(|at| Vec3::from(mesh.positions[at as usize])));
@@ -95,7 +95,7 @@ fn every_gltf_loads_with_its_own_surface_or_says_that_it_has_none() {
         assert!((found / area - 1.0).abs() < 1e-4, "{name}: {found}");
         assert!(Vec3::from(mesh.report().unwrap().max).abs_diff_eq(high.into(), 1e-4), "{name}");
     }
-    let lines = read_mesh(corpus.join("gltf-variety/Mesh_PrimitiveMode_03.gltf"));
+    let lines = Model::open(corpus.join("gltf-variety/Mesh_PrimitiveMode_03.gltf"));
     assert_says(&lines.unwrap_err(), &["no surface"]);
 }
 
@@ -135,9 +135,7 @@ fn the_mannequin_rests_as_it_was_modelled() {
     let Some(corpus) = corpus() else { return };
     let model = Model::open(corpus.join(MANNEQUIN)).unwrap();
     let character = model.character().unwrap();
-    for rest in
-        [character.positions(None, 0.0).unwrap(), model.in_bind_pose().into_mesh().positions]
-    {
+    for rest in [character.positions(None, 0.0).unwrap(), model.at_rest().into_mesh().positions] {
         let is_modelled =
             |(&a, &b): (&[f32; 3], &[f32; 3])| Vec3::from(a).abs_diff_eq(b.into(), 1e-3);
         assert!(rest.iter().zip(&character.mesh.positions).all(is_modelled));

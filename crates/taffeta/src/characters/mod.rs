@@ -63,6 +63,7 @@ pub struct Character {
 
 impl Character {
     /// The most joints that a character may have, and the most binds of a skin.
+    #[doc(hidden)]
     pub const MAX_JOINTS: usize = 1 << 16;
 
     /// A character without clips.
@@ -72,6 +73,7 @@ impl Character {
     }
 
     /// Checks every value.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         Rig::new(self).map(drop)
     }
@@ -106,6 +108,7 @@ impl Character {
     }
 
     /// Like [`positions`](Self::positions), for other vertices with a skin of their own.
+    #[doc(hidden)]
     pub fn skinned(
         &self,
         skin: &Skin,

@@ -65,7 +65,7 @@ fn bodies_are_skinned_for_contact_and_for_drawing_as_on_the_host() {
         let buffers = character_buffers(&mut world, id).unwrap();
         let got =
             [&buffers.positions, &buffers.normals].map(|it| Mapping::read_now::<Vec4>(&gpu, it));
-        let on_host = world.collider_info(id).unwrap().positions;
+        let on_host = world.collider_positions(id).unwrap();
         for vertex in 0..20 {
             assert!(got[0][vertex].distance(drawn[vertex].extend(1.0)) < 1e-5);
             assert!(got[1][vertex].distance(normals[vertex].normalize().extend(0.0)) < 1e-3);

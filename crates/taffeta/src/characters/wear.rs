@@ -53,6 +53,7 @@ pub enum MaxDistance {
 
 impl Wear {
     /// Checks every value, as adding the cloth to a world does, but without a GPU.
+    #[doc(hidden)]
     pub fn validate(&self, cloth: &Cloth, wearer: &Collider) -> Result<()> {
         let track = ColliderTrack::new(wearer, 0.0)?;
         Fitting::new(&track, self)?.resolve(cloth)?.validate()
@@ -60,6 +61,7 @@ impl Wear {
 
     /// How far points are from the wearer's body in the pose of [`fit`](Self::fit), in m; 0 inside
     /// it. This is what [`Pin::near_body`](crate::Pin::near_body) goes by.
+    #[doc(hidden)]
     pub fn distances(&self, positions: &[[f32; 3]], wearer: &Collider) -> Result<Vec<f32>> {
         error::points("vertex", positions, "m")?;
         Ok(Fitting::new(&ColliderTrack::new(wearer, 0.0)?, self)?.distances(positions))

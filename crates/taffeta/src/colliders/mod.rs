@@ -150,9 +150,10 @@ impl Collider {
         Self::new(Shape::Cylinder { radius, length: from.distance(to) }, pose)
     }
 
-    /// A box with its sides along the axes, in m.
-    pub fn cuboid(center: [f32; 3], size: [f32; 3]) -> Self {
-        Self::new(Shape::Box { size }, Pose::at(center))
+    /// A box with its sides along the axes, from its low corner to its high one, in m.
+    pub fn aligned_box(min: [f32; 3], max: [f32; 3]) -> Self {
+        let [min, max] = [min, max].map(Vec3::from);
+        Self::new(Shape::Box { size: (max - min).into() }, Pose::at(min.midpoint(max).into()))
     }
 
     /// A mesh, where its vertices are.
@@ -166,6 +167,7 @@ impl Collider {
     }
 
     /// Checks every value, as adding it to a world does, but without a GPU.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         self.analyse().map(drop)
     }

@@ -122,6 +122,7 @@ impl Cloth {
     }
 
     /// Checks every value, as adding it to a world does, but without a GPU.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         self.analyse().map(drop)
     }

@@ -98,6 +98,7 @@ impl Gpu {
     }
 
     /// Fails once the device is lost or has refused work.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }

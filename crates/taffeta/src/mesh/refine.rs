@@ -13,7 +13,7 @@ use std::collections::HashMap;
 /// Edges end up from half of this to all of it, in units of the length that was asked for.
 const LONGEST: f64 = 1.5;
 
-/// A mesh with its triangles split, from [`Mesh::refined`] or [`Mesh::rounded`].
+/// A mesh with its triangles split, from [`Mesh::refined`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Refined {
@@ -27,26 +27,19 @@ pub struct Refined {
 }
 
 impl Mesh {
-    /// The same surface, with long edges split to about `edge_length`, in m. None stays longer than
-    /// 1.5 times that, and short ones are left alone. More than 2²⁴ triangles are refused.
+    /// The mesh with long edges split to about `edge_length`, in m. None stays much longer than 1.5
+    /// times that, and short ones are left alone. More than 2²⁴ triangles are refused.
+    ///
+    /// The new vertices lie on a smooth surface through the old ones, so that a coarse mesh shows no
+    /// facets. Creases of more than 45° stay sharp.
     pub fn refined(&self, edge_length: f32) -> Result<Refined> {
-        self.refine(edge_length, false)
-    }
-
-    /// Like [`refined`](Self::refined), but the new vertices lie on a smooth surface through the
-    /// old ones, so that a coarse mesh shows no facets. Creases of more than 45° stay sharp.
-    pub fn rounded(&self, edge_length: f32) -> Result<Refined> {
-        self.refine(edge_length, true)
-    }
-
-    fn refine(&self, edge_length: f32, is_rounded: bool) -> Result<Refined> {
         self.validate()?;
         let used = self.triangles.as_flattened().iter();
         check_edge_length(edge_length, used.map(|&at| self.positions[at as usize].into()))?;
         let longest = LONGEST * f64::from(edge_length);
         self.require_room_to_split(longest)?;
 
-        let rounding = is_rounded.then(|| Rounding::new(self));
+        let rounding = Rounding::new(self);
         let mut positions = self.positions.clone();
         let mut vertex_origins: Vec<_> =
             (0..positions.len() as u32).map(VertexOrigin::at).collect();
@@ -55,8 +48,7 @@ impl Mesh {
         for (number, &vertices) in self.triangles.iter().enumerate() {
             let mut middle = |ends: [u32; 2], at: DVec3, weights: DVec3| {
                 *middles.entry([ends[0].min(ends[1]), ends[0].max(ends[1])]).or_insert_with(|| {
-                    let lift = rounding.as_ref().map(|rounding| rounding.lift(number, weights));
-                    positions.push((at + lift.unwrap_or_default()).as_vec3().into());
+                    positions.push((at + rounding.lift(number, weights)).as_vec3().into());
                     vertex_origins.push(VertexOrigin::new(vertices, weights));
                     positions.len() as u32 - 1
                 })

@@ -68,6 +68,7 @@ impl MeshReport {
     }
 
     /// The flaws, counted in one phrase, or `None` for a clean mesh.
+    #[doc(hidden)]
     pub fn defects(&self) -> Option<String> {
         let kinds = [
             (self.welded_vertices, "repeated vertex", "repeated vertices"),

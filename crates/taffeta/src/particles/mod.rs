@@ -107,6 +107,7 @@ impl Particles {
     }
 
     /// Checks every value, as adding them to a world does, but without a GPU.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         error::require(self.count() > 0, "the count of particles", 0, "at least 1")?;
         error::points("walls' corner", &self.walls, "m")?;

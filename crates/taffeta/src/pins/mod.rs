@@ -54,7 +54,7 @@ impl Pin {
     }
 
     /// Holds the vertices that start inside this box or on it. Its corners are in m.
-    pub fn inside(min: [f32; 3], max: [f32; 3]) -> Self {
+    pub fn in_box(min: [f32; 3], max: [f32; 3]) -> Self {
         Self::of(Selection::Inside([min, max]))
     }
 
@@ -70,7 +70,7 @@ impl Pin {
 
     /// Makes a pin of worn cloth follow this joint of its wearer rigidly, and not the skin.
     #[must_use]
-    pub fn following(self, joint: u32) -> Self {
+    pub fn with_joint(self, joint: u32) -> Self {
         Self { joint: Some(joint), ..self }
     }
 
@@ -117,6 +117,7 @@ impl Pin {
     }
 
     /// The vertices that this would hold of a cloth that starts at `positions`.
+    #[doc(hidden)]
     pub fn select(&self, positions: &[[f32; 3]]) -> Result<Vec<u32>> {
         self.select_as(0, positions)
     }

@@ -8,14 +8,11 @@ mod tape;
 
 pub(crate) use tape::Tape;
 
-use crate::error::{self, Error, Result};
-use crate::gpu::{Gpu, Mapping};
-use std::collections::{BTreeMap, VecDeque};
+use crate::{Error, Gpu, Readback, Result};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read, Write};
 use std::ops::Range;
-use std::pin::Pin;
-use std::task::{Context, Poll, Waker, ready};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -34,8 +31,20 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    fn new() -> Self {
-        Self { entries: [(VERSION_ENTRY.into(), format!("{VERSION}\n").into())].into() }
+    /// From the entries that the host has, and those that are still in buffers.
+    pub(crate) fn start(
+        gpu: &Gpu,
+        known: Vec<(&str, Vec<u8>)>,
+        buffers: Vec<(Kept, &wgpu::Buffer)>,
+    ) -> Readback<Self> {
+        let known = known.into_iter().chain([(VERSION_ENTRY, format!("{VERSION}\n").into())]);
+        let entries = known.map(|(name, bytes)| (name.into(), bytes)).collect();
+        let (mut readback, mut encoder) = (Readback::new(gpu, Self { entries }), gpu.encoder());
+        for (kept, buffer) in buffers {
+            readback.copy(&mut encoder, buffer, buffer.size(), |it, words| kept.fill(it, words));
+        }
+        gpu.queue.submit([encoder.finish()]);
+        readback
     }
 
     /// As a file, which later releases can read too.
@@ -113,84 +122,18 @@ pub(crate) enum Kept {
     Used(String),
 }
 
-/// A [`Snapshot`] on its way from the GPU. The world can run on meanwhile.
-///
-/// Ask each frame with [`try_take`](Self::try_take), await it, or outside a browser block with
-/// `wait`.
-#[must_use]
-pub struct PendingSnapshot {
-    gpu: Gpu,
-    /// `None` once it has been taken.
-    snapshot: Option<Snapshot>,
-    copies: VecDeque<(Kept, Mapping)>,
-}
-
-impl PendingSnapshot {
-    pub(crate) fn start(
-        gpu: &Gpu,
-        known: Vec<(&str, Vec<u8>)>,
-        buffers: Vec<(Kept, &wgpu::Buffer)>,
-    ) -> Self {
-        let mut snapshot = Snapshot::new();
-        snapshot.entries.extend(known.into_iter().map(|(name, bytes)| (name.into(), bytes)));
-        let mut encoder = gpu.encoder();
-        let copy = |(kept, buffer): (Kept, &wgpu::Buffer)| {
-            (kept, Mapping::start(gpu, &mut encoder, buffer, Mapping::staging(gpu, buffer.size())))
-        };
-        let copies = buffers.into_iter().map(copy).collect();
-        gpu.queue.submit([encoder.finish()]);
-        Self { gpu: gpu.clone(), snapshot: Some(snapshot), copies }
-    }
-
-    /// The snapshot, once, if it has arrived. It never blocks.
-    pub fn try_take(&mut self) -> Result<Option<Snapshot>> {
-        match self.progress(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(result) => result.map(Some),
-            Poll::Pending => Ok(None),
-        }
-    }
-
-    /// Blocks until the snapshot has arrived.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn wait(self) -> Result<Snapshot> {
-        self.gpu.wait(None)?;
-        pollster::block_on(self)
-    }
-
-    fn progress(&mut self, context: &mut Context) -> Poll<Result<Snapshot>> {
-        self.gpu.poll()?;
-        while let Some((snapshot, (kept, mapping))) =
-            self.snapshot.as_mut().zip(self.copies.front_mut())
-        {
-            let mut bytes: Vec<u8> = ready!(mapping.poll(&self.gpu, context))?;
-            match kept {
-                Kept::Parts(parts) => {
-                    let parts = parts.drain(..).map(|(name, part)| (name, bytes[part].to_vec()));
-                    snapshot.entries.extend(parts);
-                }
-                Kept::Used(name) => {
-                    let used = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-                    bytes.truncate(used.next_multiple_of(4));
-                    bytes.shrink_to_fit();
-                    snapshot.entries.insert(name.clone(), bytes);
-                }
+impl Kept {
+    fn fill(self, snapshot: &mut Snapshot, words: &[u32]) {
+        let bytes: &[u8] = bytemuck::cast_slice(words);
+        match self {
+            Self::Parts(parts) => {
+                let parts = parts.into_iter().map(|(name, part)| (name, bytes[part].to_vec()));
+                snapshot.entries.extend(parts);
             }
-            self.copies.pop_front();
+            Self::Used(name) => {
+                let used = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+                snapshot.entries.insert(name, bytes[..4 * used].to_vec());
+            }
         }
-        let taken = || error::invalid("the snapshot", "taken", "taken only once");
-        Poll::Ready(self.snapshot.take().ok_or_else(taken))
-    }
-}
-
-impl Future for PendingSnapshot {
-    type Output = Result<Snapshot>;
-
-    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
-        let progress = self.progress(context);
-        // As for a `Readback`.
-        if progress.is_pending() && cfg!(not(target_family = "wasm")) {
-            context.waker().wake_by_ref();
-        }
-        progress
     }
 }

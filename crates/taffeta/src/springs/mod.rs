@@ -110,6 +110,7 @@ impl SpringCloth {
     }
 
     /// Checks every value, as adding it to a world does, but without a GPU.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         self.check_values()?;
         PinTrack::new(&self.pins, &self.positions, |_| true).map(drop)

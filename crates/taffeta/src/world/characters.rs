@@ -5,7 +5,7 @@ use crate::characters::{Fitting, Likeness, Worn, columns};
 use crate::colliders::{ColliderTrack, Place};
 use crate::fabric::Pattern;
 use crate::interop::ClothBuffers;
-use crate::{Cloth, Collider, Error, Fit, Pose, Result, Wear};
+use crate::{Cloth, Error, Fit, Pose, Result, Wear};
 use glam::DAffine3;
 use std::collections::btree_map::Entry;
 
@@ -90,12 +90,6 @@ impl World {
     pub fn joint_matrices(&self, character: ColliderId) -> Result<Vec<[[f32; 4]; 4]>> {
         let actor = self.colliders.get(&character).ok_or(Error::Removed)?.character()?;
         Ok(actor.shown.iter().copied().map(columns).collect())
-    }
-
-    /// A collider, as it was added. Unlike [`collider_info`](Self::collider_info), this does not
-    /// skin a character on the host.
-    pub fn collider(&self, collider: ColliderId) -> Result<&Collider> {
-        Ok(&self.colliders.get(&collider).ok_or(Error::Removed)?.description)
     }
 
     fn track(&mut self, collider: ColliderId) -> Result<&mut ColliderTrack> {

@@ -2,11 +2,9 @@
 
 use super::{ClothId, ColliderId, ParticlesId, World};
 use crate::frame::Part;
-use crate::gpu::Mapping;
 use crate::{
     Collider, Error, Fabric, Frame, Gpu, Particles, Pose, Readback, Result, Settings, Warning,
 };
-use std::collections::VecDeque;
 
 /// What a world knows of one cloth, from [`World::cloth_info`].
 #[derive(Clone, Copy, Debug)]
@@ -41,9 +39,7 @@ pub struct ColliderInfo<'a> {
     pub collider: &'a Collider,
     /// Where it is shown now. For a character this is the origin, and its vertices are in the world.
     pub pose: Pose,
-    /// A mesh's or a body's vertices as they are shown now, in its own frame, in m. A solid has none.
-    pub positions: &'a [[f32; 3]],
-    /// Changes whenever `positions` do.
+    /// Changes whenever [`World::collider_positions`] do.
     pub revision: u64,
 }
 
@@ -105,9 +101,14 @@ impl World {
         Ok(ColliderInfo {
             collider: &track.description,
             pose: track.shown(self.clock.seconds(self.clock.shown())),
-            positions: track.shown_vertices(),
             revision: track.revision,
         })
+    }
+
+    /// The vertices of a mesh collider or a character as they are shown now, in the frame of its
+    /// [`pose`](ColliderInfo::pose), in m. A solid has none. A character is skinned on the host for this.
+    pub fn collider_positions(&self, collider: ColliderId) -> Result<&[[f32; 3]]> {
+        Ok(self.colliders.get(&collider).ok_or(Error::Removed)?.shown_vertices())
     }
 
     /// What it knows of a cloth.
@@ -167,12 +168,19 @@ impl World {
         let mut encoder = self.gpu.encoder();
         self.surface.request_faults(&self.gpu, &mut encoder);
         self.request_contact_report(&mut encoder);
-        let mut parts = VecDeque::new();
+        let (surface, mut frame) = (&self.surface, Frame::default());
+        frame.time = self.clock.seconds(self.clock.shown());
+        for (cloth, member) in surface.members() {
+            let first = surface.shown.first(cloth) as usize;
+            frame.cloths.insert(cloth, first..first + member.start.len());
+        }
+
+        let mut readback = Readback::new(&self.gpu, frame);
         let mut copy = |part, source: &wgpu::Buffer, bytes: u64| {
-            let staging = Mapping::staging(&self.gpu, bytes);
-            parts.push_back((part, Mapping::start(&self.gpu, &mut encoder, source, staging)));
+            readback.copy(&mut encoder, source, bytes, move |frame, words| {
+                frame.fill(part, bytemuck::cast_slice(words));
+            });
         };
-        let surface = &self.surface;
         if surface.shown.len() > 0 {
             copy(Part::Positions, &surface.shown.buffer, surface.shown.bytes());
             copy(Part::Normals, &surface.normals.buffer, surface.normals.bytes());
@@ -187,14 +195,7 @@ impl World {
             }
         }
         self.gpu.queue.submit([encoder.finish()]);
-
-        let mut frame = Frame::default();
-        frame.time = self.clock.seconds(self.clock.shown());
-        for (cloth, member) in surface.members() {
-            let first = surface.shown.first(cloth) as usize;
-            frame.cloths.insert(cloth, first..first + member.start.len());
-        }
-        Ok(Readback { gpu: self.gpu.clone(), frame: Some(frame), parts })
+        Ok(readback)
     }
 
     /// Blocks until the GPU has caught up, so that times and warnings are complete.

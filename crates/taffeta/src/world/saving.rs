@@ -2,7 +2,7 @@
 
 use super::{Grab, World};
 use crate::snapshot::{Kept, Tape, unusable};
-use crate::{PendingSnapshot, Result, Shape, Snapshot, Warning};
+use crate::{Readback, Result, Shape, Snapshot, Warning};
 use bytemuck::cast_slice;
 
 const THINGS: &str = "things.txt";
@@ -16,7 +16,7 @@ const LAYOUT: u32 = 1;
 impl World {
     /// Starts to copy all that has changed in the world since it was built. It does not block, and
     /// does not disturb the run.
-    pub fn snapshot(&mut self) -> Result<PendingSnapshot> {
+    pub fn snapshot(&mut self) -> Result<Readback<Snapshot>> {
         self.get_ready()?;
         let mut tape = Tape::saving();
         self.walk(&mut tape);
@@ -36,7 +36,7 @@ impl World {
         buffers.extend(solvers.map(|(name, buffer)| (start(name, buffer.size()), buffer)));
         let rooms = self.contact.iter().flat_map(|contact| contact.rooms());
         buffers.extend(ROOMS.map(|name| Kept::Used(name.into())).into_iter().zip(rooms));
-        Ok(PendingSnapshot::start(&self.gpu, known, buffers))
+        Ok(Snapshot::start(&self.gpu, known, buffers))
     }
 
     /// Goes on from a snapshot of a world that had the same things, added in the same order.

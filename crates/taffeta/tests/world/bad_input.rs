@@ -50,7 +50,7 @@ fn a_bad_value_in_a_cloth_is_named() {
         (|cloth| cloth.damping = -1.0, "damping"),
         (|cloth| cloth.quality = NAN, "quality"),
         (|cloth| cloth.warp = [0.0; 3], "warp"),
-        (|cloth| cloth.pins.push(Pin::inside([NAN; 3], [1.0; 3])), "pin 1"),
+        (|cloth| cloth.pins.push(Pin::in_box([NAN; 3], [1.0; 3])), "pin 1"),
         (
             |cloth| cloth.pins.push(Pin::vertices([8]).with_sway(Sway::new([0.1; 3], NAN, 0.0))),
             "sway",
@@ -187,7 +187,7 @@ fn an_index_out_of_range_is_given_with_the_count() {
 #[test]
 fn a_pin_that_selects_nothing_is_numbered() {
     harmless(|world, _| {
-        for pin in [Pin::vertices([]), Pin::inside([2.0; 3], [3.0; 3]), Pin::vertices([9])] {
+        for pin in [Pin::vertices([]), Pin::in_box([2.0; 3], [3.0; 3]), Pin::vertices([9])] {
             let mut cloth = banner(3);
             cloth.mesh.positions.push([-5.0; 3]);
             cloth.pins.push(pin);

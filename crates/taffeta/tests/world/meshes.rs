@@ -13,7 +13,7 @@ fn hung(mesh: Mesh) -> Cloth {
     let mut cloth = Cloth::new(mesh);
     // Two that are compared share a place.
     cloth.self_collision = false;
-    cloth.pins.push(Pin::inside([-1.0, 0.499, -1.0], [1.0; 3]));
+    cloth.pins.push(Pin::in_box([-1.0, 0.499, -1.0], [1.0; 3]));
     cloth
 }
 

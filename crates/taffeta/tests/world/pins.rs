@@ -93,7 +93,7 @@ fn a_jerk_too_short_for_a_teleport_is_recovered_from_within_a_second() {
 #[test]
 fn a_swaying_pin_follows_its_formula_on_simulated_time() {
     let mut cloth = banner(4);
-    let top = Pin::inside([-1.0, 0.49, -1.0], [1.0; 3]);
+    let top = Pin::in_box([-1.0, 0.49, -1.0], [1.0; 3]);
     cloth.pins = vec![top.with_sway(Sway::new([0.0, 0.0, 0.05], 3.0, 0.5))];
     let mut world = calm();
     let id = world.add_cloth(&cloth).unwrap();

@@ -68,8 +68,10 @@ fn all_points(world: &mut World) -> Vec<Point> {
     let frame = read(world);
     let cloths = world.cloths().flat_map(|id| frame.positions(id).unwrap());
     let particles = world.particle_sets().flat_map(|id| frame.particles(id).unwrap());
-    let colliders = world.colliders().map(|id| world.collider_info(id).unwrap());
-    let colliders = colliders.flat_map(|it| moved_by(it.positions, it.pose.position.into()));
+    let colliders = world.colliders().flat_map(|id| {
+        let origin = world.collider_info(id).unwrap().pose.position;
+        moved_by(world.collider_positions(id).unwrap(), origin.into())
+    });
     cloths.chain(particles).copied().chain(colliders).collect()
 }
 

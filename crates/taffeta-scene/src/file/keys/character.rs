@@ -34,10 +34,9 @@ pub(crate) struct CharacterKeys {
     /// In m, applied last.
     pub translate: Option<Vector>,
     /// The animation to play, by name or by its place from 0; the first by default. With `false`
-    /// the character stands in its bind pose.
+    /// the character stands in its rest pose.
     pub clip: Option<Choice>,
     /// Whether the clip repeats, or holds its last pose; true by default.
-    #[serde(rename = "loop")]
     pub looping: Option<bool>,
     /// The seconds of the clip that pass in a simulated second; 1 by default.
     #[schemars(range(min = 0, max = 100))]

@@ -45,7 +45,7 @@ pub(crate) struct ClothKeys {
     /// The character that wears it, by name or by its place from 0. The cloth and its pins' boxes
     /// are then placed on the character before that is placed itself.
     pub worn_by: Option<Choice>,
-    /// The wearer's pose that the mesh was made for: "bind" (the default), or "start", the first
+    /// The wearer's pose that the mesh was made for: "rest" (the default), or "start", the first
     /// pose of its clip.
     pub fit: Option<FitName>,
     /// How far worn cloth may stray from where the skin would take it: one distance, in m, or a
@@ -111,7 +111,7 @@ impl Default for GridKeys {
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum FitName {
-    Bind,
+    Rest,
     Start,
 }
 

@@ -81,7 +81,7 @@ fn assert_sound(outcome: Result<Model, Error>, file: &str) {
             mesh.triangles.as_flattened().iter().all(|&at| (at as usize) < mesh.positions.len())
         );
         assert!(model.colors().is_none_or(|colors| colors.len() == mesh.positions.len()));
-        model.select(&["*"], &[])?.in_bind_pose().character()
+        model.select(&["*"], &[])?.at_rest().character()
     });
     if let Err(error) = used {
         assert!(error.to_string().starts_with(file), "{error}");

@@ -23,7 +23,7 @@ fn bent(straight: Vec3) -> Vec3 {
 fn a_compressed_sleeve_has_the_shape_the_skin_and_the_clip_of_the_plain_one() {
     for name in SLEEVES {
         let model = sleeve(name);
-        let (character, straight) = (model.character().unwrap(), model.clone().in_bind_pose());
+        let (character, straight) = (model.character().unwrap(), model.clone().at_rest());
         let [rest, raised] = [None, Some(0)].map(|clip| character.positions(clip, 0.5).unwrap());
         assert_eq!(Vec::from_iter(model.clips().iter().map(|clip| &clip.name)), ["raise"]);
         assert_eq!(model.joints().count(), 2);
@@ -57,8 +57,7 @@ fn a_unit_and_an_up_axis_carry_the_clips_too() {
     let model = sleeve(SLEEVES[0]);
     let poses = |model: Model| {
         let raised = model.character().unwrap().positions(Some(0), 0.3).unwrap();
-        [raised, model.mesh().positions.clone(), model.in_bind_pose().into_mesh().positions]
-            .concat()
+        [raised, model.mesh().positions.clone(), model.at_rest().into_mesh().positions].concat()
     };
     let before = poses(model.clone());
     let from_z = Vec::from_iter(before.iter().map(|&[x, y, z]| [x / 10.0, z / 10.0, -y / 10.0]));
@@ -75,7 +74,7 @@ fn the_bind_pose_stands_where_it_was_modelled_though_the_figure_was_saved_mid_le
     (shoulder["translation"], shoulder["rotation"]) =
         (json!([1, 2, 3]), json!(QUARTER_TURN_ABOUT_Z));
     let leaping = file.read().unwrap();
-    let straight = sleeve(SLEEVES[0]).in_bind_pose().into_mesh().positions;
+    let straight = sleeve(SLEEVES[0]).at_rest().into_mesh().positions;
     // The clip leaves the shoulder's place alone, so it stays as saved.
     let start =
         straight.iter().map(|&point| (bent(point.into()) + Vec3::new(1.0, 2.0, 3.0)).into());
@@ -83,13 +82,13 @@ fn the_bind_pose_stands_where_it_was_modelled_though_the_figure_was_saved_mid_le
         &leaping.character().unwrap().positions(Some(0), 0.0).unwrap(),
         &Vec::from_iter(start),
     );
-    assert_all_near(&leaping.in_bind_pose().mesh().positions, &straight);
+    assert_all_near(&leaping.at_rest().mesh().positions, &straight);
 }
 
 #[test]
 fn a_quantized_figure_that_was_saved_leaning_stands_upright_in_its_bind_pose() {
     let mut file = File::from_glb(&fixture_bytes(SLEEVES[0]));
-    let straight = sleeve(SLEEVES[0]).in_bind_pose().into_mesh().positions;
+    let straight = sleeve(SLEEVES[0]).at_rest().into_mesh().positions;
     let unpack = Mat4::from_translation(Vec3::Y) * Mat4::from_scale(Vec3::splat(0.5));
     let packed =
         straight.iter().map(|&point| unpack.inverse().transform_point3(point.into()).to_array());
@@ -98,7 +97,7 @@ fn a_quantized_figure_that_was_saved_leaning_stands_upright_in_its_bind_pose() {
     file.json["skins"][0]["inverseBindMatrices"] = file.floats(&binds).into();
     let shoulder = file.json["skins"][0]["joints"][0].as_u64().unwrap() as usize;
     file.json["nodes"][shoulder]["rotation"] = json!(Quat::from_rotation_z(0.6).to_array());
-    assert_all_near(&file.read().unwrap().in_bind_pose().mesh().positions, &straight);
+    assert_all_near(&file.read().unwrap().at_rest().mesh().positions, &straight);
 }
 
 /// Every vertex of the square has these shares of the joints 0 to 7.

@@ -22,7 +22,7 @@ fn alone(character: Character) -> (World, ColliderId) {
 }
 
 fn body(world: &World, id: ColliderId) -> Vec<Point> {
-    world.collider_info(id).unwrap().positions.to_vec()
+    world.collider_positions(id).unwrap().to_vec()
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn a_bad_way_to_wear_a_cloth_is_named() {
     let cases: [Damage; 9] = [
         (|cloth, _| cloth.pins = vec![Pin::near_body(0.01)], "the nearest is 0.1"),
         (|cloth, _| cloth.pins = vec![Pin::near_body(NAN)], "the distance of pin 0"),
-        (|cloth, _| cloth.pins.push(Pin::vertices([5]).following(3)), "the joint of pin 1"),
+        (|cloth, _| cloth.pins.push(Pin::vertices([5]).with_joint(3)), "the joint of pin 1"),
         (|cloth, _| cloth.edge_length = Some(0.0), "edge length"),
         (|_, wear| wear.skin = rigid(&skirt(), HIPS), "the number of skin weights"),
         (|_, wear| wear.backstop = Some(-1.0), "backstop"),
@@ -72,7 +72,7 @@ fn a_bad_way_to_wear_a_cloth_is_named() {
         assert_refused(wear.validate(&cloth, &wearer), words);
         assert_refused(world.add_worn_cloth(&cloth, id, &wear), words);
     }
-    for pin in [Pin::near_body(1.0), Pin::vertices([0]).following(HIPS)] {
+    for pin in [Pin::near_body(1.0), Pin::vertices([0]).with_joint(HIPS)] {
         let mut cloth = cape();
         cloth.pins = vec![pin];
         assert_refused(world.add_cloth(&cloth), "no character wears the cloth");

@@ -126,7 +126,7 @@ impl Dressed {
     }
 
     fn body(&self) -> Vec<Point> {
-        self.world.collider_info(self.figure).unwrap().positions.to_vec()
+        self.world.collider_positions(self.figure).unwrap().to_vec()
     }
 
     /// The cloth, measured from the top of the figure's head.

@@ -67,7 +67,7 @@ fn pins_follow_the_nearest_skin_their_own_weights_or_a_joint() {
     let cases = [
         (pin.clone(), None, body.positions(RUN, 0.1).unwrap()[on_skin]),
         (pin.clone(), rigid(&cloth, THIGHS[0]), on_thigh(THIGHS[0])),
-        (pin.following(THIGHS[1]), rigid(&cloth, THIGHS[0]), on_thigh(THIGHS[1])),
+        (pin.with_joint(THIGHS[1]), rigid(&cloth, THIGHS[0]), on_thigh(THIGHS[1])),
     ];
     assert!(
         gap(&[cases[0].2, cases[1].2], &[cases[1].2, cases[2].2]) > 1e-3

@@ -116,7 +116,7 @@ fn heavy_particles_smaller_than_its_triangles_do_not_leak_through_cloth() {
     let mut world = airless();
     let mut net = square(0.8, 7, [0.0; 3]);
     net.mesh.positions.iter_mut().for_each(|at| at[1] = 1.5 * (at[0] * at[0] + at[2] * at[2]));
-    net.pins.push(Pin::inside([-1.0, 0.23, -1.0], [1.0; 3]));
+    net.pins.push(Pin::in_box([-1.0, 0.23, -1.0], [1.0; 3]));
     world.add_cloth(&net).unwrap();
     let mut balls = cloud(40, 3.0);
     (balls.start_box, balls.restitution) = (Some([[-0.1, 0.1, -0.1], [0.1, 0.5, 0.1]]), 0.1);

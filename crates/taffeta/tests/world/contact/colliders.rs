@@ -46,7 +46,7 @@ fn both_models_land_on_every_solid_and_no_part_of_them_enters_it() {
         Collider::sphere([0.0, -0.12, 0.0], 0.12),
         Collider::capsule([-0.3, -0.01, 0.0], [0.3, -0.01, 0.0], 0.01),
         Collider::cylinder([0.0, -0.3, 0.0], [0.0, 0.0, 0.0], 0.12),
-        Collider::cuboid([0.0, -0.1, 0.0], [0.24, 0.2, 0.16]),
+        Collider::aligned_box([-0.12, -0.2, -0.08], [0.12, 0.0, 0.08]),
         on_its_corner(),
     ];
     for (model, add) in MODELS {
@@ -158,7 +158,8 @@ fn a_teleported_or_removed_collider_takes_nothing_along() {
     let mut world = airless();
     let cloth = world.add_cloth(&square(0.5, 4, [0.0, THICKNESS / 2.0, 0.0])).unwrap();
     let ground = world.add_collider(&floor()).unwrap();
-    let plate = world.add_collider(&Collider::cuboid([0.0, -1.0, 0.0], [2.0, 0.1, 2.0])).unwrap();
+    let plate =
+        world.add_collider(&Collider::aligned_box([-1.0, -1.05, -1.0], [1.0, -0.95, 1.0])).unwrap();
     world.step(2).unwrap();
     world.move_collider(plate, Pose::at([0.0, 50.0, 0.0])).unwrap();
     world.step(2).unwrap();
@@ -175,7 +176,7 @@ fn resting_cloth_is_still_and_yet_answers_wind_and_a_collider() {
         let mut cloth = square(0.6, 8, [0.0, 0.02, 0.0]);
         cloth.damping = 8.0;
         let cloth = world.add_cloth(&cloth).unwrap();
-        let table = world.add_collider(&Collider::cuboid([0.0, -0.5, 0.0], [0.4, 1.0, 1.0]));
+        let table = world.add_collider(&Collider::aligned_box([-0.2, -1.0, -0.5], [0.2, 0.0, 0.5]));
         world.step(180).unwrap();
         let resting = positions(&mut world, cloth);
         world.step(1).unwrap();

@@ -1,7 +1,7 @@
 //! Friction holds without creeping, and slides by Coulomb's law. The accuracy example has the slope.
 
 use glam::Vec3;
-use taffeta::{Collider, Pin};
+use taffeta::{Collider, Pin, Pose, Shape};
 
 use super::*;
 use crate::support::{airless, centre, gap, positions};
@@ -49,7 +49,9 @@ fn cloth_pinched_between_two_colliders_does_not_creep_out() {
     // The jaws leave it four fifths of its thickness.
     for side in [-1.0, 1.0] {
         let at = [0.0, 0.15, side * (0.05 + 0.4 * THICKNESS)];
-        world.add_collider(&Collider::cuboid(at, [0.4, 0.1, 0.1])).unwrap();
+        world
+            .add_collider(&Collider::new(Shape::Box { size: [0.4, 0.1, 0.1] }, Pose::at(at)))
+            .unwrap();
     }
     world.step(60).unwrap();
     let held = positions(&mut world, cloth);
@@ -70,7 +72,7 @@ fn folded_layers_on_a_slope_grip_each_other() {
         }
         let mut cloth = Cloth::new(mesh);
         (cloth.friction, cloth.fabric.bend) = (friction, 1e-7);
-        cloth.pins.push(Pin::inside([-1.0, 0.0, -1.0], [1.0, 0.005, 1.0]));
+        cloth.pins.push(Pin::in_box([-1.0, 0.0, -1.0], [1.0, 0.005, 1.0]));
         let mut world = airless();
         let cloth = world.add_cloth(&cloth).unwrap();
         world.step(15).unwrap();

@@ -159,7 +159,7 @@ fn a_teleported_cloth_passes_through_what_is_in_the_way() {
     let mut cloth = banner(5);
     cloth.self_collision = true;
     let cloth = world.add_cloth(&cloth).unwrap();
-    world.add_collider(&Collider::cuboid([0.0, 0.0, 50.0], [9.0; 3])).unwrap();
+    world.add_collider(&Collider::aligned_box([-4.5, -4.5, 45.5], [4.5, 4.5, 54.5])).unwrap();
     world.step(3).unwrap();
     let (before, jump) = (positions(&mut world, cloth), Vec3::Z * 100.0);
     world.move_pins(cloth, &pins_moved_by(&world, cloth, jump)).unwrap();
@@ -194,7 +194,7 @@ fn bad_values_are_refused_by_name_and_leave_the_world_usable() {
         (Collider::sphere([f32::NAN; 3], 1.0), "position"),
         (Collider::plane([0.0; 3], [0.0; 3]), "normal"),
         (Collider::cylinder([1.0; 3], [1.0; 3], 1.0), "length"),
-        (Collider::cuboid([0.0; 3], [1.0, -1.0, 1.0]), "size"),
+        (Collider::aligned_box([-0.5, 0.5, -0.5], [0.5, -0.5, 0.5]), "size"),
         (Collider::mesh(Mesh::new(vec![[0.0; 3]; 3], vec![[0, 1, 3]])), "3"),
         (slippery, "friction"),
         (moving(Vec::new()), "keyframes"),

@@ -16,11 +16,13 @@ fn prism() -> Mesh {
 }
 
 #[test]
-fn a_refined_mesh_is_the_same_surface_and_knows_where_its_parts_came_from() {
+fn a_refined_flat_mesh_is_the_same_surface_and_knows_where_its_parts_came_from() {
     for seed in 0..20 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut mesh = upright(1.0, random.u32(2..7));
-        mesh.positions.as_flattened_mut().iter_mut().for_each(|part| *part += 0.1 * random.f32());
+        for at in &mut mesh.positions {
+            *at = [at[0] + 0.05 * random.f32(), at[1] + 0.05 * random.f32(), 0.0];
+        }
         let length = 0.04 + 0.2 * random.f32();
         let refined = mesh.refined(length).unwrap();
         let [old, new] = [&mesh, &refined.mesh].map(|mesh| mesh.report().unwrap());
@@ -56,25 +58,22 @@ fn a_refined_mesh_is_the_same_surface_and_knows_where_its_parts_came_from() {
 }
 
 #[test]
-fn a_rounded_prism_is_a_cylinder_whose_split_seam_still_welds() {
-    let flattest = |mesh: &Mesh| {
-        let errors = mesh.positions.iter().map(|&[x, _, z]| (x.hypot(z) - 1.0).abs());
-        errors.fold(0.0, f32::max)
-    };
-    let [flat, round] =
-        [prism().refined(0.06), prism().rounded(0.06)].map(|made| made.unwrap().mesh);
-    assert!(flattest(&flat) > 0.03 && flattest(&round) < 0.003, "{}", flattest(&round));
-    for report in [flat, round].map(|mesh| mesh.report().unwrap()) {
-        assert_eq!(report.welded_vertices, 17);
-        assert_eq!(2 * (report.vertices - 17), report.triangles + report.boundary_edges);
-    }
+fn a_refined_prism_is_a_cylinder_whose_split_seam_still_welds() {
+    let round = prism().refined(0.06).unwrap().mesh;
+    // The prism's own sides lie up to 0.034 inside the cylinder.
+    let errors = round.positions.iter().map(|&[x, _, z]| (x.hypot(z) - 1.0).abs());
+    assert!(errors.fold(0.0, f32::max) < 0.003);
+    let report = round.report().unwrap();
+    assert_eq!(report.welded_vertices, 17);
+    assert_eq!(2 * (report.vertices - 17), report.triangles + report.boundary_edges);
 }
 
 #[test]
-fn rounding_leaves_a_crease_sharp_and_its_sides_flat() {
+fn refining_leaves_a_crease_sharp_and_its_sides_flat() {
     let mut mesh = upright(1.0, 3);
     mesh.positions.iter_mut().for_each(|at| *at = [at[0].min(0.0), at[1], at[0].max(0.0)]);
-    assert_eq!(mesh.rounded(0.1).unwrap(), mesh.refined(0.1).unwrap());
+    let fine = mesh.refined(0.1).unwrap().mesh.positions;
+    assert!(fine.len() > 50 && fine.iter().all(|&[x, _, z]| x == 0.0 || z == 0.0));
 }
 
 #[test]
@@ -83,5 +82,5 @@ fn a_length_that_is_no_length_or_too_short_is_refused() {
         let message = upright(1.0, 2).refined(length).unwrap_err().to_string();
         assert!(message.starts_with("the edge length is"), "{message}");
     }
-    assert!(matches!(upright(1.0, 2).rounded(1e-4), Err(Error::TooLarge { .. })));
+    assert!(matches!(upright(1.0, 2).refined(1e-4), Err(Error::TooLarge { .. })));
 }
