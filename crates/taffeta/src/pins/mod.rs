@@ -23,7 +23,8 @@ pub struct Pin {
 #[derive(Clone, Debug, PartialEq)]
 enum Selection {
     Vertices(Vec<u32>),
-    Inside([[f32; 3]; 2]),
+    Box([[f32; 3]; 2]),
+    Top(f32),
     NearBody(f32),
 }
 
@@ -55,7 +56,12 @@ impl Pin {
 
     /// Holds the vertices that start inside this box or on it. Its corners are in m.
     pub fn in_box(min: [f32; 3], max: [f32; 3]) -> Self {
-        Self::of(Selection::Inside([min, max]))
+        Self::of(Selection::Box([min, max]))
+    }
+
+    /// Holds the vertices that start no further than this below the cloth's highest, in m.
+    pub fn top(depth: f32) -> Self {
+        Self::of(Selection::Top(depth))
     }
 
     /// Holds the vertices of worn cloth that lie in the body or within this distance of it, in m, in
@@ -119,10 +125,15 @@ impl Pin {
     /// The vertices that this would hold of a cloth that starts at `positions`.
     #[doc(hidden)]
     pub fn select(&self, positions: &[[f32; 3]]) -> Result<Vec<u32>> {
-        self.select_as(0, positions)
+        self.select_as(0, positions, |_| true)
     }
 
-    fn select_as(&self, pin: usize, positions: &[[f32; 3]]) -> Result<Vec<u32>> {
+    fn select_as(
+        &self,
+        pin: usize,
+        positions: &[[f32; 3]],
+        in_use: impl Fn(u32) -> bool,
+    ) -> Result<Vec<u32>> {
         if let Some(sway) = self.sway {
             error::points("the sway amplitude of pin", &[sway.amplitude], "m")?;
             error::finite("the sway", &[sway.angular_frequency, sway.phase_step], "rad/s, rad")?;
@@ -139,7 +150,14 @@ impl Pin {
                 }
                 None => Ok(list.clone()),
             },
-            Selection::Inside(corners @ [min, max]) => {
+            &Selection::Top(depth) => {
+                error::not_negative(&format!("the depth of pin {pin}"), depth, "m")?;
+                // A stray vertex that no triangle uses is not the top of the cloth.
+                let used = || (0..).zip(positions).filter(|vertex| in_use(vertex.0));
+                let highest = used().map(|vertex| vertex.1[1]).fold(f32::MIN, f32::max);
+                Ok(used().filter(|vertex| vertex.1[1] >= highest - depth).map(|it| it.0).collect())
+            }
+            Selection::Box(corners @ [min, max]) => {
                 let numbers = !corners.as_flattened().iter().any(|part| part.is_nan());
                 error::require(numbers, &format!("the box of pin {pin}"), corners, "numbers (m)")?;
                 let holds = |at: &[f32; 3]| (0..3).all(|k| min[k] <= at[k] && at[k] <= max[k]);

@@ -66,7 +66,7 @@ impl PinTrack {
             let (name, expected) =
                 (format!("the joint of pin {number}"), "none, as no character wears the cloth");
             pin.joint.map_or(Ok(()), |joint| Err(error::invalid(&name, joint, expected)))?;
-            let selected = pin.select_as(number, positions)?;
+            let selected = pin.select_as(number, positions, &in_use)?;
             if !selected.iter().any(|&vertex| in_use(vertex)) {
                 let reason = "no triangle uses any of its vertices".into();
                 return Err(Error::EmptyPin { pin: number, reason });

@@ -91,6 +91,20 @@ fn a_jerk_too_short_for_a_teleport_is_recovered_from_within_a_second() {
 }
 
 #[test]
+fn a_pin_of_the_top_is_measured_from_the_highest_vertex_that_is_used() {
+    let mut cloth = banner(4);
+    cloth.mesh.positions.push([0.0, 9.0, 0.0]);
+    let mut world = calm();
+    for (depth, count) in [(0.0, 4), (0.3, 4), (0.34, 8)] {
+        cloth.pins = vec![Pin::top(depth)];
+        let id = world.add_cloth(&cloth).unwrap();
+        assert_eq!(world.cloth_info(id).unwrap().pinned, Vec::from_iter(0..count));
+    }
+    cloth.pins = vec![Pin::top(f32::NAN)];
+    assert!(world.add_cloth(&cloth).unwrap_err().to_string().contains("the depth of pin 0"));
+}
+
+#[test]
 fn a_swaying_pin_follows_its_formula_on_simulated_time() {
     let mut cloth = banner(4);
     let top = Pin::in_box([-1.0, 0.49, -1.0], [1.0; 3]);
