@@ -36,7 +36,7 @@ const LONGEST_SIDE: u16 = 8192;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A built-in scene's name, a scene file, or an OBJ or glTF mesh
+    /// A built-in scene's name, a scene file, or an OBJ or glTF model
     scene: PathBuf,
     /// The file to write: .glb, .usdc, .usda, .pc2, .npz, .gif or NAME_####.obj (every frame); .obj
     /// or .png (the last)

@@ -106,7 +106,7 @@ fn the_knights_cape_flows_behind_him_and_stays_outside() {
 fn running_and_kicking_legs_stay_inside_the_skirt() {
     for (scene, clip) in [("skirt-run", "run"), ("skirt-kick", "fight_kick")] {
         let Some(looped) = bake(scene, "--seconds 2.5") else { return };
-        let held = bake(scene, "--seconds 2.5 --set character.0.loop=false").unwrap();
+        let held = bake(scene, "--seconds 2.5 --set character.0.looping=false").unwrap();
         for (folder, hold) in [(looped, ""), (held, "--hold")] {
             let found = inside(&folder, MANNEQUIN, &format!("--clip {clip} --joint pelvis {hold}"));
             assert_eq!(found["pinned"], 256, "{found}");

@@ -5,6 +5,7 @@ mod bench;
 mod characters;
 mod contact;
 mod failures;
+mod flags;
 mod formats;
 mod inspect;
 mod physics;
