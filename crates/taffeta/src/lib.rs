@@ -64,5 +64,5 @@ pub use warning::Warning;
 pub use world::{ClothId, ClothInfo, ColliderId, ColliderInfo, ParticlesId, Stats, World};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;
