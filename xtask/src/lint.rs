@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{readers, setup, shell, web};
+use crate::{clippy, readers, setup, shell, test, wasm, web};
 
 /// And NumPy, for its types.
 const PYTHON_LINTERS: [&str; 3] = ["ruff==0.17.8", "mypy==2.5.0", "numpy==2.2.6"];
@@ -13,35 +13,53 @@ const PYTHON_LINTERS: [&str; 3] = ["ruff==0.17.8", "mypy==2.5.0", "numpy==2.2.6"
 /// Fails on the first linter that has something to say.
 pub fn everything() -> Result<()> {
     rust()?;
+    scripts()
+}
+
+/// TypeScript, JavaScript, shell and Python.
+pub fn scripts() -> Result<()> {
+    install()?;
     web::lint()?;
     readers::lint()?;
     shell_scripts()?;
     python()
 }
 
-fn rust() -> Result<()> {
+/// What the linters of scripts need.
+pub fn install() -> Result<()> {
+    setup::need_program("git", "git")?;
+    setup::need_program("shellcheck", "shellcheck")?;
+    python_linters().map(drop)
+}
+
+pub fn rust() -> Result<()> {
     setup::need_cargo_component("fmt", "rustfmt")?;
     setup::need_cargo_component("clippy", "clippy")?;
     shell::run(shell::cargo().args(["fmt", "--all", "--check"]))?;
     // Clippy would have to build Rapier, so that package gets only its layout checked here.
     let rapier = ["--manifest-path", "benchmarks/rapier/Cargo.toml"];
     shell::run(shell::cargo().args(["fmt", "--check"]).args(rapier))?;
-    shell::run(
-        shell::cargo()
-            .args(["clippy", "--profile", "testing", "--workspace", "--all-targets"])
-            .args(["--", "-D", "warnings"]),
-    )
+    clippy::during(test::cargo().arg("--no-run"), "testing", &["taffeta"])?;
+    wasm::lint()?;
+    clippy::during(shell::cargo().args(["build", "--package", "xtask-bindgen"]), "dev", &[])?;
+    // A build would replace this program while it runs.
+    shell::run(shell::cargo().args(["clippy", "--package", "xtask", "--", "-D", "warnings"]))
 }
 
 fn shell_scripts() -> Result<()> {
-    setup::need_program("shellcheck", "shellcheck")?;
     let files = tracked_files(&["*.sh", ".ci/run"])?;
     shell::run(Command::new("shellcheck").current_dir(shell::root()).args(files))
 }
 
-fn python() -> Result<()> {
+/// Their folder, and its Python.
+fn python_linters() -> Result<(PathBuf, PathBuf)> {
     let folder = shell::target().join("python-linters");
     let python = setup::need_python_packages(&folder, &PYTHON_LINTERS)?;
+    Ok((folder, python))
+}
+
+fn python() -> Result<()> {
+    let (folder, python) = python_linters()?;
     let files = tracked_files(&["*.py"])?;
     for linter in [&["ruff", "format", "--check"][..], &["ruff", "check"], &["mypy", "--strict"]] {
         let mut command = Command::new(&python);
@@ -52,7 +70,6 @@ fn python() -> Result<()> {
 }
 
 fn tracked_files(patterns: &[&str]) -> Result<Vec<PathBuf>> {
-    setup::need_program("git", "git")?;
     let output = Command::new("git")
         .current_dir(shell::root())
         .args(["ls-files", "-z", "--"])

@@ -1,9 +1,13 @@
 //! `cargo xtask`: runs, tests and lints Taffeta, first installing what the machine lacks.
 
+mod clippy;
+mod crates;
 mod lint;
 mod readers;
 mod setup;
 mod shell;
+mod test;
+mod wasm;
 mod web;
 
 use std::env;
@@ -16,10 +20,14 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   run [SCENE]          Open the viewer, or, with no display, render the scene to a file
-  test                 Run all tests, in a window and in a browser too
+  test [PART]          Run all tests, or one part: `native`, `web` (in a browser), or
+                       `crates` (the README's example, in a new crate)
+  setup                Install all that the tests and lints need
   blender              Check bakes in Blender too: a large download, for Python 3.11
   web                  Build the viewer's web page
-  lint                 Check formatting and lints
+  package              Build the npm package in web/, as `npm pack` does there
+  wasm [MODULE]        Build only its wasm modules, or one: `engine` or `viewer`
+  lint [PART]          Check formatting and lints, or one part: `rust` or `scripts`
   accuracy [TOPIC]...  Measure the solver against exact results, and redraw the docs' plots
   bench [NAME]...      Run the speed benchmarks, and print their tables";
 
@@ -39,13 +47,23 @@ fn perform(arguments: &[&str]) -> Result<()> {
     match arguments {
         ["run", scene, options @ ..] if !scene.starts_with('-') => run(scene, options),
         ["run", options @ ..] => run("curtain", options),
-        ["test"] => test(),
+        ["test"] => test::everything(),
+        ["test", "native"] => test::native(),
+        ["test", "web"] => web::test(),
+        ["test", "crates"] => crates::test(),
+        ["setup"] => install_everything(),
         ["blender"] => readers::test_with_blender(),
         ["web"] => {
-            println!("The page is in {}", web::build()?.display());
+            println!("The page is in {}", web::build_page()?.display());
             Ok(())
         }
+        ["wasm"] => wasm::build(&wasm::BOTH),
+        ["wasm", "engine"] => wasm::build(&[wasm::ENGINE]),
+        ["wasm", "viewer"] => wasm::build(&[wasm::VIEWER]),
+        ["package"] => web::build_package(),
         ["lint"] => lint::everything(),
+        ["lint", "rust"] => lint::rust(),
+        ["lint", "scripts"] => lint::scripts(),
         ["accuracy", options @ ..] => accuracy(options),
         ["bench", options @ ..] => bench(options),
         [] | ["help" | "--help" | "-h"] => {
@@ -93,17 +111,11 @@ fn taffeta() -> Result<Command> {
     Ok(command)
 }
 
-fn test() -> Result<()> {
-    setup::need_gpu_driver()?;
-    readers::install()?;
-    if cfg!(target_os = "linux") {
-        setup::need_window_libraries()?;
-        setup::need_program("Xvfb", "xvfb")?;
-        setup::need_program("xdotool", "xdotool")?;
-        setup::need_program("import", "imagemagick")?;
-    }
-    shell::run(shell::cargo().args(["test", "--profile", "testing", "--no-fail-fast"]))?;
-    web::test()
+/// Every other task installs what it needs as it goes.
+fn install_everything() -> Result<()> {
+    web::install()?;
+    lint::install()?;
+    test::install()
 }
 
 fn accuracy(options: &[&str]) -> Result<()> {

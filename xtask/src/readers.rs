@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{setup, shell, web};
+use crate::{setup, shell, test, web};
 
 const PYTHON_READERS: [&str; 3] = ["usd-core==26.11", "jsonschema==4.26.0", "numpy==2.2.6"];
 const BLENDER: &str = "bpy==5.0.1";
@@ -31,19 +31,16 @@ pub fn test_with_blender() -> Result<()> {
     setup::need_window_libraries()?;
     setup::need_libraries(BLENDER_LIBRARIES)?;
     let python = setup::need_python_packages(&shell::target().join("python-blender"), &[BLENDER])?;
-    let tests = ["test", "--profile", "testing", "--test", "command", "blender"];
-    shell::run(shell::cargo().args(tests).env("TAFFETA_BLENDER", python))
+    shell::run(test::cargo().args(["--test", "command", "blender"]).env("TAFFETA_BLENDER", python))
 }
 
-/// Checks their JavaScript with the viewer's eslint.
+/// Checks their JavaScript with the npm package's eslint.
 pub fn lint() -> Result<()> {
-    let viewer = web::viewer_folder();
-    setup::need_node_packages(&viewer)?;
+    let web = web::folder();
+    setup::need_node_packages(&web)?;
     let mut eslint = Command::new("node");
-    eslint.current_dir(folder()).arg(viewer.join("node_modules/eslint/bin/eslint.js"));
-    shell::run(
-        eslint.args(["--max-warnings", "0", "--config"]).arg(viewer.join("eslint.config.js")),
-    )
+    eslint.current_dir(folder()).arg(web.join("node_modules/eslint/bin/eslint.js"));
+    shell::run(eslint.args(["--max-warnings", "0", "--config"]).arg(web.join("eslint.config.js")))
 }
 
 fn folder() -> PathBuf {

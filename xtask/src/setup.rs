@@ -2,6 +2,7 @@
 
 use std::env;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -99,7 +100,7 @@ pub fn need_node_packages(folder: &Path) -> Result<()> {
         return Ok(());
     }
     eprintln!("Missing: npm packages. Installing them in {}.", folder.display());
-    shell::run(shell::npm(folder).arg("ci"))
+    shell::run(shell::npm(folder).arg("ci").stdout(io::stderr()))
 }
 
 /// Makes sure that `cargo SUBCOMMAND` works, from the toolchain's `component`.

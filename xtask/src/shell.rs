@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -36,15 +36,25 @@ pub fn npm(folder: &Path) -> Command {
 
 /// Shows the command, runs it, and fails unless it succeeds.
 pub fn run(command: &mut Command) -> Result<()> {
+    finish(command).map(drop)
+}
+
+/// Like [`run`], and returns the standard output.
+pub fn output(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8(finish(command.stdout(Stdio::piped()))?)?)
+}
+
+fn finish(command: &mut Command) -> Result<Vec<u8>> {
     let words: Vec<_> = std::iter::once(command.get_program())
         .chain(command.get_args())
         .map(|word| word.to_string_lossy())
         .collect();
     let line = words.join(" ");
     eprintln!("$ {line}");
-    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
+    let output = command.spawn().and_then(Child::wait_with_output);
+    let Output { status, stdout, .. } = output.with_context(|| format!("cannot start `{line}`"))?;
     ensure!(status.success(), "`{line}` failed ({status})");
-    Ok(())
+    Ok(stdout)
 }
 
 /// Whether the command starts and succeeds. Its output is dropped.

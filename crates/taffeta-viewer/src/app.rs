@@ -21,14 +21,25 @@ use crate::stage::Stage;
 
 pub(crate) struct Viewer {
     gpu: Gpu,
-    stage: Stage,
+    pub stage: Stage,
     renderer: Renderer,
     picture: Picture,
-    backlog: Backlog,
+    pub backlog: Backlog,
     gestures: Gestures,
     dropped: DroppedFiles,
     notices: Notices,
     help_open: bool,
+    pub setting: Setting,
+    /// Where the picture was last drawn, unless input has come since.
+    drawn_at: Option<Rect>,
+}
+
+/// Where the viewer finds itself. Only an element in someone's page changes it.
+pub(crate) struct Setting {
+    /// Without them there is the picture alone: no panels, keys, notices or dropped files.
+    pub controls: bool,
+    /// Out of view, time stands still.
+    pub in_view: bool,
 }
 
 impl Viewer {
@@ -40,7 +51,9 @@ impl Viewer {
         loss: &Loss,
     ) -> Result<Self, taffeta_scene::Error> {
         panel::set_theme(ctx);
-        let gpu = device::share(state, &notices, loss);
+        // A slow frame between a press and its release must not cost the click.
+        ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+        let gpu = device::share(ctx, state, &notices, loss);
         let stage = Stage::new(&gpu, scene)?;
         stage.scene.warnings().iter().for_each(|warning| notices.add(warning));
         Ok(Self {
@@ -52,12 +65,10 @@ impl Viewer {
             dropped: DroppedFiles::new(),
             notices,
             help_open: true,
+            setting: Setting { controls: true, in_view: true },
+            drawn_at: None,
             gpu,
         })
-    }
-
-    pub fn scene(&self) -> &Scene {
-        &self.stage.scene
     }
 
     pub fn frame(&mut self, ui: &mut Ui, frame: &eframe::Frame) {
@@ -65,19 +76,12 @@ impl Viewer {
         if let Some(seconds) = frame.info().cpu_usage {
             self.stage.timings.cpu.push(seconds * 1000.0);
         }
-
-        let mut requests =
-            Requests { commands: Command::from_keys(&ctx), scene: self.dropped.poll(&ctx) };
-        panel::toolbar(ui, &self.stage, self.gestures.grab_mode, &mut requests);
-        if self.help_open {
-            panel::help(ui, &mut self.stage, &self.notices, &mut requests);
-        }
-        let rect = ui.available_rect_before_wrap().round_to_pixels(ctx.pixels_per_point());
-        panel::overlays(&ctx, rect, self.help_open, &self.notices, &mut requests);
-        self.obey(requests);
-        if self.stage.look.show_strain && self.stage.has_cloth() {
-            panel::legend(&ctx, rect);
-        }
+        let rect = if self.setting.controls {
+            self.show_controls(ui)
+        } else {
+            self.gestures.grab_mode = !self.stage.paused;
+            free_space(ui)
+        };
 
         let has_picture = rect.size().min_elem() >= 1.0;
         if has_picture {
@@ -85,19 +89,51 @@ impl Viewer {
         }
         // Completion callbacks run only when a native device is polled.
         _ = interop::device(&self.gpu).poll(wgpu::PollType::Poll);
-        if self.backlog.has_room() {
+        let has_work = self.has_work(&ctx, rect);
+        if self.backlog.has_room() && has_work {
             self.simulate();
             if has_picture {
                 self.draw(rect.size() * ctx.pixels_per_point());
             }
+            self.drawn_at = Some(rect);
             self.backlog.add_frame(interop::queue(&self.gpu), &ctx);
         }
         self.picture.paint(ui.painter(), rect);
-        panel::marks(ui, rect, self.stage.grab.held().map(|(_, pos)| pos));
+        let held = self.stage.grab.held().map(|(_, pos)| pos);
+        panel::marks(ui, rect, held, self.setting.controls);
         // A browser wakes the viewer when the GPU has caught up, but a native device must be polled.
-        if self.backlog.has_room() || cfg!(not(target_family = "wasm")) {
+        if self.backlog.has_room() && has_work || cfg!(not(target_family = "wasm")) {
             ctx.request_repaint();
         }
+    }
+
+    /// Shows the panels and obeys them, and returns the place that they leave for the picture.
+    fn show_controls(&mut self, ui: &mut Ui) -> Rect {
+        let ctx = ui.ctx().clone();
+        let mut requests =
+            Requests { commands: Command::from_keys(&ctx), scene: self.dropped.poll(&ctx) };
+        panel::toolbar(ui, &self.stage, self.gestures.grab_mode, &mut requests);
+        if self.help_open {
+            panel::help(ui, &mut self.stage, &self.notices, &mut requests);
+        }
+        let rect = free_space(ui);
+        panel::overlays(&ctx, rect, self.help_open, &self.notices, &mut requests);
+        self.obey(requests);
+        if self.stage.look.show_strain && self.stage.has_cloth() {
+            panel::legend(&ctx, rect);
+        }
+        rect
+    }
+
+    /// A picture that stands still is drawn only when it changes, unless the panel is timing it.
+    fn has_work(&mut self, ctx: &egui::Context, rect: Rect) -> bool {
+        let Setting { controls, in_view } = self.setting;
+        if in_view && (controls || !self.stage.paused) {
+            return true;
+        }
+        self.stage.skip_time();
+        self.drawn_at.take_if(|_| ctx.input(|input| !input.events.is_empty()));
+        self.drawn_at != Some(rect)
     }
 
     fn obey(&mut self, requests: Requests) {
@@ -180,4 +216,8 @@ impl Viewer {
             timings.render.push(ms);
         }
     }
+}
+
+fn free_space(ui: &Ui) -> Rect {
+    ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point())
 }

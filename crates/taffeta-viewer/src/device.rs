@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use eframe::egui;
 use eframe::egui_wgpu::{RenderState, WgpuConfiguration, WgpuSetup};
 use taffeta::{Gpu, interop};
 
@@ -21,14 +22,20 @@ pub(crate) fn configure(options: &mut WgpuConfiguration) {
 }
 
 /// Hands the interface's device to the engine, and turns its errors into text.
-pub(crate) fn share(state: &RenderState, notices: &Notices, loss: &Loss) -> Gpu {
+pub(crate) fn share(
+    ctx: &egui::Context,
+    state: &RenderState,
+    notices: &Notices,
+    loss: &Loss,
+) -> Gpu {
     let notices = notices.clone();
     state.device.on_uncaptured_error(Arc::new(move |error| {
         notices.add(format!("The GPU reported an error: {error}"));
     }));
-    let loss = loss.clone();
+    let (loss, ctx) = (loss.clone(), ctx.clone());
     state.device.set_device_lost_callback(move |reason, message| {
         loss.get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+        ctx.request_repaint();
     });
     interop::gpu_from_device(state.device.clone(), state.queue.clone())
 }

@@ -62,7 +62,8 @@ impl Gestures {
                     gestures.push(Gesture::Zoom((delta.y * zoom_rate(unit)).exp()));
                 }
                 Event::Zoom(factor) if self.fingers.len() < 2 && on_picture(self.pointer) => {
-                    gestures.push(Gesture::Zoom(factor));
+                    // A browser reports a notch of Ctrl and the wheel as a huge pinch.
+                    gestures.push(Gesture::Zoom(factor.clamp(0.8, 1.25)));
                 }
                 Event::Touch { id, phase, pos, .. } => match phase {
                     TouchPhase::Start if on_picture(pos) => {

@@ -1,6 +1,6 @@
 //! The Taffeta viewer: one program for a native window and for a WebGPU page.
 //!
-//! Natively, `run` opens the window. The page in `page/` starts the wasm build.
+//! Natively, `run` opens the window. The viewer's page and `<taffeta-cloth>` start the wasm build.
 
 mod app;
 mod command;

@@ -57,8 +57,8 @@ impl Allowance {
 pub(crate) struct Backlog {
     /// When each was submitted, and how long it took once it is done.
     frames: VecDeque<(Instant, Arc<OnceLock<Duration>>)>,
-    /// Whether the last finished frame was quick. If not, no frame waits behind another.
-    keeps_up: bool,
+    /// How long the last finished frame took. If it was slow, no frame waits behind another.
+    pub last_took: Option<Duration>,
 }
 
 impl Backlog {
@@ -73,11 +73,12 @@ impl Backlog {
 
     pub fn has_room(&mut self) -> bool {
         while let Some(&took) = self.frames.front().and_then(|(_, took)| took.get()) {
-            self.keeps_up = took < PATIENCE;
+            self.last_took = Some(took);
             self.frames.pop_front();
         }
+        let keeps_up = self.last_took.is_some_and(|took| took < PATIENCE);
         let oldest = self.frames.front();
-        oldest.is_none_or(|(submitted, _)| self.keeps_up && submitted.elapsed() < PATIENCE)
+        oldest.is_none_or(|(submitted, _)| keeps_up && submitted.elapsed() < PATIENCE)
     }
 }
 

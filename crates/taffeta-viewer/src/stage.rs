@@ -87,6 +87,11 @@ impl Stage {
         self.run(granted)
     }
 
+    /// Makes the next frame take no simulated time, however late it comes.
+    pub fn skip_time(&mut self) {
+        self.last_frame = None;
+    }
+
     fn run(&mut self, seconds: f64) -> Result<()> {
         self.unpriced.push_back(self.world.advance(seconds)?);
         Ok(())
@@ -135,7 +140,7 @@ impl Stage {
         (self.world, self.scene) = (world.map_err(|error| error.to_string())?, scene);
         self.grab = Grab::Idle;
         self.unpriced.clear();
-        self.last_frame = None;
+        self.skip_time();
         self.orbit.fit_again();
         self.apply_wind().and_then(|()| self.apply_draft()).map_err(|error| error.to_string())
     }

@@ -119,7 +119,7 @@ impl eframe::App for Window<'_> {
             self.viewer.frame(ui, frame);
         }
         if self.loss.get().is_some() {
-            self.scene.replace(self.viewer.scene().clone());
+            self.scene.replace(self.viewer.stage.scene.clone());
             self.closed.set(Closed::ByDeviceLoss);
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }

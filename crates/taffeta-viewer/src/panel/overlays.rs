@@ -56,12 +56,12 @@ pub(crate) fn overlays(
 }
 
 /// A ring where the cloth is held, and an invitation while a file is dragged over the viewer.
-pub(crate) fn marks(ui: &Ui, picture: Rect, held: Option<Pos2>) {
+pub(crate) fn marks(ui: &Ui, picture: Rect, held: Option<Pos2>, takes_files: bool) {
     let painter = ui.painter_at(picture);
     if let Some(pos) = held {
         painter.circle(pos, 9.0, Color32::from_white_alpha(40), Stroke::new(2.0, Color32::WHITE));
     }
-    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+    if takes_files && ui.input(|input| !input.raw.hovered_files.is_empty()) {
         painter.rect_filled(picture, 0, Color32::from_black_alpha(170));
         let text = "Drop an .obj mesh or a .toml scene";
         painter.text(

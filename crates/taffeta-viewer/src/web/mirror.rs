@@ -10,24 +10,32 @@ use eframe::egui::{Context, Event};
 use serde_json::{Value, json};
 use web_time::{Duration, Instant};
 
-use super::Page;
+use super::page::Page;
 
 const PERIOD: Duration = Duration::from_millis(100);
+/// What input has changed shows within this many frames, which are all mirrored.
+const PROMPT_FRAMES: u32 = 4;
 
 pub(super) struct Mirror {
     due: Instant,
+    prompt_frames: u32,
 }
 
 impl Mirror {
     pub fn new(ctx: &Context) -> Self {
         ctx.enable_accesskit();
-        Self { due: Instant::now() }
+        Self { due: Instant::now(), prompt_frames: 0 }
+    }
+
+    pub fn hear_input(&mut self) {
+        self.prompt_frames = PROMPT_FRAMES;
     }
 
     pub fn update(&mut self, page: &Page, update: &TreeUpdate) {
-        if Instant::now() < self.due {
+        if self.prompt_frames == 0 && Instant::now() < self.due {
             return;
         }
+        self.prompt_frames = self.prompt_frames.saturating_sub(1);
         self.due = Instant::now() + PERIOD;
 
         let nodes: HashMap<_, _> = update.nodes.iter().map(|(id, node)| (*id, node)).collect();
@@ -42,7 +50,7 @@ impl Mirror {
     }
 }
 
-/// A `Widget` of `page/mirror.js`.
+/// A `Widget` of `web/src/element/mirror.js`.
 fn describe(id: NodeId, node: &Node) -> Option<Value> {
     let (role, text) = match node.role() {
         Role::Label => ("paragraph", node.value()?),

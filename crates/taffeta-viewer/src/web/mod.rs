@@ -1,57 +1,64 @@
-//! The viewer on a canvas. `page/main.js` calls `start`.
+//! The viewer on a canvas, for its own page and for `<taffeta-cloth>`.
 
+mod canvas;
+mod files;
 mod mirror;
+mod page;
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use eframe::egui;
+use eframe::egui::{self, Event};
 use taffeta_scene::Scene;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlCanvasElement;
 
-use crate::app::Viewer;
-use crate::device::{self, Loss, MOST_RESTARTS};
+use crate::device;
 use crate::notices::Notices;
-use mirror::Mirror;
+use canvas::Canvas;
+use files::OpenScene;
+use page::Page;
 
-const DEFAULT_SCENE: &str = "curtain";
-
-#[wasm_bindgen(typescript_custom_section)]
-const PAGE_TYPE: &str = "
-export interface Page {
-  showWidgets(json: string): void;
-  takePressedWidget(): string | undefined;
-  fail(cause: string): void;
-}";
+/// A scene on show. Freeing it gives its GPU device back.
+#[wasm_bindgen]
+pub struct Player(Rc<Host>);
 
 #[wasm_bindgen]
-extern "C" {
-    /// What the page does for the viewer.
-    #[wasm_bindgen(typescript_type = "Page")]
-    pub type Page;
+impl Player {
+    /// Starts, with a notice if there is one. The page then hears `appear` or `fail`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        canvas: HtmlCanvasElement,
+        page: Page,
+        scene: OpenScene,
+        notice: Option<String>,
+    ) -> Self {
+        let (running, focused, stopped) = Default::default();
+        let runner = eframe::WebRunner::new();
+        let host = Rc::new(Host { runner, canvas, page, running, focused, stopped });
+        spawn_local(host.clone().launch(scene.0, notice, 0));
+        Self(host)
+    }
 
-    #[wasm_bindgen(method, js_name = showWidgets)]
-    fn show_widgets(this: &Page, json: &str);
+    /// Tells the viewer that the page's properties have changed.
+    pub fn wake(&self) {
+        if let Some((ctx, _)) = &*self.0.running.borrow() {
+            ctx.request_repaint();
+        }
+    }
 
-    #[wasm_bindgen(method, js_name = takePressedWidget)]
-    fn take_pressed_widget(this: &Page) -> Option<String>;
-
-    #[wasm_bindgen(method)]
-    fn fail(this: &Page, cause: &str);
+    /// Whether the viewer has panicked.
+    #[wasm_bindgen(getter)]
+    pub fn crashed(&self) -> bool {
+        self.0.runner.has_panicked()
+    }
 }
 
-/// Shows a built-in scene, with `KEY=VALUE` overrides, on the canvas.
-#[wasm_bindgen]
-pub async fn start(
-    canvas: HtmlCanvasElement,
-    page: Page,
-    scene: Option<String>,
-    overrides: Vec<String>,
-) {
-    let notices = Notices::default();
-    let asked_for = Scene::open(scene.as_deref().unwrap_or(DEFAULT_SCENE), &overrides);
-    let host = Rc::new(Host { runner: eframe::WebRunner::new(), canvas, page });
-    host.launch(notices.check(asked_for), notices, 0).await;
+impl Drop for Player {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
 }
 
 /// What outlives a GPU device.
@@ -59,79 +66,61 @@ struct Host {
     runner: eframe::WebRunner,
     canvas: HtmlCanvasElement,
     page: Page,
+    running: RefCell<Option<(egui::Context, wgpu::Device)>>,
+    focused: Cell<bool>,
+    stopped: Cell<bool>,
 }
 
 impl Host {
-    /// Starts on a new device, with the default scene if the given one cannot be built.
-    async fn launch(self: Rc<Self>, scene: Option<Scene>, notices: Notices, restarts: u32) {
-        let mut options = eframe::WebOptions { dithering: false, ..Default::default() };
-        device::configure(&mut options.wgpu_options);
+    /// Starts on a new device.
+    async fn launch(self: Rc<Self>, scene: Scene, notice: Option<String>, restarts: u32) {
+        let notices = Notices::default();
+        notice.into_iter().for_each(|notice| notices.add(notice));
 
         let host = self.clone();
         let create: eframe::AppCreator<'static> = Box::new(move |context| {
             let state = context.wgpu_render_state.as_ref().ok_or("the canvas has no GPU")?;
-            let loss = Loss::default();
-            let show = |scene| Viewer::new(&context.egui_ctx, state, scene, notices.clone(), &loss);
-            let viewer = match scene.and_then(|scene| notices.check(show(scene))) {
-                Some(viewer) => viewer,
-                None => show(Scene::open(DEFAULT_SCENE, &[])?)?,
-            };
-            let mirror = Mirror::new(&context.egui_ctx);
-            Ok(Box::new(Canvas { viewer: Some(viewer), mirror, host, loss, restarts }))
+            host.running.replace(Some((context.egui_ctx.clone(), state.device.clone())));
+            Ok(Box::new(Canvas::new(host, &context.egui_ctx, state, scene, notices, restarts)?))
         });
-        if let Err(error) = self.runner.start(self.canvas.clone(), options, create).await {
+        let started = self.runner.start(self.canvas.clone(), self.options(), create).await;
+        if self.stopped.get() {
+            self.stop();
+        } else if let Err(error) = started {
             self.page.fail(&error.as_string().unwrap_or_else(|| format!("{error:?}")));
         }
     }
-}
 
-struct Canvas {
-    /// Taken when the device is lost.
-    viewer: Option<Viewer>,
-    mirror: Mirror,
-    host: Rc<Host>,
-    loss: Loss,
-    restarts: u32,
-}
-
-impl Canvas {
-    fn restart(&self, scene: Scene, reason: &str) {
-        if self.restarts == MOST_RESTARTS {
-            return self
-                .host
-                .page
-                .fail(&format!("The GPU device keeps being lost. Cause: {reason}"));
+    fn options(self: &Rc<Self>) -> eframe::WebOptions {
+        let mut options = eframe::WebOptions { dithering: false, ..Default::default() };
+        device::configure(&mut options.wgpu_options);
+        if self.page.embedded() {
+            let host = self.clone();
+            options.should_stop_propagation = Box::new(|_| false);
+            // Whether a finger scrolls the page is for the canvas's `touch-action` to say.
+            options.should_prevent_default = Box::new(move |event| match event {
+                Event::PointerButton { .. } | Event::PointerMoved(_) | Event::PointerGone => false,
+                _ => !host.scrolls_page(event),
+            });
         }
-        let notices = Notices::default();
-        notices.add(device::restart_notice(reason));
-        wasm_bindgen_futures::spawn_local(self.host.clone().launch(
-            Some(scene),
-            notices,
-            self.restarts + 1,
-        ));
+        options
     }
-}
 
-impl eframe::App for Canvas {
-    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-        match (self.loss.get(), &mut self.viewer) {
-            (None, Some(viewer)) => viewer.frame(ui, frame),
-            (Some(reason), Some(viewer)) => {
-                let scene = viewer.scene().clone();
-                self.viewer = None;
-                self.restart(scene, reason);
-            }
-            (_, None) => {}
+    /// In someone's page, a plain wheel is the viewer's only once it has been given the focus.
+    fn scrolls_page(&self, event: &Event) -> bool {
+        matches!(event, Event::MouseWheel { modifiers, .. } if !modifiers.command)
+            && self.page.embedded()
+            && !self.focused.get()
+    }
+
+    fn stop(&self) {
+        self.stopped.set(true);
+        // A panic leaves the runner borrowed.
+        if !self.runner.has_panicked() {
+            self.runner.destroy();
         }
-    }
-
-    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
-        input.events.extend(mirror::pressed(&self.host.page));
-    }
-
-    fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
-        if let Some(tree) = output.platform_output.accesskit_update.take() {
-            self.mirror.update(&self.host.page, &tree);
+        if let Some((_, device)) = self.running.take() {
+            device.destroy();
         }
     }
 }

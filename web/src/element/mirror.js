@@ -1,4 +1,5 @@
 // A hidden copy of the canvas's text and buttons, for screen readers and tests.
+// Shared with the viewer's own page, which is served without a build step.
 
 /**
  * @typedef {object} Widget
@@ -30,9 +31,11 @@ export class Mirror {
 
   /**
    * Elements are reused, so that a screen reader keeps its place. Ends with a "mirrored" event.
-   * @param {Widget[]} widgets
+   * @param {string} json A list of widgets.
    */
-  show(widgets) {
+  show(json) {
+    /** @type {Widget[]} */
+    const widgets = JSON.parse(json);
     const { children } = this.#root;
     while (children.length > widgets.length) {
       children[widgets.length].remove();

@@ -1,12 +1,10 @@
 // Drives the viewer as a user does. The page's hidden mirror says where things are.
 
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { DESKTOP, openPage } from "./browser.js";
-import { Picture } from "./picture.js";
-
-const PATIENCE_MS = 120_000;
+import { Picture } from "../harness/picture.js";
+import { eventually } from "../harness/waiting.js";
+import { DESKTOP, openPage } from "./page.js";
 
 /** An upright orange square that hangs from its top row, small enough for a software GPU. */
 export const SMALL_SCENE = `
@@ -24,31 +22,13 @@ self_collision = false
 pin = [{ grid = "first_row" }]
 `;
 
-/** Retries until the check stops throwing, and returns its result. */
-export async function eventually(check) {
-  const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) {
-        throw error;
-      }
-      await sleep(100);
-    }
-  }
-}
-
-export function assertNear(value, wanted, tolerance) {
-  assert.ok(Math.abs(value - wanted) <= tolerance, `${value} is not ${wanted} ± ${tolerance}`);
-}
-
 export class Viewer {
   static async open({ device = DESKTOP, query = "scene=bounce", prepare } = {}) {
     const viewer = Object.assign(new Viewer(), await openPage({ device, query, prepare }));
     try {
       viewer.device = device;
       viewer.devtools = await viewer.page.context().newCDPSession(viewer.page);
+      await viewer.page.locator("#loading").waitFor({ state: "hidden" });
       await viewer.says(/Running at/);
       return viewer;
     } catch (error) {
@@ -119,7 +99,7 @@ export class Viewer {
   async reveal(role, name) {
     const [header, picture] = [await this.widget("button", "Hide Help"), await this.area()];
     const top = header.y + header.height + 4;
-    const bottom = picture.y > 0 ? picture.y - 12 : picture.height - 12;
+    const bottom = picture.y > 0 ? picture.y - 8 : picture.height - 8;
     let widget = await this.widget(role, name);
     return eventually(async () => {
       const earlier = widget;
@@ -128,7 +108,8 @@ export class Viewer {
       assert.equal(widget.y, earlier.y, "the panel is still moving");
       if (widget.y < top || widget.y + widget.height > bottom) {
         await this.page.mouse.move(40, (top + bottom) / 2);
-        await this.page.mouse.wheel(0, widget.middle[1] - (top + bottom) / 2);
+        // Short of the whole way, since Chromium scales the wheel by the pixel ratio.
+        await this.page.mouse.wheel(0, (widget.middle[1] - (top + bottom) / 2) * 0.6);
         assert.fail(`${name} is out of view`);
       }
       return widget;

@@ -1,9 +1,10 @@
 // Browsers and GPUs that lack something, and input that is wrong.
 
 import assert from "node:assert/strict";
-import { describe, it } from "node:test";
+import { it } from "node:test";
 
-import { PHONE, openPage } from "./browser.js";
+import { PHONE, openPage } from "./page.js";
+import { viewer } from "./shared.js";
 import { Viewer } from "./viewer.js";
 
 function hideTimestamps() {
@@ -15,7 +16,7 @@ function hideTimestamps() {
   });
 }
 
-function rememberDevice() {
+export function rememberDevice() {
   const { requestDevice } = GPUAdapter.prototype;
   GPUAdapter.prototype.requestDevice = async function (descriptor) {
     return (window.device = await requestDevice.call(this, descriptor));
@@ -29,12 +30,12 @@ function watchBacklog() {
   const { onSubmittedWorkDone } = GPUQueue.prototype;
   GPUQueue.prototype.onSubmittedWorkDone = function () {
     window.longestBacklog = Math.max(window.longestBacklog, ++unfinished);
-    const late = new Promise((resolve) => setTimeout(resolve, 150));
+    const late = new Promise((resolve) => setTimeout(resolve, 400));
     return Promise.all([onSubmittedWorkDone.call(this), late]).then(() => void unfinished--);
   };
 }
 
-describe("trouble", () => {
+export function testTrouble() {
   const lacks = {
     "does not offer WebGPU": () => delete Navigator.prototype.gpu,
     "found no graphics adapter": () => (GPU.prototype.requestAdapter = async () => null),
@@ -66,7 +67,7 @@ describe("trouble", () => {
   });
 
   it("a GPU that cannot keep up slows time, says so, and still answers", async (test) => {
-    const viewer = await Viewer.openFor(test, { query: "scene=sheet", prepare: watchBacklog });
+    const viewer = await Viewer.openFor(test, { prepare: watchBacklog });
     const [, percent] = await viewer.says(/GPU too slow: ([\d.]+)% of real time/);
     assert.ok(percent > 0 && percent < 95);
     await viewer.run(0.05);
@@ -74,23 +75,18 @@ describe("trouble", () => {
     await viewer.key("p");
     await viewer.says(/Paused/);
   });
+}
 
-  it("a lost device is reported, and the scene starts again", async (test) => {
-    const viewer = await Viewer.openFor(test, { prepare: rememberDevice });
-    await viewer.showSmallScene();
+/** On a page that remembers its device. */
+export function testLoss() {
+  it("a lost device is reported, and the scene starts again", async () => {
     await viewer.page.evaluate(() => window.device.destroy());
     await viewer.says(/The GPU device was lost/);
-    await viewer.says(/small1\.toml/);
+    await viewer.says(/small\d+\.toml/);
     await viewer.press("Dismiss");
     await viewer.run(0.2);
     await viewer.cloth();
     await viewer.key("p");
     await viewer.says(/Paused/);
   });
-
-  it("a screen reader can press the buttons", async (test) => {
-    const viewer = await Viewer.openFor(test);
-    await viewer.page.getByRole("button", { name: "P Pause" }).dispatchEvent("click");
-    await viewer.says(/Paused/);
-  });
-});
+}

@@ -1,11 +1,13 @@
 // The built-in scenes, and the figures in the panel.
 
 import assert from "node:assert/strict";
-import { describe, it } from "node:test";
+import { it } from "node:test";
 
-import { DESKTOP, PHONE } from "./browser.js";
-import { near } from "./picture.js";
-import { Viewer, assertNear, eventually } from "./viewer.js";
+import { near } from "../harness/picture.js";
+import { assertNear, eventually } from "../harness/waiting.js";
+import { SHARP_PHONE } from "./page.js";
+import { viewer } from "./shared.js";
+import { Viewer } from "./viewer.js";
 
 const isSquare = (color) => near(color, [0xff, 0x48, 0x34]);
 
@@ -50,7 +52,76 @@ function countGpuWork() {
   };
 }
 
-describe("scenes", () => {
+async function checkBounce(viewer) {
+  await viewer.says(/bounce: 50 particles/);
+  const first = await eventually(async () => {
+    const picture = await viewer.picture();
+    const frame = picture.shape((color) => near(color, [0x1a, 0x1a, 0x1a]));
+    assertNear(frame.width, picture.rect.width, 2);
+    assertNear(frame.height, 0.75 * frame.width, 2 / picture.pixelRatio);
+    const squares = picture.shape(isSquare).area / (0.0225 * frame.width) ** 2;
+    assert.ok(squares > 35 && squares <= 50, `${squares} squares`);
+    return picture;
+  });
+  await eventually(async () => assert.ok((await viewer.picture()).difference(first) > 1000));
+}
+
+export function testScenes() {
+  it("each scene's button opens it, and bounce keeps 4:3", async () => {
+    const colors = {
+      sheet: ([red, , blue]) => blue > red + 40,
+      flag: ([red, green]) => red > green + 60,
+      curtain: ([red, green, blue]) => red > green + 60 && green > blue + 30,
+      bounce: isSquare,
+    };
+    for (const [name, matches] of Object.entries(colors)) {
+      await viewer.press(name);
+      await viewer.says(new RegExp(`^${name}: `, "m"));
+      await viewer.key("p");
+      await eventually(async () =>
+        assert.ok((await viewer.picture()).shape(matches).area > 1000),
+      );
+    }
+    await viewer.key("p");
+    await checkBounce(viewer);
+  });
+
+  it("cloth of both models and balls land on colliders, which are drawn", async () => {
+    await viewer.drop("contact.toml", CONTACT_SCENE);
+    await viewer.says(/^contact/m);
+    await viewer.run(0.8);
+    await viewer.key("p");
+    const picture = await viewer.picture();
+    const [fabric, springs, ball, box] = [
+      ([red, green, blue]) => red > 60 && green + blue < red / 2,
+      ([red, green, blue]) => green > 60 && red + blue < green / 2,
+      ([red, green, blue]) => Math.min(red, green) > 60 && blue < red / 4,
+      ([red, green, blue]) => blue > 60 && red + green < blue / 2,
+    ].map((matches) => picture.shape(matches));
+    for (const fallen of [fabric, springs, ball]) {
+      assert.ok(fallen.area > 50, JSON.stringify(fallen));
+      assert.ok(fallen.top > box.top && fallen.top < box.top + box.height, JSON.stringify(fallen));
+    }
+  });
+
+  it("a dropped mesh is shown, and a broken one is explained", async () => {
+    await viewer.drop("<b>torn.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n");
+    await viewer.says(/<b>torn\.obj.*9/);
+    assert.equal(await viewer.page.locator("b").count(), 0);
+    await viewer.run(0.2);
+    await viewer.press("Dismiss");
+    await eventually(async () => assert.doesNotMatch(await viewer.text(), /torn/));
+
+    await viewer.drop(
+      "kite.obj",
+      "v -1 1 0\nv 1 1 0\nv 0 -1 0\nv 0 0.5 0.1\nf 1 4 2\nf 1 3 4\nf 2 4 3\n",
+    );
+    await viewer.says(/kite\.obj: 4 vertices/);
+    await viewer.cloth((kite) => assert.ok(kite.area < 0.7 * kite.width * kite.height));
+  });
+}
+
+export function testOpening() {
   it("the page opens on the curtain, as the reference describes it", async (test) => {
     const viewer = await Viewer.openFor(test, { query: "", prepare: countGpuWork });
     await viewer.says(/curtain: 64 × 96, 6,144 vertices, 3 substeps\nRunning .* wire, wind on/);
@@ -80,55 +151,10 @@ describe("scenes", () => {
     await eventually(async () => assert.equal((await viewer.widget("meter", "Breeze")).value, 0));
   });
 
-  for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
-    it(`bounce keeps 4:3 on a ${size}, and every scene's button opens it`, async (test) => {
-      const viewer = await Viewer.openFor(test, { device });
-      await viewer.says(/bounce: 50 particles/);
-      const first = await eventually(async () => {
-        const picture = await viewer.picture();
-        const frame = picture.shape((color) => near(color, [0x1a, 0x1a, 0x1a]));
-        assertNear(frame.width, picture.rect.width, 2);
-        assertNear(frame.width / frame.height, 4 / 3, 0.01);
-        const squares = picture.shape(isSquare).area / (0.0225 * frame.width) ** 2;
-        assert.ok(squares > 35 && squares <= 50, `${squares} squares`);
-        return picture;
-      });
-      await eventually(async () => assert.ok((await viewer.picture()).difference(first) > 1000));
-
-      const colors = {
-        sheet: ([red, , blue]) => blue > red + 40,
-        flag: ([red, green]) => red > green + 60,
-        curtain: ([red, green, blue]) => red > green + 60 && green > blue + 30,
-        bounce: isSquare,
-      };
-      for (const [name, matches] of Object.entries(colors)) {
-        await viewer.press(name);
-        await viewer.says(new RegExp(`^${name}: `, "m"));
-        await viewer.key("p");
-        await eventually(async () =>
-          assert.ok((await viewer.picture()).shape(matches).area > 1000),
-        );
-      }
-    });
-  }
-
-  it("cloth of both models and balls land on colliders, which are drawn", async (test) => {
-    const viewer = await Viewer.openFor(test);
-    await viewer.drop("contact.toml", CONTACT_SCENE);
-    await viewer.says(/^contact/m);
-    await viewer.run(0.8);
-    await viewer.key("p");
-    const picture = await viewer.picture();
-    const [fabric, springs, ball, box] = [
-      ([red, green, blue]) => red > 60 && green + blue < red / 2,
-      ([red, green, blue]) => green > 60 && red + blue < green / 2,
-      ([red, green, blue]) => Math.min(red, green) > 60 && blue < red / 4,
-      ([red, green, blue]) => blue > 60 && red + green < blue / 2,
-    ].map((matches) => picture.shape(matches));
-    for (const fallen of [fabric, springs, ball]) {
-      assert.ok(fallen.area > 50, JSON.stringify(fallen));
-      assert.ok(fallen.top > box.top && fallen.top < box.top + box.height, JSON.stringify(fallen));
-    }
+  it("bounce keeps 4:3 on a phone, whose every pixel is drawn", async (test) => {
+    const viewer = await Viewer.openFor(test, { device: SHARP_PHONE });
+    await checkBounce(viewer);
+    assert.equal(await viewer.page.locator("canvas").evaluate((canvas) => canvas.width), 540);
   });
 
   it("the timings add up", async (test) => {
@@ -149,4 +175,4 @@ describe("scenes", () => {
       assertNear(share, (100 * ms) / interval, 0.1);
     }
   });
-});
+}

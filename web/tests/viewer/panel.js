@@ -1,0 +1,80 @@
+// The help panel's sections, presets and sliders.
+
+import assert from "node:assert/strict";
+import { it } from "node:test";
+
+import { eventually } from "../harness/waiting.js";
+import { still, viewer } from "./shared.js";
+
+const value = async (name) => (await viewer.widget("meter", name)).value;
+
+async function setSlider(name, share) {
+  const before = await value(name);
+  const { x, width, middle } = await viewer.reveal("meter", name);
+  await viewer.tap([x + width * share, middle[1]]);
+  await eventually(async () => assert.notEqual(await value(name), before));
+}
+
+export function testPanel() {
+  it("the panel changes fabric, quality and wind as the scene runs", async () => {
+    const substeps = async () => Number((await viewer.says(/(\d+) substeps/))[1]);
+    // Paused frames are much quicker on a software GPU.
+    await viewer.key("p");
+    await viewer.pressInPanel("Timings");
+    await viewer.pressInPanel("Controls");
+    await eventually(async () =>
+      assert.doesNotMatch(await viewer.text(), /Frame interval|Orbit/),
+    );
+
+    const densities = new Set();
+    for (const preset of ["silk", "wool", "denim", "leather", "cotton"]) {
+      await viewer.pressInPanel(preset);
+      await eventually(async () => assert.ok((await viewer.widget("button", preset)).on));
+      densities.add(await value("Density"));
+    }
+    assert.equal(densities.size, 5);
+
+    const deliveredWarp = async () => Number((await viewer.says(/warp ([\d.]+) N\/m/))[1]);
+    const [usual, softened] = [await substeps(), await deliveredWarp()];
+    assert.ok(softened < (await value("Warp")));
+    await setSlider("Quality", 0.35);
+    assert.ok((await substeps()) > usual);
+    await eventually(async () => assert.ok((await deliveredWarp()) > softened));
+    assert.doesNotMatch(await viewer.text(), /Dismiss/);
+    for (const name of ["Shear", "Bend", "Warp", "Weft"]) {
+      await setSlider(name, 0.08);
+    }
+    await viewer.key("p");
+    await setSlider("Density", 0.92);
+    await viewer.cloth((sagging) => assert.ok(sagging.height > still.height * 1.05));
+
+    await viewer.key("p");
+    await viewer.pressInPanel("cotton");
+    await setSlider("Heading", 0.75);
+    await setSlider("Gusts", 0.2);
+    await viewer.key("p");
+    await setSlider("Speed", 0.4);
+    await viewer.says(/wind on/);
+    await viewer.cloth((blown) => assert.ok(blown.height < still.height * 0.7));
+
+    await viewer.key("p");
+    for (const section of ["Wind", "Fabric"]) {
+      await viewer.pressInPanel(section);
+    }
+    await eventually(async () => assert.doesNotMatch(await viewer.text(), /Density|Gusts/));
+    for (const section of ["Wind", "Fabric", "Controls", "Timings"]) {
+      await viewer.pressInPanel(section);
+    }
+    await viewer.says(/Frame interval[^]*Orbit[^]*Density[^]*Gusts/);
+  });
+}
+
+export function testPanelByTouch() {
+  it("a finger chooses a preset and sets a slider", async () => {
+    await viewer.key("p");
+    await viewer.pressInPanel("silk");
+    await eventually(async () => assert.ok((await viewer.widget("button", "silk")).on));
+    await setSlider("Speed", 0.4);
+    await viewer.says(/wind on/);
+  });
+}
