@@ -1,0 +1,83 @@
+import type { InstancedMesh, Mesh, Object3D } from "three";
+import { TaffetaError } from "../error.js";
+import type { World } from "../world.js";
+import { Body } from "./body.js";
+import { isSkinned, nameOf, naming, refusal, rootBone } from "./objects.js";
+import { Prop } from "./prop.js";
+
+/** An object and all below it, as cloth meets them. From {@link ThreeWorld.addCollider}. */
+export class ThreeCollider {
+  readonly #object: Object3D;
+  readonly #peers: Set<ThreeCollider>;
+  readonly #bodies: Body[] = [];
+  #props: Prop[] = [];
+
+  /** @internal It joins `peers` until it is removed. */
+  constructor(
+    world: World,
+    peers: Set<ThreeCollider>,
+    { object, meshes, friction }: { object: Object3D; meshes: Mesh[]; friction?: number },
+  ) {
+    [this.#object, this.#peers] = [object, peers];
+    const roots = new Map(meshes.map((mesh) => [mesh, naming(mesh, () => rootBone(mesh))]));
+    const skeletons = new Set(meshes.filter(isSkinned).map((mesh) => roots.get(mesh)));
+    const isInBody = (mesh: Mesh) => skeletons.has(roots.get(mesh)) && !("isInstancedMesh" in mesh);
+    try {
+      for (const root of skeletons) {
+        const parts = meshes.filter((mesh) => roots.get(mesh) === root && isInBody(mesh));
+        this.#bodies.push(new Body(world, root!, parts, friction));
+      }
+      for (const mesh of meshes.filter((mesh) => !isInBody(mesh))) {
+        naming(mesh, () => {
+          for (const instance of instancesOf(mesh)) {
+            this.#props.push(new Prop(world, mesh, friction, instance));
+          }
+        });
+      }
+    } catch (error) {
+      this.remove();
+      throw error;
+    }
+    peers.add(this);
+  }
+
+  /** Takes it out of its world. The pins of what it wears stay where they are. */
+  remove(): void {
+    [...this.#bodies, ...this.#props].forEach((part) => part.remove());
+    this.#peers.delete(this);
+  }
+
+  /** @internal */
+  follow(): void {
+    this.#bodies.forEach((body) => naming(body.root, () => body.follow()));
+    this.#props.forEach((prop) => naming(prop.mesh, () => prop.follow()));
+  }
+
+  /** @internal For meshes that have become cloth. */
+  leaveOut(meshes: Mesh[]): void {
+    this.#bodies.forEach((body) => body.leaveOut(meshes));
+    this.#props.filter(({ mesh }) => meshes.includes(mesh)).forEach((prop) => prop.remove());
+    this.#props = this.#props.filter(({ mesh }) => !meshes.includes(mesh));
+  }
+
+  /** @internal */
+  wearerOf(garment: Mesh, among: Set<ThreeCollider>): Body {
+    const name = `wornBy (${nameOf(this.#object)})`;
+    if (!among.has(this)) {
+      throw new TaffetaError("removed", `${name} was removed, or belongs to another world`);
+    }
+    const own = this.#bodies.find(({ root }) => root === rootBone(garment));
+    if (own || this.#bodies.length === 1) return own ?? this.#bodies[0];
+    throw refusal(
+      this.#bodies.length === 0
+        ? `${name} has no SkinnedMesh. Leave wornBy out, and pins follow their own mesh`
+        : `${name} has ${this.#bodies.length} skeletons. Give the wearer a collider of its own`,
+    );
+  }
+}
+
+function instancesOf(mesh: Mesh): (number | undefined)[] {
+  if ("isBatchedMesh" in mesh) throw refusal("a BatchedMesh cannot be a collider");
+  const { isInstancedMesh, count } = mesh as InstancedMesh;
+  return isInstancedMesh ? Array.from({ length: count }, (_, at) => at) : [undefined];
+}

@@ -1,0 +1,146 @@
+// For WebGPURenderer: from the world's buffers to the geometry's, without leaving the GPU.
+
+import { Matrix4, type BufferAttribute } from "three";
+import type { Cloth } from "../cloth.js";
+import type { Drawn } from "./drawn.js";
+import type { Feed } from "./feed.js";
+
+/** All that is used of three.js beyond its documented interface. */
+export interface Backend {
+  isWebGPUBackend?: boolean;
+  device: GPUDevice;
+  /** Does nothing if the attribute has its buffer. */
+  createAttribute(attribute: BufferAttribute): void;
+  get(attribute: BufferAttribute): { buffer: GPUBuffer };
+}
+
+const WORKGROUP = 64;
+const PLACEMENT_FLOATS = 36;
+
+const SHADER = /* wgsl */ `
+struct Placement { points: mat4x4f, normals: mat4x4f, first_vertex: u32 }
+
+struct Source {
+  vertex: u32,
+  // The ends of the two edges that the tangent is a sum of.
+  ends: array<u32, 2>,
+  // -1 on the back of a layer that has vertices for both sides.
+  side: f32,
+  shares: array<f32, 2>,
+  handedness: f32,
+}
+
+@group(0) @binding(0) var<uniform> placement: Placement;
+@group(0) @binding(1) var<storage> sources: array<Source>;
+@group(0) @binding(2) var<storage> positions: array<vec4f>;
+@group(0) @binding(3) var<storage> normals: array<vec4f>;
+// All positions, then all normals, then any tangents, tightly packed.
+@group(0) @binding(4) var<storage, read_write> placed: array<f32>;
+
+fn put(at: u32, value: vec3f) {
+  for (var axis = 0u; axis < 3u; axis++) { placed[at + axis] = value[axis]; }
+}
+
+fn unit(vector: vec3f) -> vec3f {
+  return vector / max(length(vector), 1e-30);
+}
+
+@compute @workgroup_size(${WORKGROUP})
+fn place(@builtin(global_invocation_id) id: vec3u) {
+  let count = arrayLength(&sources);
+  if (id.x >= count) { return; }
+  let source = sources[id.x];
+  let first = placement.first_vertex;
+  let own = positions[first + source.vertex];
+  put(3u * id.x, (placement.points * own).xyz);
+  let facing = unit((placement.normals * normals[first + source.vertex]).xyz * source.side);
+  put(3u * (count + id.x), facing);
+  if (arrayLength(&placed) == 6u * count) { return; }
+  let sum = (positions[first + source.ends[0]] - own) * source.shares[0]
+    + (positions[first + source.ends[1]] - own) * source.shares[1];
+  let along = (placement.points * sum).xyz;
+  put(6u * count + 4u * id.x, unit(along - facing * dot(along, facing)));
+  placed[6u * count + 4u * id.x + 3u] = source.handedness;
+}`;
+
+const pipelines = new WeakMap<GPUDevice, GPUComputePipeline>();
+
+function pipelineOn(device: GPUDevice): GPUComputePipeline {
+  if (!pipelines.has(device)) {
+    const compute = { module: device.createShaderModule({ label: "place", code: SHADER }) };
+    pipelines.set(
+      device,
+      device.createComputePipeline({ label: "place", layout: "auto", compute }),
+    );
+  }
+  return pipelines.get(device)!;
+}
+
+export class GpuFeed implements Feed {
+  readonly #backend: Backend;
+  readonly #targets: {
+    drawn: Drawn;
+    placement: GPUBuffer;
+    sources: GPUBuffer;
+    placed: GPUBuffer;
+  }[];
+
+  constructor(backend: Backend, meshes: Drawn[]) {
+    this.#backend = backend;
+    const { COPY_DST, COPY_SRC, STORAGE, UNIFORM } = GPUBufferUsage;
+    const buffer = (label: string, size: number, usage: number) =>
+      backend.device.createBuffer({ label, size, usage });
+    this.#targets = meshes.map((drawn) => {
+      // The CPU never learns where the cloth is.
+      drawn.mesh.frustumCulled = false;
+      const bytes = drawn.attributes.reduce((sum, { array }) => sum + array.byteLength, 0);
+      const sources = buffer("sources", drawn.sources.byteLength, STORAGE | COPY_DST);
+      backend.device.queue.writeBuffer(sources, 0, drawn.sources);
+      const placement = buffer("placement", 4 * PLACEMENT_FLOATS, UNIFORM | COPY_DST);
+      return { drawn, placement, sources, placed: buffer("placed", bytes, STORAGE | COPY_SRC) };
+    });
+  }
+
+  show(cloth: Cloth): void {
+    const { positions, normals, firstVertex } = cloth.buffers();
+    const { device } = this.#backend;
+    const pipeline = pipelineOn(device);
+    const encoder = device.createCommandEncoder();
+    for (const { drawn, placement, sources, placed } of this.#targets) {
+      const maps = drawn.placement();
+      const uniform = new Float32Array(PLACEMENT_FLOATS);
+      maps.points.toArray(uniform);
+      new Matrix4().setFromMatrix3(maps.normals).toArray(uniform, 16);
+      new Uint32Array(uniform.buffer)[32] = firstVertex;
+      device.queue.writeBuffer(placement, 0, uniform);
+
+      const bound = [placement, sources, positions, normals, placed];
+      const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
+      const layout = pipeline.getBindGroupLayout(0);
+      const pass = encoder.beginComputePass({ label: "place" });
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
+      pass.dispatchWorkgroups(Math.ceil(drawn.attributes[0].count / WORKGROUP));
+      pass.end();
+
+      // A shader cannot write the buffers of ordinary attributes, and storage attributes would
+      // bring three/webgpu into every bundle.
+      let offset = 0;
+      for (const attribute of drawn.attributes) {
+        this.#backend.createAttribute(attribute);
+        const { buffer } = this.#backend.get(attribute);
+        encoder.copyBufferToBuffer(placed, offset, buffer, 0, attribute.array.byteLength);
+        offset += attribute.array.byteLength;
+      }
+    }
+    device.queue.submit([encoder.finish()]);
+  }
+
+  async wait(): Promise<void> {}
+
+  dispose(): void {
+    for (const { placement, sources, placed } of this.#targets) {
+      [placement, sources, placed].forEach((buffer) => buffer.destroy());
+    }
+  }
+}

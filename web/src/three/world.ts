@@ -1,0 +1,106 @@
+import type { Object3D, WebGLRenderer } from "three";
+import type { WebGPURenderer } from "three/webgpu";
+import * as is from "../checks.js";
+import type { ColliderOptions } from "../collider.js";
+import { World, type WorldOptions } from "../world.js";
+import { clothMeshes, ThreeCloth, type Stage } from "./cloth.js";
+import { ThreeCollider } from "./collider.js";
+import type { Backend } from "./gpu-feed.js";
+import { meshesIn, nameOf, naming, object3D, refusal } from "./objects.js";
+import type { ThreeClothOptions } from "./options.js";
+
+const colliderOptions = is.object({ friction: is.optional(is.number) });
+
+/** A world whose cloths and colliders are objects of three.js. One unit of the scene is a metre. */
+export class ThreeWorld {
+  /** The world under it, for wind, gravity, statistics, warnings and the loss of the device. */
+  readonly core: World;
+  readonly #stage: Stage;
+
+  private constructor(world: World, backend?: Backend) {
+    this.core = world;
+    this.#stage = { world, backend, cloths: new Set(), colliders: new Set() };
+  }
+
+  /**
+   * An empty world, for meshes that this renderer draws. It runs on a `WebGPURenderer`'s own device.
+   * For WebGL it needs WebGPU too, and reads vertices back.
+   */
+  static async create(
+    renderer: WebGLRenderer | WebGPURenderer,
+    options: Omit<WorldOptions, "device"> = {},
+  ): Promise<ThreeWorld> {
+    const backend = await backendOf(renderer);
+    if (!is.isRecord(options)) throw is.invalid("options", options, "an object");
+    if ("device" in options)
+      throw refusal("options.device cannot be given: the renderer decides it");
+    return new ThreeWorld(await World.create({ ...options, device: backend?.device }), backend);
+  }
+
+  /**
+   * Turns a mesh into cloth, or all meshes of a group into one. It starts at rest, in the shape and
+   * place that it has now. It is no longer part of any collider.
+   */
+  addCloth(object: Object3D, options: ThreeClothOptions = {}): ThreeCloth {
+    return naming(
+      object3D(object, "the cloth"),
+      () => new ThreeCloth(this.#stage, object, options),
+    );
+  }
+
+  /**
+   * Makes an object and the visible meshes below it a collider, which follows them from now on.
+   * Skinned meshes, with what hangs on their bones, can wear cloth.
+   */
+  addCollider(object: Object3D, options: Pick<ColliderOptions, "friction"> = {}): ThreeCollider {
+    const all = meshesIn(object3D(object, "the collider"));
+    const meshes = all.filter((mesh) => !clothMeshes.has(mesh));
+    if (meshes.length === 0)
+      throw refusal(`${nameOf(object)} has no visible mesh that is not cloth`);
+    const { friction } = colliderOptions(options, "options");
+    return new ThreeCollider(this.core, this.#stage.colliders, { object, meshes, friction });
+  }
+
+  /**
+   * Takes pins and colliders to where their objects are now, advances as {@link World.advance} does,
+   * and updates the meshes. Call it in each frame, after you move things and before you render.
+   */
+  advance(elapsed: number): number {
+    const { cloths, colliders } = this.#stage;
+    [...colliders, ...cloths].forEach((each) => each.follow());
+    const ticks = this.core.advance(elapsed);
+    cloths.forEach((cloth) => cloth.show());
+    return ticks;
+  }
+
+  /** Resolves once the GPU has caught up, and the meshes show the last advance, with WebGL too. */
+  async wait(): Promise<void> {
+    await Promise.all([
+      this.core.wait(),
+      ...Array.from(this.#stage.cloths, (cloth) => cloth.wait()),
+    ]);
+  }
+
+  /** Gives every mesh its own geometry back, and frees the world. A second call does nothing. */
+  dispose(): void {
+    this.core.dispose();
+    [...this.#stage.cloths, ...this.#stage.colliders].forEach((each) => each.remove());
+  }
+
+  /** The same as {@link dispose}, for `using`. */
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+/** None for a renderer that draws with WebGL. */
+async function backendOf(renderer: unknown): Promise<Backend | undefined> {
+  if (!is.isRecord(renderer) || !(renderer.isWebGLRenderer || renderer.isWebGPURenderer)) {
+    throw is.invalid("the renderer", renderer, "a WebGLRenderer or a WebGPURenderer");
+  }
+  if (renderer.isWebGLRenderer) return undefined;
+  // Only then is it known whether it has fallen back to WebGL.
+  await (renderer as unknown as WebGPURenderer).init();
+  const backend = renderer.backend as Backend;
+  return backend.isWebGPUBackend ? backend : undefined;
+}
