@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["**/dist/", "wasm/", "tests/interface/"]),
+  globalIgnores(["**/dist/", "wasm/"]),
   js.configs.recommended,
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
   { languageOptions: { globals: globals.browser } },

@@ -133,13 +133,19 @@ export function object<Keys extends Record<string, Check<unknown>>>(
       const message = `${name} has the unknown key ${describe(stray)}; its keys are ${known}`;
       throw new TaffetaError("invalidValue", message);
     }
-    const each = Object.entries(keys).map(([key, check]) => [key, check(value[key], `${name}.${key}`)]);
+    const each = Object.entries(keys).map(([key, check]) => [
+      key,
+      check(value[key], `${name}.${key}`),
+    ]);
     return Object.fromEntries(each);
   };
 }
 
 /** Adds the rule that exactly one of these keys is given. */
-export function withOneOf<T>(keys: (keyof T & string)[], check: Check<T>): Check<T> {
+export function withOneOf<Key extends string, T extends Record<Key, unknown>>(
+  keys: Key[],
+  check: Check<T>,
+): Check<T> {
   return (value, name) => {
     const checked = check(value, name);
     const given = keys.filter((key) => checked[key] !== undefined);
@@ -153,9 +159,9 @@ export function withOneOf<T>(keys: (keyof T & string)[], check: Check<T>): Check
 }
 
 /** Adds the rule that some keys are given only together with another. */
-export function withOnly<T>(
-  needed: keyof T & string,
-  keys: (keyof T & string)[],
+export function withOnly<Key extends string, T extends Record<Key, unknown>>(
+  needed: Key,
+  keys: Key[],
   check: Check<T>,
 ): Check<T> {
   return (value, name) => {

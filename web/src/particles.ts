@@ -97,7 +97,9 @@ export class Particles extends Handle {
     const { current, previous, blend, components, count } = this.buffers();
     const sources = blend < 1 ? [current, previous] : [current];
     return this.simulation.read(sources, 0, 4 * components * count, ([newest, earlier]) => {
-      const shown = earlier ? newest.map((to, at) => to + (earlier[at] - to) * (1 - blend)) : newest;
+      const shown = earlier
+        ? newest.map((to, at) => to + (earlier[at] - to) * (1 - blend))
+        : newest;
       return points(shown, components);
     });
   }

@@ -3,7 +3,7 @@
 import * as is from "./checks.js";
 import { mesh, type Numbers } from "./geometry.js";
 import { explain } from "./simulation.js";
-import { roundMesh } from "../wasm/taffeta.js";
+import { refineMesh as refineInEngine } from "../wasm/taffeta.js";
 
 export interface Refined {
   /** The old vertices come first, in their order. */
@@ -23,7 +23,10 @@ export interface Refined {
  */
 export function refineMesh(positions: Numbers, triangles: Numbers, edgeLength: number): Refined {
   try {
-    return roundMesh(mesh({ positions, triangles }, "mesh"), is.number(edgeLength, "edgeLength"));
+    return refineInEngine(
+      mesh({ positions, triangles }, "mesh"),
+      is.number(edgeLength, "edgeLength"),
+    );
   } catch (thrown) {
     throw explain(thrown);
   }

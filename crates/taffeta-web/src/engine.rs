@@ -192,7 +192,7 @@ impl Engine {
         self.world.reset()?;
         for thing in self.things.values_mut() {
             if let Thing::Collider(collider, pose) = thing {
-                *pose = self.world.collider(*collider)?.pose;
+                *pose = self.world.collider_info(*collider)?.collider.pose;
             }
         }
         Ok(())

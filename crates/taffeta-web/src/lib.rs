@@ -33,7 +33,7 @@ impl Gpu {
 }
 
 /// Splits a mesh's triangles, onto a smooth surface through its vertices.
-#[wasm_bindgen(js_name = roundMesh)]
-pub fn round_mesh(mesh: Options, edge_length: f32) -> Result<JsValue> {
-    Ok(report::refined(&describe::mesh(&mesh).rounded(edge_length)?))
+#[wasm_bindgen(js_name = refineMesh)]
+pub fn refine_mesh(mesh: Options, edge_length: f32) -> Result<JsValue> {
+    Ok(report::refined(&describe::mesh(&mesh).refined(edge_length)?))
 }

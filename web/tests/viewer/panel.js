@@ -22,9 +22,7 @@ export function testPanel() {
     await viewer.key("p");
     await viewer.pressInPanel("Timings");
     await viewer.pressInPanel("Controls");
-    await eventually(async () =>
-      assert.doesNotMatch(await viewer.text(), /Frame interval|Orbit/),
-    );
+    await eventually(async () => assert.doesNotMatch(await viewer.text(), /Frame interval|Orbit/));
 
     const densities = new Set();
     for (const preset of ["silk", "wool", "denim", "leather", "cotton"]) {

@@ -78,9 +78,7 @@ export function testScenes() {
       await viewer.press(name);
       await viewer.says(new RegExp(`^${name}: `, "m"));
       await viewer.key("p");
-      await eventually(async () =>
-        assert.ok((await viewer.picture()).shape(matches).area > 1000),
-      );
+      await eventually(async () => assert.ok((await viewer.picture()).shape(matches).area > 1000));
     }
     await viewer.key("p");
     await checkBounce(viewer);

@@ -16,8 +16,7 @@ pub fn cloth(options: &Options) -> Result<Cloth> {
     };
     place(&mut shape.positions, options)?;
     let mut cloth = Cloth::new(shape);
-    let pins = options.objects("pins");
-    cloth.pins = pins.iter().map(|options| pin(options, &cloth.mesh)).collect::<Result<_>>()?;
+    cloth.pins = options.objects("pins").iter().map(pin).collect();
     cloth.thickness = options.number("thickness");
     cloth.edge_length = options.number("edgeLength");
     if options.text("restShape").as_deref() == Some("flat") {
@@ -58,21 +57,17 @@ pub fn wear(options: &Options, cloth: &Cloth) -> Wear {
     wear
 }
 
-fn pin(options: &Options, mesh: &Mesh) -> Result<Pin> {
+fn pin(options: &Options) -> Pin {
     let pin = if let Some([min, max]) = options.corners("box") {
-        Pin::inside(min, max)
+        Pin::in_box(min, max)
     } else if let Some(depth) = options.number("top") {
-        if depth < 0.0 {
-            return Err(invalid("a pin's top", depth, "zero or more (m)"));
-        }
-        let highest = mesh.positions.iter().map(|at| at[1]).fold(f32::MIN, f32::max);
-        Pin::inside([f32::NEG_INFINITY, highest - depth, f32::NEG_INFINITY], [f32::INFINITY; 3])
+        Pin::top(depth)
     } else if let Some(distance) = options.number("nearBody") {
         Pin::near_body(distance)
     } else {
         Pin::vertices(options.indices("vertices").unwrap_or_default())
     };
-    Ok(options.index("joint").into_iter().fold(pin, Pin::following))
+    options.index("joint").into_iter().fold(pin, Pin::with_joint)
 }
 
 /// As a scene file does, with exact quarter turns, so that both give the same vertices.

@@ -2,8 +2,7 @@
 
 use super::{mesh, skin};
 use crate::options::{Options, assign};
-use glam::Vec3;
-use taffeta::{Character, Collider, Joint, Pose, Shape, Transform};
+use taffeta::{Character, Collider, Joint, Pose, Transform};
 
 pub fn collider(options: &Options) -> Collider {
     let vector = |shape: &Options, key| shape.tuple(key).unwrap_or_default();
@@ -16,8 +15,8 @@ pub fn collider(options: &Options) -> Collider {
         Collider::capsule(vector(&rod, "from"), vector(&rod, "to"), radius(&rod))
     } else if let Some(rod) = options.object("cylinder") {
         Collider::cylinder(vector(&rod, "from"), vector(&rod, "to"), radius(&rod))
-    } else if let Some([min, max]) = options.corners("box").map(|both| both.map(Vec3::from)) {
-        Collider::new(Shape::Box { size: (max - min).into() }, Pose::at(min.midpoint(max).into()))
+    } else if let Some([min, max]) = options.corners("box") {
+        Collider::aligned_box(min, max)
     } else {
         Collider::mesh(options.object("mesh").as_ref().map(mesh).unwrap_or_default())
     };

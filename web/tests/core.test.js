@@ -1,0 +1,10 @@
+// In one file, so that they share a page and its compiled shaders.
+
+import "./core/cloth.js";
+import "./core/particles.js";
+import "./core/contact.js";
+import "./core/native.js";
+import "./three/cloth.js";
+import "./three/colliders.js";
+import "./core/errors.js";
+import "./core/lifetime.js";

@@ -1,0 +1,97 @@
+// The same scene, baked by the `taffeta` command and run in the browser.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { test } from "node:test";
+import { PACKAGE } from "../harness/browser.js";
+import { inPage } from "./session.js";
+
+const COMMAND = process.env.TAFFETA ?? path.join(PACKAGE, "../target/testing/taffeta");
+const PC2_HEADER_BYTES = 32;
+
+/** In m, for every vertex. Drivers round differently, and cloth is chaotic, so it cannot be 0. */
+const TOLERANCE = 0.001;
+
+const SCENES = {
+  "a flag in gusts": {
+    seconds: 1,
+    file: `
+      wind = [4, 0, 1]
+      gust = 0.3
+      [[cloth]]
+      grid = { size = [0.9, 0.6], vertices = [16, 12] }
+      rotate = [90, 0, 0]
+      fabric = "denim"
+      self_collision = false
+      pin = [{ box = { min = [-1, -1, -1], max = [-0.44, 1, 1] } }]`,
+    world: { wind: [4, 0, 1], gust: 0.3 },
+    cloth: {
+      grid: { size: [0.9, 0.6], vertices: [16, 12] },
+      rotate: [90, 0, 0],
+      fabric: "denim",
+      selfCollision: false,
+      pins: [{ box: { min: [-1, -1, -1], max: [-0.44, 1, 1] } }],
+    },
+    colliders: [],
+  },
+  "a sheet that falls on a sphere": {
+    seconds: 0.5,
+    file: `
+      [[cloth]]
+      grid = { size = [0.6, 0.6], vertices = [10, 10] }
+      translate = [0.02, 0.25, 0.01]
+      [[collider]]
+      sphere = { radius = 0.2 }`,
+    world: {},
+    cloth: { grid: { size: [0.6, 0.6], vertices: [10, 10] }, translate: [0.02, 0.25, 0.01] },
+    colliders: [{ sphere: { radius: 0.2 } }],
+  },
+};
+
+/** The positions at the start and at the end. */
+function bake({ file, seconds }) {
+  const folder = mkdtempSync(path.join(tmpdir(), "taffeta-"));
+  try {
+    writeFileSync(path.join(folder, "scene.toml"), `version = 1\n${file}`);
+    const timing = ["--seconds", `${seconds}`, "--fps", `${1 / seconds}`];
+    const options = { cwd: folder, stdio: "pipe" };
+    execFileSync(
+      path.resolve(COMMAND),
+      ["bake", "scene.toml", "-o", "bake.pc2", ...timing],
+      options,
+    );
+    const bytes = new Uint8Array(readFileSync(path.join(folder, "bake.pc2")));
+    const floats = new Float32Array(bytes.buffer, PC2_HEADER_BYTES);
+    return [floats.subarray(0, floats.length / 2), floats.subarray(floats.length / 2)];
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function farthestApart(some, others) {
+  assert.equal(some.length, others.length);
+  const apart = (at) => Math.hypot(...[0, 1, 2].map((axis) => some[at + axis] - others[at + axis]));
+  return Math.max(...Array.from({ length: some.length / 3 }, (_, vertex) => apart(3 * vertex)));
+}
+
+for (const [name, scene] of Object.entries(SCENES)) {
+  test(`the browser gives what the native build does: ${name}`, async (context) => {
+    const [start, native] = bake(scene);
+    const browser = await inPage(async ({ World, input }) => {
+      const world = await World.create(input.world);
+      const cloth = world.addCloth(input.cloth);
+      input.colliders.forEach((collider) => world.addCollider(collider));
+      world.step(60 * input.seconds);
+      const { positions } = await cloth.read();
+      world.dispose();
+      return [...positions];
+    }, scene);
+    const [moved, apart] = [farthestApart(start, native), farthestApart(browser, native)];
+    context.diagnostic(`moved by up to ${moved} m, and apart by up to ${apart} m`);
+    assert.ok(moved > 100 * TOLERANCE);
+    assert.ok(apart <= TOLERANCE, `${apart} m apart`);
+  });
+}

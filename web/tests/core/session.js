@@ -1,0 +1,34 @@
+// One browser and one page for all tests of the engine, so that each shader is compiled once.
+
+import assert from "node:assert/strict";
+import { after } from "node:test";
+import { launch, open, PACKAGE, serve } from "../harness/browser.js";
+
+const browser = await launch();
+const server = await serve(PACKAGE);
+after(() => browser.close().finally(server.close));
+
+export const openPage = (path, options) => open(browser, server.url + path, options);
+
+const { page, errors } = await openPage("/tests/core/");
+
+/** Runs a function in the page, with the package's exports, those of things.js, and `input`. */
+export async function inPage(action, input, where = page) {
+  const tools = await where.evaluateHandle(
+    (input) => ({ ...window.taffeta, ...window.things, input }),
+    input,
+  );
+  const result = await where.evaluate(action, tools);
+  assert.deepEqual(errors.splice(0), []);
+  return result;
+}
+
+export function assertNear(actual, expected, tolerance) {
+  const [got, wanted] = [[actual].flat(2), [expected].flat(2)];
+  const isNear =
+    got.length === wanted.length && got.every((it, at) => Math.abs(it - wanted[at]) <= tolerance);
+  assert.ok(
+    isNear,
+    `${JSON.stringify(actual)} is not within ${tolerance} of ${JSON.stringify(expected)}`,
+  );
+}

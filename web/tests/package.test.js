@@ -1,0 +1,33 @@
+// What the built package promises, as far as it shows without a browser.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { PACKAGE } from "./harness/browser.js";
+import { declarations } from "./interface/declarations.js";
+
+const read = (name) => readFileSync(path.join(PACKAGE, name));
+
+test("the engine's wasm is at most 500 KB gzipped", (context) => {
+  const { length } = gzipSync(read("wasm/taffeta_bg.wasm"));
+  context.diagnostic(`${length} bytes`);
+  assert.ok(length <= 500_000, `it is ${length} bytes`);
+});
+
+test("the public interface is the recorded one", () => {
+  const lines = String(read("tests/interface/record.txt")).split(/\r?\n/);
+  const [recorded, present] = [lines.filter(Boolean), declarations()];
+  const missingFrom = (all, some) => some.filter((line) => !all.includes(line));
+  assert.deepEqual(missingFrom(present, recorded), [], "users' programs rely on these");
+  assert.deepEqual(missingFrom(recorded, present), [], "add these to tests/interface/record.txt");
+});
+
+test("every entry can be imported on a server, where a world is refused", async () => {
+  const entries = ["taffeta", "taffeta/three", "taffeta/element"];
+  const modules = await Promise.all(entries.map((entry) => import(entry)));
+  const exported = [["TaffetaError", "World"], ["ThreeWorld"], ["TaffetaClothElement"]];
+  assert.deepEqual(modules.map(Object.keys), exported);
+  await assert.rejects(modules[0].World.create(), { code: "noAdapter" });
+});
