@@ -6,6 +6,8 @@
 
 use crate::{ClothId, Gpu, ParticlesId, Result, World};
 
+pub use crate::gpu::device_descriptor;
+pub use crate::surface::ClothBuffers;
 pub use crate::world::character_buffers;
 // For Taffeta's own crates; no part of the public interface.
 #[doc(hidden)]
@@ -14,17 +16,6 @@ pub use crate::{
     gpu::Stopwatch,
 };
 pub use wgpu;
-
-/// The device that suits Taffeta best: the adapter's own limits, and timestamps if it has them.
-/// Any device with WebGPU's default limits also works.
-pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
-    wgpu::DeviceDescriptor {
-        label: Some("taffeta"),
-        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-        required_limits: adapter.limits(),
-        ..Default::default()
-    }
-}
 
 /// Runs on your device. Its error and device-lost callbacks stay yours.
 pub fn gpu_from_device(device: wgpu::Device, queue: wgpu::Queue) -> Gpu {
@@ -45,28 +36,6 @@ pub fn device(gpu: &Gpu) -> &wgpu::Device {
 /// The queue behind a [`Gpu`].
 pub fn queue(gpu: &Gpu) -> &wgpu::Queue {
     &gpu.queue
-}
-
-/// Where a cloth is in the buffers that all cloths of a world share. Each can be bound as storage,
-/// vertices or indices. They may be replaced when anything is added or removed, on a reset, and when
-/// a cloth gets another fabric or quality, so ask each frame, and compare them to know when to bind again.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ClothBuffers {
-    /// A `vec4<f32>` a vertex, in m, with w = 1, already blended for drawing.
-    pub positions: wgpu::Buffer,
-    /// A unit `vec4<f32>` a vertex, with w = 0.
-    pub normals: wgpu::Buffer,
-    /// The cloth's first vertex in both.
-    pub first_vertex: u32,
-    /// Its number of vertices.
-    pub vertex_count: u32,
-    /// Three `u32` a triangle, counted from `first_vertex`.
-    pub indices: wgpu::Buffer,
-    /// The cloth's first index.
-    pub first_index: u32,
-    /// Its number of indices.
-    pub index_count: u32,
 }
 
 /// The buffers to draw a cloth from.

@@ -28,6 +28,7 @@ mod contact;
 mod error;
 mod fabric;
 mod frame;
+mod friction;
 mod gpu;
 pub mod interop;
 mod mesh;

@@ -67,7 +67,7 @@ impl Actor {
 
     pub fn walk(&mut self, tape: &mut Tape) {
         self.ticks.iter_mut().for_each(|joints| tape.doubles(joints));
-        tape.optional(&mut self.jump, || Place::ORIGIN, |jump, tape| tape.place(jump));
+        tape.optional(&mut self.jump, || Place::ORIGIN, Place::walk);
         self.is_new = tape.flag(self.is_new);
         let was_posed = self.target().is_some();
         match tape.flag(was_posed) {

@@ -39,7 +39,7 @@ impl Stance {
     }
 
     pub(super) fn walk(&mut self, tape: &mut Tape) {
-        tape.place(&mut self.trunk);
+        self.trunk.walk(tape);
         for Parts { translation, rotation, scale } in &mut self.locals {
             tape.double(translation);
             tape.double(rotation);

@@ -6,9 +6,8 @@ use crate::Result;
 use crate::colliders::ColliderTrack;
 use crate::contact::Contact;
 use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
-use crate::interop::ClothBuffers;
 use crate::mesh::Topology;
-use crate::surface::NormalFans;
+use crate::surface::{ClothBuffers, NormalFans};
 use glam::{DAffine3, DMat4};
 
 shared_struct! {

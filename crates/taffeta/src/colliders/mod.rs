@@ -7,8 +7,8 @@ pub(crate) use place::Place;
 pub(crate) use track::ColliderTrack;
 
 use crate::characters::Rig;
-use crate::contact::{DEFAULT_FRICTION, check_friction};
 use crate::error::{self, Error, Result};
+use crate::friction::{DEFAULT_FRICTION, check_friction};
 use crate::mesh::{Topology, bounds};
 use crate::{Character, Mesh, Motion};
 use glam::{Quat, Vec3};

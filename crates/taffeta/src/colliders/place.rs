@@ -1,6 +1,7 @@
 //! A pose, in the types that do arithmetic. It is also the rigid move from the origin to there.
 
 use super::Pose;
+use crate::snapshot::Tape;
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -11,6 +12,12 @@ pub(crate) struct Place {
 
 impl Place {
     pub const ORIGIN: Self = Self { position: DVec3::ZERO, rotation: DQuat::IDENTITY };
+
+    pub fn walk(&mut self, tape: &mut Tape) {
+        tape.double(&mut self.position);
+        tape.double(&mut self.rotation);
+        tape.require(self.rotation.is_normalized());
+    }
 
     pub fn of(pose: Pose) -> Self {
         let rotation = Quat::from_array(pose.rotation).as_dquat().normalize();

@@ -71,7 +71,7 @@ impl ColliderTrack {
 
     pub fn walk(&mut self, tape: &mut Tape) {
         let places = self.targets.iter_mut().chain([&mut self.reached]).chain(&mut self.swept);
-        places.for_each(|place| tape.place(place));
+        places.for_each(|place| place.walk(tape));
         if let Shape::Mesh(mesh) = &self.description.shape {
             tape.optional(
                 &mut self.deformation,

@@ -1,11 +1,10 @@
 //! What contact is told of each thing in a world.
 
 use crate::error::{self, Result};
+use crate::friction::check_friction;
 use crate::mesh::Topology;
 use crate::{ClothId, Particles};
 use glam::{DVec3, Vec3};
-
-pub(crate) const DEFAULT_FRICTION: f32 = 0.4;
 
 /// As shares of a cloth's typical edge: its default thickness, and the least that that is.
 const THICKNESS_IN_EDGES: [f32; 2] = [0.25, 0.02];
@@ -14,10 +13,6 @@ const THICKEST_DEFAULT: f32 = 0.005;
 /// Twice this and the thickness stay under the distance to a vertex's neighbours, which then need
 /// no pairs.
 pub(super) const SKIN_IN_EDGES: f32 = 0.15;
-
-pub(crate) fn check_friction(friction: f32) -> Result<()> {
-    error::within("friction", friction, 0.0..=100.0)
-}
 
 /// A cloth's settings for contact.
 #[derive(Clone, Copy, Debug)]

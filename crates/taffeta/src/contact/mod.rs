@@ -28,7 +28,7 @@ mod stages;
 mod twin;
 mod watch;
 
-pub(crate) use hull::{Coat, DEFAULT_FRICTION, Hull, check_friction};
+pub(crate) use hull::{Coat, Hull};
 pub(crate) use watch::ContactWatch;
 
 use crate::colliders::ColliderTrack;

@@ -50,8 +50,9 @@ pub(crate) use pattern::Pattern;
 pub(crate) use solver::FabricSolver;
 pub(crate) use tethers::distances_to_pins;
 
-use crate::contact::{Coat, DEFAULT_FRICTION};
+use crate::contact::Coat;
 use crate::error::{self, Error, Result};
+use crate::friction::DEFAULT_FRICTION;
 use crate::mesh::{NONE, SimulationMesh, Topology};
 use crate::pins::PinTrack;
 use crate::{Mesh, Pin};

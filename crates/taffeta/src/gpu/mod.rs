@@ -18,6 +18,17 @@ use crate::error::{self, Error, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+/// The device that suits Taffeta best: the adapter's own limits, and timestamps if it has them.
+/// Any device with WebGPU's default limits also works.
+pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor {
+        label: Some("taffeta"),
+        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    }
+}
+
 /// A GPU to run worlds on. Clones are cheap, and share the device.
 #[derive(Clone)]
 pub struct Gpu {
@@ -57,7 +68,7 @@ impl Gpu {
         };
         let adapter = instance.request_adapter(&options).await;
         let adapter = adapter.map_err(|cause| no_adapter(cause.to_string()))?;
-        let mut descriptor = crate::interop::device_descriptor(&adapter);
+        let mut descriptor = device_descriptor(&adapter);
         descriptor.required_limits = limits.unwrap_or(descriptor.required_limits);
         let opened = adapter.request_device(&descriptor).await;
         let (device, queue) = opened.map_err(|cause| no_adapter(cause.to_string()))?;

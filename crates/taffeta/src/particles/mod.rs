@@ -12,8 +12,8 @@ mod twin;
 pub(crate) use crowd::Crowd;
 pub(crate) use set::ParticleSet;
 
-use crate::contact::check_friction;
 use crate::error::{self, Result};
+use crate::friction::check_friction;
 use glam::Vec3;
 use lattice::Lattice;
 

@@ -1,7 +1,6 @@
 //! The host's state as one run of doubles. The same walk over it saves and loads, so the two
 //! cannot disagree. The order of that walk is part of the format.
 
-use crate::colliders::Place;
 use bytemuck::Pod;
 
 /// Nothing that a world takes is larger, and the square of this is still a float.
@@ -91,11 +90,5 @@ impl Tape {
         } else {
             *value = None;
         }
-    }
-
-    pub fn place(&mut self, place: &mut Place) {
-        self.double(&mut place.position);
-        self.double(&mut place.rotation);
-        self.require(place.rotation.is_normalized());
     }
 }

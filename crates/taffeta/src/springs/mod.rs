@@ -11,8 +11,9 @@ mod twin;
 
 pub(crate) use solver::SpringSolver;
 
-use crate::contact::{Coat, DEFAULT_FRICTION};
+use crate::contact::Coat;
 use crate::error::{self, Result};
+use crate::friction::DEFAULT_FRICTION;
 use crate::mesh::check_grid;
 use crate::pins::PinTrack;
 use crate::{Mesh, Pin};

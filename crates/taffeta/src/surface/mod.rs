@@ -7,6 +7,7 @@
 //!
 //! A cloth with a simulation mesh keeps that mesh's vertices, triangles and pins after the user's.
 
+mod buffers;
 mod carry;
 mod fans;
 mod faults;
@@ -16,6 +17,7 @@ mod shared;
 #[cfg(test)]
 mod twin;
 
+pub use buffers::ClothBuffers;
 pub(crate) use fans::NormalFans;
 pub(crate) use shared::{Binding, Tick};
 use shared::{Body, Fault, PinSpot, prelude};

@@ -4,7 +4,7 @@ use super::{ClothId, ColliderId, World};
 use crate::characters::{Fitting, Likeness, Worn, columns};
 use crate::colliders::{ColliderTrack, Place};
 use crate::fabric::Pattern;
-use crate::interop::ClothBuffers;
+use crate::surface::ClothBuffers;
 use crate::{Cloth, Error, Fit, Pose, Result, Wear};
 use glam::DAffine3;
 use std::collections::btree_map::Entry;
