@@ -9,6 +9,14 @@ import { vector, type Vector } from "./geometry.js";
 import { Particles, particlesOptions, type ParticlesOptions } from "./particles.js";
 import { inCamelCase, Simulation } from "./simulation.js";
 
+// So that the package's types stand alone where TypeScript does not know WebGPU.
+declare global {
+  /* eslint-disable @typescript-eslint/no-empty-object-type -- They merge with the real ones. */
+  interface GPUBuffer {}
+  interface GPUDevice {}
+  /* eslint-enable @typescript-eslint/no-empty-object-type */
+}
+
 /** The settings of a world, for {@link World.create}. */
 export interface WorldOptions {
   /** Your device, to run on. It is never destroyed. By default worlds share one of their own. */

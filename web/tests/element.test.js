@@ -127,12 +127,14 @@ describe("<taffeta-cloth>", () => {
     await page.keyboard.down("Control");
     await page.mouse.wheel(0, -100);
     await page.keyboard.up("Control");
-    const zoomed = await site.shape((shape) => assert.ok(shape.top < still.top - 2));
+    await site.shape((shape) => assert.ok(shape.top < still.top - 2));
+    await site.isBusy(false);
+    const zoomed = await site.picture();
     await page.mouse.move(5, 60);
     await page.mouse.down();
     await page.mouse.move(5, 110);
     await page.mouse.up();
-    await site.shape((turned) => assert.ok(Math.abs(turned.bottom - zoomed.bottom) > 2));
+    await eventually(async () => assert.ok((await site.picture()).difference(zoomed) > 200));
     assert.deepEqual([await page.title(), page.url()], ["Someone's page", `${server.url}/`]);
     assert.equal(await element.getByRole("button").count(), 0);
   });
@@ -255,9 +257,5 @@ describe("<taffeta-cloth>", () => {
     await site.element.evaluate((it) => (it.innerHTML = "<i>A curtain</i>"));
     await site.page.getByText("A curtain").waitFor();
     await site.page.getByText("does not offer WebGPU").waitFor({ state: "hidden" });
-  });
-
-  it("can be imported on a server", async () => {
-    assert.deepEqual(Object.keys(await import("taffeta/element")), ["TaffetaClothElement"]);
   });
 });

@@ -12,42 +12,43 @@ import { inPage } from "./session.js";
 const COMMAND = process.env.TAFFETA ?? path.join(PACKAGE, "../target/testing/taffeta");
 const PC2_HEADER_BYTES = 32;
 
-/** In m, for every vertex. Drivers round differently, and cloth is chaotic, so it cannot be 0. */
+/** In m, for every vertex. Drivers round differently, so it cannot be 0. */
 const TOLERANCE = 0.001;
 
+/** None flutters or buckles, since that makes centimetres of any rounding, natively too. */
 const SCENES = {
-  "a flag in gusts": {
-    seconds: 1,
+  "a curtain that gusts lift": {
+    seconds: 0.25,
     file: `
-      wind = [4, 0, 1]
+      wind = [0, 0, 3]
       gust = 0.3
       [[cloth]]
       grid = { size = [0.9, 0.6], vertices = [16, 12] }
       rotate = [90, 0, 0]
       fabric = "denim"
       self_collision = false
-      pin = [{ box = { min = [-1, -1, -1], max = [-0.44, 1, 1] } }]`,
-    world: { wind: [4, 0, 1], gust: 0.3 },
+      pin = [{ top = 0 }]`,
+    world: { wind: [0, 0, 3], gust: 0.3 },
     cloth: {
       grid: { size: [0.9, 0.6], vertices: [16, 12] },
       rotate: [90, 0, 0],
       fabric: "denim",
       selfCollision: false,
-      pins: [{ box: { min: [-1, -1, -1], max: [-0.44, 1, 1] } }],
+      pins: [{ top: 0 }],
     },
     colliders: [],
   },
-  "a sheet that falls on a sphere": {
+  "a strip that falls over a cylinder": {
     seconds: 0.5,
     file: `
       [[cloth]]
-      grid = { size = [0.6, 0.6], vertices = [10, 10] }
-      translate = [0.02, 0.25, 0.01]
+      grid = { size = [0.3, 0.6], vertices = [5, 10] }
+      translate = [0, 0.22, 0.05]
       [[collider]]
-      sphere = { radius = 0.2 }`,
+      cylinder = { from = [-1, 0, 0], to = [1, 0, 0], radius = 0.2 }`,
     world: {},
-    cloth: { grid: { size: [0.6, 0.6], vertices: [10, 10] }, translate: [0.02, 0.25, 0.01] },
-    colliders: [{ sphere: { radius: 0.2 } }],
+    cloth: { grid: { size: [0.3, 0.6], vertices: [5, 10] }, translate: [0, 0.22, 0.05] },
+    colliders: [{ cylinder: { from: [-1, 0, 0], to: [1, 0, 0], radius: 0.2 } }],
   },
 };
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertNear, inPage } from "./session.js";
+import { assertNear, inPage } from "../core/session.js";
 
 test("pins follow their mesh or their joint, and a removed cloth is the mesh that it was", async () => {
   const seen = await inPage(async ({ THREE, unseenWorld, drawn, play }) => {
@@ -48,7 +48,7 @@ test("refining keeps each material's area and the UVs, and closes a cylinder's s
     ]);
 
     const tube = new THREE.Mesh(new THREE.CylinderGeometry(0.2, 0.3, 0.5, 8, 3, true));
-    world.addCloth(tube, options);
+    world.addCloth(tube, { ...options, pins: [{ vertices: [0] }] });
     await play(world, 10);
     const hem = drawn(tube).slice(-9);
     world.dispose();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertNear, inPage } from "./session.js";
+import { assertNear, inPage } from "../core/session.js";
 
 test("cloth lies on meshes of each kind, as they are drawn, and rises with them", async () => {
   const heights = await inPage(async ({ THREE, unseenWorld, patch, drawn, play }) => {

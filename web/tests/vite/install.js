@@ -7,6 +7,9 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { PACKAGE } from "../harness/browser.js";
 
+/** What a new project gets. The package is built with an older one, which eslint knows. */
+const NEW_TYPESCRIPT = "7.1.2";
+
 /** Resolves to what the command printed, and rejects with it. */
 export async function run(command, cwd) {
   const { stdout } = await promisify(exec)(command, { cwd }).catch((error) => {
@@ -26,8 +29,8 @@ export async function install(folder) {
   const pack = `npm pack --ignore-scripts --json --pack-destination "${folder}"`;
   const [{ filename }] = JSON.parse(await run(pack, PACKAGE));
   const { packages } = JSON.parse(await readFile(path.join(PACKAGE, "package-lock.json")));
-  const dependencies = { taffeta: `file:${filename}` };
-  for (const name of ["three", "@types/three", "typescript", "vite"]) {
+  const dependencies = { taffeta: `file:${filename}`, typescript: NEW_TYPESCRIPT };
+  for (const name of ["three", "@types/three", "vite"]) {
     dependencies[name] = packages[`node_modules/${name}`].version;
   }
   const manifest = JSON.stringify({ private: true, type: "module", dependencies });
