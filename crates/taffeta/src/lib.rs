@@ -30,39 +30,45 @@ mod fabric;
 mod frame;
 mod friction;
 mod gpu;
+mod ids;
 pub mod interop;
 mod mesh;
 mod motion;
 mod mover;
 mod particles;
 mod pins;
+mod pose;
 mod readback;
 mod settings;
+mod skinning;
 mod snapshot;
 mod springs;
 mod surface;
 mod warning;
+mod wear;
 mod world;
 
 pub use characters::{
-    Bind, Channel, Character, Clip, Fit, Interpolation, Joint, MaxDistance, Skin, Transform,
-    Values, Wear, Weights,
+    Bind, Channel, Character, Clip, Interpolation, Joint, Skin, Transform, Values, Weights,
 };
-pub use colliders::{Collider, Pose, Shape};
+pub use colliders::{Collider, Shape};
 pub use error::{Error, Result};
 pub use fabric::{Cloth, Fabric, RestShape};
 pub use frame::Frame;
 pub use gpu::Gpu;
+pub use ids::{ClothId, ColliderId, ParticlesId};
 pub use mesh::{Mesh, MeshReport, Refined, VertexOrigin};
 pub use motion::{Ending, Keyframe, Motion};
 pub use particles::{Dimensions, ParticleStart, Particles};
 pub use pins::{Pin, Sway};
+pub use pose::Pose;
 pub use readback::Readback;
 pub use settings::{Settings, Wind};
 pub use snapshot::Snapshot;
 pub use springs::{SpringCloth, Springs};
 pub use warning::Warning;
-pub use world::{ClothId, ClothInfo, ColliderId, ColliderInfo, ParticlesId, Stats, World};
+pub use wear::{Fit, MaxDistance, Wear};
+pub use world::{ClothInfo, ColliderInfo, Stats, World};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

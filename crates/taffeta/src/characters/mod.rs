@@ -1,37 +1,29 @@
-//! Characters: skinned, animated bodies that are colliders, and the cloth that they wear.
+//! Characters: skinned, animated bodies which `colliders` carry and `skinning` puts on the GPU.
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `joints`, `skin`, `clip`, `wear` | What the user describes |
+//! | `joints`, `skin`, `clip` | What the user describes |
 //! | `rig` | A valid character: its poses, and blends of them |
 //! | `playback`, `actor` | Its joints at each tick, from a clip or from the program |
-//! | `fitting`, `worn` | A cloth's weights, pins and limits on it |
-//! | `skinning` | Its body on the GPU, for contact and for drawing |
+//! | `worn` | A cloth's weights and limits on it, as `wear` makes them |
 
 mod actor;
 mod clip;
-mod fitting;
 mod joints;
 mod playback;
 mod rig;
 mod skin;
-mod skinning;
-#[cfg(test)]
-pub(crate) mod twin;
-mod wear;
 mod worn;
 
 pub(crate) use actor::{Actor, Dressing, blended};
-pub(crate) use fitting::Fitting;
-pub(crate) use joints::columns;
+pub(crate) use joints::{Rows, columns, rows};
 pub(crate) use rig::{Rig, moved};
-pub(crate) use skinning::{Likeness, Palette, SkinVertex, Skinning, rows};
-pub(crate) use worn::Worn;
+pub(crate) use skin::{Tied, palette};
+pub(crate) use worn::{Limit, Worn, link};
 
 pub use clip::{Channel, Clip, Interpolation, Values};
 pub use joints::{Joint, Transform};
 pub use skin::{Bind, Skin, Weights};
-pub use wear::{Fit, MaxDistance, Wear};
 
 use crate::Mesh;
 use crate::error::{self, Result};

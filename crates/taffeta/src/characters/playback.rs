@@ -4,7 +4,7 @@
 //! worn cloth along, and the limbs then fade from their last pose into the clip.
 
 use super::rig::{Rig, Stance};
-use crate::colliders::Place;
+use crate::pose::Place;
 use crate::snapshot::Tape;
 
 /// As a share of the body's size: a trunk that is nearer than this to its start does not jump.

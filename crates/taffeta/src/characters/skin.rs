@@ -79,7 +79,7 @@ impl Weights {
     }
 
     /// The vertex's matrix, from those of the binds.
-    pub(super) fn blend(self, palette: &[DAffine3]) -> DAffine3 {
+    pub(crate) fn blend(self, palette: &[DAffine3]) -> DAffine3 {
         let sum: f64 = self.each().map(|pair| f64::from(pair.1)).sum();
         self.each().fold(DAffine3::ZERO, |blend, (bind, share)| {
             let (matrix, share) = (palette[bind as usize], f64::from(share) / sum);
@@ -91,7 +91,7 @@ impl Weights {
     }
 
     /// Those of a point of a triangle, from its corners' and their shares in it.
-    pub(super) fn mix(corners: [(&Self, f32); 3]) -> Self {
+    pub(crate) fn mix(corners: [(&Self, f32); 3]) -> Self {
         let scaled = |(weights, part): (&Self, f32)| {
             weights.each().map(move |(bind, share)| (bind, share * part.max(0.0)))
         };
@@ -108,7 +108,7 @@ pub(crate) struct Tied {
 
 impl Tied {
     /// The vertex that these binds' matrices take to a point. `None` if they have no inverse.
-    pub(super) fn through(
+    pub(crate) fn through(
         point: DVec3,
         mut weights: Weights,
         palette: &[DAffine3],
@@ -123,7 +123,7 @@ impl Tied {
         position.is_finite().then_some(Self { position, weights })
     }
 
-    pub(super) fn at(&self, palette: &[DAffine3]) -> Vec3 {
+    pub(crate) fn at(&self, palette: &[DAffine3]) -> Vec3 {
         self.weights.blend(palette).transform_point3(self.position).as_vec3()
     }
 }
@@ -134,7 +134,7 @@ impl Skin {
         Self { binds, weights }
     }
 
-    pub(super) fn validate(&self, joints: usize, vertices: usize) -> Result<()> {
+    pub(crate) fn validate(&self, joints: usize, vertices: usize) -> Result<()> {
         error::at_most(
             "the binds of a skin",
             self.binds.len() as u64,
@@ -167,7 +167,7 @@ impl Skin {
 }
 
 /// Each bind's matrix, from those of the joints.
-pub(super) fn palette(binds: &[Bind], joints: &[DAffine3]) -> Vec<DAffine3> {
+pub(crate) fn palette(binds: &[Bind], joints: &[DAffine3]) -> Vec<DAffine3> {
     binds.iter().map(|bind| joints[bind.joint as usize] * affine(&bind.inverse)).collect()
 }
 

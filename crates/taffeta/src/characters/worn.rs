@@ -20,7 +20,7 @@ pub(crate) struct Limit {
 }
 
 /// Tells limits, which are in the order of their nodes, of their neighbours.
-pub(super) fn link(limits: &mut [Limit], topology: &Topology) {
+pub(crate) fn link(limits: &mut [Limit], topology: &Topology) {
     let nodes: Vec<u32> = limits.iter().map(|it| topology.node_of[it.vertex as usize]).collect();
     for (limit, &node) in limits.iter_mut().zip(&nodes) {
         let ring: BTreeSet<u32> = topology.ring(node).collect();

@@ -1,17 +1,15 @@
 //! Colliders: things that cloth and particles meet, and that only the program moves.
 
-mod place;
 mod track;
 
-pub(crate) use place::Place;
 pub(crate) use track::ColliderTrack;
 
 use crate::characters::Rig;
 use crate::error::{self, Error, Result};
 use crate::friction::{DEFAULT_FRICTION, check_friction};
 use crate::mesh::{Topology, bounds};
-use crate::{Character, Mesh, Motion};
-use glam::{Quat, Vec3};
+use crate::{Character, Mesh, Motion, Pose};
+use glam::Vec3;
 
 /// In m/s: what a step of contact can still sweep.
 const FASTEST_MOTION: f32 = 500.0;
@@ -61,48 +59,6 @@ impl Shape {
             Self::Character(character) => Some(&character.mesh),
             _ => None,
         }
-    }
-}
-
-/// Where something is, and how it is turned.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// In m.
-    pub position: [f32; 3],
-    /// A quaternion: x, y, z, w.
-    pub rotation: [f32; 4],
-}
-
-impl Pose {
-    /// A pose with these fields.
-    pub fn new(position: [f32; 3], rotation: [f32; 4]) -> Self {
-        Self { position, rotation }
-    }
-
-    /// At a position, in m, and not turned.
-    pub fn at(position: [f32; 3]) -> Self {
-        Self::new(position, Quat::IDENTITY.into())
-    }
-
-    /// With its y along a direction. Without one, it fails to validate.
-    fn upright(position: Vec3, up: Vec3) -> Self {
-        let turn = up.try_normalize().map(|up| Quat::from_rotation_arc(Vec3::Y, up));
-        Self::new(position.into(), turn.map_or([0.0; 4], Into::into))
-    }
-
-    pub(crate) fn validate(&self) -> Result<()> {
-        let is_near = self.position.iter().all(|part| part.abs() <= 1e9);
-        error::require(is_near, "the position", self.position, "finite and within ±1e9 (m)")?;
-        let turns = glam::Vec4::from(self.rotation).try_normalize().is_some();
-        let expected = "finite and not zero, as must a plane's normal or a cylinder's axis";
-        error::require(turns, "the rotation", self.rotation, expected)
-    }
-}
-
-impl Default for Pose {
-    fn default() -> Self {
-        Self::at([0.0; 3])
     }
 }
 

@@ -1,11 +1,12 @@
 //! Where a collider is at each tick, and where it is drawn. Like a pin, it goes evenly from one
 //! frame's target to the next.
 
-use super::{Collider, Place, Pose, Shape};
+use super::{Collider, Shape};
 use crate::characters::{Actor, Dressing, blended, moved};
 use crate::error::{self, Error, Result};
 use crate::mesh::{Mesh, Topology};
 use crate::pins::{FASTEST, between};
+use crate::pose::{Place, Pose};
 use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
 

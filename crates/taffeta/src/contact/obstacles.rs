@@ -3,8 +3,9 @@
 use super::Contact;
 use super::layout::{BOX, CAPSULE, CYLINDER, PLANE, Setup, Solid};
 use crate::Shape;
-use crate::colliders::{ColliderTrack, Place};
+use crate::colliders::ColliderTrack;
 use crate::gpu::{Gpu, Table};
+use crate::pose::Place;
 use glam::Vec3;
 
 /// A vertex of a mesh, at the start of a tick and at its end.

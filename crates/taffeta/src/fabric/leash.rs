@@ -5,9 +5,10 @@
 
 use super::{FabricSolver, layout};
 use crate::ClothId;
-use crate::characters::{Bind, Palette, SkinVertex, Worn};
+use crate::characters::{Bind, Worn};
 use crate::contact::Contact;
 use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
+use crate::skinning::{Palette, SkinVertex};
 use crate::surface::{Binding, Surface};
 use glam::DAffine3;
 

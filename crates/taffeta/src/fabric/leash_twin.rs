@@ -1,6 +1,6 @@
 //! The leash's kernels against a plain CPU version, on cloth that falls freely but for its limits.
 
-use crate::characters::twin::tangle;
+use crate::skinning::twin::tangle;
 use crate::{
     Cloth, Collider, Fabric, Gpu, MaxDistance, Mesh, Settings, Skin, Wear, Weights, World,
 };

@@ -3,8 +3,8 @@
 
 use super::{Binding, Surface};
 use crate::characters::rows;
-use crate::colliders::Place;
 use crate::gpu::{Gpu, Recorder, Shared, shared_struct};
+use crate::pose::Place;
 use crate::{ClothId, Result};
 use glam::Vec3;
 

@@ -1,10 +1,13 @@
 //! Characters, and the cloth that they wear.
 
 use super::{ClothId, ColliderId, World};
-use crate::characters::{Fitting, Likeness, Worn, columns};
-use crate::colliders::{ColliderTrack, Place};
+use crate::characters::{Worn, columns};
+use crate::colliders::ColliderTrack;
 use crate::fabric::Pattern;
+use crate::pose::Place;
+use crate::skinning::Likeness;
 use crate::surface::ClothBuffers;
+use crate::wear::Fitting;
 use crate::{Cloth, Error, Fit, Pose, Result, Wear};
 use glam::DAffine3;
 use std::collections::btree_map::Entry;

@@ -11,15 +11,16 @@ mod tick;
 pub use characters::character_buffers;
 pub use observe::{ClothInfo, ColliderInfo, Stats};
 
-use crate::characters::{Likeness, Skinning};
 use crate::clock::Clock;
 use crate::colliders::ColliderTrack;
 use crate::contact::{Contact, ContactWatch};
 use crate::error;
 use crate::fabric::{FabricSolver, Leashes, Pattern};
 use crate::gpu::Stopwatch;
+use crate::ids::{ClothId, ColliderId, ParticlesId, new_id};
 use crate::mesh::grid_triangles;
 use crate::particles::{Crowd, ParticleSet};
+use crate::skinning::{Likeness, Skinning};
 use crate::springs::SpringSolver;
 use crate::surface::{NormalFans, Surface};
 use crate::{
@@ -29,28 +30,9 @@ use crate::{
 use characters::Garment;
 use pack::Census;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-
-/// Names a cloth of either model in its [`World`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClothId(u64);
-
-/// Names a set of particles in its [`World`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ParticlesId(u64);
-
-/// Names a collider in its [`World`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ColliderId(u64);
 
 /// The most colliders of one world. Every triangle of cloth is tried against every solid.
 const MOST_COLLIDERS: u64 = 4096;
-
-/// Ids are never used twice in a process, so a stale or foreign one is always caught.
-fn new_id() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}
 
 struct Grab {
     cloth: ClothId,

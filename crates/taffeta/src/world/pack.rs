@@ -1,10 +1,10 @@
 //! Laying out what the things in a world share, after some came or went.
 
 use super::World;
-use crate::characters::Skinning;
 use crate::contact::{Coat, Contact, Hull, Movers};
 use crate::fabric::Leashes;
 use crate::particles::{Crowd, ParticleSet};
+use crate::skinning::Skinning;
 use crate::{ClothId, Result, Shape};
 use glam::Vec3;
 

@@ -1,14 +1,15 @@
 //! Ties a cloth to a character, in the pose that the cloth was made for.
 
-use super::rig::moved;
-use super::skin::{Tied, palette};
-use super::worn::{Limit, Worn, link};
-use super::{Bind, Character, Fit, MaxDistance, Rig, Skin, Wear, Weights};
-use crate::colliders::{ColliderTrack, Place};
+use super::{Fit, MaxDistance, Wear};
+use crate::characters::{
+    Bind, Character, Limit, Rig, Skin, Tied, Weights, Worn, link, moved, palette,
+};
+use crate::colliders::ColliderTrack;
 use crate::error::{self, Error, Result};
 use crate::fabric::{Pattern, distances_to_pins};
 use crate::mesh::geometry::{Triangle, blend, facing};
 use crate::mesh::{NONE, Nearest, Topology, bounds};
+use crate::pose::Place;
 use crate::{Cloth, Mesh, Pin};
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;

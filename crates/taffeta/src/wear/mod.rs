@@ -1,9 +1,12 @@
 //! How a character wears a cloth.
 
-use super::{Fitting, Skin};
+mod fitting;
+
+pub(crate) use fitting::Fitting;
+
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
-use crate::{Cloth, Collider};
+use crate::{Cloth, Collider, Skin};
 
 /// How a character wears a cloth, to give to
 /// [`World::add_worn_cloth`](crate::World::add_worn_cloth).
@@ -67,7 +70,7 @@ impl Wear {
         Ok(Fitting::new(&ColliderTrack::new(wearer, 0.0)?, self)?.distances(positions))
     }
 
-    pub(super) fn check(&self, cloth: &Cloth, joints: usize) -> Result<()> {
+    fn check(&self, cloth: &Cloth, joints: usize) -> Result<()> {
         let vertices = cloth.mesh.positions.len();
         self.skin.iter().try_for_each(|skin| skin.validate(joints, vertices))?;
         self.backstop.iter().try_for_each(|&depth| error::not_negative("backstop", depth, "m"))?;

@@ -1,14 +1,16 @@
 //! Skinning on the GPU. The host sends only the matrices of the binds.
 
-use super::skin::{Tied, palette};
-use super::{Actor, Bind, Rig};
+#[cfg(test)]
+pub(crate) mod twin;
+
 use crate::Result;
+use crate::characters::{Actor, Bind, Rig, Rows, Tied, Weights, palette, rows};
 use crate::colliders::ColliderTrack;
 use crate::contact::Contact;
 use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
 use crate::mesh::Topology;
 use crate::surface::{ClothBuffers, NormalFans};
-use glam::{DAffine3, DMat4};
+use glam::DAffine3;
 
 shared_struct! {
     pub(crate) struct SkinVertex {
@@ -25,7 +27,7 @@ shared_struct! {
 impl SkinVertex {
     /// Of a skin whose binds start at `first_bind` in the palette.
     pub fn new(tied: &Tied, first_bind: u32, place: u32) -> Self {
-        let weights = super::Weights::strongest(tied.weights.each());
+        let weights = Weights::strongest(tied.weights.each());
         Self {
             binds: weights.binds.map(|bind| first_bind + bind),
             shares: weights.shares,
@@ -37,8 +39,6 @@ impl SkinVertex {
 
 /// The matrices of some skins' binds, end to end.
 pub(crate) struct Palette(wgpu::Buffer);
-
-type Rows = [[f32; 4]; 3];
 
 impl Palette {
     pub fn new(gpu: &Gpu, binds: u32) -> Self {
@@ -70,12 +70,6 @@ impl Palette {
     pub fn bytes(&self) -> u64 {
         self.0.size()
     }
-}
-
-/// A point, with w = 1, times these is the point moved.
-pub(crate) fn rows(matrix: DAffine3) -> Rows {
-    let matrix = DMat4::from(matrix).as_mat4();
-    [0, 1, 2].map(|row| matrix.row(row).into())
 }
 
 fn stage(gpu: &Gpu, name: &'static str, buffers: &[(u32, &wgpu::Buffer)]) -> Stage {

@@ -1,6 +1,6 @@
 //! The kernels that skin a body, against skinning on the host.
 
-use super::{
+use crate::characters::{
     Bind, Channel, Character, Clip, Interpolation, Joint, Skin, Transform, Values, Weights,
 };
 use crate::gpu::Mapping;
