@@ -6,17 +6,7 @@
 
 use std::process::Command;
 
-use anyhow::Result;
-
-use crate::shell;
-
-/// Lints what `build` compiles of the workspace. `optimised` names the crates that `profile` would
-/// spend time on.
-pub fn during(build: &mut Command, profile: &str, optimised: &[&str]) -> Result<()> {
-    for name in optimised {
-        build.arg("--config").arg(format!("profile.{profile}.package.{name}.opt-level=0"));
-    }
-    shell::run(
-        build.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings"),
-    )
+/// Makes a build lint what it compiles of the workspace, and fail on a warning.
+pub fn during(build: &mut Command) -> &mut Command {
+    build.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings")
 }

@@ -39,9 +39,9 @@ pub fn rust() -> Result<()> {
     // Clippy would have to build Rapier, so that package gets only its layout checked here.
     let rapier = ["--manifest-path", "benchmarks/rapier/Cargo.toml"];
     shell::run(shell::cargo().args(["fmt", "--check"]).args(rapier))?;
-    clippy::during(test::cargo().arg("--no-run"), "testing", &["taffeta"])?;
+    shell::run(clippy::during(test::cargo().arg("--no-run")))?;
     wasm::lint()?;
-    clippy::during(shell::cargo().args(["build", "--package", "xtask-bindgen"]), "dev", &[])?;
+    shell::run(clippy::during(shell::cargo().args(["build", "--package", "xtask-bindgen"])))?;
     // A build would replace this program while it runs.
     shell::run(shell::cargo().args(["clippy", "--package", "xtask", "--", "-D", "warnings"]))
 }

@@ -16,6 +16,8 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
 
+use wasm::Finish;
+
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
@@ -57,10 +59,10 @@ fn perform(arguments: &[&str]) -> Result<()> {
             println!("The page is in {}", web::build_page()?.display());
             Ok(())
         }
-        ["wasm"] => wasm::build(&wasm::BOTH),
-        ["wasm", "engine"] => wasm::build(&[wasm::ENGINE]),
-        ["wasm", "viewer"] => wasm::build(&[wasm::VIEWER]),
-        ["package"] => web::build_package(),
+        ["wasm"] => wasm::build(&wasm::BOTH, Finish::Release),
+        ["wasm", "engine"] => wasm::build(&[wasm::ENGINE], Finish::Release),
+        ["wasm", "viewer"] => wasm::build(&[wasm::VIEWER], Finish::Release),
+        ["package"] => web::build_package(Finish::Release),
         ["lint"] => lint::everything(),
         ["lint", "rust"] => lint::rust(),
         ["lint", "scripts"] => lint::scripts(),

@@ -25,36 +25,76 @@ pub fn folder() -> PathBuf {
     shell::root().join("web/wasm")
 }
 
-pub fn build(modules: &[Module]) -> Result<()> {
-    shell::run(&mut cargo_build(modules)?)?;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finish {
+    Release,
+    /// For tests and lints. The engine is as it is released, and the viewer is larger and slower.
+    Draft,
+}
+
+/// What only the viewer uses, and takes longest to optimise.
+const ROUGH_IN_A_DRAFT: &[&str] = &[
+    "draco-core",
+    "eframe",
+    "egui",
+    "gltf-json",
+    "harfrust",
+    "image",
+    "meshoptimizer-rs",
+    "moxcms",
+    "pxfm",
+    "read-fonts",
+    "skrifa",
+    "taffeta-render",
+    "taffeta-scene",
+    "taffeta-viewer",
+    "vello_common",
+    "vello_cpu",
+];
+
+pub fn build(modules: &[Module], finish: Finish) -> Result<()> {
+    shell::run(&mut cargo_build(modules, finish)?)?;
     modules.iter().try_for_each(|&module| bind(module))
 }
 
 pub fn lint() -> Result<()> {
-    let crates = ["taffeta", "taffeta-render", "taffeta-scene", VIEWER.package, ENGINE.package];
-    clippy::during(&mut cargo_build(&BOTH)?, "web", &crates)
+    let mut build = cargo_build(&BOTH, Finish::Draft)?;
+    leave_unoptimised(&mut build, &["taffeta", ENGINE.package]);
+    shell::run(clippy::during(&mut build))
 }
 
 /// One call for all modules, so that what they share is compiled once.
-fn cargo_build(modules: &[Module]) -> Result<Command> {
+fn cargo_build(modules: &[Module], finish: Finish) -> Result<Command> {
     need_target()?;
     let mut command = shell::cargo();
     command.args(["build", "--profile", "web", "--target", TARGET]);
     command.arg("--target-dir").arg(shell::target());
     command.args(modules.iter().flat_map(|module| ["--package", module.package]));
+    if finish == Finish::Draft {
+        leave_unoptimised(&mut command, ROUGH_IN_A_DRAFT);
+    }
     Ok(command)
 }
 
+fn leave_unoptimised(build: &mut Command, packages: &[&str]) {
+    for name in packages {
+        build.arg("--config").arg(format!("profile.web.package.{name}.opt-level=0"));
+    }
+}
+
+/// A bound module gets the date of the built one, which is older again after a change of finish.
 fn bind(module: Module) -> Result<()> {
     let file = format!("{}.wasm", module.package.replace('-', "_"));
     let built = shell::target().join(TARGET).join("web").join(file);
     let bound = folder().join(format!("{}_bg.wasm", module.name));
-    let written = |file: &Path| fs::metadata(file).and_then(|facts| facts.modified()).ok();
-    if written(&bound) > written(&built) {
+    let date_of = |file: &Path| fs::metadata(file).and_then(|facts| facts.modified());
+    let date = date_of(&built)?;
+    if date_of(&bound).is_ok_and(|bound| bound == date) {
         return Ok(());
     }
     let bindgen = ["run", "--package", "xtask-bindgen", "--"];
-    shell::run(shell::cargo().args(bindgen).arg(built).arg(folder()).arg(module.name))
+    shell::run(shell::cargo().args(bindgen).arg(built).arg(folder()).arg(module.name))?;
+    Ok(fs::File::options().write(true).open(bound)?.set_modified(date)?)
 }
 
 fn need_target() -> Result<()> {

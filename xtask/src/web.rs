@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::wasm::Finish;
 use crate::{setup, shell, test, wasm};
 
 pub fn folder() -> PathBuf {
@@ -15,7 +16,7 @@ pub fn folder() -> PathBuf {
 
 /// Makes `dist/`, a folder of static files that any host can serve, and returns its path.
 pub fn build_page() -> Result<PathBuf> {
-    wasm::build(&[wasm::VIEWER])?;
+    wasm::build(&[wasm::VIEWER], Finish::Release)?;
     gather_page()
 }
 
@@ -29,9 +30,9 @@ fn gather_page() -> Result<PathBuf> {
 }
 
 /// Makes all that `npm pack` packs. Standard output stays empty, for npm's own.
-pub fn build_package() -> Result<()> {
+pub fn build_package(finish: Finish) -> Result<()> {
     setup::need_node_packages(&folder())?;
-    wasm::build(&wasm::BOTH)?;
+    wasm::build(&wasm::BOTH, finish)?;
     empty(&folder().join("dist"))?;
     shell::run(shell::npm(&folder()).args(["run", "build"]).stdout(io::stderr()))?;
     copy(&shell::root(), &["LICENSE-APACHE", "LICENSE-MIT"], &folder())
@@ -40,13 +41,12 @@ pub fn build_package() -> Result<()> {
 /// Builds the package and the page, and drives them in headless Chromium.
 pub fn test() -> Result<()> {
     install()?;
-    build_package()?;
+    build_package(Finish::Draft)?;
     gather_page()?;
     // They compare the browser with the native command, which the native tests build.
     setup::need_gpu_driver()?;
     shell::run(test::cargo().arg("--no-run"))?;
-    // Chromium brings its own software driver, which the tests are timed for.
-    shell::run(shell::npm(&folder()).arg("test").env_remove("VK_DRIVER_FILES"))
+    shell::run(shell::npm(&folder()).arg("test"))
 }
 
 /// What the browser tests need.
@@ -62,7 +62,7 @@ pub fn install() -> Result<()> {
 /// Runs eslint and tsc.
 pub fn lint() -> Result<()> {
     // tsc checks against the types that the build writes.
-    build_package()?;
+    build_package(Finish::Draft)?;
     shell::run(shell::npm(&folder()).args(["run", "lint"]))
 }
 

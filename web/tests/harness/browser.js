@@ -40,7 +40,9 @@ function findChromium() {
 }
 
 export function launch(extraArgs = []) {
-  return chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...extraArgs] });
+  // That driver is the native command's. Chromium brings its own, which the tests are timed for.
+  const env = { ...process.env, VK_DRIVER_FILES: undefined };
+  return chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...extraArgs], env });
 }
 
 /** Serves a folder, or several as `{ "/prefix/": folder }`. `url` ends without a slash. */

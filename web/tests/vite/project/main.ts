@@ -18,10 +18,11 @@ async function start(kind: string) {
   document.body.replaceChildren(renderer.domElement);
 
   const { scene, banner, cape, bone } = makeScene();
-  const world = await ThreeWorld.create(renderer, { airDensity: 0 });
+  const world = await ThreeWorld.create(renderer, { airDensity: 0, tickRate: 15 });
   const options: ThreeClothOptions = {
     pins: [{ where: ({ z }) => z < 0.01 }],
     damping: 6,
+    quality: 0.25,
     selfCollision: false,
   };
   world.addCloth(banner, options);
