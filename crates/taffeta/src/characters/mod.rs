@@ -5,19 +5,23 @@
 //! | `joints`, `skin`, `clip` | What the user describes |
 //! | `rig` | A valid character: its poses, and blends of them |
 //! | `playback`, `actor` | Its joints at each tick, from a clip or from the program |
+//! | `shell`, `mitten` | The surface that cloth meets |
 //! | `worn` | A cloth's weights and limits on it, as `wear` makes them |
 
 mod actor;
 mod clip;
 mod joints;
+mod mitten;
 mod playback;
 mod rig;
+mod shell;
 mod skin;
 mod worn;
 
 pub(crate) use actor::{Actor, Dressing, blended};
 pub(crate) use joints::{Rows, columns, rows};
 pub(crate) use rig::{Rig, moved};
+pub(crate) use shell::Shell;
 pub(crate) use skin::{Tied, palette};
 pub(crate) use worn::{Limit, Worn, link};
 

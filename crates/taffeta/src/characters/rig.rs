@@ -55,7 +55,7 @@ impl Stance {
 /// Its joints' matrices are in the character's own frame, in m.
 pub(crate) struct Rig {
     pub character: Character,
-    skeleton: Skeleton,
+    pub(super) skeleton: Skeleton,
     /// A joint, and the body's centre in its frame.
     trunk: Option<(usize, DVec3)>,
     samples: Vec<Tied>,
@@ -116,6 +116,12 @@ impl Rig {
         let Character { mesh, skin, .. } = &self.character;
         let position = Vec3::from(mesh.positions[vertex as usize]).as_dvec3();
         Tied { position, weights: skin.weights[vertex as usize] }
+    }
+
+    /// The joint that a vertex of the body follows most.
+    pub(super) fn joint_of(&self, vertex: u32) -> usize {
+        let skin = &self.character.skin;
+        skin.weights[vertex as usize].main_joint(&skin.binds)
     }
 
     /// Every vertex of the body, for these joints.

@@ -78,6 +78,12 @@ impl Weights {
         all.filter(|pair| pair.1 != 0.0).map(move |(bind, share)| (bind, share / sum))
     }
 
+    /// The joint of the bind with the largest share.
+    pub(crate) fn main_joint(self, binds: &[Bind]) -> usize {
+        let strongest = self.each().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+        binds[strongest.0 as usize].joint as usize
+    }
+
     /// The vertex's matrix, from those of the binds.
     pub(crate) fn blend(self, palette: &[DAffine3]) -> DAffine3 {
         let sum: f64 = self.each().map(|pair| f64::from(pair.1)).sum();

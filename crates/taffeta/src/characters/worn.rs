@@ -40,6 +40,11 @@ pub(crate) struct Worn {
 }
 
 impl Worn {
+    /// The joint that a vertex follows most.
+    pub fn joint_of(&self, vertex: u32) -> usize {
+        self.vertices[vertex as usize].weights.main_joint(&self.binds)
+    }
+
     /// The skinned positions of some vertices.
     pub fn skinned(&self, joints: &[DAffine3], vertices: impl Iterator<Item = u32>) -> Vec<Vec3> {
         let palette = palette(&self.binds, joints);

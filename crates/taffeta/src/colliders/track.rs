@@ -2,13 +2,14 @@
 //! frame's target to the next.
 
 use super::{Collider, Shape};
-use crate::characters::{Actor, Dressing, blended, moved};
+use crate::characters::{Actor, Dressing, Shell, blended, moved};
 use crate::error::{self, Error, Result};
 use crate::mesh::{Mesh, Topology};
 use crate::pins::{FASTEST, between};
 use crate::pose::{Place, Pose};
 use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
+use std::collections::BTreeSet;
 
 /// A mesh's vertices as the program has set them.
 struct Deformation {
@@ -99,6 +100,21 @@ impl ColliderTrack {
         self.topology.as_ref().filter(|_| self.actor.is_some()).ok_or_else(not_a_character)
     }
 
+    /// Makes a character's shell, for garments that are pinned to these joints.
+    pub fn make_shell(&mut self, pinned_to: &BTreeSet<usize>) {
+        if let (Some(actor), Some(body)) = (&mut self.actor, &self.topology) {
+            actor.shell = Shell::new(&actor.rig, body, pinned_to);
+        }
+    }
+
+    /// The nodes and triangles that contact meets. A solid has none.
+    pub fn surface(&self) -> Option<(&[Vec3], &[[u32; 3]])> {
+        match &self.actor {
+            Some(Actor { shell, .. }) => Some((&shell.nodes, &shell.triangles)),
+            None => self.topology.as_ref().map(|mesh| (&mesh.nodes[..], &mesh.triangles[..])),
+        }
+    }
+
     /// Moves it at a time, in s, with where it came from and where it is going. Returns the jump.
     pub fn teleport(&mut self, pose: Pose, seconds: f64) -> Result<Place> {
         pose.validate()?;
@@ -186,9 +202,17 @@ impl ColliderTrack {
         }
     }
 
-    /// A deformed mesh's vertices at the start of the last tick, and at its end.
-    pub fn swept_vertices(&self) -> Option<&[Vec<Vec3>; 2]> {
-        self.deformation.as_ref().map(|deformation| &deformation.ticks)
+    /// The nodes of its surface that the host moves, at the start of the last tick and at its end:
+    /// all of a deformed mesh, or the last of a character.
+    pub fn swept_nodes(&self) -> Option<[Vec<Vec3>; 2]> {
+        if let Some(Actor { shell, rig, .. }) = &self.actor {
+            let both = || self.swept_joints().map(|joints| shell.mitten_nodes(rig, &joints));
+            return shell.has_mittens().then(both);
+        }
+        let (ticks, mesh) = (&self.deformation.as_ref()?.ticks, self.topology.as_ref()?);
+        Some(
+            ticks.each_ref().map(|all| mesh.vertex_of.iter().map(|&at| all[at as usize]).collect()),
+        )
     }
 
     /// A character's joints in the world, at the start of the last tick and at its end.

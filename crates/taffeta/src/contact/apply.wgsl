@@ -8,16 +8,19 @@
 // Pins and colliders both go where they are told, so cloth that they pull apart must slip from one.
 // It does for this long, in s, once an edge is twice its length and two typical edges more.
 const LOOSE_SECONDS = 0.1;
+// Any longer, and cloth that has slipped from one limb falls into the next.
+const LOOSE_SECONDS_ON_CHARACTERS = 0.003;
 
 fn let_go_if_torn(point: u32) {
     let slack = 2.0 * point_skin(point) / SKIN_IN_EDGES;
+    let seconds = select(LOOSE_SECONDS, LOOSE_SECONDS_ON_CHARACTERS, has_characters());
     let fan = fan_of(point);
     for (var at = fan.x; at < fan.y; at++) {
         let corners = faces[atomicLoad(&lists[at])].corners;
         for (var corner = 0u; corner < 3u; corner++) {
             let other = corners[corner];
             if distance(point_at(point), point_at(other)) > 2.0 * distance(point_rest(point), point_rest(other)) + slack {
-                set_point_loose_for(point, u32(LOOSE_SECONDS / setup.seconds) + 2u);
+                set_point_loose_for(point, u32(seconds / setup.seconds) + 2u);
                 atomicStore(&work.control.gave_way, 1u);
             }
         }

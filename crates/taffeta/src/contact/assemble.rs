@@ -178,7 +178,8 @@ mod tests {
         let mut mesh = Mesh::grid([1.0; 2], [7, 5]).unwrap();
         mesh.positions.push([0.0, 1.0, 0.0]);
         mesh.triangles.push([8, 9, 35]);
-        let faces = faces(&Hull::collider(&Topology::new(&mesh), 0.0, 0.0), 0, 48);
+        let mesh = Topology::new(&mesh);
+        let faces = faces(&Hull::collider((&mesh.nodes, &mesh.triangles), 0.0, 0.0), 0, 48);
         let owned = |bit: u32| {
             let features = faces.iter().flat_map(|face| (0..3).map(move |corner| (face, corner)));
             features.filter(move |(face, corner)| face.owns & bit << corner != 0)

@@ -2,9 +2,8 @@
 
 use crate::error::{self, Result};
 use crate::friction::check_friction;
-use crate::mesh::Topology;
 use crate::{ClothId, Particles};
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 /// As shares of a cloth's typical edge: its default thickness, and the least that that is.
 const THICKNESS_IN_EDGES: [f32; 2] = [0.25, 0.02];
@@ -93,27 +92,17 @@ impl Hull {
         }
     }
 
-    /// With its triangles facing out.
-    pub(super) fn character(body: &Topology, friction: f32, skin: f32) -> Self {
-        let mut hull = Self { role: Role::Character, ..Self::collider(body, friction, skin) };
-        let centre = hull.rest.iter().map(|at| at.as_dvec3()).sum::<DVec3>() / hull.points as f64;
-        let volume = |triangle| {
-            let [a, b, c] = body.corners(triangle).map(|at| at.as_dvec3() - centre);
-            a.cross(b).dot(c)
-        };
-        if (0..hull.triangles.len()).map(volume).sum::<f64>() < 0.0 {
-            hull.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
-        }
-        hull
-    }
-
-    pub(super) fn collider(topology: &Topology, friction: f32, skin: f32) -> Self {
+    pub(super) fn collider(
+        (nodes, triangles): (&[Vec3], &[[u32; 3]]),
+        friction: f32,
+        skin: f32,
+    ) -> Self {
         Self {
             role: Role::Collider,
             cloth: None,
-            points: topology.nodes.len(),
-            rest: topology.nodes.clone(),
-            triangles: topology.triangles.clone(),
+            points: nodes.len(),
+            rest: nodes.into(),
+            triangles: triangles.into(),
             radius: 0.0,
             skin,
             friction,

@@ -10,6 +10,7 @@
 //! | `audit` | Once a tick, if there may be crossings: finds them, and the way out of these `tangles` |
 //! | `touch` | Makes contacts of those that do; each recalls its last step |
 //! | `push` | A few passes that push them apart, with Coulomb friction |
+//! | `keep_out` | With characters: takes vertices the rest of the way out of them |
 //! | `guard` | Finds the pairs that would still meet on their way, and joins them in `zones` |
 //!
 //! The pushes give the physics: a thickness, and friction that holds without creeping, since a
@@ -37,6 +38,7 @@ use crate::gpu::{Gpu, LANES, Recorder, rows};
 use crate::surface::Surface;
 use crate::{ClothId, Settings};
 use assemble::{Assembly, FACE_BLOCK, assemble};
+use hull::Role;
 use layout::{
     BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, PASSES, Point, Setup, TALLY_BYTES,
 };
@@ -111,12 +113,12 @@ impl Contact {
         let skin = hulls.iter().map(|hull| hull.skin).fold(f32::MAX, f32::min);
         let meshes = || {
             let rows = (0..).zip(obstacles::in_rows(colliders));
-            rows.filter_map(|(row, track)| Some((row, track, track.topology.as_ref()?)))
+            rows.filter_map(|(row, track)| Some((row, track, track.surface()?)))
         };
         let first_mesh = hulls.len();
         hulls.extend(meshes().map(|(_, track, mesh)| {
-            let hull = if track.actor.is_some() { Hull::character } else { Hull::collider };
-            hull(mesh, track.description.friction, skin)
+            let role = if track.actor.is_some() { Role::Character } else { Role::Collider };
+            Hull { role, ..Hull::collider(mesh, track.description.friction, skin) }
         }));
         let Assembly { setup, mut points, faces, fans, first_points } = assemble(&hulls);
         for ((row, ..), run) in meshes().zip(first_points[first_mesh..].windows(2)) {

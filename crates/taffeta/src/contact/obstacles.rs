@@ -35,7 +35,7 @@ impl Contact {
 
 impl Obstacles {
     pub fn new(gpu: &Gpu, tracks: &[&ColliderTrack]) -> Self {
-        let nodes = tracks.iter().flat_map(|track| &track.topology).flat_map(|mesh| &mesh.nodes);
+        let nodes = tracks.iter().filter_map(|track| track.surface()).flat_map(|(nodes, _)| nodes);
         let shapes: Vec<Swept> = nodes.map(|&at| swept(at, at)).collect();
         Self {
             solids: Table::new(gpu, "solids", vec![Solid::default(); tracks.len()]),
@@ -44,16 +44,14 @@ impl Obstacles {
     }
 
     pub fn send(&mut self, gpu: &Gpu, tracks: &[&ColliderTrack], setup: &Setup) {
-        let mut first_vertex = 0;
+        let mut nodes_so_far = 0;
         for (row, track) in in_rows(tracks).enumerate() {
             self.solids.edit(row, |row| *row = solid(track, setup));
-            let Some(topology) = &track.topology else { continue };
-            if let Some([start, end]) = track.swept_vertices() {
-                let vertices = topology.vertex_of.iter().map(|&vertex| vertex as usize);
-                let shape: Vec<Swept> = vertices.map(|at| swept(start[at], end[at])).collect();
-                gpu.write(&self.shapes, first_vertex, &shape);
+            nodes_so_far += track.surface().map_or(0, |(nodes, _)| nodes.len());
+            if let Some([start, end]) = track.swept_nodes() {
+                let shape: Vec<_> = start.into_iter().zip(end).map(|(a, b)| swept(a, b)).collect();
+                gpu.write(&self.shapes, nodes_so_far - shape.len(), &shape);
             }
-            first_vertex += topology.nodes.len();
         }
         self.solids.send(gpu);
     }

@@ -34,6 +34,7 @@ pub(super) struct Stages {
     enclose: Stage,
     touch: Stage,
     push: Vec<Stage>,
+    keep_out: Option<Stage>,
     apply: Stage,
     guard: Stage,
     merge: Stage,
@@ -82,6 +83,16 @@ impl Stages {
                 &[moves[PASSES - 1]],
             ),
             push: (0..PASSES).map(pass).collect(),
+            keep_out: contact.setup.has_characters().then(|| {
+                let slots = [Setup, Points, Work, Lists, Contacts];
+                bind(
+                    "contact_keep_out",
+                    include_str!("keep_out.wgsl"),
+                    &[],
+                    &slots,
+                    &[moves[PASSES - 1]],
+                )
+            }),
             apply: bind(
                 "contact_apply",
                 include_str!("apply.wgsl"),
@@ -115,6 +126,7 @@ impl Stages {
         }
         recorder.groups(&self.touch, [spread.pairs, 1]);
         self.push.iter().for_each(|pass| recorder.groups(pass, [spread.contacts, 1]));
+        self.keep_out.iter().for_each(|stage| recorder.each(stage, setup.first_ball_point));
         recorder.each(&self.apply, setup.points);
         recorder.groups(&self.guard, [spread.pairs, 1]);
         for _ in 0..setup.spread_rounds {

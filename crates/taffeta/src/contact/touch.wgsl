@@ -5,6 +5,8 @@ const MOST_SLIP = 0.05;
 // What starts out overlapping is eased apart: at this rate in 1/s, and at most this fast in m/s.
 const EASING_RATE = 10.0;
 const FASTEST_EASING = 0.5;
+// A character's friction is halved at this speed, in m/s, or a limb that brushes cloth would carry it off.
+const HALF_GRIP_SPEED = 1.0;
 
 // What contacts ask of each point's mass, in every fourth place.
 @group(0) @binding(26) var<storage, read_write> loads: array<atomic<u32>>;
@@ -106,7 +108,10 @@ fn visit(sweep: Sweep, is_solid: bool) {
     if is_solid {
         other_friction = solids[sweep.pair.w].friction;
     }
-    let friction = sqrt(point_friction(p.x) * other_friction);
+    var friction = sqrt(point_friction(p.x) * other_friction);
+    if !is_solid && has_characters() && point_body(p.w) == CHARACTER {
+        friction /= 1.0 + length(way) / (HALF_GRIP_SPEED * setup.seconds);
+    }
     let place = place_of_contact(index);
     let next = atomicExchange(&lists[chain_of(sweep.pair, step)], place + 1u);
     store_contact(place, Contact(sweep.pair, gap.weights, levers, normal, depth, slip + way, friction, vec3f(), claim, reach, next, vec2u()));

@@ -88,13 +88,12 @@ impl Skinning {
     pub fn new(gpu: &Gpu, contact: &Contact, colliders: &[&ColliderTrack]) -> Option<Self> {
         let (mut vertices, mut binds, mut shapes) = (Vec::new(), 0, 0);
         for track in colliders {
-            let Some(topology) = &track.topology else { continue };
-            if let Some(Actor { rig, .. }) = &track.actor {
+            if let Some(Actor { rig, shell, .. }) = &track.actor {
                 let row = |(place, &vertex)| SkinVertex::new(&rig.tied(vertex), binds, place);
-                vertices.extend((shapes..).zip(&topology.vertex_of).map(row));
+                vertices.extend((shapes..).zip(&shell.vertex_of).map(row));
                 binds += rig.character.skin.binds.len() as u32;
             }
-            shapes += topology.nodes.len() as u32;
+            shapes += track.surface().map_or(0, |(nodes, _)| nodes.len() as u32);
         }
         (!vertices.is_empty()).then(|| {
             let (palette, rows) = (Palette::new(gpu, binds), gpu.storage_with("skin", &vertices));

@@ -10,6 +10,7 @@ use crate::surface::ClothBuffers;
 use crate::wear::Fitting;
 use crate::{Cloth, Error, Fit, Pose, Result, Wear};
 use glam::DAffine3;
+use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
 
 pub(super) struct Garment {
@@ -106,6 +107,20 @@ impl World {
             worn.for_each(|garment| garment.is_on = false);
             (self.is_ready, self.shown) = (false, false);
             self.show_characters(true);
+        }
+        Ok(())
+    }
+
+    pub(super) fn make_shells(&mut self) -> Result<()> {
+        for (&id, track) in &mut self.colliders {
+            let mut pinned_to = BTreeSet::new();
+            for (&cloth, Garment { worn, .. }) in
+                self.garments.iter().filter(|it| it.1.wearer == id)
+            {
+                let pins = &self.surface.member(cloth)?.pins.vertices;
+                pinned_to.extend(pins.iter().map(|&vertex| worn.joint_of(vertex)));
+            }
+            track.make_shell(&pinned_to);
         }
         Ok(())
     }

@@ -102,6 +102,7 @@ impl World {
         let mut encoder = self.gpu.encoder();
         self.request_contact_report(&mut encoder);
         self.surface.pack(&self.gpu, &mut encoder);
+        self.make_shells()?;
         let Self { gpu, surface, settings, .. } = &*self;
         let colliders: Vec<_> = self.colliders.values().collect();
         let movers = self.census.has_contact().then(|| self.movers()).transpose()?;

@@ -187,7 +187,7 @@ impl World {
         }
         for track in self.colliders.values() {
             checksum.update(&track.description.friction.to_le_bytes());
-            track.topology.iter().for_each(|mesh| checksum.update(cast_slice(&mesh.nodes)));
+            track.surface().iter().for_each(|(nodes, _)| checksum.update(cast_slice(nodes)));
         }
         for set in self.particles.values().map(|set| &set.description) {
             checksum.update(cast_slice(&[set.radius(), set.restitution, set.friction]));
