@@ -32,6 +32,7 @@ mod friction;
 mod gpu;
 mod ids;
 pub mod interop;
+mod matrix;
 mod mesh;
 mod motion;
 mod mover;

@@ -4,6 +4,7 @@ use super::joints::Parts;
 use super::rig::Rig;
 use super::skin::Tied;
 use crate::Mesh;
+use crate::matrix::{cholesky, outer, trace};
 use crate::mesh::Topology;
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
@@ -83,13 +84,11 @@ fn wrap(points: &[DVec3], turn: DQuat) -> Vec<Vec3> {
 
 /// The Cholesky factor of the offsets' moments, padded so that a flat hand has an inverse too.
 fn spread(offsets: impl Iterator<Item = DVec3>) -> DMat3 {
-    let moments: DMat3 = offsets.map(|at| DMat3::from_cols(at * at.x, at * at.y, at * at.z)).sum();
-    let padding = 1e-3 * (moments.x_axis.x + moments.y_axis.y + moments.z_axis.z) + 1e-24;
-    let padded = moments + DMat3::IDENTITY * padding;
-    let x = padded.x_axis / padded.x_axis.x.sqrt();
-    let y = padded.y_axis - x * x.y;
-    let y = y.with_x(0.0) / y.y.sqrt();
-    DMat3::from_cols(x, y, DVec3::Z * (padded.z_axis.z - x.z * x.z - y.z * y.z).sqrt())
+    let moments: DMat3 = offsets.map(|at| outer(at, at)).sum();
+    let padded = moments + DMat3::IDENTITY * (1e-3 * trace(moments) + 1e-24);
+    let scale = trace(padded);
+    let [x, y, z] = cholesky(padded / scale);
+    DMat3::from_cols(x, y, z) * scale.sqrt()
 }
 
 #[cfg(test)]

@@ -7,7 +7,8 @@
 //! that is left over. The cloth's rigidity is then divided by it.
 
 use super::elements::curvature_of_folds;
-use super::stability::{Stencil, outer, trace};
+use super::stability::Stencil;
+use crate::matrix::{outer, trace};
 use crate::mesh::{NONE, Topology};
 use glam::{DMat3, DVec3};
 

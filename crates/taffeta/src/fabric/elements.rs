@@ -1,7 +1,8 @@
 //! Each triangle's rest shape: where its threads run, and how it resists folding.
 
-use super::stability::{Stencil, outer};
+use super::stability::Stencil;
 use super::{Cloth, RestShape};
+use crate::matrix::outer;
 use crate::mesh::{NONE, Topology};
 use glam::{DMat2, DMat3, DVec2, DVec3, Mat3, Vec3};
 

@@ -5,9 +5,9 @@ use super::layout::{Folds, Piece, Weaves};
 use super::model::{Model, STANDARD_GRAVITY};
 use super::pairs::Pair;
 use super::plan::{Caps, Plan};
-use super::stability::outer;
+use crate::matrix::cholesky;
 use crate::mesh::NONE;
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 use half::f16;
 
 pub(super) fn weaves(model: &Model, pair: &Pair) -> Weaves {
@@ -59,18 +59,6 @@ pub(super) fn folds(model: &Model, triangle: usize, caps: &Caps) -> Folds {
         limit: (SQUASH * diagonal.dot(levers)) as f32,
         area: model.areas[triangle] as f32,
     }
-}
-
-/// The columns of a lower triangular root. The matrix may be singular.
-fn cholesky(mut matrix: DMat3) -> [DVec3; 3] {
-    let diagonal = matrix.diagonal();
-    [0, 1, 2].map(|at| {
-        let pivot = matrix.col(at)[at];
-        let is_rounding = pivot <= 1e-6 * diagonal[at].max(1e-12);
-        let column = if is_rounding { DVec3::ZERO } else { matrix.col(at) / pivot.sqrt() };
-        matrix -= outer(column, column);
-        column
-    })
 }
 
 pub(super) fn piece(cloth: &Cloth, model: &Model) -> Piece {

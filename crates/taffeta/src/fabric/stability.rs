@@ -5,17 +5,9 @@
 //! capping each triangle by itself keeps the cloth stable, and a sliver weakens only itself.
 
 use super::BATCH;
-use glam::{DMat3, DVec3, Mat3, Vec3};
+use crate::matrix::{outer, trace};
+use glam::{DMat3, Mat3, Vec3};
 use rayon::prelude::*;
-
-/// a·bᵀ
-pub(super) fn outer(a: DVec3, b: DVec3) -> DMat3 {
-    DMat3::from_cols(a * b.x, a * b.y, a * b.z)
-}
-
-pub(super) fn trace(matrix: DMat3) -> f64 {
-    matrix.diagonal().element_sum()
-}
 
 /// The energy ½·sᵀ·stiffness·s, with s the sum of each node's gradient times its displacement.
 pub(super) struct Stencil<const N: usize> {

@@ -7,6 +7,7 @@
 use super::{Pin, Sway};
 use crate::Motion;
 use crate::error::{self, Error, Result};
+use crate::matrix::outer;
 use crate::mesh::bounds;
 use crate::snapshot::Tape;
 use glam::{DAffine3, DMat3, DVec3, Vec3};
@@ -232,7 +233,6 @@ impl PinTrack {
         let count = self.held.len() as f64;
         let centre = pairs().map(|pair| pair.0).sum::<DVec3>() / count;
         let mean = pairs().map(|pair| pair.1).sum::<DVec3>() / count;
-        let outer = |a: DVec3, b: DVec3| DMat3::from_cols(a * b.x, a * b.y, a * b.z);
         // Pins on a line or a plane say nothing about the other directions, so those do not move.
         let mut spread = DMat3::IDENTITY * (count * (0.01 * f64::from(self.size)).powi(2));
         let mut response = DMat3::ZERO;
