@@ -180,6 +180,20 @@ describe("<taffeta-cloth>", () => {
     assert.deepEqual(await page.evaluate(() => window.heard), []);
   });
 
+  it("starts again on a new device before the browser has said that the old one is lost", async (test) => {
+    const site = await visit(test);
+    await site.page.evaluate(() => {
+      Object.defineProperty(GPUDevice.prototype, "lost", { get: () => new Promise(() => {}) });
+    });
+    await site.insert(`<taffeta-cloth scene="bounce" ${SMALL}></taffeta-cloth>`);
+    assert.equal(await site.nextEvent(), "load");
+    await site.page.evaluate(() => window.devices.forEach((device) => device.destroy()));
+    // The old one is still counted.
+    await site.hasDevices(2);
+    await site.shape(undefined, ([red, green]) => red > 240 && green < 100);
+    assert.deepEqual(await site.page.evaluate(() => window.heard), []);
+  });
+
   it("fetches what a scene refers to, and says what is wrong with a bad one", async (test) => {
     const site = await visit(test);
     await site.insert(`<taffeta-cloth scene="bounse" paused ${SMALL}> </taffeta-cloth>`);

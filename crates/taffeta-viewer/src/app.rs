@@ -20,7 +20,7 @@ use crate::picture::Picture;
 use crate::stage::Stage;
 
 pub(crate) struct Viewer {
-    gpu: Gpu,
+    pub gpu: Gpu,
     pub stage: Stage,
     renderer: Renderer,
     picture: Picture,

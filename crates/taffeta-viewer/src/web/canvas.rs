@@ -66,6 +66,11 @@ impl eframe::App for Canvas {
         }
         viewer.setting = Setting { controls, in_view: page.in_view() };
         viewer.frame(ui, frame);
+        // A readback can fail before the browser says that the device is lost.
+        if let Err(taffeta::Error::DeviceLost { reason, .. }) = viewer.gpu.check() {
+            self.loss.get_or_init(|| reason);
+            return ui.ctx().request_repaint();
+        }
 
         if !controls {
             let notices = self.notices.list();
