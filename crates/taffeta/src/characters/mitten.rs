@@ -11,6 +11,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::FRAC_PI_8;
 use std::sync::LazyLock;
 
+/// A mitten's size over its hand's. Knuckles would poke through the flat faces of a tight one.
+const ROOM: f32 = 1.08;
+
 /// A ball of radius 1, facing out: a cube of 4 × 4 cells a side, rounded.
 pub(super) static BALL: LazyLock<Topology> = LazyLock::new(|| {
     let mut mesh = Mesh::default();
@@ -77,7 +80,7 @@ fn wrap(points: &[DVec3], turn: DQuat) -> Vec<Vec3> {
     let planes: Vec<_> = BALL.nodes.iter().map(plane).collect();
     let node = |&direction: &Vec3| {
         let nearness = planes.iter().map(|plane| plane.dot(direction)).fold(0.0, f32::max);
-        (centre + frame * (direction / nearness).as_dvec3()).as_vec3()
+        (centre + frame * (direction / nearness * ROOM).as_dvec3()).as_vec3()
     };
     BALL.nodes.iter().map(node).collect()
 }
@@ -119,7 +122,7 @@ mod tests {
             let turned = wrap(&Vec::from_iter(points.iter().map(|&at| turn * at)), turn);
             for (node, turned) in still.into_iter().zip(turned) {
                 let radius = form.inverse().transform_point3(node.as_dvec3()).length();
-                assert!((0.95..1.02).contains(&radius), "{radius}");
+                assert!((1.02..1.1).contains(&radius), "{radius}");
                 assert!((turn * node.as_dvec3()).distance(turned.as_dvec3()) < 1e-6);
             }
         }
