@@ -105,13 +105,13 @@ fn the_knights_cape_flows_behind_him_and_stays_outside() {
 #[test]
 fn running_and_kicking_legs_stay_inside_the_skirt() {
     for (scene, clip) in [("skirt-run", "run"), ("skirt-kick", "fight_kick")] {
-        let Some(looped) = bake(scene, "--seconds 2.5") else { return };
-        let held = bake(scene, "--seconds 2.5 --set character.0.looping=false").unwrap();
+        let Some(looped) = bake(scene, "--seconds 5") else { return };
+        let held = bake(scene, "--seconds 5 --set character.0.looping=false").unwrap();
         for (folder, hold) in [(looped, ""), (held, "--hold")] {
             let found = inside(&folder, MANNEQUIN, &format!("--clip {clip} --joint pelvis {hold}"));
             assert_eq!(found["pinned"], 256, "{found}");
             assert!(found["worst_share"].as_f64().unwrap() <= 0.005, "{found}");
-            assert!(hold.is_empty() || found["shares"][150] == 0.0, "some are caught: {found}");
+            assert!(hold.is_empty() || found["shares"][300] == 0.0, "some are caught: {found}");
         }
     }
 }

@@ -76,8 +76,9 @@ impl Shell {
         self.mittens.iter().flat_map(|mitten| mitten.nodes(joints, &palette)).collect()
     }
 
-    pub fn has_mittens(&self) -> bool {
-        !self.mittens.is_empty()
+    /// How many of its nodes are.
+    pub fn on_mittens(&self) -> usize {
+        self.mittens.len() * BALL.nodes.len()
     }
 }
 

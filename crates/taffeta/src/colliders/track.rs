@@ -207,7 +207,7 @@ impl ColliderTrack {
     pub fn swept_nodes(&self) -> Option<[Vec<Vec3>; 2]> {
         if let Some(Actor { shell, rig, .. }) = &self.actor {
             let both = || self.swept_joints().map(|joints| shell.mitten_nodes(rig, &joints));
-            return shell.has_mittens().then(both);
+            return (shell.on_mittens() > 0).then(both);
         }
         let (ticks, mesh) = (&self.deformation.as_ref()?.ticks, self.topology.as_ref()?);
         Some(

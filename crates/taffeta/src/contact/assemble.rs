@@ -18,7 +18,8 @@ pub(super) struct Assembly {
     pub setup: Setup,
     pub points: Vec<Point>,
     pub faces: Vec<Face>,
-    /// Where in `lists` each point's faces start and the last one's end, then the faces.
+    /// Where in `lists` each point's faces start and the last one's end, then the faces, then the
+    /// point's neighbour in each.
     pub fans: Vec<u32>,
     /// Of each hull.
     pub first_points: Vec<u32>,
@@ -54,7 +55,8 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
         };
         for own in 0..hull.points {
             let rest = hull.rest.get(own).copied().unwrap_or_default().into();
-            points.push(Point { rest, ..alike });
+            let mark = [i32::from(own + hull.on_mittens >= hull.points); 3];
+            points.push(Point { rest, mark, ..alike });
         }
     }
 
@@ -91,11 +93,26 @@ pub(super) fn assemble(hulls: &[Hull]) -> Assembly {
         first_chain: count + 2 * face_count,
         first_verdict,
         first_fan: first_verdict + 2 * cloths().count() as u32,
+        fan_entries: fans.starts[count as usize],
         ..Setup::default()
     };
     let first_entry = setup.first_fan + count + 1;
     let starts = fans.starts[..=count as usize].iter().map(|start| first_entry + start);
-    Assembly { setup, points, faces, fans: starts.chain(fans.triangles).collect(), first_points }
+    let entries =
+        || (0..count).flat_map(|point| fans.around(point).iter().map(move |&it| (point, it)));
+    let neighbour = |(point, face): (u32, u32)| {
+        let [a, b, c] = faces[face as usize].corners;
+        if point == a {
+            b
+        } else if point == b {
+            c
+        } else {
+            a
+        }
+    };
+    let fans =
+        starts.chain(entries().map(|entry| entry.1)).chain(entries().map(neighbour)).collect();
+    Assembly { setup, points, faces, fans, first_points }
 }
 
 /// Where each run starts, and then where the last ends.

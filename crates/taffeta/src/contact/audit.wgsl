@@ -138,59 +138,44 @@ fn count_inside(face: Face, solid: u32) {
     }
 }
 
-// The start of this step, as a share of the pairs' life.
-fn now() -> vec2f {
-    return vec2f(f32(work.control.age) / f32(work.control.life));
-}
+var<workgroup> is_due: bool;
 
-@compute @workgroup_size(FEW_LANES)
-fn contact_audit(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let shift = 2u * setup.search_levels;
-    let jobs = select(0u, setup.first_collider_leaf << shift, work.control.is_clear == 0u);
-    for (var job = id.x; job < jobs; job += groups.x * FEW_LANES) {
-        let index = job >> shift;
-        let share = share_of(job, setup.search_levels);
-        let face = faces[index];
-        if !can_be_pushed(index) {
-            continue;
+fn all_audit(lane: u32, first: u32) {
+    let index = first + lane % setup.seekers;
+    var seeker = Seeker(no_box(), setup.leaves, 0u);
+    if index < setup.first_collider_leaf && can_be_pushed(index) {
+        for (var solid = lane / setup.seekers; solid < setup.solids && work.control.ticks == 0u; solid += FEW_LANES / setup.seekers) {
+            count_inside(faces[index], solid);
         }
-        for (var solid = share.number; solid < setup.solids && work.control.ticks == 0u; solid += 1u << shift) {
-            count_inside(face, solid);
+        seeker = Seeker(face_box(faces[index].corners, mat3x3f(), 0.0), first_later_leaf(index), 0u);
+    }
+    all_begin_descent(lane, seeker);
+    loop {
+        let found = all_find_meetings(lane, moment(0u));
+        if found.y == 0u {
+            break;
         }
-        let own = face_box(face.corners, mat3x3f(), 0.0);
-        var walk = walk_from(first_later_leaf(index), own, now(), share);
-        for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
-            var both = array(face, faces[leaf]);
-            for (var turn = 0u; turn < 2u; turn++) {
-                audit_features(both[turn], both[1u - turn]);
+        if lane < found.y {
+            let meeting = meetings[found.x + lane];
+            var both = array(faces[first + meeting % FEW_LANES], faces[meeting / FEW_LANES]);
+            for (var side = 0u; side < 2u; side++) {
+                audit_features(both[side], both[1u - side]);
             }
         }
     }
 }
 
-// Twice the area that an edge spans about the origin. Both of its faces get exactly the same.
-fn spanned(a: vec2f, b: vec2f, is_forward: bool) -> vec2f {
-    let first = select(b, a, is_forward);
-    let second = select(a, b, is_forward);
-    let area = first.x * second.y - first.y * second.x;
-    return vec2f(area, select(-1.0, 1.0, area >= 0.0)) * select(-1.0, 1.0, is_forward);
-}
-
-// Where a line through a point, along an axis, cuts a face; and whether that faces along it (1),
-// against it (-1), or is missed (0).
-fn cut_by_line(at: vec3f, axis: u32, p: vec3u) -> vec2f {
-    var x = mat3x3f(point_at(p.x) - at, point_at(p.y) - at, point_at(p.z) - at);
-    for (var turn = 0u; turn < axis; turn++) {
-        x = mat3x3f(x[0].yzx, x[1].yzx, x[2].yzx);
+@compute @workgroup_size(FEW_LANES)
+fn contact_audit(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    if lane == 0u {
+        is_due = work.control.is_clear == 0u;
     }
-    let a = spanned(x[1].yz, x[2].yz, p.y < p.z);
-    let b = spanned(x[2].yz, x[0].yz, p.z < p.x);
-    let c = spanned(x[0].yz, x[1].yz, p.x < p.y);
-    let whole = a.x + b.x + c.x;
-    if a.y != b.y || b.y != c.y || whole == 0.0 {
-        return vec2f();
+    if !workgroupUniformLoad(&is_due) {
+        return;
     }
-    return vec2f((a.x * x[0].x + b.x * x[1].x + c.x * x[2].x) / whole, a.y);
+    for (var first = group.x * setup.seekers; first < setup.first_collider_leaf; first += groups.x * setup.seekers) {
+        all_audit(lane, first);
+    }
 }
 
 // Finds the vertices inside the meshes that their cloth crosses. Six rays each count the faces that
@@ -214,13 +199,11 @@ fn enclose(point: u32, meshes: u32) -> bool {
     var distances = vec2f(1e30);
     var nearest = vec2u();
     for (var axis = 0u; axis < 3u && misses < 2u; axis++) {
-        let reach = select(vec3f(), vec3f(1e12), vec3u(axis) == vec3u(0u, 1u, 2u));
-        let line = transpose(mat4x3f(at - reach, at - reach, -at - reach, -at - reach));
         var counts = vec2f();
-        var walk = walk_from(setup.first_collider_leaf, line, now(), Share());
+        var walk = walk_from(setup.first_collider_leaf, line_through(at, axis), moment(0u), Share());
         for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
             let p = faces[leaf].corners;
-            let cut = cut_by_line(at, axis, p);
+            let cut = cut_by_line(at, axis, p, 0.0);
             if cut.y != 0.0 && ((meshes >> (point_owner(p.x) % 32u)) & 1u) != 0u {
                 let leaves = select(-cut.y, cut.y, cut.x >= 0.0);
                 counts += select(vec2f(0.0, leaves), vec2f(leaves, 0.0), cut.x >= 0.0);

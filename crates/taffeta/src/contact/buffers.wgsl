@@ -11,8 +11,6 @@
 
 // How many make a load of 1.
 const LOAD_UNITS = 65536.0;
-// The unit of summed lengths, in m.
-const GRAIN = 1.0 / 1073741824.0;
 
 fn to_grains(metres: vec3f) -> vec3i {
     return vec3i(round(clamp(metres, vec3f(-1.9), vec3f(1.9)) / GRAIN));
@@ -38,10 +36,6 @@ fn can_be_pushed(face: u32) -> bool {
     return (face < setup.first_collider_leaf || face >= setup.first_ball_face) && faces[face].owns != 0u;
 }
 
-fn has_characters() -> bool {
-    return setup.first_character_leaf < setup.first_ball_face;
-}
-
 // Of a pair that is not with a solid.
 fn is_cloth_on_character(p: vec4u) -> bool {
     return min(p.x, p.w) < setup.first_ball_point && point_body(max(p.x, p.w)) == CHARACTER;
@@ -64,10 +58,16 @@ fn pair_count() -> u32 {
 // faces are listed to be checked against everything.
 fn redirect(point: u32, way: vec3f, always_due: bool) {
     set_point_way(point, way);
+    if may_stray(point, work.control.age + 1u) {
+        return;
+    }
     let excess = excess_of(point, point_at(point) + way, work.control.age + 1u);
     if excess > 0.0 {
         atomicMax(&work.control.excess, bitcast<u32>(excess));
     } else if !always_due {
+        return;
+    }
+    if !is_guarded(point) {
         return;
     }
     let stamp = work.control.stamp + 1u;

@@ -90,7 +90,7 @@ fn contact_guard(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgrou
         let pair = pairs[index];
         if kind_of(pair) >= VERTEX_SOLID {
             visit(solid_sweep(pair), true);
-        } else if !is_cloth_on_character(points_of(pair)) {
+        } else if !is_cloth_on_character(points_of(pair)) && !are_beaten_layers(pair.x & POINT_MASK, pair.w) {
             visit(mesh_sweep(pair), false);
         }
     }
@@ -113,7 +113,7 @@ fn check_face(index: u32, share: Share, taken: u32) {
     let margin = FLOOR * point_radius(p.x);
     let excess = bitcast<f32>(atomicLoad(&work.control.excess));
     let is_loner = index >= setup.first_loner_leaf && index < setup.first_ball_face;
-    var walk = walk_from(0u, face_box(p, ways_of(p), margin + excess), times, share);
+    var walk = walk_from(select(0u, setup.first_collider_leaf, is_beaten(p.x)), face_box(p, ways_of(p), margin + excess), times, share);
     if index < setup.first_collider_leaf {
         walk.end = min(walk.end, setup.first_character_leaf);
     }
@@ -130,7 +130,7 @@ fn check_face(index: u32, share: Share, taken: u32) {
         let q = other.corners;
         let ways = ways_of(q);
         let moves_alike = is_rigid && all((ways[0] == way) & (ways[1] == way) & (ways[2] == way));
-        if moves_alike || apart(own, face_box(q, ways, FLOOR * point_radius(q.x)), vec2f(0.0, 1.0)) {
+        if moves_alike || are_beaten_layers(p.x, q.x) || apart(own, face_box(q, ways, FLOOR * point_radius(q.x)), vec2f(0.0, 1.0)) {
             continue;
         }
         for (var bits = pairs_between(face, other) & taken; bits != 0u; bits &= bits - 1u) {

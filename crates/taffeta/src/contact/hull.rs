@@ -57,6 +57,8 @@ pub(crate) struct Hull {
     pub(super) friction: f32,
     pub(super) restitution: f32,
     pub(super) is_pinned: bool,
+    /// How many of its last points are on mittens.
+    pub(super) on_mittens: usize,
 }
 
 impl Hull {
@@ -74,6 +76,7 @@ impl Hull {
             friction: coat.friction,
             restitution: 0.0,
             is_pinned: coat.is_pinned,
+            on_mittens: 0,
         }
     }
 
@@ -89,6 +92,7 @@ impl Hull {
             friction: particles.friction,
             restitution: particles.restitution,
             is_pinned: false,
+            on_mittens: 0,
         }
     }
 
@@ -108,6 +112,7 @@ impl Hull {
             friction,
             restitution: 0.0,
             is_pinned: false,
+            on_mittens: 0,
         }
     }
 }

@@ -13,7 +13,7 @@ pub(super) const FEW_LANES: u32 = 64;
 
 /// The sizes of the structs of atomics in `shared.wgsl`.
 pub(super) const CONTROL_BYTES: u64 = 4 * 18;
-pub(super) const TALLY_BYTES: u64 = 4 * 22;
+pub(super) const TALLY_BYTES: u64 = 4 * 24;
 pub(super) const BOX_BYTES: u64 = 48;
 pub(super) const PAIR_BYTES: u64 = 16;
 
@@ -66,8 +66,8 @@ shared_struct! {
         depth: u32,
         /// The height over the leaves at which a walk starts.
         top: u32,
-        /// In a search, 4 to this power of invocations share a face.
-        search_levels: u32,
+        /// The faces that a workgroup searches for at once. It divides `FEW_LANES`.
+        seekers: u32,
         /// How many leaves one face may meet before it gives up.
         most_leaves: u32,
         /// The parts of `lists` after the zoned points: due faces, faces' stamps, the heads of
@@ -81,7 +81,8 @@ shared_struct! {
         most_contacts: u32,
         /// The rounds of merging that have dispatches of their own.
         spread_rounds: u32,
-        unused: u32,
+        /// After this many faces of fans, `lists` has for each the corner that follows the fan's point.
+        fan_entries: u32,
         padding: [u32; 2],
     }
 }
@@ -89,6 +90,13 @@ shared_struct! {
 impl Setup {
     pub fn has_characters(&self) -> bool {
         self.first_character_leaf < self.first_ball_face
+    }
+
+    /// Besides cloth.
+    pub fn has_only_characters(&self) -> bool {
+        let has_meshes = self.first_collider_leaf < self.first_character_leaf;
+        let has_balls = self.first_ball_face < self.faces;
+        self.has_characters() && self.solids == 0 && !has_meshes && !has_balls
     }
 }
 
@@ -116,7 +124,7 @@ shared_struct! {
         rest: [f32; 3],
         /// Its cloth's number, a higher one for particles, `CHARACTER`, or `NONE` for another collider.
         body: u32,
-        /// Where it started the step, as its mover keeps positions.
+        /// Where it started the step, as its mover keeps positions. Not zero on a mitten.
         mark: [i32; 3],
         /// Its mover's number for what it is part of.
         owner: u32,
@@ -205,6 +213,7 @@ pub(super) fn own_wgsl() -> String {
     let structs = Face::wgsl() + &Solid::wgsl() + &rows::wgsl::<Contact>(Slot::Contacts as u32);
     let functions = concat!(
         include_str!("buffers.wgsl"),
+        include_str!("beaten.wgsl"),
         include_str!("gaps.wgsl"),
         include_str!("solids.wgsl"),
         include_str!("sweep.wgsl"),

@@ -6,11 +6,12 @@
 //!
 //! | Stages | Job |
 //! | --- | --- |
-//! | `search` | Lists the pairs that may touch, from a `tree` of moving boxes and from the `solids`, when the last list no longer holds |
+//! | `search` | Lists the pairs that may touch, by `descent` of a `tree` of moving boxes and from the `solids`, when the last list no longer holds |
 //! | `audit` | Once a tick, if there may be crossings: finds them, and the way out of these `tangles` |
 //! | `touch` | Makes contacts of those that do; each recalls its last step |
 //! | `push` | A few passes that push them apart, with Coulomb friction |
-//! | `keep_out` | With characters: takes vertices the rest of the way out of them |
+//! | `apply` | Gives each point its push. With characters, `keep_out` first takes it the rest of the way out of them |
+//! | `evict` | Once a tick: puts the vertices of `beaten` cloth outside of characters |
 //! | `guard` | Finds the pairs that would still meet on their way, and joins them in `zones` |
 //!
 //! The pushes give the physics: a thickness, and friction that holds without creeping, since a
@@ -117,8 +118,9 @@ impl Contact {
         };
         let first_mesh = hulls.len();
         hulls.extend(meshes().map(|(_, track, mesh)| {
-            let role = if track.actor.is_some() { Role::Character } else { Role::Collider };
-            Hull { role, ..Hull::collider(mesh, track.description.friction, skin) }
+            let hull = Hull::collider(mesh, track.description.friction, skin);
+            let Some(actor) = &track.actor else { return hull };
+            Hull { role: Role::Character, on_mittens: actor.shell.on_mittens(), ..hull }
         }));
         let Assembly { setup, mut points, faces, fans, first_points } = assemble(&hulls);
         for ((row, ..), run) in meshes().zip(first_points[first_mesh..].windows(2)) {
@@ -129,7 +131,9 @@ impl Contact {
         let [for_weight, for_blows] = movers.fabric_steps;
         let is_struck = !colliders.is_empty() || setup.points > setup.first_ball_point;
         let has_layers = setup.first_loner_leaf > 0;
-        let wanted = if is_struck && has_layers { for_blows } else { for_weight }.max(fewest);
+        // No number of steps that a frame has time for keeps apart the layers that a character beats.
+        let must_bear_blows = is_struck && has_layers && !setup.has_characters();
+        let wanted = if must_bear_blows { for_blows } else { for_weight }.max(fewest);
         let steps = wanted.div_ceil(wanted.div_ceil(most));
         let mut setup = Setup {
             steps,
@@ -250,7 +254,7 @@ impl Contact {
     /// Corrects what the movers have offered for this step of the tick.
     pub fn resolve(&self, recorder: &mut Recorder, step: u32) {
         if let Some(stages) = &self.stages {
-            stages.record(recorder, &self.setup, self.spread, step == 0);
+            stages.record(recorder, &self.setup, self.spread, step);
         }
     }
 

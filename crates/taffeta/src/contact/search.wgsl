@@ -4,9 +4,8 @@
 var<workgroup> is_needed: bool;
 var<workgroup> branch: array<mat3x4f, LANES>;
 
-// Features whose faces' boxes meet. A few faces have many, so the whole workgroup sifts them.
-const QUEUE = 1024u;
-var<workgroup> queue: array<vec2u, QUEUE>;
+// The pairs of features of a turn's meetings: 16 times a place in `meetings`, plus a bit of `pairs_between`.
+var<workgroup> queue: array<u32, 15u * FEW_LANES>;
 var<workgroup> queued: atomic<u32>;
 var<workgroup> queue_length: u32;
 
@@ -87,17 +86,39 @@ fn keep(place: u32, pair: vec4u) {
     }
 }
 
-fn sift(entry: vec2u) {
-    var pair = pair_of(faces[entry.x / 16u], faces[entry.y], entry.x % 16u);
+// The faces that search are those of cloth, then those of particles.
+fn searching_face(number: u32) -> u32 {
+    return number + select(0u, setup.first_ball_face - setup.first_collider_leaf, number >= setup.first_collider_leaf);
+}
+
+// `first` is the number of the first seeker's face.
+fn faces_of(meeting: u32, first: u32) -> array<Face, 2> {
+    return array(faces[searching_face(first + meeting % FEW_LANES)], faces[meeting / FEW_LANES]);
+}
+
+fn enqueue(place: u32, first: u32) {
+    let meeting = meetings[place];
+    let both = faces_of(meeting, first);
+    let is_cloth = meeting / FEW_LANES < setup.first_collider_leaf;
+    var bits = pairs_between(both[0], both[1]) & select(ALL_PAIRS, seekers[meeting % FEW_LANES].with_cloth, is_cloth);
+    for (var at = atomicAdd(&queued, countOneBits(bits)); bits != 0u; at++) {
+        queue[at] = 16u * place + firstTrailingBit(bits);
+        bits &= bits - 1u;
+    }
+}
+
+fn sift(entry: u32, first: u32) {
+    let both = faces_of(meetings[entry / 16u], first);
+    var pair = pair_of(both[0], both[1], entry % 16u);
     if may_touch(pair) {
         pair.x |= select(0u, CLOSE_AT_REST, is_close_at_rest(pair));
         keep(atomicAdd(&work.control.pairs, 1u), pair);
     }
 }
 
-fn list_solids(face: Face, share: Share) {
+fn list_solids(face: Face, first: u32, stride: u32) {
     let range = MARGIN * point_radius(face.corners.x) + leeway_of(face.corners.x);
-    for (var solid = share.number; solid < setup.solids; solid += 1u << (2u * share.levels)) {
+    for (var solid = first; solid < setup.solids; solid += stride) {
         var features = features_near(face, solid, paces_of(face.corners), f32(work.control.life), range);
         if features != 0u {
             for (var place = atomicAdd(&work.control.pairs, countOneBits(features)); features != 0u; place++) {
@@ -108,51 +129,30 @@ fn list_solids(face: Face, share: Share) {
     }
 }
 
-// Empties the queue. Returns whether more was offered than it holds.
-fn all_sift(lane: u32) -> bool {
-    workgroupBarrier();
-    if lane == 0u {
-        queue_length = atomicExchange(&queued, 0u);
-    }
-    let length = workgroupUniformLoad(&queue_length);
-    for (var at = lane; at < min(length, QUEUE); at += FEW_LANES) {
-        sift(queue[at]);
-    }
-    workgroupBarrier();
-    return length > QUEUE;
-}
-
-fn search_face(lane: u32, index: u32, share: Share) {
-    let face = faces[min(index, setup.faces - 1u)];
-    var first = setup.leaves;
-    var own = no_box();
+fn all_search(lane: u32, first: u32) {
+    let index = searching_face(first + lane % setup.seekers);
+    var seeker = Seeker(no_box(), setup.leaves, 0u);
     if index < setup.faces && can_be_pushed(index) {
-        list_solids(face, share);
-        first = first_later_leaf(index);
-        own = leaf_box(face, f32(work.control.life));
+        list_solids(faces[index], lane / setup.seekers, FEW_LANES / setup.seekers);
+        let with_cloth = select(ALL_PAIRS, VERTEX_PAIRS, is_beaten(faces[index].corners.x));
+        seeker = Seeker(leaf_box(faces[index], f32(work.control.life)), first_later_leaf(index), with_cloth);
     }
-    var walk = walk_from(first, own, vec2f(0.0, 1.0), share);
-    var leaf = NONE;
-    var bits = 0u;
+    all_begin_descent(lane, seeker);
     loop {
-        loop {
-            if bits == 0u {
-                leaf = next_leaf(&walk);
-                if leaf == NONE {
-                    break;
-                }
-                bits = pairs_between(face, faces[leaf]);
-            }
-            for (var at = atomicAdd(&queued, countOneBits(bits)); bits != 0u && at < QUEUE; at++) {
-                queue[at] = vec2u(16u * index + firstTrailingBit(bits), leaf);
-                bits &= bits - 1u;
-            }
-            if bits != 0u {
-                break;
-            }
-        }
-        if !all_sift(lane) {
+        let found = all_find_meetings(lane, vec2f(0.0, 1.0));
+        if found.y == 0u {
             break;
+        }
+        if lane < found.y {
+            enqueue(found.x + lane, first);
+        }
+        workgroupBarrier();
+        if lane == 0u {
+            queue_length = atomicExchange(&queued, 0u);
+        }
+        let length = workgroupUniformLoad(&queue_length);
+        for (var at = lane; at < length; at += FEW_LANES) {
+            sift(queue[at], first);
         }
     }
 }
@@ -163,8 +163,7 @@ fn contact_search(@builtin(local_invocation_index) lane: u32, @builtin(workgroup
     if !all_agree_it_is_stale(lane) {
         return;
     }
-    let shift = 2u * setup.search_levels;
-    for (var first = group.x * FEW_LANES; first < setup.faces << shift; first += groups.x * FEW_LANES) {
-        search_face(lane, (first + lane) >> shift, share_of(lane, setup.search_levels));
+    for (var first = group.x * setup.seekers; searching_face(first) < setup.faces; first += groups.x * setup.seekers) {
+        all_search(lane, first);
     }
 }

@@ -53,6 +53,10 @@ struct Tally {
     exit: array<atomic<i32>, 3>,
     exit_speed: f32,
     guide: atomic<u32>,
+    // Of the cloth that has the point's number: the tick at which it is no longer beaten.
+    calm_at: atomic<u32>,
+    // The tick at which it no longer counts as in a hand.
+    released_at: atomic<u32>,
 }
 
 struct Work {
@@ -62,6 +66,11 @@ struct Work {
 
 @group(0) @binding(16) var<uniform> setup: Setup;
 @group(0) @binding(18) var<storage, read_write> work: Work;
+
+// The unit of summed lengths, in m.
+const GRAIN = 1.0 / 1073741824.0;
+// The last bit of a tangle. The point's exit is then how far it was put out of a character, in grains.
+const EVICTED = 16u;
 
 // Contacts are made up to this many times their reach apart, in case others push them together.
 const MARGIN = 1.25;
@@ -79,6 +88,31 @@ fn leeway_of(point: u32) -> f32 {
 fn excess_of(point: u32, position: vec3f, age: u32) -> f32 {
     let expected = point_path_start(point) + point_path_pace(point) * f32(age);
     return length(position - expected) - leeway_of(point);
+}
+
+fn has_characters() -> bool {
+    return setup.first_character_leaf < setup.first_ball_face;
+}
+
+// See `beaten.wgsl`.
+fn is_beaten(point: u32) -> bool {
+    return has_characters() && point < setup.first_ball_point && atomicLoad(&work.tallies[point_body(point)].calm_at) > work.control.ticks;
+}
+
+fn has_hard_things() -> bool {
+    return setup.solids > 0u || setup.first_collider_leaf < setup.first_character_leaf || setup.first_ball_face < setup.faces;
+}
+
+// Whether the guard has anything to keep a point from.
+fn is_guarded(point: u32) -> bool {
+    return has_hard_things() || (setup.first_loner_leaf > 0u && !is_beaten(point));
+}
+
+// Beaten cloth strays in every step. Unless it is guarded, its pairs serve for this many all the same.
+const LEAST_LIFE = 3u;
+
+fn may_stray(point: u32, age: u32) -> bool {
+    return age < LEAST_LIFE && is_beaten(point) && !has_hard_things();
 }
 
 fn is_loose(point: u32) -> bool {
@@ -102,7 +136,7 @@ fn offer(point: u32, way: vec3f, inverse_mass: f32) {
     set_point_pace(point, pace);
     set_point_way(point, way);
     set_point_inverse_mass(point, inverse_mass);
-    if excess > 0.0 && work.control.fresh != 0u {
+    if excess > 0.0 && work.control.fresh != 0u && !may_stray(point, age) {
         work.control.fresh = 0u;
     }
 }
@@ -111,4 +145,13 @@ fn offer(point: u32, way: vec3f, inverse_mass: f32) {
 fn correction(point: u32) -> vec3f {
     let change = point_pushed(point) - select(vec3f(), point_way(point), work.control.halted != 0u);
     return select(change, vec3f(), point_inverse_mass(point) == 0.0);
+}
+
+// What contact moves a point by besides, without giving it any speed.
+fn eviction(point: u32) -> vec3f {
+    let tally = &work.tallies[point];
+    if !has_characters() || (atomicLoad(&(*tally).tangle) & EVICTED) == 0u {
+        return vec3f();
+    }
+    return vec3f(vec3i(atomicLoad(&(*tally).exit[0]), atomicLoad(&(*tally).exit[1]), atomicLoad(&(*tally).exit[2]))) * GRAIN;
 }

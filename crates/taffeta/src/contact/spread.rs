@@ -22,28 +22,26 @@ impl Spread {
         let groups = |lanes: u32, most: u32| lanes.div_ceil(FEW_LANES).clamp(1, most);
         let is_software = gpu.kind == wgpu::DeviceType::Cpu;
         // Few enough nodes are walked past sooner than a dispatch could join them.
-        let has_crown = faces > if is_software { 1 << 10 } else { 1 << 14 };
+        let has_crown = faces > if is_software { 1 << 10 } else { 1 << 15 };
         setup.top = (setup.depth - 1).min(if has_crown { u32::MAX } else { LOW_LEVELS });
-        // A small world needs none. Limbs drive layers together in most steps, and Mesa's software
-        // driver cuts a long invocation short, so those get more.
-        let is_busy = is_software || (setup.has_characters() && setup.first_loner_leaf > 0);
-        setup.spread_rounds = (setup.first_character_leaf.max(faces - setup.leaves) / (2 * LANES))
-            .min(if is_busy { 4 } else { 1 });
+        // A small world needs none, nor does a garment that has no zones while it is beaten. Mesa's
+        // software driver cuts a long invocation short, so that gets more.
+        let small = if setup.has_only_characters() && !is_software { 1 << 14 } else { 2 * LANES };
+        setup.spread_rounds = (setup.first_character_leaf.max(faces - setup.leaves) / small)
+            .min(if is_software { 4 } else { 1 });
+        let searching = faces - (setup.first_ball_face - setup.first_collider_leaf);
+        let fewest = if is_software { FEW_LANES } else { 4 };
+        setup.seekers = (searching / 2048).next_power_of_two().clamp(fewest, FEW_LANES);
+        let search = searching.div_ceil(setup.seekers).clamp(1, 8192);
         if is_software {
             // It pays for every invocation, busy or not.
             let some = groups(faces / 8, 1 << 15);
-            return Self {
-                pairs: some,
-                contacts: some,
-                search: groups(faces, 1 << 15),
-                recheck: some,
-            };
+            return Self { pairs: some, contacts: some, search, recheck: some };
         }
-        setup.search_levels = u32::from(faces <= 1 << 14) + u32::from(faces <= 1 << 16);
         Self {
             pairs: groups((2 * faces).max(1 << 17).min(8 * faces), 4096),
             contacts: groups(2 * faces, 1024),
-            search: groups(faces << (2 * setup.search_levels), 2048),
+            search,
             recheck: groups(16 * faces, 512),
         }
     }

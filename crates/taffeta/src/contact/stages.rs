@@ -1,7 +1,7 @@
 //! The dispatches of a step of contact.
 
 use super::Contact;
-use super::layout::{self, PASSES};
+use super::layout::{self, FEW_LANES, PASSES};
 use super::spread::{LOW_LEVELS, Spread};
 use crate::gpu::{Gpu, Recorder, Stage};
 use crate::surface::{Binding, Surface};
@@ -34,8 +34,8 @@ pub(super) struct Stages {
     enclose: Stage,
     touch: Stage,
     push: Vec<Stage>,
-    keep_out: Option<Stage>,
     apply: Stage,
+    evict: Option<Stage>,
     guard: Stage,
     merge: Stage,
     recheck: Stage,
@@ -52,8 +52,12 @@ impl Stages {
             surface.stage(gpu, name, source, shared, &buffers)
         };
         let stage = |name, file: &str, slots: &[Slot]| bind(name, file, &[], slots, &[]);
-        let search = include_str!("search.wgsl");
-        let audit = include_str!("audit.wgsl");
+        let search = concat!(include_str!("descent.wgsl"), include_str!("search.wgsl"));
+        let audit = concat!(
+            include_str!("descent.wgsl"),
+            include_str!("rays.wgsl"),
+            include_str!("audit.wgsl")
+        );
         let guard = concat!(include_str!("guard.wgsl"), include_str!("zones.wgsl"));
         let walking = [Setup, Points, Work, Faces, Boxes, Solids];
         let moves = contact.moves.each_ref();
@@ -83,23 +87,17 @@ impl Stages {
                 &[moves[PASSES - 1]],
             ),
             push: (0..PASSES).map(pass).collect(),
-            keep_out: contact.setup.has_characters().then(|| {
-                let slots = [Setup, Points, Work, Lists, Contacts];
-                bind(
-                    "contact_keep_out",
-                    include_str!("keep_out.wgsl"),
-                    &[],
-                    &slots,
-                    &[moves[PASSES - 1]],
-                )
-            }),
             apply: bind(
                 "contact_apply",
-                include_str!("apply.wgsl"),
+                concat!(include_str!("keep_out.wgsl"), include_str!("apply.wgsl")),
                 &[],
-                &[Setup, Points, Work, Lists, Faces],
+                &[Setup, Points, Work, Lists, Contacts],
                 &moves,
             ),
+            evict: contact.setup.has_characters().then(|| {
+                let source = concat!(include_str!("rays.wgsl"), include_str!("evict.wgsl"));
+                stage("contact_evict", source, &[Setup, Points, Work, Lists, Faces, Boxes])
+            }),
             guard: stage("contact_guard", guard, &[Setup, Points, Work, Lists, Solids, Pairs]),
             merge: stage("contact_merge", guard, &[Setup, Points, Work, Lists]),
             recheck: stage("contact_recheck", guard, &[&walking[..], &[Lists]].concat()),
@@ -112,22 +110,25 @@ impl Stages {
         recorder: &mut Recorder,
         setup: &layout::Setup,
         spread: Spread,
-        is_first: bool,
+        step: u32,
     ) {
+        let for_vertices = |lanes| setup.first_ball_point.div_ceil(FEW_LANES / lanes).min(1 << 15);
         recorder.each(&self.carry, setup.points - setup.first_collider_point);
         recorder.each(&self.leaves, setup.leaves.max(1));
         recorder.groups(&self.crown, [u32::from(setup.top > LOW_LEVELS), 1]);
         recorder.groups(&self.search, [spread.search, 1]);
-        if is_first && setup.cloths > 0 {
+        if step == 0 && setup.cloths > 0 {
             recorder.each(&self.forget, setup.first_ball_point);
             recorder.groups(&self.audit, [spread.search, 1]);
             let has_meshes = setup.points > setup.first_collider_point;
-            recorder.groups(&self.enclose, [u32::from(has_meshes) * spread.search, 1]);
+            recorder.groups(&self.enclose, [u32::from(has_meshes) * for_vertices(1), 1]);
         }
         recorder.groups(&self.touch, [spread.pairs, 1]);
         self.push.iter().for_each(|pass| recorder.groups(pass, [spread.contacts, 1]));
-        self.keep_out.iter().for_each(|stage| recorder.each(stage, setup.first_ball_point));
         recorder.each(&self.apply, setup.points);
+        if let Some(evict) = self.evict.as_ref().filter(|_| step + 1 == setup.steps) {
+            recorder.groups(evict, [for_vertices(4), 1]);
+        }
         recorder.groups(&self.guard, [spread.pairs, 1]);
         for _ in 0..setup.spread_rounds {
             recorder.groups(&self.merge, [1, 1]);

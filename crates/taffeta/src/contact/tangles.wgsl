@@ -24,7 +24,7 @@ fn inside_votes(cloth: u32) -> u32 {
 }
 
 fn tangle_of(point: u32) -> u32 {
-    let tangle = atomicLoad(&work.tallies[point].tangle);
+    let tangle = atomicLoad(&work.tallies[point].tangle) % EVICTED;
     // Cloth that is mostly inside was put there, as in a room.
     if tangle >= CROSSES_MESH && i32(atomicLoad(&lists[inside_votes(point_body(point))])) >= 0 {
         return tangle % CROSSES_MESH;

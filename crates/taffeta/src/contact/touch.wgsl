@@ -111,6 +111,10 @@ fn visit(sweep: Sweep, is_solid: bool) {
     var friction = sqrt(point_friction(p.x) * other_friction);
     if !is_solid && has_characters() && point_body(p.w) == CHARACTER {
         friction /= 1.0 + length(way) / (HALF_GRIP_SPEED * setup.seconds);
+        note_hand(p.x, p.w);
+        if closing > BLOW_SPEED * setup.seconds && depth > 0.0 {
+            beat(p.x);
+        }
     }
     let place = place_of_contact(index);
     let next = atomicExchange(&lists[chain_of(sweep.pair, step)], place + 1u);

@@ -38,6 +38,11 @@ fn next_life() -> f32 {
     return f32(clamp(work.control.next_life, 1u, known));
 }
 
+// This many steps after the start of this one, as a share of the pairs' life.
+fn moment(steps: u32) -> vec2f {
+    return vec2f(f32(work.control.age + steps) / f32(work.control.life));
+}
+
 // How near something must come to a point's path to touch it.
 fn range_of(point: u32) -> f32 {
     return MARGIN * point_radius(point) + point_skin(point);
@@ -89,21 +94,21 @@ struct Walk {
     leaves_left: u32,
 }
 
-// All four are read at once, since a walk spends its time waiting for memory.
-fn children_met(walk: Walk) -> u32 {
-    let at = first_node(setup.depth - walk.height) + 4u * walk.parent;
+// Which of a parent's children meet a box, and have some of a range of leaves under them. All four
+// are read at once, since a search spends its time waiting for memory.
+fn children_met(parent: u32, height: u32, own: mat3x4f, times: vec2f, leaves: vec2u) -> u32 {
+    let at = first_node(setup.depth - height) + 4u * parent;
     let missed = vec4(
-        apart(walk.own, boxes[at], walk.times),
-        apart(walk.own, boxes[at + 1u], walk.times),
-        apart(walk.own, boxes[at + 2u], walk.times),
-        apart(walk.own, boxes[at + 3u], walk.times),
+        apart(own, boxes[at], times),
+        apart(own, boxes[at + 1u], times),
+        apart(own, boxes[at + 2u], times),
+        apart(own, boxes[at + 3u], times),
     );
-    let shift = 2u * walk.height;
-    let starts = (4u * walk.parent + vec4u(0u, 1u, 2u, 3u)) << vec4u(shift);
-    let is_wanted = (starts < vec4u(walk.end)) & (starts + (1u << shift) > vec4u(walk.first));
+    let shift = 2u * height;
+    let starts = (4u * parent + vec4u(0u, 1u, 2u, 3u)) << vec4u(shift);
+    let is_wanted = (starts < leaves.yyyy) & (starts + (1u << shift) > leaves.xxxx);
     let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), is_wanted & !missed);
-    let own = select(15u, 1u << ((walk.share.number >> shift) & 3u), walk.height < walk.share.levels);
-    return (bits.x | bits.y | bits.z | bits.w) & own;
+    return bits.x | bits.y | bits.z | bits.w;
 }
 
 fn walk_from(first: u32, own: mat3x4f, times: vec2f, share: Share) -> Walk {
@@ -137,7 +142,8 @@ fn gather(state: ptr<function, Walk>) {
             let rest = walk.trail.x & (walk.trail.x - 1u);
             walk.trail = vec2u(rest << 4u, (walk.trail.y << 4u) | (rest >> 28u));
         }
-        let met = children_met(walk);
+        let taken = select(15u, 1u << ((walk.share.number >> (2u * walk.height)) & 3u), walk.height < walk.share.levels);
+        let met = taken & children_met(walk.parent, walk.height, walk.own, walk.times, vec2u(walk.first, walk.end));
         if walk.height > 0u {
             walk.trail.x |= met;
         } else if met != 0u {
@@ -177,6 +183,9 @@ fn first_later_leaf(face: u32) -> u32 {
     }
     return select(face + 1u, setup.first_collider_leaf, face >= setup.first_loner_leaf);
 }
+
+const VERTEX_PAIRS = 0x3fu;
+const ALL_PAIRS = 0x7fffu;
 
 // The pairs of features that two faces own, as bits: three vertices of each, then nine of edges.
 fn pairs_between(own: Face, other: Face) -> u32 {

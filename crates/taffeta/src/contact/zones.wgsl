@@ -3,6 +3,8 @@
 const MOST_ROUNDS = 48u;
 // Cloth on a character cannot be held still, and its frames cannot wait.
 const MOST_ROUNDS_ON_CHARACTERS = 5u;
+// Cloth that needs more counts as beaten.
+const CALM_ROUNDS = 2u;
 // In ticks. Nothing else notices what a teleport crosses.
 const AUDIT_INTERVAL = 32u;
 
@@ -46,6 +48,9 @@ fn merge(lane: u32) {
         let point = zoned_point(index);
         let tally = &work.tallies[point];
         work.tallies[point].zone = root_of(point);
+        if has_characters() && work.control.round > CALM_ROUNDS {
+            beat(point);
+        }
         atomicStore(&(*tally).heaviest, 0u);
         atomicStore(&(*tally).members, 0u);
         for (var at = 0u; at < 4u; at++) {

@@ -3,6 +3,7 @@
 @group(0) @binding(9) var<storage, read_write> nodes: array<Node>;
 @group(0) @binding(10) var<storage, read> odd_nodes: array<Node>;
 @group(0) @binding(11) var<storage, read> sources: array<u32>;
+@group(0) @binding(12) var<storage, read> tethers: array<Tether>;
 
 // Starts the next step where the node is. `near` tells which lap that is on.
 fn mark(index: u32, node: Node, piece: Piece, near: vec3f) {
@@ -55,6 +56,25 @@ fn speed_gained(node: Node, way: vec3f, change: vec3f) -> vec3f {
     return change / setup.seconds - along * clamp(undone, 0.0, length(change) / setup.seconds);
 }
 
+// Blows would fling a garment up to its pins, and bunch it there. Beaten cloth is slowed where it
+// nears them faster than this, in m/s,
+const FASTEST_GATHERING = 0.3;
+// at this rate in 1/s. More than this share in a step would set the threads ringing.
+const CALMING_RATE = 500.0;
+const MOST_CALMING = 0.4;
+
+// The change in velocity that calms a node.
+fn calming(node: Node, ties: Tether, piece: Piece) -> vec3f {
+    if min(ties.reach.x, ties.reach.y) > 1e30 {
+        return vec3f();
+    }
+    let pin = stepped(piece.first_node + select(ties.anchors.x, ties.anchors.y, ties.reach.y < ties.reach.x), piece);
+    let span = vec3f(node.position - pin.position) * piece.quantum;
+    let outward = span / (length(span) + 1e-20);
+    let excess = max(dot(pin.velocity - node.velocity, outward) - FASTEST_GATHERING, 0.0);
+    return outward * excess * min(CALMING_RATE * setup.seconds, MOST_CALMING);
+}
+
 @compute @workgroup_size(LANES)
 fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= setup.first_spring_point {
@@ -63,8 +83,11 @@ fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     let piece = pieces[point_owner(id.x)];
     var node = stepped(id.x, piece);
     let change = correction(id.x);
-    node.position += vec3i(round(change / piece.quantum));
+    node.position += vec3i(round((change + eviction(id.x)) / piece.quantum));
     node.velocity += speed_gained(node, point_way(id.x), change);
+    if is_beaten(id.x) && node.pin == NONE {
+        node.velocity += calming(node, tethers[id.x], piece);
+    }
     nodes[id.x] = node;
     if !exceeds(node.velocity, RUNAWAY) {
         mark(id.x, node, piece, point_at(id.x) + point_way(id.x));

@@ -265,13 +265,14 @@ impl FabricSolver {
         let published = [Binding::Tick, Binding::Bodies, Binding::Current];
         let entering = [&[(8, pieces), (9, even), (11, &self.sources.buffer)], &enter[..]].concat();
         let stepping = [&[(8, pieces), (9, even), (10, odd)], &step[..]].concat();
+        let accepting = [&stepping[..], &[(12, &self.tethers.buffer)]].concat();
         let stage = |name, shared: &[Binding], own: &[(u32, &wgpu::Buffer)]| {
             surface.stage(gpu, name, || Contact::prelude() + &source(), shared, own)
         };
         Handover {
             enter: stage("fabric_enter", &published, &entering),
             offer: stage("fabric_offer", &[], &stepping),
-            accept: stage("fabric_accept", &[], &stepping),
+            accept: stage("fabric_accept", &[], &accepting),
         }
     }
 

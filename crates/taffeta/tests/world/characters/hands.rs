@@ -20,7 +20,7 @@ fn add_bone(figure: &mut Character, parent: u32, x: f32, [low, high]: [f32; 2]) 
 }
 
 /// The figure, with a flat hand beside it whose fingers have two bones of this length.
-fn handed(fingers: u32, length: f32) -> Character {
+pub fn handed(fingers: u32, length: f32) -> Character {
     let mut figure = figure(None);
     add_bone(&mut figure, HIPS, 0.56, [1.0, 1.02]);
     for finger in 0..fingers {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod bad_input;
+mod blows;
 mod hands;
 mod jumps;
 mod limits;
