@@ -11,6 +11,8 @@ use crate::snapshot::Tape;
 const LEAST_JUMP: f64 = 0.005;
 /// In body sizes a second: how fast the limbs make up for the seam of a loop.
 const SEAM_PACE: f64 = 1.0;
+/// As a share of the body's size: a tick closes a narrower seam, so the clip plays exactly.
+const LEAST_SEAM: f64 = 0.025;
 
 #[derive(Clone)]
 struct Fade {
@@ -40,7 +42,8 @@ impl Loop {
         let jumps = rig.difference([&end, &returned]) > LEAST_JUMP;
         let jump = jumps.then(|| end.trunk.way_to(start.trunk));
         let from = if jumps { returned } else { end };
-        let seconds = rig.difference([&from, &start]) / SEAM_PACE * f64::from(rig.character.speed);
+        let gap = Some(rig.difference([&from, &start])).filter(|&gap| gap > LEAST_SEAM);
+        let seconds = gap.unwrap_or(0.0) / SEAM_PACE * f64::from(rig.character.speed);
         let seam = Fade { from, seconds: seconds.min(duration / 2.0) };
         (duration > 0.0).then_some(Self { duration, jump, seam })
     }

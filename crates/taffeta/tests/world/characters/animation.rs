@@ -109,6 +109,15 @@ fn a_clip_that_ends_in_another_pose_loops_without_a_jerk() {
 }
 
 #[test]
+fn a_clip_that_ends_nearly_as_it_starts_plays_exactly() {
+    let mut kicker = figure(RUN);
+    kicker.clips[0].channels = vec![turns(THIGHS[0], &[0.0, 0.095], Vec3::X, &[0.0, 0.04])];
+    let (mut world, id) = alone(kicker.clone());
+    world.step(6).unwrap();
+    assert_within(&body(&world, id), &kicker.positions(RUN, 0.005).unwrap(), 1e-5, "at the seam");
+}
+
+#[test]
 fn joints_from_the_program_move_cloth_as_the_same_clip_does_at_any_frame_rate() {
     let mut spinner = figure(RUN);
     spinner.clips[0].channels = vec![turns(HIPS, &[0.0, 1.0], Vec3::Y, &[0.0, 2.0])];
