@@ -78,7 +78,13 @@ impl Motion {
         let [(from, start), (to, end)] = [0.0, 1.0].map(|share| first.between(last, share));
         let closes = from.distance(to) < 1e-6 && start.angle_between(end) < 1e-4;
         let expected = "in the same place and turned the same way as the first, to repeat";
-        error::require(self.ending != Ending::Repeat || closes, "the last keyframe", last, expected)
+        let found = format_args!("{:?} m and {:?} rad", last.translation, last.rotation);
+        error::require(
+            self.ending != Ending::Repeat || closes,
+            "the last keyframe",
+            found,
+            expected,
+        )
     }
 
     /// The translation and the rotation at a time, in s.
