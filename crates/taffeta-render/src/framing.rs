@@ -13,6 +13,8 @@ use crate::{Camera, Look};
 
 /// From the left, so that cloth facing +z turns toward the light.
 const YAW: f32 = -0.45;
+/// From behind and to the side, for a cape.
+const CAPE_YAW: f32 = -2.1;
 const PITCH: f32 = 0.22;
 const FIELD_OF_VIEW: f32 = 0.6;
 /// The share of the picture's width or height that the framed points span.
@@ -46,7 +48,20 @@ pub(crate) fn automatic(world: &World, look: &Look, aspect: f32) -> Camera {
     for collider in world.colliders().filter_map(|id| world.collider_info(id).ok()) {
         add_collider(&mut points, collider.collider, world.settings());
     }
+    if is_behind_characters(world) {
+        return fit_from(CAPE_YAW, &points, aspect);
+    }
     fit(&points, aspect)
+}
+
+/// Whether all cloth starts further along −z than the middle of every character, of at least one.
+fn is_behind_characters(world: &World) -> bool {
+    let colliders = world.colliders().filter_map(|id| world.collider_info(id).ok());
+    let characters = colliders.filter(|it| matches!(it.collider.shape, Shape::Character(_)));
+    let rearmost = characters.map(|it| it.collider.pose.position[2]).reduce(f32::min);
+    let cloths = world.cloths().filter_map(|id| world.cloth_info(id).ok());
+    let foremost = cloths.flat_map(|cloth| cloth.start).map(|at| at[2]).reduce(f32::max);
+    rearmost.zip(foremost).is_some_and(|(character, cloth)| cloth < character)
 }
 
 /// Adds the corners of a collider's box or, for a floor, where all that is framed so far would land.
@@ -66,7 +81,7 @@ fn add_collider(points: &mut Vec<Vec3>, collider: &Collider, settings: &Settings
             let height = (min.midpoint(max) - position).dot(up);
             let is_floor = up.dot(settings.gravity.into()) < 0.0;
             if is_floor && height < FURTHEST_FLOOR * min.distance(max) {
-                points.push(min.midpoint(max) - up * height);
+                points.extend(corners(min, max).map(|at| at - up * (at - position).dot(up)));
             }
             return;
         }
@@ -136,13 +151,14 @@ pub(crate) fn fit(points: &[Vec3], aspect: f32) -> Camera {
     let (min, max) = bounds(points.iter().copied());
     let size = max - min;
     let faces_x = size.x < size.z / 4.0;
-    let mut camera = Camera {
-        yaw: if faces_x { YAW + FRAC_PI_2 } else { YAW },
-        pitch: PITCH,
-        field_of_view: FIELD_OF_VIEW,
-        ..Camera::default()
-    };
-    if !size.is_finite() {
+    fit_from(if faces_x { YAW + FRAC_PI_2 } else { YAW }, points, aspect)
+}
+
+fn fit_from(yaw: f32, points: &[Vec3], aspect: f32) -> Camera {
+    let (min, max) = bounds(points.iter().copied());
+    let mut camera =
+        Camera { yaw, pitch: PITCH, field_of_view: FIELD_OF_VIEW, ..Camera::default() };
+    if !(max - min).is_finite() {
         return camera;
     }
 

@@ -194,6 +194,16 @@ fn a_character_is_drawn_where_its_clip_has_it_and_stays_framed() {
 }
 
 #[test]
+fn a_character_is_framed_from_the_side_that_its_cloth_is_on() {
+    for (z, is_from_front) in [(0.2, true), (-0.2, false)] {
+        let mut world = world();
+        world.add_collider(&sliding_square()).unwrap();
+        world.add_cloth(&Cloth::new(upright(0.3, 2, [0.0, 0.0, z]))).unwrap();
+        assert_eq!(Look::default().camera_for(&world, 1.0).yaw.cos() > 0.0, is_from_front);
+    }
+}
+
+#[test]
 fn a_character_casts_the_shadow_of_the_same_mesh_standing_still() {
     let mut look = Look::default();
     look.ground = Some(-0.3);
