@@ -141,9 +141,11 @@ impl ColliderPainter {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.draw_forms(pass, &self.solid);
-        let first = self.forms.len() as u32;
-        pass.set_pipeline(&self.plane);
-        pass.draw(0..SQUARE_VERTICES, first..first + self.planes);
+        if self.planes > 0 {
+            let first = self.forms.len() as u32;
+            pass.set_pipeline(&self.plane);
+            pass.draw(0..SQUARE_VERTICES, first..first + self.planes);
+        }
     }
 
     pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass<'_>) {
