@@ -24,7 +24,9 @@ pub enum ErrorKind {
     #[error("cannot read the file: {0}")]
     Read(std::io::Error),
     /// The name is neither a built-in scene nor a file.
-    #[error("there is no such file or built-in scene; the nearest built-in is `{nearest}`")]
+    #[error(
+        "there is no such file or built-in scene; a file needs its extension, and the nearest built-in is `{nearest}`"
+    )]
     #[non_exhaustive]
     UnknownScene {
         /// The built-in scene with the most similar name.

@@ -109,8 +109,9 @@ impl Scene {
         &self.files
     }
 
-    /// What its models lack or had left out, such as a texture, and garments that are far too large
-    /// for their wearers or far from them. Each is a sentence that names the file.
+    /// What its models lack or had left out, such as a texture; garments that are far too large for
+    /// their wearers or far from them; and values that suggest a wrong unit. Each is a sentence that
+    /// names the file.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

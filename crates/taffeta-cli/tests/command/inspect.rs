@@ -171,6 +171,9 @@ fn a_wrong_unit_in_a_scene_gets_a_warning() {
         ("character.0.scale=100", "character.0: it is 100.0 m across"),
         ("character.0.unit=cm", "character.0: it is 0.0100 m across"),
         ("cloth.0={mesh='panel.obj',scale=100}", "cloth.0: it is 100.0 m across"),
+        ("cloth.0={mesh='panel.obj',thickness=2}", "`thickness` is 2 m"),
+        ("cloth.0={mesh='panel.obj',edge_length=3}", "`edge_length` is 3 m"),
+        ("cloth.0={mesh='panel.obj',fabric.density=150}", "`fabric.density` is 150 kg/m²"),
     ] {
         let warnings = warnings(key);
         assert!(warnings.contains(phrase) && warnings.contains("wrong unit"), "{warnings}");

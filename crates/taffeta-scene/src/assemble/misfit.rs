@@ -1,4 +1,4 @@
-//! Notices a garment that cannot have been meant to lie where it does.
+//! Notices a cloth that cannot have been meant as it is written.
 
 use glam::Vec3;
 use taffeta::{Fit, Mesh};
@@ -10,6 +10,27 @@ use crate::{ClothModel, SceneCloth};
 
 /// A gown with a train may be twice as long as its wearer.
 const MOST_SIZES_OF_THE_WEARER: f32 = 3.0;
+/// As a share of the cloth's size.
+const THICKEST: f32 = 0.1;
+/// In kg/m²: twice chain mail, and the lightest veil if it were meant in g/m².
+const HEAVIEST: f32 = 20.0;
+
+/// Its values that suggest millimetres, centimetres or grams.
+pub(super) fn wrong_units(cloth: &SceneCloth) -> Vec<String> {
+    let ClothModel::Fabric(cloth) = &cloth.model else { return Vec::new() };
+    let (min, max) = box_of(&cloth.mesh);
+    let size = (max - min).max_element();
+    let values = [
+        ("thickness", cloth.thickness, THICKEST * size, "m"),
+        ("edge_length", cloth.edge_length, size, "m"),
+        ("fabric.density", Some(cloth.fabric.density), HEAVIEST, "kg/m²"),
+    ];
+    let warning = |(key, value, most, unit): (_, Option<f32>, f32, _)| {
+        let value = value.filter(|&value| value > most)?;
+        Some(format!("`{key}` is {value} {unit}, which suggests a wrong unit"))
+    };
+    values.into_iter().filter_map(warning).collect()
+}
 
 /// What is odd about a worn cloth, if anything.
 pub(super) fn warning(cloth: &SceneCloth, wearers: &[Wearer]) -> Result<Option<String>> {

@@ -49,7 +49,8 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
             .under(index)
             .under("cloth")?;
         let misfit = misfit::warning(&cloth, &wearers).under(index).under("cloth")?;
-        library.warnings.extend(misfit.map(|misfit| format!("{name}: cloth.{index}: {misfit}")));
+        let oddities = misfit.into_iter().chain(misfit::wrong_units(&cloth));
+        library.warnings.extend(oddities.map(|odd| format!("{name}: cloth.{index}: {odd}")));
         look::add_cloth(&mut look, keys.color, appearance, cloth.copies);
         cloths.push(cloth);
     }

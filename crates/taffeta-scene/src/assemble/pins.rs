@@ -129,7 +129,9 @@ impl<'a> Target<'a> {
         };
         not_empty(places(distances, |&it| it <= distance), || {
             let least = distances.iter().copied().fold(f32::INFINITY, f32::min);
-            format!("the nearest vertex is {least:.3} m from the body")
+            format!(
+                "the nearest vertex is {least:.3} m from the body; check `unit` and `translate`"
+            )
         })
     }
 
