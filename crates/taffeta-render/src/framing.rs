@@ -60,8 +60,8 @@ fn is_behind_characters(world: &World) -> bool {
     let characters = colliders.filter(|it| matches!(it.collider.shape, Shape::Character(_)));
     let rearmost = characters.map(|it| it.collider.pose.position[2]).reduce(f32::min);
     let cloths = world.cloths().filter_map(|id| world.cloth_info(id).ok());
-    let foremost = cloths.flat_map(|cloth| cloth.start).map(|at| at[2]).reduce(f32::max);
-    rearmost.zip(foremost).is_some_and(|(character, cloth)| cloth < character)
+    let mut vertices = cloths.flat_map(|cloth| cloth.start).peekable();
+    rearmost.is_some_and(|z| vertices.peek().is_some() && vertices.all(|at| at[2] < z))
 }
 
 /// Adds the corners of a collider's box or, for a floor, where all that is framed so far would land.

@@ -8,6 +8,7 @@ use crate::gpu::{Shared, rows, shared_struct};
 pub(super) const PASSES: usize = 4;
 /// The chains that a point's contacts are spread over, to be found again in the next step.
 pub(super) const CHAINS: u32 = 4;
+const _: () = assert!(CHAINS == 4, "keep_out.wgsl follows the chains in a vec4");
 /// The workgroup size of the stages whose invocations go different ways.
 pub(super) const FEW_LANES: u32 = 64;
 
