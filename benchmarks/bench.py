@@ -47,7 +47,7 @@ class Sizes:
     """How large each benchmark is."""
 
     sides: Sequence[int] = tuple(BASELINE_SUBSTEPS)
-    irregular_side: int = 256
+    irregular_sides: Sequence[int] = (256, 1024)
     copies: int = 1000
     particles: int = 64_000_000
     drape_sides: Sequence[int] = (128, 256)
@@ -59,7 +59,7 @@ class Sizes:
 
 TINY = Sizes(
     sides=(8, 64),
-    irregular_side=8,
+    irregular_sides=(8,),
     copies=2,
     particles=1000,
     drape_sides=(8,),
@@ -155,10 +155,11 @@ def write_irregular_sheet(path: Path, side: int) -> list[int]:
 
 def irregular_sheet(taffeta: str, folder: Path, side: int) -> Case:
     """The built-in scene itself, with only its mesh swapped."""
-    corners = write_irregular_sheet(folder / "irregular.obj", side)
+    corners = write_irregular_sheet(folder / f"irregular{side}.obj", side)
     lines = output_of(taffeta, "scenes", "sheet").splitlines()
-    scene = folder / "irregular.toml"
-    swapped = ('mesh = "irregular.obj"' if line.startswith("grid =") else line for line in lines)
+    scene = folder / f"irregular{side}.toml"
+    mesh = f'mesh = "irregular{side}.obj"'
+    swapped = (mesh if line.startswith("grid =") else line for line in lines)
     scene.write_text("\n".join(swapped))
     arguments = [str(scene), "--set", f"cloth.0.pin=[{{vertices={corners}}}]"]
     return Case(f"`sheet` {side}, irregular", arguments, is_sheet=True)
@@ -175,7 +176,7 @@ def cloth_cases(groups: Sequence[str], sizes: Sizes, taffeta: str, folder: Path)
     if "sheet" in groups:
         cases += [Case(f"`sheet` {side}", sheet(side), side, is_sheet=True) for side in sizes.sides]
     if "irregular" in groups:
-        cases.append(irregular_sheet(taffeta, folder, sizes.irregular_side))
+        cases += [irregular_sheet(taffeta, folder, side) for side in sizes.irregular_sides]
     if "many" in groups:
         copies = [*sheet(32), "--set", f"cloth.0.copies.count={sizes.copies}"]
         cases.append(Case("`sheet` 32", sheet(32), is_sheet=True))

@@ -2,7 +2,7 @@
 //!
 //! These are the only items with wgpu types. Use the [`wgpu`] that is exported here, so that the
 //! versions agree. A world submits its own work to the device's queue, so whatever you submit after
-//! [`World::advance`] sees the result.
+//! [`World::advance`] sees the result. To submit that work yourself, use [`record`].
 
 use crate::{ClothId, Gpu, ParticlesId, Result, World};
 
@@ -13,7 +13,7 @@ pub use crate::world::character_buffers;
 #[doc(hidden)]
 pub use crate::{
     error::{at_most, gpu_error, invalid},
-    gpu::Stopwatch,
+    gpu::{Stopwatch, with_advice},
 };
 pub use wgpu;
 
@@ -38,6 +38,39 @@ pub fn queue(gpu: &Gpu) -> &wgpu::Queue {
     &gpu.queue
 }
 
+/// Puts all that `work` gives the GPU to do into your encoder, which must be of the world's device.
+/// The world submits nothing and waits for nothing, and gives the same bits as it otherwise would.
+///
+/// ```
+/// # use taffeta::{Cloth, Gpu, Mesh, Settings, World, interop};
+/// # let gpu = Gpu::new()?;
+/// # let mut world = World::new(&gpu, Settings::default())?;
+/// # let cloth = world.add_cloth(&Cloth::new(Mesh::grid([1.0; 2], [4; 2])?))?;
+/// let mut encoder = interop::device(&gpu).create_command_encoder(&Default::default());
+/// interop::record(&mut world, &mut encoder, |world| world.advance(1.0 / 60.0))?;
+/// let buffers = interop::cloth_buffers(&mut world, cloth)?;
+/// // Draw from the buffers here, in the same encoder.
+/// interop::queue(&gpu).submit([encoder.finish()]);
+/// # Ok::<(), taffeta::Error>(())
+/// ```
+///
+/// - Submit the encoder, even if `work` failed. If it is dropped, the world fails from then on, and
+///   other worlds go on. One that wgpu rejects for a command of yours goes unnoticed: make a new world.
+/// - Until then you may record more into the same encoder. Any other call that would give the GPU
+///   work is refused, and changes nothing. A [`Readback`](crate::Readback) arrives only after the
+///   submission, as do warnings.
+/// - [`World::wait`] is refused in `work`, so nothing paces a long run, and the room for contacts
+///   grows only between encoders. If it [overflows](crate::Warning::ContactOverflow), the bits can
+///   differ. To keep the ticks that dress and settle out of your first frame, call `world.step(0)`
+///   before you record.
+pub fn record<T>(
+    world: &mut World,
+    encoder: &mut wgpu::CommandEncoder,
+    work: impl FnOnce(&mut World) -> Result<T>,
+) -> Result<T> {
+    world.gpu().clone().record(encoder, || work(world))
+}
+
 /// The buffers to draw a cloth from.
 pub fn cloth_buffers(world: &mut World, cloth: ClothId) -> Result<ClothBuffers> {
     world.refresh()?;
@@ -52,6 +85,12 @@ pub fn cloth_buffers(world: &mut World, cloth: ClothId) -> Result<ClothBuffers> 
         first_index: 3 * surface.triangles.first(cloth),
         index_count: 3 * member.triangles.len() as u32,
     })
+}
+
+/// All cloths' positions at the last tick but one and at the last, laid out as the shown ones are.
+#[doc(hidden)]
+pub fn tick_buffers(world: &mut World) -> Result<[wgpu::Buffer; 2]> {
+    world.refresh().map(|()| world.surface.ticks().map(Clone::clone))
 }
 
 /// A set's positions at its last two ticks, in m, as tightly packed `f32`. Both buffers can be

@@ -41,20 +41,23 @@ mod pins;
 mod pose;
 mod readback;
 mod settings;
-mod skinning;
 mod snapshot;
 mod springs;
 mod surface;
 mod warning;
-mod wear;
 mod world;
 
+#[doc(hidden)]
+pub use characters::wear::Fitting;
+pub use characters::wear::{Fit, MaxDistance, Wear};
 pub use characters::{
     Bind, Channel, Character, Clip, Interpolation, Joint, Skin, Transform, Values, Weights,
 };
-pub use colliders::{Collider, Shape};
+#[doc(hidden)]
+pub use colliders::Obstacles;
+pub use colliders::{Collider, Shape, VertexCache};
 pub use error::{Error, Result};
-pub use fabric::{Cloth, Fabric, RestShape};
+pub use fabric::{Cloth, Fabric, Region, RestShape, Stiffness};
 pub use frame::Frame;
 pub use gpu::Gpu;
 pub use ids::{ClothId, ColliderId, ParticlesId};
@@ -68,8 +71,7 @@ pub use settings::{Settings, Wind};
 pub use snapshot::Snapshot;
 pub use springs::{SpringCloth, Springs};
 pub use warning::Warning;
-pub use wear::{Fit, MaxDistance, Wear};
-pub use world::{ClothInfo, ColliderInfo, Stats, World};
+pub use world::{ClothInfo, ColliderInfo, Edges, Stats, Velocities, World};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

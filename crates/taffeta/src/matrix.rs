@@ -22,3 +22,20 @@ pub(crate) fn cholesky(mut matrix: DMat3) -> [DVec3; 3] {
         column
     })
 }
+
+/// The rotation R with the largest trace of Rᵀ·matrix, by turns about the torque between the two.
+/// The first turn is about y, so that up stays up wherever the matrix leaves a choice.
+pub(crate) fn nearest_rotation(matrix: DMat3) -> DMat3 {
+    let (mut rotation, mut first_axis) = (DMat3::IDENTITY, Some(DVec3::Y));
+    for _ in 0..64 {
+        let torque: DVec3 = (0..3).map(|at| rotation.col(at).cross(matrix.col(at))).sum();
+        let left = matrix * rotation.transpose();
+        let is_done = torque.length() <= 1e-7 * trace(left).abs();
+        let Some(axis) = first_axis.take().or(torque.try_normalize().filter(|_| !is_done)) else {
+            break;
+        };
+        let angle = torque.dot(axis).atan2(trace(left) - axis.dot(left * axis));
+        rotation = DMat3::from_axis_angle(axis, angle) * rotation;
+    }
+    rotation
+}

@@ -1,4 +1,4 @@
-//! What the cloth models and the crowd of particles have in common: their part in a tick.
+//! What the cloth models and colliding particles have in common: their part in a tick.
 
 use crate::gpu::{Recorder, Stage};
 

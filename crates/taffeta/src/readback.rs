@@ -51,8 +51,14 @@ impl<T> Readback<T> {
 
     /// Blocks until the result has arrived.
     #[cfg(not(target_family = "wasm"))]
-    pub fn wait(self) -> Result<T> {
+    pub fn wait(mut self) -> Result<T> {
         self.gpu.wait(None)?;
+        if let Some(result) = self.try_take()? {
+            return Ok(result);
+        }
+        // It would never come out of an encoder that is not submitted.
+        self.gpu.require_own_queue("wait")?;
+        self.gpu.require_in_order()?;
         pollster::block_on(self)
     }
 

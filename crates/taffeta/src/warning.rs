@@ -33,16 +33,25 @@ pub enum Warning {
         /// The longest side of its box, in m.
         size: f32,
     },
-    /// At its [`quality`](crate::Cloth::quality), a cloth is not as stiff as its fabric. That is
-    /// usual: most cloth is far stiffer than it takes to hide its stretch.
+    /// Under its present loads, a cloth is not given all of its fabric's stiffness. That is usual:
+    /// most cloth is far stiffer than it takes to hide its stretch. See [`Stiffness`](crate::Stiffness).
     #[non_exhaustive]
     Softened {
         /// The cloth.
         cloth: ClothId,
         /// Its fabric.
         asked: Fabric,
-        /// What a typical triangle of it gets.
+        /// What it gets.
         delivered: Fabric,
+    },
+    /// Where a cloth's triangles are small, its short wrinkles get extra inertia, and move more
+    /// slowly than they should. Its weight, its momentum and its shape at rest are not changed.
+    #[non_exhaustive]
+    AddedInertia {
+        /// The cloth.
+        cloth: ClothId,
+        /// The length of the longest such wrinkle, from crest to crest, in m.
+        below: f32,
     },
     /// A cloth is so stiff for the size of its triangles that it will not run in real time.
     #[non_exhaustive]
@@ -99,6 +108,7 @@ impl Warning {
             Self::RolledBack { cloth, .. }
             | Self::MeshDefects { cloth, .. }
             | Self::Softened { cloth, .. }
+            | Self::AddedInertia { cloth, .. }
             | Self::Slow { cloth, .. }
             | Self::StartsCrossed { cloth, .. } => Some(*cloth),
             Self::UnlikelySize { cloth, .. } => *cloth,
@@ -149,10 +159,17 @@ impl fmt::Display for Warning {
                     kinds.into_iter().filter(|kind| kind.1 < kind.2).map(phrase).collect();
                 write!(
                     out,
-                    "this quality delivers less stiffness than asked: {}; twice the quality gives four times as much",
+                    "it gets less stiffness than its fabric has: {}; its stretch stiffens as its \
+                     loads grow, and stiffness = \"real\" asks for all of it",
                     short.join(", ")
                 )
             }
+            Self::AddedInertia { below, .. } => write!(
+                out,
+                "where its triangles are small, wrinkles shorter than {} mm get extra inertia, and \
+                 move more slowly; its weight and its shape at rest are exact",
+                figure(1e3 * below)
+            ),
             Self::Slow { dispatches, .. } => write!(
                 out,
                 "the fabric is so stiff for triangles this small or thin that it will run very \

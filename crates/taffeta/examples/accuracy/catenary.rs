@@ -45,7 +45,7 @@ pub fn measure(gpu: &Gpu, meshings: &[Meshing]) -> Result<Vec<Reading>> {
             case: format!("Sag / L between supports {span} L apart"),
             meshing,
             target: Target::Near(sag(span), 0.02),
-            measured: outcome.at_rest.then_some(-spine[spine.len() / 2].y),
+            measured: outcome.at_rest.then_some(spine.iter().map(|at| -at.y).fold(0.0, f64::max)),
             points: spine.iter().map(|at| (at.x - span / 2.0, at.y)).collect(),
         }
     };

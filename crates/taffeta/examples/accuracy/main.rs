@@ -39,6 +39,8 @@ Topics: fall, stretch, catenary, cantilever, slope, spin, terminal, drape. All b
 
   --plots FOLDER  Write SVG plots there
   --cells N       Cells in a metre of the coarser meshes, a multiple of 4; 40 by default
+  --finest N      Cells in a metre of the finest mesh, and where the graded one is finest; 500
+                  by default. 0 leaves both out
   --scan          Also measure each preset's drape over a range of bending rigidity";
 
 struct Topic {
@@ -61,12 +63,14 @@ struct Options {
     topics: Vec<String>,
     plots: Option<PathBuf>,
     cells: u32,
+    finest: u32,
     scan: bool,
 }
 
 impl Options {
     fn parse(mut words: impl Iterator<Item = String>) -> Result<Self> {
-        let mut options = Self { topics: Vec::new(), plots: None, cells: 40, scan: false };
+        let mut options =
+            Self { topics: Vec::new(), plots: None, cells: 40, finest: 500, scan: false };
         while let Some(word) = words.next() {
             let mut value = || words.next().ok_or(format!("{word} needs a value"));
             match word.as_str() {
@@ -75,6 +79,11 @@ impl Options {
                     let usable = |cells: &u32| (8..=400).contains(cells) && cells.is_multiple_of(4);
                     let cells = value()?.parse().ok().filter(usable);
                     options.cells = cells.ok_or("--cells takes a multiple of 4 from 8 to 400")?;
+                }
+                "--finest" => {
+                    let usable = |cells: &u32| *cells == 0 || (40..=1000).contains(cells);
+                    let cells = value()?.parse().ok().filter(usable);
+                    options.finest = cells.ok_or("--finest takes 0, or from 40 to 1000")?;
                 }
                 "--scan" => options.scan = true,
                 name if name == "drape" || TOPICS.iter().any(|topic| topic.name == name) => {
@@ -110,7 +119,10 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<()> {
     let gpu = Gpu::new()?;
-    let meshings = [Meshing::both(options.cells), Meshing::both(2 * options.cells)].concat();
+    let mut meshings = [Meshing::both(options.cells), Meshing::both(2 * options.cells)].concat();
+    if options.finest > 0 {
+        meshings.extend([Meshing::graded(options.finest), Meshing::both(options.finest)[0]]);
+    }
     println!("Measured on {}.\n", gpu.name());
     if TOPICS.iter().any(|topic| options.wants(topic.name)) {
         println!("{}", reading::table_head(&meshings));

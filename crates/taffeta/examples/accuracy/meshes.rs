@@ -10,22 +10,37 @@ use taffeta::Mesh;
 const JITTER: f64 = 0.3;
 const SEED: u64 = 1;
 
+/// A graded mesh's edges at its coarse end, in m.
+const COARSEST: f64 = 0.03;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Regular,
+    Irregular,
+    /// Its edges grow along x, from those of its `cells` to 30 mm.
+    Graded,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Meshing {
     /// In a metre.
     pub cells: u32,
-    pub irregular: bool,
+    pub style: Style,
 }
 
 impl Meshing {
     pub fn both(cells: u32) -> [Self; 2] {
-        [false, true].map(|irregular| Self { cells, irregular })
+        [Style::Regular, Style::Irregular].map(|style| Self { cells, style })
+    }
+
+    pub fn graded(cells: u32) -> Self {
+        Self { cells, style: Style::Graded }
     }
 }
 
 impl fmt::Display for Meshing {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} {}", if self.irregular { "Irregular" } else { "Regular" }, self.cells)
+        write!(out, "{:?} {}", self.style, self.cells)
     }
 }
 
@@ -51,7 +66,15 @@ impl Piece {
         Self::rectangle(meshing, strip_cells(meshing), 1)
     }
 
-    fn rectangle(Meshing { cells, irregular }: Meshing, across: u32, tab: u32) -> Self {
+    fn rectangle(Meshing { cells, style }: Meshing, across: u32, tab: u32) -> Self {
+        if style == Style::Graded {
+            return Self::graded(
+                f64::from(cells).recip(),
+                f64::from(across) / f64::from(cells),
+                tab,
+            );
+        }
+        let irregular = style == Style::Irregular;
         let mut random = fastrand::Rng::with_seed(SEED);
         let mut stray = |free: bool| if irregular && free { jitter(&mut random) } else { 0.0 };
         let (mut points, mut lines) = (Vec::new(), Vec::<Vec<u32>>::new());
@@ -81,6 +104,23 @@ impl Piece {
         if irregular { piece.shuffled(&mut random) } else { piece }
     }
 
+    fn graded(finest: f64, width: f64, tab: u32) -> Self {
+        // Each row is deeper than the last by the same ratio, and together they are 1 m long.
+        let growth = COARSEST / finest;
+        let rows = (growth.ln() / (COARSEST - finest)).round();
+        let along = |line: f64| (growth.powf(line / rows) - 1.0) / (growth - 1.0);
+        let (mut points, mut lines) = (Vec::new(), Vec::<Vec<u32>>::new());
+        for line in (-(tab as i32)..=rows as i32).map(f64::from) {
+            let cells = (width / (finest * growth.powf(line / rows))).round().max(2.0) as u32;
+            let (first, across) =
+                (points.len() as u32, |at| width * f64::from(at) / f64::from(cells));
+            points.extend((0..=cells).map(|at| DVec3::new(along(line), 0.0, across(at))));
+            lines.push((first..=first + cells).collect());
+        }
+        let triangles = lines.windows(2).flat_map(|two| stitch(&points, &two[0], &two[1]));
+        Self::new(&points, triangles.collect(), lines)
+    }
+
     /// An irregular disc around the origin, with edges about `edge` m long. Its lines are circles.
     pub fn disc(outer: f64, edge: f64) -> Self {
         let mut random = fastrand::Rng::with_seed(SEED);
@@ -96,7 +136,9 @@ impl Piece {
             }
             lines.push((first..first + count).collect());
         }
-        let triangles = lines.windows(2).flat_map(|two| stitch(&points, &two[0], &two[1]));
+        let closed = |circle: &Vec<u32>| [&circle[..], &circle[..1]].concat();
+        let band = |two: &[Vec<u32>]| stitch(&points, &closed(&two[0]), &closed(&two[1]));
+        let triangles = lines.windows(2).flat_map(band);
         // The circle of one point has no edge to stand on.
         let triangles = triangles.filter(|corners| corners[0] != corners[1]);
         Self::new(&points, triangles.collect(), lines).shuffled(&mut random)
@@ -175,14 +217,15 @@ fn is_delaunay(points: &[DVec3], corners: [u32; 4]) -> bool {
     (a - b).angle_between(c - b) + (a - d).angle_between(c - d) <= TAU / 2.0
 }
 
-/// Fills the band between two circles, always across the shorter gap.
+/// Fills the band between two lines, always across the shorter gap.
 fn stitch(points: &[DVec3], inner: &[u32], outer: &[u32]) -> Vec<[u32; 3]> {
     let gap = |a: u32, b: u32| points[a as usize].distance(points[b as usize]);
     let (mut i, mut o, mut triangles) = (0, 0, Vec::new());
-    while i < inner.len() || o < outer.len() {
-        let [a, next_a] = [i, i + 1].map(|at| inner[at % inner.len()]);
-        let [b, next_b] = [o, o + 1].map(|at| outer[at % outer.len()]);
-        if o == outer.len() || (i < inner.len() && gap(next_a, b) < gap(a, next_b)) {
+    let last = [inner.len() - 1, outer.len() - 1];
+    while [i, o] != last {
+        let [a, next_a] = [i, i + 1].map(|at| inner[at.min(last[0])]);
+        let [b, next_b] = [o, o + 1].map(|at| outer[at.min(last[1])]);
+        if o == last[1] || (i < last[0] && gap(next_a, b) < gap(a, next_b)) {
             triangles.push([a, next_a, b]);
             i += 1;
         } else {
@@ -195,7 +238,7 @@ fn stitch(points: &[DVec3], inner: &[u32], outer: &[u32]) -> Vec<[u32; 3]> {
 
 #[test]
 fn irregular_pieces_are_sound_and_have_no_grid_left() -> crate::Result<()> {
-    let square = Piece::square(Meshing { cells: 20, irregular: true });
+    let square = Piece::square(Meshing::both(20)[1]);
     let disc = Piece::disc(0.15, 0.005);
     for (piece, area) in [(square, 1.0), (disc, TAU / 2.0 * 0.15 * 0.15)] {
         let start = piece.start();
@@ -211,5 +254,20 @@ fn irregular_pieces_are_sound_and_have_no_grid_left() -> crate::Result<()> {
         assert!((4..=8).all(|triangles| fans.contains(&triangles)));
         assert_eq!(piece.mesh.report()?.defects(), None);
     }
+    Ok(())
+}
+
+#[test]
+fn a_graded_piece_covers_its_square_with_edges_from_2_to_30_mm() -> crate::Result<()> {
+    let piece = Piece::square(Meshing::graded(500));
+    let (start, spine) = (piece.start(), piece.spine(&piece.start()));
+    let area = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|vertex| start[vertex as usize]);
+        (b - a).cross(c - a).y / 2.0
+    };
+    assert!((piece.mesh.triangles.iter().map(area).sum::<f64>() - 1.0).abs() < 1e-5);
+    let depths = Vec::from_iter(spine.windows(2).map(|two| two[1].x - two[0].x));
+    assert!((depths[0] - 0.002).abs() < 1e-4 && (depths[depths.len() - 1] - 0.03).abs() < 1e-3);
+    assert_eq!(piece.mesh.report()?.defects(), None);
     Ok(())
 }

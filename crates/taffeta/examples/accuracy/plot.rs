@@ -6,6 +6,7 @@ use std::path::Path;
 use plotters::prelude::*;
 
 use crate::Result;
+use crate::meshes::{Meshing, Style};
 use crate::reading::Reading;
 
 const WIDTH: u32 = 680;
@@ -59,9 +60,11 @@ impl Figure {
             chart.draw_series(curve.last().map(label))?;
             chart.draw_series(LineSeries::new(curve, BLACK))?;
         }
-        let cells = readings.iter().map(|reading| reading.meshing.cells).max().unwrap_or_default();
-        let marks = |irregular| {
-            let meshing = crate::meshes::Meshing { cells, irregular };
+        let irregular = readings.iter().map(|reading| reading.meshing);
+        let irregular = irregular.filter(|meshing| meshing.style == Style::Irregular);
+        let cells = irregular.map(|meshing| meshing.cells).max().unwrap_or_default();
+        let marks = |irregular: bool| {
+            let meshing = Meshing::both(cells)[usize::from(irregular)];
             let chosen = readings.iter().filter(move |reading| reading.meshing == meshing);
             chosen.flat_map(|Reading { points, .. }| {
                 points.iter().rev().step_by((points.len() / MARKS).max(1)).copied()

@@ -82,3 +82,9 @@ fn a_hanging_strip_lengthens_by_its_stiffness() -> Result<()> {
     crate::reading::assert_all_pass(&measure(&Gpu::new()?, &Meshing::both(20))?);
     Ok(())
 }
+
+#[test]
+fn a_graded_strip_lengthens_by_its_stiffness() -> Result<()> {
+    crate::reading::assert_all_pass(&measure(&Gpu::new()?, &[Meshing::graded(500)])?);
+    Ok(())
+}

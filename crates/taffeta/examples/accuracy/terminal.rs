@@ -72,3 +72,9 @@ fn a_level_sheet_reaches_terminal_speed() -> Result<()> {
     crate::reading::assert_all_pass(&measure(&Gpu::new()?, &Meshing::both(12))?);
     Ok(())
 }
+
+#[test]
+fn a_graded_sheet_reaches_terminal_speed() -> Result<()> {
+    crate::reading::assert_all_pass(&measure(&Gpu::new()?, &[Meshing::graded(120)])?);
+    Ok(())
+}

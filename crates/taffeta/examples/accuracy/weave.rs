@@ -4,11 +4,11 @@ use glam::{DVec3, Vec3};
 use taffeta::{Cloth, Gpu, Pin, RestShape};
 
 use crate::Result;
-use crate::meshes::{Meshing, Piece};
+use crate::meshes::{Meshing, Piece, Style};
 use crate::rest::{self, Trial};
 use crate::stretch::{self, CROSS_STIFFNESS, Thread};
 
-const MESHING: Meshing = Meshing { cells: 12, irregular: true };
+const MESHING: Meshing = Meshing { cells: 12, style: Style::Irregular };
 
 #[test]
 fn the_warp_follows_u_and_without_it_the_stated_direction() -> Result<()> {
@@ -52,7 +52,7 @@ fn a_curled_strip_keeps_its_curl_or_flattens_by_choice() -> Result<()> {
         true => Vec3::new(at.x.sin(), at.z, 1.0 - at.x.cos()),
         false => Vec3::new(at.x, at.z, 0.0),
     };
-    let piece = Piece::strip_with_tab(Meshing { irregular: false, ..MESHING }).moved(curl);
+    let piece = Piece::strip_with_tab(Meshing { style: Style::Regular, ..MESHING }).moved(curl);
     let trials = [RestShape::Mesh, RestShape::Flat].map(|rest_shape| {
         let mut cloth = Cloth::new(piece.mesh.clone());
         (cloth.rest_shape, cloth.fabric.bend) = (rest_shape, 1.0);

@@ -1,9 +1,9 @@
 //! A character in a world: its joints at each tick, and as they are drawn.
 
+use super::collision::Shell;
 use super::joints::{Parts, affine};
 use super::playback::Playback;
 use super::rig::{Rig, Stance, moved};
-use super::shell::Shell;
 use super::skin::check_matrix;
 use crate::error::{self, Result};
 use crate::pins::FASTEST;
@@ -198,6 +198,14 @@ impl Actor {
         match seconds / dressing.seconds {
             1.0.. => self.first_pose(),
             share => self.rig.joints(&rest.toward(first.clone(), share)),
+        }
+    }
+
+    /// The place of the clip that it plays.
+    pub fn clip(&self) -> Option<usize> {
+        match &self.driver {
+            Driver::Clip(playback) => playback.clip,
+            Driver::Program(_) => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Animation clips, sampled as glTF 2.0 defines it (appendix C).
 
-use super::joints::Parts;
+use super::joints::{Parts, Transform};
 use crate::error::{self, Result};
 use glam::{DQuat, DVec4, Vec3, Vec4};
 
@@ -64,7 +64,22 @@ impl Clip {
         self.channels.iter().flat_map(|channel| channel.times.last()).fold(0.0, |a, &b| a.max(b))
     }
 
-    pub(super) fn validate(&self, joints: usize) -> Result<()> {
+    /// Changes the joints' transforms to those at a time, in s. The clip must be valid for them.
+    #[doc(hidden)]
+    pub fn sample(&self, seconds: f32, transforms: &mut [Transform]) {
+        for channel in &self.channels {
+            let (value, it) = (channel.at(seconds.into()), &mut transforms[channel.joint as usize]);
+            match channel.values {
+                Values::Translation(_) => it.translation = value.truncate().as_vec3().into(),
+                Values::Rotation(_) => it.rotation = turn(value).as_quat().into(),
+                Values::Scale(_) => it.scale = value.truncate().as_vec3().into(),
+            }
+        }
+    }
+
+    /// Checks every value, for a character with this many joints.
+    #[doc(hidden)]
+    pub fn validate(&self, joints: usize) -> Result<()> {
         let check = |(number, channel): (usize, &Channel)| {
             channel.validate(&format!("channel {number} of clip {:?}", self.name), joints)
         };

@@ -1,29 +1,33 @@
-//! Characters: skinned, animated bodies which `colliders` carry and `skinning` puts on the GPU.
+//! Characters: skinned, animated bodies, and the cloth that they wear.
 //!
 //! | Module | Job |
 //! | --- | --- |
 //! | `joints`, `skin`, `clip` | What the user describes |
 //! | `rig` | A valid character: its poses, and blends of them |
-//! | `playback`, `actor` | Its joints at each tick, from a clip or from the program |
-//! | `shell`, `mitten` | The surface that cloth meets |
-//! | `worn` | A cloth's weights and limits on it, as `wear` makes them |
+//! | `playback`, `actor` | Its joints at each tick, from a clip or from the program. A collider carries them |
+//! | `skinning` | Its body on the GPU, for contact and for drawing |
+//! | `collision` | The surface that cloth meets, and what contact does differently there |
+//! | `wear` | Fitting a cloth to it: the cloth's weights and limits |
+//! | `skin_constraints` | Keeping cloth within those limits |
 
 mod actor;
 mod clip;
+mod collision;
 mod joints;
-mod mitten;
 mod playback;
 mod rig;
-mod shell;
 mod skin;
-mod worn;
+pub(crate) mod skin_constraints;
+pub(crate) mod skinning;
+pub(crate) mod wear;
 
 pub(crate) use actor::{Actor, Dressing, blended};
+pub(crate) use collision::Shell;
 pub(crate) use joints::{Rows, columns, rows};
 pub(crate) use rig::{Rig, moved};
-pub(crate) use shell::Shell;
 pub(crate) use skin::{Tied, palette};
-pub(crate) use worn::{Limit, Worn, link};
+pub(crate) use skin_constraints::SkinConstraints;
+pub(crate) use wear::worn::{Limit, Worn, link};
 
 pub use clip::{Channel, Clip, Interpolation, Values};
 pub use joints::{Joint, Transform};

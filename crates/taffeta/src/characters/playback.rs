@@ -51,7 +51,7 @@ impl Loop {
 
 #[derive(Clone)]
 pub(super) struct Playback {
-    clip: Option<usize>,
+    pub clip: Option<usize>,
     repeat: Option<Loop>,
     /// The simulated time at which it started, in s.
     began: f64,

@@ -79,7 +79,8 @@ impl Weights {
     }
 
     /// The joint of the bind with the largest share.
-    pub(crate) fn main_joint(self, binds: &[Bind]) -> usize {
+    #[doc(hidden)]
+    pub fn main_joint(self, binds: &[Bind]) -> usize {
         let strongest = self.each().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
         binds[strongest.0 as usize].joint as usize
     }

@@ -1,7 +1,11 @@
 //! Colliders: things that cloth and particles meet, and that only the program moves.
 
+mod cache;
+mod obstacles;
 mod track;
 
+pub use cache::VertexCache;
+pub use obstacles::Obstacles;
 pub(crate) use track::ColliderTrack;
 
 use crate::characters::Rig;
@@ -74,12 +78,14 @@ pub struct Collider {
     pub friction: f32,
     /// Moves it from its pose, and turns it about its pose's position. None by default.
     pub motion: Option<Motion>,
+    /// Deforms a mesh. None by default.
+    pub cache: Option<VertexCache>,
 }
 
 impl Collider {
     /// A still collider.
     pub fn new(shape: Shape, pose: Pose) -> Self {
-        Self { shape, pose, friction: DEFAULT_FRICTION, motion: None }
+        Self { shape, pose, friction: DEFAULT_FRICTION, motion: None, cache: None }
     }
 
     /// All that is behind a plane through a point, in m.
@@ -168,6 +174,17 @@ impl Collider {
                 reach(surface)
             }
         };
+        match (&self.cache, &self.shape) {
+            (None, _) => {}
+            (Some(cache), Shape::Mesh(mesh)) => cache.validate(mesh.positions.len())?,
+            _ => {
+                return Err(error::invalid(
+                    "the collider's shape",
+                    "not a mesh",
+                    "a mesh, for a cache",
+                ));
+            }
+        }
         self.pose.validate()?;
         if let Some(motion) = &self.motion {
             motion.validate()?;

@@ -4,14 +4,14 @@
 use super::{Collider, Shape};
 use crate::characters::{Actor, Dressing, Shell, blended, moved};
 use crate::error::{self, Error, Result};
-use crate::mesh::{Mesh, Topology};
+use crate::mesh::{Mesh, Topology, bounds};
 use crate::pins::{FASTEST, between};
 use crate::pose::{Place, Pose};
 use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
 use std::collections::BTreeSet;
 
-/// A mesh's vertices as the program has set them.
+/// A mesh's vertices as the program or a cache has set them.
 struct Deformation {
     targets: [Vec<Vec3>; 2],
     ticks: [Vec<Vec3>; 2],
@@ -19,8 +19,12 @@ struct Deformation {
 
 impl Deformation {
     fn none(mesh: &Mesh) -> Self {
-        let both = || [(); 2].map(|()| mesh.positions.iter().copied().map(Vec3::from).collect());
-        Self { targets: both(), ticks: both() }
+        Self::still(mesh.positions.iter().copied().map(Vec3::from).collect())
+    }
+
+    fn still(positions: Vec<Vec3>) -> Self {
+        let both = [positions.clone(), positions];
+        Self { targets: both.clone(), ticks: both }
     }
 }
 
@@ -29,6 +33,8 @@ pub(crate) struct ColliderTrack {
     /// Of a mesh or a character.
     pub topology: Option<Topology>,
     pub actor: Option<Actor>,
+    /// Half of its longest side, in m.
+    pub radius: f32,
     /// The program's target in the last frame, and in this one.
     targets: [Place; 2],
     /// Where the last tick put it, without its motion.
@@ -48,7 +54,19 @@ impl ColliderTrack {
     /// One that is added at this time, in s.
     pub fn new(description: &Collider, seconds: f64) -> Result<Self> {
         let (topology, rig) = description.analyse()?;
+        let side = match (&description.shape, &topology) {
+            (_, Some(mesh)) => {
+                let [low, high] = bounds(mesh.nodes.iter().copied());
+                (high - low).max_element()
+            }
+            (Shape::Sphere { radius }, _) => 2.0 * radius,
+            (Shape::Capsule { radius, length }, _) => 2.0 * radius + length,
+            (Shape::Cylinder { radius, length }, _) => length.max(2.0 * radius),
+            (Shape::Box { size }, _) => Vec3::from(*size).max_element(),
+            _ => f32::INFINITY,
+        };
         let mut track = Self {
+            radius: side / 2.0,
             description: description.clone(),
             topology,
             actor: rig.map(Actor::new),
@@ -67,6 +85,7 @@ impl ColliderTrack {
         (self.targets, self.reached) = ([start; 2], start);
         self.swept = [self.with_motion(start, seconds); 2];
         self.revision += u64::from(self.deformation.take().is_some());
+        self.deformation = self.cached(seconds).map(Deformation::still);
         self.actor.iter_mut().for_each(|actor| actor.start(seconds));
         self.show(seconds, 1.0, true);
     }
@@ -82,9 +101,18 @@ impl ColliderTrack {
                     it.targets.iter_mut().chain(&mut it.ticks).for_each(|all| tape.floats(all));
                 },
             );
+            // A snapshot of the same scene without its cache has none.
+            if self.description.cache.is_some() {
+                self.deformation.get_or_insert_with(|| Deformation::none(mesh));
+            }
             self.revision += 1;
         }
         self.actor.iter_mut().for_each(|actor| actor.walk(tape));
+    }
+
+    /// Whether it is elsewhere than it started, and so may be carrying cloth.
+    pub fn has_left_its_place(&self) -> bool {
+        self.swept[1].position != Place::of(self.description.pose).position
     }
 
     pub fn character(&self) -> Result<&Actor> {
@@ -139,12 +167,25 @@ impl ColliderTrack {
             let shape = if self.actor.is_some() { "a character" } else { "a solid" };
             return Err(error::invalid("the collider's shape", shape, "a mesh for this call"));
         };
+        let is_free = self.description.cache.is_none();
+        error::require(
+            is_free,
+            "the collider",
+            "played from a cache",
+            "one without, for this call",
+        )?;
         error::one_each("positions", positions.len(), mesh.positions.len(), "vertex")?;
         error::points("vertex", positions, "m")?;
         let deformation = self.deformation.get_or_insert_with(|| Deformation::none(mesh));
         deformation.targets[1] = positions.iter().copied().map(Vec3::from).collect();
         self.revision += 1;
         Ok(())
+    }
+
+    /// The vertices that its cache has at a time, in s.
+    fn cached(&self, seconds: f64) -> Option<Vec<Vec3>> {
+        let vertices = self.description.shape.mesh()?.positions.len();
+        Some(self.description.cache.as_ref()?.at(vertices, seconds))
     }
 
     fn with_motion(&self, place: Place, seconds: f64) -> Place {
@@ -167,7 +208,10 @@ impl ColliderTrack {
         }
         self.swept = [self.with_motion(self.reached, from), self.with_motion(next, to)];
         self.reached = next;
-        self.deform_tick(longest, share);
+        match (times.map(|seconds| self.cached(seconds)), &mut self.deformation) {
+            ([Some(start), Some(end)], Some(deformation)) => deformation.ticks = [start, end],
+            _ => self.deform_tick(longest, share),
+        }
         let own = self.actor.as_mut()?.tick(times, share);
         let arrived = self.swept[0].after(own.unwrap_or(Place::ORIGIN));
         (is_teleported || own.is_some()).then(|| was.way_to(arrived))
@@ -232,9 +276,15 @@ impl ColliderTrack {
         self.actor.as_ref().map_or_else(Vec::new, |actor| actor.shown.clone())
     }
 
-    /// Poses a character for a frame at a time, in s, in which the newest tick has a share of
+    /// Poses a character, or plays a cache, for a frame at a time, in s, in which the newest tick has a share of
     /// `blend`. With `anchor` it is on the program's targets.
     pub fn show(&mut self, seconds: f64, blend: f32, anchor: bool) {
+        if let Some((positions, deformation)) = self.cached(seconds).zip(self.deformation.as_mut())
+        {
+            let [_, shown] = &mut deformation.targets;
+            self.revision += u64::from(*shown != positions);
+            *shown = positions;
+        }
         let Some(actor) = &self.actor else { return };
         let place = self.with_motion(self.targets[1], seconds);
         let joints = match actor.target() {

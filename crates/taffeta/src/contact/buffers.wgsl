@@ -1,13 +1,16 @@
 // Contact's own buffers.
 
-@group(0) @binding(19) var<storage, read_write> lists: array<atomic<u32>>;
-@group(0) @binding(20) var<storage, read> faces: array<Face>;
+import contact::shared;
+import host::contact::layout;
+
+var<storage, read_write> lists: array<atomic<u32>>;
+var<storage, read> faces: array<Face>;
 // For each axis: the low side now and at the end of the pairs' life, then the high side, negated.
-@group(0) @binding(21) var<storage, read_write> boxes: array<mat3x4f>;
-@group(0) @binding(22) var<storage, read> solids: array<Solid>;
+var<storage, read_write> boxes: array<mat3x4f>;
+var<storage, read> solids: array<Solid>;
 // Four points, or three and a solid. The first holds the kind of pair in its top bits.
-@group(0) @binding(23) var<storage, read_write> pairs: array<vec4u>;
-@group(0) @binding(25) var<storage, read_write> report: array<atomic<u32>>;
+var<storage, read_write> pairs: array<vec4u>;
+var<storage, read_write> report: array<atomic<u32>>;
 
 // How many make a load of 1.
 const LOAD_UNITS = 65536.0;
@@ -54,20 +57,20 @@ fn pair_count() -> u32 {
     return min(atomicLoad(&work.control.pairs), setup.most_pairs);
 }
 
-// Gives a point another way. If that may bring it near something that it has no pair with, its own
+// Gives a point another displacement. If that may bring it near something that it has no pair with, its own
 // faces are listed to be checked against everything.
-fn redirect(point: u32, way: vec3f, always_due: bool) {
-    set_point_way(point, way);
+fn redirect(point: u32, displacement: vec3f, always_due: bool) {
+    set_point_displacement(point, displacement);
     if may_stray(point, work.control.age + 1u) {
         return;
     }
-    let excess = excess_of(point, point_at(point) + way, work.control.age + 1u);
+    let excess = excess_of(point, point_at(point) + displacement, work.control.age + 1u);
     if excess > 0.0 {
         atomicMax(&work.control.excess, bitcast<u32>(excess));
     } else if !always_due {
         return;
     }
-    if !is_guarded(point) {
+    if !needs_ccd(point) {
         return;
     }
     let stamp = work.control.stamp + 1u;

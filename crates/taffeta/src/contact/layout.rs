@@ -1,7 +1,6 @@
 //! Contact's data, as host and shaders share it.
 
-use super::hull::SKIN_IN_EDGES;
-use super::stages::Slot;
+use super::input::collision_mesh::SKIN_IN_EDGES;
 use crate::gpu::{Shared, rows, shared_struct};
 
 /// How often the contacts of a step are pushed apart.
@@ -40,7 +39,7 @@ pub(super) const FIRST_CROSSINGS: usize = 4;
 
 shared_struct! {
     /// Points are those of fabric, springs, particles and mesh colliders, in that order. Faces are
-    /// those of cloth with self-collision, of loners without, of colliders, of characters, and
+    /// those of cloth with self-collision, of cloth without, of colliders, of characters, and
     /// of particles.
     pub(super) struct Setup {
         /// Points are measured from here, so that contact is as fine anywhere.
@@ -57,7 +56,7 @@ shared_struct! {
         first_ball_point: u32,
         first_collider_point: u32,
         faces: u32,
-        first_loner_leaf: u32,
+        self_colliding_leaves: u32,
         first_collider_leaf: u32,
         first_character_leaf: u32,
         first_ball_face: u32,
@@ -109,18 +108,18 @@ shared_struct! {
         /// Half of a cloth's thickness.
         radius: f32,
         /// How far it goes in the step. It is kept apart, where floats are fine enough for friction.
-        way: [f32; 3],
+        displacement: [f32; 3],
         /// Zero where contact cannot move it.
         inverse_mass: f32,
-        /// How far it is expected to go in each step, within its leeway of its way: what rests is
+        /// How far it is expected to go in each step, within its leeway of its displacement: what rests is
         /// pushed back every time.
-        pace: [f32; 3],
+        predicted: [f32; 3],
         /// How far beyond touching its pairs are looked for.
         skin: f32,
         /// The straight path that the pairs were found for.
         path_start: [f32; 3],
         friction: f32,
-        path_pace: [f32; 3],
+        path_predicted: [f32; 3],
         restitution: f32,
         rest: [f32; 3],
         /// Its cloth's number, a higher one for particles, `CHARACTER`, or `NONE` for another collider.
@@ -129,7 +128,7 @@ shared_struct! {
         mark: [i32; 3],
         /// Its mover's number for what it is part of.
         owner: u32,
-        /// What contact added to its way.
+        /// What contact added to its displacement.
         pushed: [f32; 3],
         /// For how many more steps it meets nothing. `NONE` for what is never let go.
         loose_for: u32,
@@ -168,7 +167,7 @@ shared_struct! {
         pair: [u32; 4],
         weights: [f32; 4],
         /// The weights, over their points' masses.
-        levers: [f32; 4],
+        weighted_inverse_masses: [f32; 4],
         normal: [f32; 3],
         /// How far within their reach the two would end the step.
         depth: f32,
@@ -176,22 +175,18 @@ shared_struct! {
         slide: [f32; 3],
         friction: f32,
         impulse: [f32; 3],
-        /// Its claim on its points' mass; after the first pass, the inverse of the mass that it got.
-        mobility: f32,
+        /// From the first pass on, the inverse of the mass that it got.
+        inverse_effective_mass: f32,
         reach: f32,
         /// The next in its chain, plus one.
         next: u32,
-        padding: [u32; 2],
+        /// On its points' mass.
+        claim: f32,
+        padding: u32,
     }
 }
 
-/// What movers need too.
-pub(super) fn shared_wgsl() -> String {
-    Setup::wgsl() + &rows::wgsl::<Point>(Slot::Points as u32) + include_str!("shared.wgsl")
-}
-
-/// What only contact's own stages need.
-pub(super) fn own_wgsl() -> String {
+pub(crate) fn wgsl() -> String {
     let numbers = [
         ("FEW_LANES", FEW_LANES),
         ("BATCH", rows::BATCH as u32),
@@ -211,16 +206,6 @@ pub(super) fn own_wgsl() -> String {
     ];
     let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
         + &format!("const SKIN_IN_EDGES = {SKIN_IN_EDGES:?};\n");
-    let structs = Face::wgsl() + &Solid::wgsl() + &rows::wgsl::<Contact>(Slot::Contacts as u32);
-    let functions = concat!(
-        include_str!("buffers.wgsl"),
-        include_str!("beaten.wgsl"),
-        include_str!("gaps.wgsl"),
-        include_str!("solids.wgsl"),
-        include_str!("sweep.wgsl"),
-        include_str!("tree.wgsl"),
-        include_str!("near_solids.wgsl"),
-        include_str!("tangles.wgsl"),
-    );
-    constants + &structs + functions
+    let in_rows = rows::wgsl::<Point>() + &rows::wgsl::<Contact>();
+    [constants, Setup::wgsl(), Face::wgsl(), Solid::wgsl(), in_rows].concat()
 }

@@ -1,71 +1,62 @@
 //! Contact between cloth, particles and colliders, on their vertices, edges and triangles.
 //!
-//! A tick is cut into steps. In each, every mover goes its own way and offers the result. Contact
-//! corrects that, and the mover takes the correction into its positions and velocities. What
+//! A tick is cut into steps. In each, every mover offers the displacements that it would make alone.
+//! Contact corrects them, and the mover takes the correction into its positions and velocities. What
 //! touches nothing gets no correction, so free cloth moves as it would without contact.
 //!
-//! | Stages | Job |
+//! | Phase | Job |
 //! | --- | --- |
-//! | `search` | Lists the pairs that may touch, by `descent` of a `tree` of moving boxes and from the `solids`, when the last list no longer holds |
-//! | `audit` | Once a tick, if there may be crossings: finds them, and the way out of these `tangles` |
-//! | `touch` | Makes contacts of those that do; each recalls its last step |
-//! | `push` | A few passes that push them apart, with Coulomb friction |
-//! | `apply` | Gives each point its push. With characters, `keep_out` first takes it the rest of the way out of them |
-//! | `evict` | Once a tick: puts the vertices of `beaten` cloth outside of characters |
-//! | `guard` | Finds the pairs that would still meet on their way, and joins them in `zones` |
+//! | `input` | The collision meshes of all things, and the motion of colliders |
+//! | `broad_phase` | Lists the pairs that may touch, when the last list no longer holds |
+//! | `intersections` | Once a tick, if there may be crossings: finds them, and how to undo them |
+//! | `narrow_phase` | Makes contacts of the pairs that touch |
+//! | `response` | Pushes them apart. This gives the physics: a thickness, and friction |
+//! | `ccd` | Stops the pairs that would still meet. This gives the guarantee, whatever the pushes did |
 //!
-//! The pushes give the physics: a thickness, and friction that holds without creeping, since a
-//! contact pulls back what it slipped in the step before. They are soft under a great load. The
-//! guard gives the guarantee, whatever the pushes did: it lets a step stand only when no two
-//! features meet along it. It reasons about relative motion alone, so speed does not trouble it.
+//! `stages` runs them. What they do for a character's body is in `characters::collision`.
 
-mod assemble;
-mod hull;
-mod layout;
-mod obstacles;
+mod broad_phase;
+mod ccd;
+mod input;
+mod intersections;
+pub(crate) mod layout;
+mod narrow_phase;
+mod response;
 mod saving;
 mod spread;
 mod stages;
-#[cfg(test)]
-mod twin;
 mod watch;
 
-pub(crate) use hull::{Coat, Hull};
+pub(crate) use input::{CollisionMesh, ContactMaterial};
 pub(crate) use watch::ContactWatch;
 
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
-use crate::gpu::{Gpu, LANES, Recorder, rows};
+use crate::gpu::{Gpu, LANES, Named, Recorder, rows};
 use crate::surface::Surface;
 use crate::{ClothId, Settings};
-use assemble::{Assembly, FACE_BLOCK, assemble};
-use hull::Role;
+use input::assemble::{Assembly, FACE_BLOCK, assemble};
+use input::collision_mesh::Role;
+use input::obstacles::{self, Obstacles};
 use layout::{
     BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, PASSES, Point, Setup, TALLY_BYTES,
 };
-use obstacles::Obstacles;
 use spread::Spread;
-use stages::{Slot, Stages};
+use stages::Stages;
 use std::collections::BTreeMap;
 
 /// Steps a second. Between the two, contact takes as many as the stiffest fabric needs.
 const STEP_RATES: [u32; 2] = [360, 3600];
-/// The room that pairs and contacts start with, for each vertex and in all.
-const FIRST_ROOM: [[u64; 2]; 2] = [[24, 1 << 18], [8, 1 << 16]];
+/// The capacity that pairs and contacts start with, for each vertex and in all.
+const FIRST_CAPACITY: [[u64; 2]; 2] = [[24, 1 << 18], [8, 1 << 16]];
 /// A contact is kept for two steps.
 const ITEM_BYTES: [u64; 2] = [PAIR_BYTES, 2 * size_of::<layout::Contact>() as u64];
 
-/// The buffers that a mover binds: to enter a tick, and to offer and accept a step.
-pub(crate) struct Shares<'a> {
-    pub enter: [(u32, &'a wgpu::Buffer); 2],
-    pub step: [(u32, &'a wgpu::Buffer); 3],
-}
-
-/// The hulls of a world's movers, each kind in its own order.
+/// The collision meshes of a world's movers, each kind in its own order.
 pub(crate) struct Movers {
-    pub fabric: Vec<Hull>,
-    pub springs: Vec<Hull>,
-    pub balls: Vec<Hull>,
+    pub fabric: Vec<CollisionMesh>,
+    pub springs: Vec<CollisionMesh>,
+    pub balls: Vec<CollisionMesh>,
     /// The most steps that any fabric needs in a tick: to bear its weight, and where something may
     /// drive its layers together.
     pub fabric_steps: [u32; 2],
@@ -85,7 +76,7 @@ pub(crate) struct Contact {
     /// What each pass moves each point by.
     moves: [wgpu::Buffer; PASSES],
     /// Pairs, then contacts.
-    room: [wgpu::Buffer; 2],
+    growing: [wgpu::Buffer; 2],
     report: wgpu::Buffer,
     obstacles: Obstacles,
     stages: Option<Stages>,
@@ -93,12 +84,12 @@ pub(crate) struct Contact {
 
 impl Contact {
     /// Refuses this many points and triangles, of this many things, if they cannot fit.
-    pub fn require_room(gpu: &Gpu, [points, triangles, things]: [u64; 3]) -> Result<()> {
+    pub fn require_capacity(gpu: &Gpu, [points, triangles, things]: [u64; 3]) -> Result<()> {
         let leaves = triangles + things * FACE_BLOCK as u64;
         let what = "the vertices, triangles or particles in contact";
         error::at_most(what, points.max(leaves), u64::from(LANES) * 65_535)?;
-        gpu.require_room("the points in contact", rows::bytes::<Point>(points))?;
-        gpu.require_room("the boxes of the triangles in contact", leaves * 3 * BOX_BYTES)
+        gpu.require_capacity("the points in contact", rows::bytes::<Point>(points))?;
+        gpu.require_capacity("the boxes of the triangles in contact", leaves * 3 * BOX_BYTES)
     }
 
     pub fn new(
@@ -108,21 +99,21 @@ impl Contact {
         movers: Movers,
         colliders: &[&ColliderTrack],
     ) -> Self {
-        let first_spring_point = movers.fabric.iter().map(|hull| hull.points as u32).sum();
-        let mut hulls: Vec<Hull> =
+        let first_spring_point = movers.fabric.iter().map(|mesh| mesh.points as u32).sum();
+        let mut collision_meshes: Vec<CollisionMesh> =
             [movers.fabric, movers.springs, movers.balls].into_iter().flatten().collect();
-        let skin = hulls.iter().map(|hull| hull.skin).fold(f32::MAX, f32::min);
+        let skin = collision_meshes.iter().map(|mesh| mesh.skin).fold(f32::MAX, f32::min);
         let meshes = || {
             let rows = (0..).zip(obstacles::in_rows(colliders));
             rows.filter_map(|(row, track)| Some((row, track, track.surface()?)))
         };
-        let first_mesh = hulls.len();
-        hulls.extend(meshes().map(|(_, track, mesh)| {
-            let hull = Hull::collider(mesh, track.description.friction, skin);
-            let Some(actor) = &track.actor else { return hull };
-            Hull { role: Role::Character, on_mittens: actor.shell.on_mittens(), ..hull }
+        let first_mesh = collision_meshes.len();
+        collision_meshes.extend(meshes().map(|(_, track, surface)| {
+            let mesh = CollisionMesh::collider(surface, track.description.friction, skin);
+            let Some(actor) = &track.actor else { return mesh };
+            CollisionMesh { role: Role::Character, on_mittens: actor.shell.on_mittens(), ..mesh }
         }));
-        let Assembly { setup, mut points, faces, fans, first_points } = assemble(&hulls);
+        let Assembly { setup, mut points, faces, fans, first_points } = assemble(&collision_meshes);
         for ((row, ..), run) in meshes().zip(first_points[first_mesh..].windows(2)) {
             points[run[0] as usize..run[1] as usize].iter_mut().for_each(|point| point.owner = row);
         }
@@ -130,7 +121,7 @@ impl Contact {
         let [fewest, most] = STEP_RATES.map(|rate| rate.div_ceil(settings.tick_rate));
         let [for_weight, for_blows] = movers.fabric_steps;
         let is_struck = !colliders.is_empty() || setup.points > setup.first_ball_point;
-        let has_layers = setup.first_loner_leaf > 0;
+        let has_layers = setup.self_colliding_leaves > 0;
         // No number of steps that a frame has time for keeps apart the layers that a character beats.
         let must_bear_blows = is_struck && has_layers && !setup.has_characters();
         let wanted = if must_bear_blows { for_blows } else { for_weight }.max(fewest);
@@ -149,14 +140,16 @@ impl Contact {
         gpu.write(&lists, setup.first_fan as usize, &fans);
         let nodes = ((1 << (2 * setup.depth)) - 1) / 3
             + u64::from(setup.leaves.max(1).next_multiple_of(LANES));
-        let cloths =
-            hulls.iter().zip(&first_points).filter_map(|(hull, &first)| Some((hull.cloth?, first)));
+        let cloths = collision_meshes
+            .iter()
+            .zip(&first_points)
+            .filter_map(|(mesh, &first)| Some((mesh.cloth?, first)));
         let (vertices, balls) =
             (setup.first_ball_point, setup.first_collider_point - setup.first_ball_point);
-        let room = [0, 1].map(|kind| {
-            let [each, least] = FIRST_ROOM[kind];
+        let growing = [0, 1].map(|kind| {
+            let [each, least] = FIRST_CAPACITY[kind];
             let items = each * u64::from(vertices + balls / 4);
-            make_room(gpu, kind, items.max(least.min(16 * items)).max(256))
+            allocate(gpu, kind, items.max(least.min(16 * items)).max(256))
         });
         let mut contact = Self {
             setup,
@@ -170,7 +163,7 @@ impl Contact {
             faces: gpu.storage_with("contact faces", &faces),
             boxes: gpu.storage("contact boxes", nodes * BOX_BYTES),
             moves: [(); PASSES].map(|()| gpu.storage("contact moves", 16 * points.len() as u64)),
-            room,
+            growing,
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
             obstacles: Obstacles::new(gpu, colliders),
@@ -181,7 +174,7 @@ impl Contact {
     }
 
     fn capacity(&self, kind: usize) -> u32 {
-        (self.room[kind].size() / ITEM_BYTES[kind]) as u32
+        (self.growing[kind].size() / ITEM_BYTES[kind]) as u32
     }
 
     fn bind(&mut self, gpu: &Gpu, surface: &Surface) {
@@ -190,31 +183,9 @@ impl Contact {
         self.stages = Some(Stages::new(gpu, surface, self));
     }
 
-    fn binding(&self, slot: Slot) -> (u32, &wgpu::Buffer) {
-        let buffer = match slot {
-            Slot::Setup => &self.uniform,
-            Slot::Points => &self.points,
-            Slot::Work => &self.work,
-            Slot::Lists => &self.lists,
-            Slot::Faces => &self.faces,
-            Slot::Boxes => &self.boxes,
-            Slot::Solids => &self.obstacles.solids.buffer,
-            Slot::Pairs => &self.room[0],
-            Slot::Contacts => &self.room[1],
-            Slot::Report => &self.report,
-        };
-        (slot as u32, buffer)
-    }
-
-    /// The WGSL that a mover's stages start with.
-    pub fn prelude() -> String {
-        layout::shared_wgsl()
-    }
-
-    pub fn shares(&self) -> Shares<'_> {
-        let [setup, points, work] =
-            [Slot::Setup, Slot::Points, Slot::Work].map(|slot| self.binding(slot));
-        Shares { enter: [setup, points], step: [setup, points, work] }
+    /// What a mover binds, to enter a tick and to offer and accept a step.
+    pub fn shared_buffers(&self) -> [Named<'_>; 3] {
+        [("setup", &self.uniform), ("points", &self.points), ("work", &self.work)]
     }
 
     /// In a tick.
@@ -226,7 +197,7 @@ impl Contact {
         self.first_points[&cloth]
     }
 
-    /// Sends the colliders' way through the next tick, and grows what is over half full.
+    /// Sends the colliders' motion in the next tick, and grows what is over half full.
     pub fn send_tick(
         &mut self,
         gpu: &Gpu,
@@ -237,15 +208,15 @@ impl Contact {
         self.obstacles.send(gpu, colliders, &self.setup);
         watch.outdated = true;
         for (kind, peak) in watch.peaks.map(u64::from).into_iter().enumerate() {
-            let has = self.room[kind].size();
+            let has = self.growing[kind].size();
             if 2 * peak * ITEM_BYTES[kind] > has
                 && u64::from(self.capacity(kind)) < most_items(gpu, kind)
             {
-                let grown = make_room(gpu, kind, 3 * peak);
+                let grown = allocate(gpu, kind, 3 * peak);
                 let mut encoder = gpu.encoder();
-                encoder.copy_buffer_to_buffer(&self.room[kind], 0, &grown, 0, has);
-                gpu.queue.submit([encoder.finish()]);
-                self.room[kind] = grown;
+                encoder.copy_buffer_to_buffer(&self.growing[kind], 0, &grown, 0, has);
+                encoder.submit();
+                self.growing[kind] = grown;
                 self.bind(gpu, surface);
             }
         }
@@ -270,13 +241,13 @@ impl Contact {
     pub fn bytes(&self) -> u64 {
         let own = [&self.points, &self.work, &self.lists, &self.faces, &self.boxes, &self.report];
         let all =
-            own.into_iter().chain(&self.moves).chain(&self.room).chain([&self.obstacles.shapes]);
+            own.into_iter().chain(&self.moves).chain(&self.growing).chain([&self.obstacles.shapes]);
         all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.solids.bytes()
     }
 }
 
 /// A buffer for this many pairs or contacts, or for as many as the device can bind.
-fn make_room(gpu: &Gpu, kind: usize, items: u64) -> wgpu::Buffer {
+fn allocate(gpu: &Gpu, kind: usize, items: u64) -> wgpu::Buffer {
     let items = items.next_multiple_of(rows::BATCH as u64).min(most_items(gpu, kind));
     gpu.storage(["contact pairs", "contacts"][kind], items * ITEM_BYTES[kind])
 }

@@ -1,5 +1,8 @@
 // What contact shares with the models that it moves.
 
+import host::contact::layout;
+import host::surface::layout;
+
 // Atomics cannot be declared with the other structs. The host only zeroes these.
 struct Control {
     // Steps since contact was laid out.
@@ -41,15 +44,15 @@ struct Tally {
     zone: u32,
     heaviest: atomic<u32>,
     members: atomic<u32>,
-    // The weighted sum of a zone's ways, and of the weights.
+    // The weighted sum of a zone's displacements, and of the weights.
     sums: array<atomic<i32>, 4>,
-    // The highest and the lowest way, along each axis, of what holds it.
+    // The highest and the lowest displacement, along each axis, of what holds it.
     anchors: array<atomic<u32>, 6>,
-    // What the tick's audit found it to be, as bits.
+    // What the intersection test found it to be, as bits.
     tangle: atomic<u32>,
     // For how many ticks it has been crossed.
     tangled_for: u32,
-    // The way out, in any length; how fast to take it, in m/s; and past which point.
+    // The direction out, in any length; how fast to go, in m/s; and past which point.
     exit: array<atomic<i32>, 3>,
     exit_speed: f32,
     guide: atomic<u32>,
@@ -64,8 +67,8 @@ struct Work {
     tallies: array<Tally>,
 }
 
-@group(0) @binding(16) var<uniform> setup: Setup;
-@group(0) @binding(18) var<storage, read_write> work: Work;
+var<uniform> setup: Setup;
+var<storage, read_write> work: Work;
 
 // The unit of summed lengths, in m.
 const GRAIN = 1.0 / 1073741824.0;
@@ -78,7 +81,7 @@ const MARGIN = 1.25;
 const FLOOR = 0.15;
 
 // How far a point may stray from its path before pairs are listed again. Two seldom both stray
-// toward each other, so cloth may also use the room that the guard can spare.
+// toward each other, so cloth may also use the room that continuous detection can spare.
 fn leeway_of(point: u32) -> f32 {
     let spare = min((MARGIN - FLOOR) * point_radius(point), point_skin(point));
     return point_skin(point) + select(0.0, spare, point < setup.first_ball_point);
@@ -86,7 +89,7 @@ fn leeway_of(point: u32) -> f32 {
 
 // How far a position is beyond the leeway of a point's path, this many steps after it was laid.
 fn excess_of(point: u32, position: vec3f, age: u32) -> f32 {
-    let expected = point_path_start(point) + point_path_pace(point) * f32(age);
+    let expected = point_path_start(point) + point_path_predicted(point) * f32(age);
     return length(position - expected) - leeway_of(point);
 }
 
@@ -103,12 +106,12 @@ fn has_hard_things() -> bool {
     return setup.solids > 0u || setup.first_collider_leaf < setup.first_character_leaf || setup.first_ball_face < setup.faces;
 }
 
-// Whether the guard has anything to keep a point from.
-fn is_guarded(point: u32) -> bool {
-    return has_hard_things() || (setup.first_loner_leaf > 0u && !is_beaten(point));
+// Whether continuous detection has anything to keep a point from.
+fn needs_ccd(point: u32) -> bool {
+    return has_hard_things() || (setup.self_colliding_leaves > 0u && !is_beaten(point));
 }
 
-// Beaten cloth strays in every step. Unless it is guarded, its pairs serve for this many all the same.
+// Beaten cloth strays in every step. Unless it needs CCD, its pairs serve for this many all the same.
 const LEAST_LIFE = 3u;
 
 fn may_stray(point: u32, age: u32) -> bool {
@@ -120,30 +123,30 @@ fn is_loose(point: u32) -> bool {
     return steps != 0u && steps != NONE;
 }
 
-// Of a point's pace. What is held in contact shakes, and one step says little of the next.
+// Of a point's predicted displacement. What is held in contact shakes, and one step says little of the next.
 const NEWEST_SHARE = 0.4;
 
 // A model says where a point would go in this step, if nothing were in its way.
-fn offer(point: u32, way: vec3f, inverse_mass: f32) {
+fn offer(point: u32, displacement: vec3f, inverse_mass: f32) {
     let age = work.control.age;
     let at = point_at(point);
-    let excess = max(excess_of(point, at, age), excess_of(point, at + way, age + 1u));
-    let lead = mix(point_pace(point) - way, point_pushed(point), select(NEWEST_SHARE, 1.0, inverse_mass == 0.0));
-    let pace = way + lead * min(1.0, 0.9 * leeway_of(point) / (length(lead) + 1e-20));
+    let excess = max(excess_of(point, at, age), excess_of(point, at + displacement, age + 1u));
+    let lead = mix(point_predicted(point) - displacement, point_pushed(point), select(NEWEST_SHARE, 1.0, inverse_mass == 0.0));
+    let predicted = displacement + lead * min(1.0, 0.9 * leeway_of(point) / (length(lead) + 1e-20));
     if is_loose(point) {
         set_point_loose_for(point, point_loose_for(point) - 1u);
     }
-    set_point_pace(point, pace);
-    set_point_way(point, way);
+    set_point_predicted(point, predicted);
+    set_point_displacement(point, displacement);
     set_point_inverse_mass(point, inverse_mass);
     if excess > 0.0 && work.control.fresh != 0u && !may_stray(point, age) {
         work.control.fresh = 0u;
     }
 }
 
-// What contact adds to the way that was offered.
+// What contact adds to the displacement that was offered.
 fn correction(point: u32) -> vec3f {
-    let change = point_pushed(point) - select(vec3f(), point_way(point), work.control.halted != 0u);
+    let change = point_pushed(point) - select(vec3f(), point_displacement(point), work.control.halted != 0u);
     return select(change, vec3f(), point_inverse_mass(point) == 0.0);
 }
 

@@ -22,8 +22,8 @@ impl Spread {
         let groups = |lanes: u32, most: u32| lanes.div_ceil(FEW_LANES).clamp(1, most);
         let is_software = gpu.kind == wgpu::DeviceType::Cpu;
         // Few enough nodes are walked past sooner than a dispatch could join them.
-        let has_crown = faces > if is_software { 1 << 10 } else { 1 << 15 };
-        setup.top = (setup.depth - 1).min(if has_crown { u32::MAX } else { LOW_LEVELS });
+        let builds_top_levels = faces > if is_software { 1 << 10 } else { 1 << 15 };
+        setup.top = (setup.depth - 1).min(if builds_top_levels { u32::MAX } else { LOW_LEVELS });
         // A small world needs none, nor does a garment that has no zones while it is beaten. Mesa's
         // software driver cuts a long invocation short, so that gets more.
         let small = if setup.has_only_characters() && !is_software { 1 << 14 } else { 2 * LANES };
@@ -45,4 +45,9 @@ impl Spread {
             recheck: groups(16 * faces, 512),
         }
     }
+}
+
+/// For a stage that loops over the vertices of cloth, with this many lanes for each.
+pub(super) fn groups_for_vertices(setup: &Setup, lanes: u32) -> u32 {
+    setup.first_ball_point.div_ceil(FEW_LANES / lanes).min(1 << 15)
 }

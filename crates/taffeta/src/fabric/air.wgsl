@@ -1,3 +1,6 @@
+import host::fabric::layout;
+import surface::shared;
+
 // The drag coefficient of air that slides along the cloth, both sides together.
 const SKIN_FRICTION = 0.02;
 

@@ -42,6 +42,7 @@ impl Misfit<'_> {
 /// What to multiply rigidity by, as a matrix on the curvatures of [`curvature_of_folds`].
 pub(super) fn correction(
     topology: &Topology,
+    areas: &[f64],
     membranes: &[Stencil<3>],
     hinges: &[Stencil<6>],
     is_clamp: impl Fn(usize) -> bool,
@@ -49,7 +50,7 @@ pub(super) fn correction(
     let true_shares =
         |triangle: usize| curvature_of_folds(&membranes[triangle]).inverse().transpose();
     let misfit = |&triangle: &usize| {
-        let (own, area) = (true_shares(triangle), topology.area(triangle));
+        let (own, area) = (true_shares(triangle), areas[triangle]);
         let angles = [0, 1, 2].map(|hinge| {
             let other = topology.across[triangle][hinge];
             if other == NONE || is_clamp(other as usize) {
@@ -57,7 +58,7 @@ pub(super) fn correction(
             }
             let back = topology.across[other as usize].iter().position(|&t| t as usize == triangle);
             let theirs = true_shares(other as usize).col(back.unwrap_or(0));
-            theirs - own.col(hinge) * topology.area(other as usize) / area
+            theirs - own.col(hinge) * areas[other as usize] / area
         });
         let stencil = &hinges[triangle];
         let mut misfit = Misfit {
@@ -72,7 +73,7 @@ pub(super) fn correction(
     let mut triangles = sample(topology);
     triangles.retain(|&triangle| !is_clamp(triangle));
     let mut misfits: Vec<Misfit> = triangles.iter().map(misfit).collect();
-    let area: f64 = triangles.iter().map(|&triangle| topology.area(triangle)).sum();
+    let area: f64 = triangles.iter().map(|&triangle| areas[triangle]).sum();
     let excess = |misfits: &[Misfit]| {
         misfits.iter().map(|misfit| misfit.energy(misfit.angles)).sum::<DMat3>() / area
     };
@@ -166,7 +167,7 @@ mod tests {
         cloth.fabric.density = 1.0;
         cloth.pins.push(Pin::vertices(0..2 * columns));
         let (topology, pins) = cloth.analyse().unwrap();
-        let model = Model::new(&cloth, &topology, &pins.vertices, [0.0; 3]);
+        let model = Model::new(&cloth, &topology, &pins.vertices);
 
         // Gaussian elimination, with the load as the last column.
         let count = model.masses.len();

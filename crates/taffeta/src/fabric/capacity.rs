@@ -12,6 +12,14 @@ pub(super) struct Workgroup {
     pub nodes: u32,
 }
 
+impl Workgroup {
+    /// One with no more room than it takes to hold this many nodes, since idle lanes still load.
+    pub fn trimmed(self, nodes: u32) -> Self {
+        let nodes = nodes.next_multiple_of(512).min(self.nodes);
+        Self { lanes: if nodes <= self.lanes { nodes } else { nodes / 2 }, nodes }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Capacity {
     /// It takes 32 bytes a node, and its slots can number 1,024.
@@ -19,7 +27,7 @@ pub(super) struct Capacity {
     /// It takes 24 bytes a node.
     pub stretch: Workgroup,
     /// How many patches it takes to keep the device busy.
-    busy: usize,
+    pub busy: usize,
 }
 
 impl Capacity {
@@ -52,27 +60,27 @@ impl Capacity {
         }
     }
 
-    /// The most substeps that are worth taking in one dispatch. `crowd` counts the nodes of the
+    /// The most substeps that are worth taking in one dispatch. `world_nodes` counts the nodes of the
     /// whole world: the more there are, the larger patches can be without leaving the device idle.
-    pub fn deepest_run(&self, nodes: usize, crowd: usize) -> u32 {
+    pub fn deepest_run(&self, nodes: usize, world_nodes: usize) -> u32 {
         // A cloth of one patch has no halo.
-        if nodes <= self.kick.nodes as usize { u32::MAX } else { self.deepest_halo(crowd) }
+        if nodes <= self.kick.nodes as usize { u32::MAX } else { self.deepest_halo(world_nodes) }
     }
 
-    pub fn deepest_halo(&self, crowd: usize) -> u32 {
-        let side = (self.core(4, crowd) as f64).sqrt();
+    pub fn deepest_halo(&self, world_nodes: usize) -> u32 {
+        let side = (self.core(4, world_nodes) as f64).sqrt();
         let room = (f64::from(self.stretch.nodes).sqrt() - side) / 2.0;
         (room.min(side / 2.4) as u32).clamp(4, DEEPEST_HALO)
     }
 
     /// The nodes that a patch should own.
-    pub fn core(&self, substeps: u32, crowd: usize) -> usize {
+    pub fn core(&self, substeps: u32, world_nodes: usize) -> usize {
         let inside = |room: Workgroup, halo: f64| {
             (f64::from(room.nodes).sqrt() - 2.0 * halo).powi(2) as usize
         };
         let largest = inside(self.kick, 2.6).min(inside(self.stretch, f64::from(substeps) + 0.1));
         // A smaller core would be mostly halo, which costs memory and saves no time.
         let smallest = (3 * substeps.min(4)).pow(2) as usize;
-        crowd.div_ceil(self.busy).max(smallest).min(largest)
+        world_nodes.div_ceil(self.busy).max(smallest).min(largest)
     }
 }

@@ -1,9 +1,16 @@
 // Between the fabric's nodes and contact. Nodes are its first points, in their own order.
 
-@group(0) @binding(9) var<storage, read_write> nodes: array<Node>;
-@group(0) @binding(10) var<storage, read> odd_nodes: array<Node>;
-@group(0) @binding(11) var<storage, read> sources: array<u32>;
-@group(0) @binding(12) var<storage, read> tethers: array<Tether>;
+import contact::shared;
+import fabric::coarse::shared;
+import fabric::shared;
+import host::contact::layout;
+import host::fabric::layout;
+import surface::shared;
+
+var<storage, read_write> nodes: array<Node>;
+var<storage, read> odd_nodes: array<Node>;
+var<storage, read> sources: array<Source>;
+var<storage, read> tethers: array<Tether>;
 
 // Starts the next step where the node is. `near` tells which lap that is on.
 fn mark(index: u32, node: Node, piece: Piece, near: vec3f) {
@@ -23,8 +30,8 @@ fn stepped(index: u32, piece: Piece) -> Node {
 @compute @workgroup_size(LANES)
 fn fabric_enter(@builtin(global_invocation_id) id: vec3u) {
     let piece = piece_of(id.x);
-    if id.x - piece.first_source < piece.sources && sources[id.x] < TWIN {
-        let index = piece.first_node + sources[id.x];
+    if id.x - piece.first_source < piece.sources && sources[id.x].node < TWIN {
+        let index = piece.first_node + sources[id.x].node;
         let vertex = bodies[piece.body].first_vertex + id.x - piece.first_source;
         set_point_owner(index, piece.row);
         mark(index, nodes[index], piece, published_position(piece.body, vertex) - setup.origin);
@@ -42,17 +49,18 @@ fn fabric_offer(@builtin(global_invocation_id) id: vec3u) {
         // Its cloth will be rolled back, and must not drag others along first.
         offer(id.x, vec3f(), 0.0);
     } else {
-        offer(id.x, vec3f(node.position - point_mark(id.x)) * piece.quantum, node.inverse_mass);
+        // With its true mass: no impulse moves it more than that says, so contact cannot overshoot.
+        offer(id.x, vec3f(node.position - point_mark(id.x)) * piece.quantum, node.inverse_mass / node.fine_share);
     }
 }
 
 // A tether moves a node and gives it no speed, so undoing that must give none either. A node is left
-// at most this much faster, in m/s, than the way that it really went.
+// at most this much faster, in m/s, than its real displacement says.
 const MOST_SURPLUS = 1.0;
 
-fn speed_gained(node: Node, way: vec3f, change: vec3f) -> vec3f {
+fn speed_gained(node: Node, displacement: vec3f, change: vec3f) -> vec3f {
     let along = change / (length(change) + 1e-20);
-    let undone = dot(node.velocity - way / setup.seconds, along) - MOST_SURPLUS;
+    let undone = dot(node.velocity - displacement / setup.seconds, along) - MOST_SURPLUS;
     return change / setup.seconds - along * clamp(undone, 0.0, length(change) / setup.seconds);
 }
 
@@ -65,7 +73,7 @@ const MOST_CALMING = 0.4;
 
 // The change in velocity that calms a node.
 fn calming(node: Node, ties: Tether, piece: Piece) -> vec3f {
-    if min(ties.reach.x, ties.reach.y) > 1e30 {
+    if min(ties.reach.x, ties.reach.y) >= ENDLESS {
         return vec3f();
     }
     let pin = stepped(piece.first_node + select(ties.anchors.x, ties.anchors.y, ties.reach.y < ties.reach.x), piece);
@@ -84,12 +92,12 @@ fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     var node = stepped(id.x, piece);
     let change = correction(id.x);
     node.position += vec3i(round((change + eviction(id.x)) / piece.quantum));
-    node.velocity += speed_gained(node, point_way(id.x), change);
-    if is_beaten(id.x) && node.pin == NONE {
-        node.velocity += calming(node, tethers[id.x], piece);
+    node.velocity = accelerate(id.x, node, speed_gained(node, point_displacement(id.x), change), piece);
+    if is_beaten(id.x) && !is_pinned(node) {
+        node.velocity = accelerate(id.x, node, calming(node, tethers[id.x], piece), piece);
     }
     nodes[id.x] = node;
     if !exceeds(node.velocity, RUNAWAY) {
-        mark(id.x, node, piece, point_at(id.x) + point_way(id.x));
+        mark(id.x, node, piece, point_at(id.x) + point_displacement(id.x));
     }
 }

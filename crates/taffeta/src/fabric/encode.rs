@@ -1,10 +1,13 @@
 //! Squeezes a cloth's model into the few bytes that the shaders read in every step.
 
 use super::Cloth;
+use super::coarse::LEAST_LAG;
 use super::layout::{Folds, Piece, Weaves};
 use super::model::{Model, STANDARD_GRAVITY};
 use super::pairs::Pair;
-use super::plan::{Caps, Plan};
+use super::plan::{Plan, damping_limit};
+use super::sizing::{Loaded, Sizing};
+use super::stability::Bound;
 use crate::matrix::cholesky;
 use crate::mesh::NONE;
 use glam::DVec3;
@@ -28,19 +31,35 @@ pub(super) fn weaves(model: &Model, pair: &Pair) -> Weaves {
 }
 
 /// Cutting a float short rounds it down, which is the stable way.
-pub(super) fn membrane_caps(caps: &[Caps], pair: &Pair) -> u32 {
+pub(super) fn membrane_caps(caps: &[f32], pair: &Pair) -> u32 {
     let high_half = |triangle: u32| match triangle {
         NONE => 0,
-        _ => (caps[triangle as usize].membrane as f32).min(f32::MAX).to_bits() >> 16,
+        _ => caps[triangle as usize].to_bits() >> 16,
     };
     high_half(pair.triangles[0]) | high_half(pair.triangles[1]) << 16
 }
 
-pub(super) fn folds(model: &Model, triangle: usize, caps: &Caps) -> Folds {
+/// The longest lag of a triangle's folds that is stable, in steps of the sizing's plan. `fine_share`
+/// gives each node's.
+pub(super) fn longest_lag(
+    sizing: &Sizing,
+    bound: &Bound,
+    nodes: [u32; 6],
+    fine_share: impl Fn(usize) -> f64,
+) -> f64 {
+    let rates = nodes.map(|node| bound.rates[node as usize] * fine_share(node as usize));
+    // The coarse level may take half as much as the nodes.
+    let coarse = sizing.spectrum.coarse.map(|rates| 2.0 * rates.bending);
+    let rate = sizing.bend() * rates.into_iter().chain(coarse).fold(0.0, f64::max);
+    let in_step = rate * sizing.plan.step.powi(2);
+    (damping_limit(in_step) / in_step).min(f16::MAX.into())
+}
+
+pub(super) fn folds(model: &Model, triangle: usize, rigidity: f64, lag: f64) -> Folds {
     /// How much stiffer than at rest a squashed triangle's bending may get.
     const SQUASH: f64 = 1.5;
     let hinges = &model.hinges[triangle];
-    let matrix = hinges.stiffness.as_dmat3() * caps.rigidity;
+    let matrix = hinges.stiffness.as_dmat3() * rigidity;
     let diagonal = matrix.diagonal();
     let scale = diagonal.max_element().max(f64::MIN_POSITIVE);
     let [first, second, third] = cholesky(matrix / scale);
@@ -54,8 +73,7 @@ pub(super) fn folds(model: &Model, triangle: usize, caps: &Caps) -> Folds {
     Folds {
         root: root.map(|[low, high]| half(low) | half(high) << 16),
         scale: scale as f32,
-        angles_and_lag: [[a, b], [c, caps.damping_share]]
-            .map(|[low, high]| fraction(low) | fraction(high) << 16),
+        angles_and_lag: [fraction(a) | fraction(b) << 16, fraction(c) | half(lag) << 16],
         limit: (SQUASH * diagonal.dot(levers)) as f32,
         area: model.areas[triangle] as f32,
     }
@@ -68,28 +86,50 @@ pub(super) fn piece(cloth: &Cloth, model: &Model) -> Piece {
     let half_lap = (8.0 * model.size.max(model.span)).max(16.0).log2().ceil().exp2();
     let fabric = &cloth.fabric;
     Piece {
-        stretch: fabric.stretch,
-        shear: fabric.shear,
-        density: fabric.density,
+        creep_share: (1.0 - fabric.creep().stiffening.recip()) as f32,
+        // Air's force does not depend on it, but for the bound that keeps the lightest cloth stable.
+        density: model.least_density,
         drag: fabric.drag,
         lift: fabric.lift,
-        internal_damping: fabric.internal_damping,
         quantum: (half_lap / 2f64.powi(31)) as f32,
         grab_radius: grab_radius as f32,
         // Enough to lift the whole cloth briskly, and too little to tear it from its pins.
         grab_strength: (3.0 * STANDARD_GRAVITY * area / grab_radius.powi(2)).min(1e5) as f32,
+        nodes: model.masses.len() as u32,
         sources: cloth.mesh.positions.len() as u32,
         ..Piece::default()
     }
 }
 
-/// The piece, with the lengths of this plan's steps.
-pub(super) fn timed(piece: Piece, cloth: &Cloth, plan: Plan) -> Piece {
+/// The piece, with its stiffness under a load, and the steps of a slice of the tick.
+pub(super) fn under_load(
+    piece: Piece,
+    cloth: &Cloth,
+    sizing: &Sizing,
+    loaded: &Loaded,
+    slice: Plan,
+) -> Piece {
+    let (fabric, damping) = (&loaded.delivered, f64::from(cloth.damping));
+    let (stiffest, creep) = (fabric.stiffest(), fabric.creep());
+    let lost = |rate: f64, seconds: f64| -(-rate * seconds).exp_m1();
+    let least_lag = if slice.has_coarse_level { LEAST_LAG * slice.step } else { 0.0 };
+    let kept = |substeps| 1.0 - lost(damping, f64::from(substeps) * slice.substep());
     Piece {
-        step: plan.step as f32,
-        substep: plan.substep() as f32,
-        substeps: plan.substeps,
-        velocity_lost: -(-f64::from(cloth.damping) * plan.substep()).exp_m1() as f32,
+        stiffness: [fabric.stretch[0], fabric.stretch[1], fabric.shear]
+            .map(|own| (f64::from(own) / stiffest) as f32),
+        stiffest: (stiffest * creep.stiffening) as f32,
+        relaxation: lost(creep.time.recip(), slice.substep()) as f32,
+        lag: f64::from(fabric.internal_damping).max(least_lag) as f32,
+        // Shorter steps can bear a longer lag.
+        lag_unit: (sizing.plan.step.powi(2) / slice.step) as f32,
+        step: slice.step as f32,
+        substep: slice.substep() as f32,
+        substeps: slice.substeps,
+        velocity_lost: lost(damping, slice.substep()) as f32,
+        gain_kept: ((1..=slice.in_step()).map(kept).sum::<f64>() / f64::from(slice.in_step()))
+            as f32,
+        tether_stretch: loaded.tether_stretch as f32,
+        ends_odd: slice.steps * (1 + slice.runs) % 2,
         ..piece
     }
 }

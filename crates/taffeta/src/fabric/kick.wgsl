@@ -1,8 +1,21 @@
-// What acts on a patch once a step, as an impulse: bending, air, the grab and the tethers.
+// The stages that act on a patch once a step, as one impulse. They share this dispatch: `bending`
+// and `air` for each triangle, then `grab` and `tether` for each node. Each line with a dollar sign
+// is repeated, with the numbers of the lane's nodes for it.
 
-@group(0) @binding(13) var<storage, read> slots: array<Slot>;
-@group(0) @binding(14) var<storage, read> folds: array<Folds>;
-@group(0) @binding(15) var<storage, read> tethers: array<Tether>;
+import fabric::air;
+import fabric::bending;
+import fabric::coarse::shared;
+import fabric::grab;
+import fabric::patch;
+import fabric::shared;
+import fabric::tether;
+import host::fabric::layout;
+import host::surface::layout;
+import surface::shared;
+
+var<storage, read> slots: array<Slot>;
+var<storage, read> folds: array<array<vec4u, 2>>;
+var<storage, read> tethers: array<vec4u>;
 
 // A node's position and velocity, partly as halves: enough for damping and air.
 struct State {
@@ -14,6 +27,17 @@ struct State {
 }
 
 var<workgroup> states: array<State, PATCH_NODES>;
+
+fn load_folds(index: u32) -> Folds {
+    let first = folds[index][0];
+    let second = folds[index][1];
+    return Folds(first.xyz, bitcast<f32>(first.w), second.xy, bitcast<f32>(second.z), bitcast<f32>(second.w));
+}
+
+fn load_tether(index: u32) -> Tether {
+    let row = tethers[index];
+    return Tether(row.xy, bitcast<vec2f>(row.zw));
+}
 
 fn share(local: u32, node: Node, origin: Node, quantum: f32) {
     let at = vec3f(node.position - origin.position) * quantum;
@@ -44,7 +68,7 @@ fn unpack(three: u32) -> vec3u {
 }
 
 // `place` and `drift` are the position and velocity that the patch is measured from.
-fn bend_and_blow(slot: Slot, rest: Folds, piece: Piece, unit: f32, place: vec3f, drift: vec3f) {
+fn apply_bending_and_air(slot: Slot, rest: Folds, piece: Piece, unit: f32, place: vec3f, drift: vec3f) {
     let corners = unpack(slot.corners);
     let wings = unpack(slot.wings);
     let at = Stencil(positions(corners), positions(wings));
@@ -53,86 +77,78 @@ fn bend_and_blow(slot: Slot, rest: Folds, piece: Piece, unit: f32, place: vec3f,
     if tick.air_density > 0.0 {
         let third = vec3f(1.0 / 3.0);
         let flow = wind_at(place + at.corners * third) - drift - moving.corners * third;
-        blown = vec3i(air(at.corners, flow, piece, piece.step) * (piece.density * rest.area / (3.0 * unit)));
+        blown = vec3i(round(air(at.corners, flow, piece, piece.step) * (piece.density * rest.area / (3.0 * unit))));
     }
-    let bent = bending(at, moving, rest, piece.internal_damping, piece.step / unit);
+    let bent = bending(at, moving, rest, piece, piece.step / unit);
     let on = array(
         vec3i(bent.corners[1]), vec3i(bent.corners[2]),
         vec3i(bent.wings[0]), vec3i(bent.wings[1]), vec3i(bent.wings[2]),
     );
     // The first corner takes what balances the rest, so that momentum is kept exactly.
-    push(corners.x, blown - on[0] - on[1] - on[2] - on[3] - on[4]);
-    push(corners.y, blown + on[0]);
-    push(corners.z, blown + on[1]);
-    push(wings.x, on[2]);
-    push(wings.y, on[3]);
-    push(wings.z, on[4]);
+    apply_impulse(corners.x, blown - on[0] - on[1] - on[2] - on[3] - on[4]);
+    apply_impulse(corners.y, blown + on[0]);
+    apply_impulse(corners.z, blown + on[1]);
+    apply_impulse(wings.x, on[2]);
+    apply_impulse(wings.y, on[3]);
+    apply_impulse(wings.z, on[4]);
 }
 
-// The change in velocity that the grab gives a node.
-fn grab(node: Node, piece: Piece) -> vec3f {
-    let held = before[piece.first_node + tick.grab_node].position;
-    let distance = length(vec3f(node.position - held)) * piece.quantum;
-    let gap = vec3f(to_quanta(tick.grab_target, piece.quantum) - held) * piece.quantum;
-    let change = grab_velocity(gap) - node.velocity;
-    let most = piece.grab_strength * piece.step;
-    return change * saturate(1.0 - distance / piece.grab_radius) * min(1.0, most / (length(change) + 1e-9));
-}
-
-// Pulls a node back within reach of a pin, and stops it moving away. It adds no speed, so a cloth
-// that is reeled in from far is not flung.
-fn tether(node: Node, anchor: Node, reach: f32, piece: Piece) -> Node {
-    let span = vec3f(node.position - anchor.position) * piece.quantum;
-    let distance = length(span);
-    var held = node;
-    if distance > reach {
-        let outward = span / distance;
-        let leaving = dot(node.velocity - anchor.velocity, outward);
-        held.position -= way_in_quanta(outward * (distance - reach), piece.quantum);
-        held.velocity -= outward * clamp(leaving, 0.0, (distance - reach) / piece.step);
-    }
-    return held;
-}
-
-fn kicked(was: Node, impulse: vec3f, ties: Tether, piece: Piece) -> Node {
+fn apply_grab_and_tethers(index: u32, was: Node, ties: Tether, impulse: vec3f, piece: Piece) {
     var node = was;
-    let first = before[piece.first_node + ties.anchors.x];
-    let second = before[piece.first_node + ties.anchors.y];
-    if node.pin == NONE {
-        node.velocity += impulse * node.inverse_mass;
+    let first = load(piece.first_node + ties.anchors.x);
+    let second = load(piece.first_node + ties.anchors.y);
+    node.velocity += impulse * node.inverse_mass;
+    var held = node;
+    if !is_pinned(node) {
         if tick.grab_body == piece.body && tick.grab_node != NONE {
-            node.velocity += grab(node, piece);
+            held.velocity += grab(node, load(piece.first_node + tick.grab_node), piece);
         }
-        node = tether(tether(node, first, ties.reach.x, piece), second, ties.reach.y, piece);
+        held = tether(tether(held, first, ties.reach.x, piece), second, ties.reach.y, piece);
     }
-    return node;
+    // The step's first impulse, so there is none to add it to.
+    if has_coarse_level(piece) {
+        set_impulse_given(index, piece, impulse + impulse_for(node, held.velocity - node.velocity));
+        held.velocity = node.velocity + node.fine_share * (held.velocity - node.velocity);
+    }
+    store(index, held);
 }
 
-@compute @workgroup_size(PATCH_LANES)
-fn fabric_kick(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
-    let own = &patches[group.x];
-    let piece = pieces[(*own).piece];
-    let unit = (*own).kick_unit;
-    let first_core = (*own).first_node + (*own).first_core;
-    let origin = before[first_core];
+fn kick(lane: u32, group: u32, prolongs: bool) {
+    let own = &patches[group];
+    let piece = (*own).piece;
+    // As fine as leaves the sums room for the drag of a gale.
+    let unit = (*own).kick_unit * min(1e6 * piece.step, 2000.0);
+    let first_core = piece.first_node + (*own).first_core;
+    let origin = load(first_core);
     let last_slot = (*own).slots - 1u;
     var slot = slots[(*own).first_slot + min(lane, last_slot)];
 
     let local$ = lane + $u * PATCH_LANES;
-    let node$ = before[index_of(group.x, (*own).first_kick_halo, min(local$, (*own).kick_nodes - 1u))];
+    let index$ = index_of(group, (*own).first_kick_halo, min(local$, (*own).kick_nodes - 1u));
+    var node$ = load(index$);
+    if prolongs { node$ = prolonged(index$, node$, piece); }
     share(local$, node$, origin, piece.quantum);
     workgroupBarrier();
 
     let place = vec3f(origin.position) * piece.quantum;
     for (var at = lane; at <= last_slot; at += PATCH_LANES) {
         let next = slots[(*own).first_slot + min(at + PATCH_LANES, last_slot)];
-        bend_and_blow(slot, folds[(*own).first_folds + slot.folds], piece, unit, place, origin.velocity);
+        apply_bending_and_air(slot, load_folds(piece.first_folds + slot.folds), piece, unit, place, origin.velocity);
         slot = next;
     }
+    let ties$ = load_tether(first_core + min(local$, (*own).core - 1u));
     workgroupBarrier();
 
-    for (var local = lane; local < (*own).core; local += PATCH_LANES) {
-        let index = first_core + local;
-        store(index, kicked(before[index], impulse_on(local) * unit, tethers[index], piece));
-    }
+    if local$ < (*own).core { apply_grab_and_tethers(index$, node$, ties$, impulse_on(local$) * unit, piece); }
+}
+
+@compute @workgroup_size(PATCH_LANES)
+fn fabric_kick(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+    kick(lane, group.x, false);
+}
+
+// After a step whose coarse level has yet to be prolonged.
+@compute @workgroup_size(PATCH_LANES)
+fn fabric_prolong_and_kick(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+    kick(lane, group.x, true);
 }

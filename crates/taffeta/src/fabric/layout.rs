@@ -1,19 +1,30 @@
 //! The fabric solver's data, as host and shaders share it.
 
+use super::coarse::CATCH_UP;
+use super::plan::LOOKAHEAD;
 use crate::gpu::{Shared, shared_struct};
 
 /// Marks a source that copies a node which an earlier vertex already stands for.
 pub(super) const TWIN: u32 = 1 << 31;
+/// In m, for no limit: shaders need not handle infinity.
+pub(crate) const ENDLESS: f32 = 1e30;
 
 shared_struct! {
-    /// One cloth.
-    pub(super) struct Piece {
-        stretch: [f32; 2],
-        shear: f32,
+    /// One cloth, under its present load.
+    pub(crate) struct Piece {
+        /// Along the warp and the weft, and in shear, as shares of `stiffest`.
+        stiffness: [f32; 3],
+        /// Against a sudden stretch, in N/m.
+        stiffest: f32,
+        /// The share of a lasting strain that the threads take up by creep.
+        creep_share: f32,
+        /// The share of the way to that which they go in a substep.
+        relaxation: f32,
         density: f32,
         drag: f32,
         lift: f32,
-        internal_damping: f32,
+        /// How long folds should lag behind their moments, in s.
+        lag: f32,
         /// The time between kicks, in s.
         step: f32,
         /// In s.
@@ -22,19 +33,36 @@ shared_struct! {
         substeps: u32,
         /// The share of velocity that damping takes in a substep.
         velocity_lost: f32,
+        /// The share that it leaves of what was gained evenly over a step.
+        gain_kept: f32,
+        /// What tethers' lengths are multiplied by.
+        tether_stretch: f32,
         /// The unit of a node's position, in m.
         quantum: f32,
         grab_radius: f32,
         /// The most that a grab accelerates the nodes that it holds, in m/s².
         grab_strength: f32,
         body: u32,
-        first_node: u32,
-        first_source: u32,
-        sources: u32,
         /// Its place among the pieces.
         row: u32,
         /// 1 if a slice of the tick leaves its nodes in the second buffer.
         ends_odd: u32,
+        first_node: u32,
+        first_source: u32,
+        sources: u32,
+        first_weaves: u32,
+        first_folds: u32,
+        first_creep: u32,
+        patches: u32,
+        pairs: u32,
+        /// `NONE` without a coarse level.
+        first_transfer: u32,
+        first_coarse_node: u32,
+        first_child: u32,
+        /// The unit of the longest lag in `Folds`, in s.
+        lag_unit: f32,
+        nodes: u32,
+        padding: u32,
     }
 }
 
@@ -43,19 +71,51 @@ shared_struct! {
     pub(super) struct Node {
         /// In quanta, wrapping around. Differences are exact however far the cloth travels.
         position: [i32; 3],
-        /// Zero where it is pinned.
+        /// With any inertia that was added. Zero where it is pinned.
         inverse_mass: f32,
         velocity: [f32; 3],
-        /// Its place in the cloth's list of pins.
+        /// Its true mass over that: the share of an impulse that it takes by itself. The coarse
+        /// level takes the rest.
+        fine_share: f32,
+    }
+}
+
+shared_struct! {
+    /// What a vertex of the mesh stands for.
+    pub(super) struct Source {
+        /// Perhaps marked as a `TWIN`; or `NONE`.
+        node: u32,
+        /// That node's place in the cloth's list of pins, or `NONE`.
         pin: u32,
     }
 }
 
 shared_struct! {
-    /// The pinned nodes that a node must stay within reach of. Without one, the reach is endless.
+    /// The pinned nodes that a node must stay within reach of. Without one, the reach is `ENDLESS`.
     pub(super) struct Tether {
         anchors: [u32; 2],
+        /// Over the unstretched cloth, in m.
         reach: [f32; 2],
+    }
+}
+
+shared_struct! {
+    /// A node of the coarse level.
+    pub(super) struct CoarseNode {
+        first_child: u32,
+        children: u32,
+        /// Of its share of the impulses, in 1/kg.
+        inverse_mass: f32,
+        /// That, times the mass of its children.
+        gravity_share: f32,
+    }
+}
+
+shared_struct! {
+    /// A node that a coarse node moves.
+    pub(super) struct Child {
+        node: u32,
+        weight: f32,
     }
 }
 
@@ -75,7 +135,8 @@ shared_struct! {
         /// high halves are the diagonal's end and the second side's.
         corners: [u32; 2],
         weaves: u32,
-        /// The most stiffness that each may be given, in N/m: the high halves of two floats.
+        /// Each one's share of the cloth's stiffness, which is less than 1 only for a sliver: the
+        /// high halves of two floats.
         caps: u32,
     }
 }
@@ -87,8 +148,8 @@ shared_struct! {
         root: [u32; 3],
         /// Of that matrix, in N·m.
         scale: f32,
-        /// As signed 16-bit fractions: the three rest angles, of π, and the share of the fabric's
-        /// internal damping that is stable.
+        /// The three rest angles, as signed 16-bit fractions of π. Then, as a half, the longest
+        /// lag of its folds that is stable.
         angles_and_lag: [u32; 2],
         /// Where a squashed triangle's levers would make it stiffer than this, its bending fades.
         limit: f32,
@@ -109,36 +170,46 @@ shared_struct! {
 shared_struct! {
     /// What one workgroup takes: a core of nodes that it owns, and a halo that it only reads.
     pub(super) struct Patch {
-        piece: u32,
-        first_node: u32,
+        /// A copy, since a stage may bind only eight buffers.
+        piece: Piece,
+        /// Its place among its cloth's patches.
+        number: u32,
         first_core: u32,
         core: u32,
-        /// The impulses that count as 1 in each stage, in N·s.
+        /// The impulse that counts as 1 in a kick, for each m/s that its sums must hold; in kg.
         kick_unit: f32,
+        /// That in a run, for each N/m of stiffness and second of a substep; in m.
         stretch_unit: f32,
         first_kick_halo: u32,
         /// Core and halo.
         kick_nodes: u32,
         first_slot: u32,
         slots: u32,
-        first_folds: u32,
         first_stretch_halo: u32,
         /// Core and halo.
         stretch_nodes: u32,
         first_cell: u32,
         cells: u32,
-        first_weaves: u32,
+        /// Its share of the coarse level's nodes.
+        first_coarse_node: u32,
+        coarse_nodes: u32,
+        padding: u32,
         /// How many cells and nodes still matter to the core with 1, 2, … substeps to go.
         live_cells: [u32; 8],
         live_nodes: [u32; 8],
     }
 }
 
-pub(super) fn wgsl() -> String {
-    let state = [Piece::wgsl(), Node::wgsl(), Tether::wgsl(), Patch::wgsl()];
-    let rest = [Weaves::wgsl(), Cell::wgsl(), Folds::wgsl(), Slot::wgsl()];
-    state.concat()
-        + &rest.concat()
-        + &format!("const TWIN = {TWIN}u;\n")
-        + include_str!("layout.wgsl")
+/// The workgroup size of `fabric_restrict`: a power of four.
+const RESTRICT_LANES: u32 = 256;
+
+pub(crate) fn wgsl() -> String {
+    let state = [Piece::wgsl(), Node::wgsl(), Source::wgsl(), Tether::wgsl()];
+    let rest = [Weaves::wgsl(), Cell::wgsl(), Folds::wgsl(), Slot::wgsl(), Patch::wgsl()];
+    let coarse = [CoarseNode::wgsl(), Child::wgsl()];
+    [state.concat(), rest.concat(), coarse.concat()].concat()
+        + &format!("const TWIN = {TWIN}u;\nconst ENDLESS = {ENDLESS:e}f;\n")
+        + &format!("const CATCH_UP = {CATCH_UP:?};\n")
+        + &format!("const RESTRICT_LANES = {RESTRICT_LANES}u;\n")
+        + &format!("const LOOKAHEAD = {LOOKAHEAD:?};\n")
 }

@@ -17,8 +17,8 @@ pub struct Fabric {
     pub shear: f32,
     /// Bending rigidity, in N·m.
     pub bend: f32,
-    /// How long folds lag behind the forces on them, in s. It calms a cloth's changes of shape, and
-    /// leaves its fall and spin alone.
+    /// How long stretch, shear and folds lag behind the forces on them, in s. It calms a cloth's
+    /// changes of shape, and leaves its fall and spin alone.
     pub internal_damping: f32,
     /// The drag coefficient, face on to the air; 1.2 in all presets.
     pub drag: f32,
@@ -76,12 +76,31 @@ impl Fabric {
         warp.max(weft).max(2.0 * f64::from(self.shear))
     }
 
+    /// Its internal damping in its plane. A dashpot by itself would be unstable in a substep, so it is
+    /// in series with a spring, beside the fabric's own (a standard linear solid).
+    pub(super) fn creep(&self) -> CreepLaw {
+        /// That spring, over the fabric's own. It costs 22% more substeps.
+        const STIFFEST_SPRING: f64 = 0.5;
+        /// In s. A shorter lag gets a weaker spring, which costs less.
+        const SHORTEST_TIME: f64 = 0.01;
+        let lag = f64::from(self.internal_damping);
+        let time = (lag / STIFFEST_SPRING).max(SHORTEST_TIME);
+        CreepLaw { stiffening: 1.0 + lag / time, time }
+    }
+
     /// The strain that a tension of 1 N/m gives along the warp, the weft or the bias, whichever
     /// yields most.
     pub(super) fn compliance(&self) -> f64 {
         let [warp, weft] = self.stretch.map(|along| f64::from(along).recip());
         warp.max(weft).max((warp + weft + f64::from(self.shear).recip()) / 4.0)
     }
+}
+
+pub(super) struct CreepLaw {
+    /// The stiffness against a sudden stretch, over that against a lasting one.
+    pub stiffening: f64,
+    /// How long the difference takes to relax, in s.
+    pub time: f64,
 }
 
 impl Default for Fabric {

@@ -7,75 +7,109 @@
 //!
 //! The forces are integrated explicitly, in many small substeps. That gives exact statics and
 //! conserves momentum, and lets a workgroup take several substeps without hearing from the others.
-//! It is stable because no triangle is given more stiffness than the substep can carry.
+//! A cloth has one stiffness throughout, and takes the substeps that carry it. Nodes that would need
+//! many more than the rest get inertia from a `coarse` level instead.
+//!
+//! Internal damping in the plane is a standard linear solid. Each strain ε has a creep e, which
+//! relaxes toward ε·r/(1 + r) in a time τ, and the stress is (1 + r)·k·(ε − e). At rest that is k·ε,
+//! and a slow motion lags by r·τ. Folds have a plain dashpot, as far as that is stable.
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `pattern` | The mesh that is solved: the user's, or a simulation mesh |
+//! | `prepared` | The mesh that is solved: the user's, or a simulation mesh |
+//! | `regions` | Values that differ from node to node |
+//! | `rest` | Each triangle's shape at rest |
 //! | `model` | Masses, `tethers`, and each triangle's `elements`, after `calibration` |
-//! | `stability` | A bound on how fast each triangle can make the cloth vibrate |
-//! | `plan` | The substeps, and from them each triangle's cap on stiffness |
+//! | `stability` | A bound on how fast each node can vibrate |
+//! | `loads` | What a cloth must bear, and the stiffness that that takes |
+//! | `sizing` | What it gets under a load, with the `plan` of its substeps |
+//! | `coarse` | Selective mass scaling |
 //! | `patches` | The pieces that fit a workgroup's `capacity`, with their `halos`, of triangles in `pairs` |
-//! | `prepare` | All of that in the shaders' `layout`, by way of `encode` and `banks` |
-//! | `solver` | The buffers, and the `schedule` of dispatches |
-//! | `leash` | The limits that keep worn cloth near its skinned positions |
+//! | `upload` | All of that in the shaders' `layout`, by way of `encode` and `banks` |
+//! | `solver` | All cloths, with their `buffers` and the `schedule` of dispatches |
 
 mod banks;
+mod buffers;
 mod calibration;
 mod capacity;
+mod coarse;
 mod elements;
 mod encode;
 mod halos;
-mod layout;
-mod leash;
-#[cfg(test)]
-mod leash_twin;
+pub(crate) mod layout;
+mod loads;
 mod material;
 mod model;
 mod pairs;
 mod patches;
-mod pattern;
 mod plan;
-mod prepare;
+mod prepared;
+mod regions;
+mod rest;
 mod schedule;
+mod sizing;
 mod solver;
 mod stability;
 mod tethers;
 #[cfg(test)]
 mod twin;
+mod upload;
 
-pub(crate) use leash::Leashes;
+pub(crate) use loads::Surroundings;
 pub use material::Fabric;
-pub(crate) use pattern::Pattern;
+pub(crate) use prepared::PreparedCloth;
+pub use regions::Region;
 pub(crate) use solver::FabricSolver;
 pub(crate) use tethers::distances_to_pins;
+pub(crate) use upload::Upload;
 
-use crate::contact::Coat;
+use crate::contact::ContactMaterial;
 use crate::error::{self, Error, Result};
 use crate::friction::DEFAULT_FRICTION;
 use crate::mesh::{NONE, SimulationMesh, Topology};
 use crate::pins::PinTrack;
 use crate::{Mesh, Pin};
+use rayon::prelude::*;
+use rest::RestTriangles;
 
 /// Fewer triangles than this are prepared sooner than another thread could be woken.
 const BATCH: usize = 4096;
+
+/// An item for each number, made in batches on all cores. Callers share its code, which keeps the
+/// web package small.
+fn in_parallel<T: Send>(count: usize, batch: usize, item: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+    (0..count).into_par_iter().with_min_len(batch).map(item).collect()
+}
 
 /// The curvature that a cloth springs back to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RestShape {
-    /// The mesh's own, so that modelled pleats and collars keep their shape.
+    /// That of the mesh or the [`rest_mesh`](Cloth::rest_mesh), so that modelled pleats and collars
+    /// keep their shape.
     #[default]
     Mesh,
     /// None, as cloth from the roll.
     Flat,
 }
 
+/// How much of its fabric's stiffness a cloth gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stiffness {
+    /// Enough for its loads: its weight, wind, particles, and the motion of its pins and its wearer.
+    /// It follows them as they change, so a light load is cheap.
+    #[default]
+    Auto,
+    /// All of it, whatever substeps that takes.
+    Real,
+}
+
 /// A piece of fabric, to give to [`World::add_cloth`](crate::World::add_cloth).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cloth {
-    /// Its shape at rest, and where it starts.
+    /// Where it starts, and by default its shape at rest.
     pub mesh: Mesh,
     /// Cotton by default.
     pub fabric: Fabric,
@@ -87,11 +121,23 @@ pub struct Cloth {
     /// Trades time for stretch, from 0.1 to 16; 1 by default. Twice the quality takes twice the
     /// substeps and is four times as stiff, until the fabric's own stiffness is reached.
     pub quality: f32,
+    /// Enough for its loads by default.
+    pub stiffness: Stiffness,
     /// The direction of the warp where the mesh has no texture coordinates; +y by default. On
     /// triangles that face this way, the warp runs along x, or else z.
     pub warp: [f32; 3],
     /// The mesh's own by default.
     pub rest_shape: RestShape,
+    /// Its shape at rest, if that is not `mesh`: a position for each of its vertices, in m. Those
+    /// that start in one place may rest apart, as the two sides of a seam do. The longer side is
+    /// then gathered onto the shorter.
+    pub rest_mesh: Option<Vec<[f32; 3]>>,
+    /// Makes the mesh's texture coordinates its shape at rest, with this many metres in a unit.
+    pub rest_uvs: Option<f32>,
+    /// What its lengths at rest are multiplied by, from 0.25 to 4; 1 by default.
+    pub rest_scale: f32,
+    /// None by default.
+    pub regions: Vec<Region>,
     /// How far apart contact keeps two layers of it, in m. By default a quarter of its typical
     /// edge, up to 5 mm.
     pub thickness: Option<f32>,
@@ -113,8 +159,13 @@ impl Cloth {
             pins: Vec::new(),
             damping: 0.0,
             quality: 1.0,
+            stiffness: Stiffness::default(),
             warp: [0.0, 1.0, 0.0],
             rest_shape: RestShape::default(),
+            rest_mesh: None,
+            rest_uvs: None,
+            rest_scale: 1.0,
+            regions: Vec::new(),
             thickness: None,
             friction: DEFAULT_FRICTION,
             self_collision: true,
@@ -125,17 +176,19 @@ impl Cloth {
     /// Checks every value, as adding it to a world does, but without a GPU.
     #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
-        self.analyse().map(drop)
+        let (topology, _) = self.analyse()?;
+        // A simulation mesh has no hubs.
+        self.edge_length.map_or_else(|| patches::check_hubs(&topology), |_| Ok(()))
     }
 
-    pub(crate) fn coat(&self) -> Coat {
+    pub(crate) fn contact_material(&self) -> ContactMaterial {
         let Self { thickness, friction, self_collision, .. } = *self;
-        Coat { thickness, friction, self_collision, is_pinned: !self.pins.is_empty() }
+        ContactMaterial { thickness, friction, self_collision, is_pinned: !self.pins.is_empty() }
     }
 
     pub(crate) fn analyse(&self) -> Result<(Topology, PinTrack)> {
         self.fabric.validate()?;
-        self.coat().validate()?;
+        self.contact_material().validate()?;
         error::not_negative("damping", self.damping, "1/s")?;
         error::within("quality", self.quality, 0.1..=16.0)?;
         let has_direction = glam::Vec3::from(self.warp).try_normalize().is_some();
@@ -145,6 +198,8 @@ impl Cloth {
         if topology.triangles.is_empty() {
             return Err(Error::EmptyMesh);
         }
+        self.regions.iter().enumerate().try_for_each(|(number, it)| it.validate(number, self))?;
+        RestTriangles::check(self, &topology)?;
         self.edge_length.iter().try_for_each(|&length| SimulationMesh::check(&topology, length))?;
         let in_use = |vertex| topology.node_of[vertex as usize] != NONE;
         let pins = PinTrack::new(&self.pins, &self.mesh.positions, in_use)?;

@@ -1,15 +1,14 @@
 //! A cloth as masses, elements and tethers, in the topology's numbers.
 
-use super::layout::Tether;
-use super::stability::{Stencil, System};
-use super::{BATCH, Cloth, calibration, elements, tethers};
+use super::layout::{ENDLESS, Tether};
+use super::regions::NodeValues;
+use super::stability::{Stencil, percentile};
+use super::{BATCH, Cloth, RestTriangles, calibration, elements, tethers};
 use crate::mesh::{NONE, Topology, bounds};
-use glam::{DMat3, Vec3};
+use glam::DMat3;
 use rayon::prelude::*;
 
 pub(super) const STANDARD_GRAVITY: f64 = 9.81;
-/// Tethers leave room for this many times the strain that the cloth's weight gives it at its pins.
-const TETHER_SLACK: f64 = 1.25;
 
 pub(super) struct Model {
     /// Each node's place in the list of pins, or `NONE`.
@@ -22,6 +21,11 @@ pub(super) struct Model {
     pub membranes: Vec<Stencil<3>>,
     pub hinges: Vec<Stencil<6>>,
     pub rest_angles: Vec<[f32; 3]>,
+    /// Its mean and its least, in kg/m².
+    pub density: f64,
+    pub least_density: f32,
+    /// The side of a square of two typical triangles, in m.
+    pub edge: f64,
     /// The diagonal of its box, in m.
     pub size: f64,
     /// How far it can hang from what holds it, in m.
@@ -31,45 +35,46 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub fn new(cloth: &Cloth, topology: &Topology, pinned: &[u32], gravity: [f32; 3]) -> Self {
-        let mut pin_of = vec![NONE; topology.nodes.len()];
-        for (pin, &vertex) in pinned.iter().enumerate().rev() {
-            if let Some(slot) = pin_of.get_mut(topology.node_of[vertex as usize] as usize) {
-                *slot = pin as u32;
-            }
-        }
+    pub fn new(cloth: &Cloth, topology: &Topology, pinned: &[u32]) -> Self {
+        let pin_of = topology.pin_places(pinned);
         let is_pinned = |node: u32| pin_of[node as usize] != NONE;
         let triangles = || (0..topology.triangles.len()).into_par_iter().with_min_len(BATCH);
-        let areas: Vec<f64> = triangles().map(|triangle| topology.area(triangle)).collect();
-        let density = f64::from(cloth.fabric.density);
+        let rest = RestTriangles::new(cloth, topology);
+        let areas: Vec<f64> = triangles().map(|triangle| rest.area(triangle)).collect();
+        let densities = NodeValues::new(cloth, topology, cloth.fabric.density, |it| it.density);
         let area_around =
             |node| topology.fans.around(node).iter().map(|&t| areas[t as usize]).sum::<f64>();
         let nodes = 0..topology.nodes.len() as u32;
-        let masses: Vec<f64> = nodes.map(|node| area_around(node) * density / 3.0).collect();
+        let masses: Vec<f64> =
+            nodes.map(|node| area_around(node) * densities.at(node) / 3.0).collect();
+        let density = match densities.vary() {
+            true => masses.iter().sum::<f64>() / areas.iter().sum::<f64>(),
+            false => cloth.fabric.density.into(),
+        };
         let inverse = |(node, mass): (u32, &f64)| if is_pinned(node) { 0.0 } else { mass.recip() };
 
-        let (ways, (membranes, rest_angles, hinges)) = rayon::join(
-            || tethers::ways_to_pins(topology, is_pinned),
-            || stencils(cloth, topology, is_pinned),
+        let (paths, (membranes, rest_angles, hinges)) = rayon::join(
+            || tethers::paths_to_pins(topology, &rest, is_pinned),
+            || stencils(cloth, topology, &rest, &areas, is_pinned),
         );
         let [min, max] = bounds(topology.nodes.iter().copied());
-        let size = f64::from(min.distance(max));
-        let farthest = ways.iter().map(|[a, b]| a.length.min(b.length)).fold(0.0, f64::max);
-        let span = if farthest.is_finite() { farthest } else { size };
+        let size = f64::from(min.distance(max)) * rest.growth();
+        let farthest = paths.iter().map(|[a, b]| a.length.min(b.length)).fold(0.0, f64::max);
+        let span = if farthest.is_finite() && farthest > 0.0 { farthest } else { size };
 
         // Pins that are mere points spread their load over about the span.
         let width = held_length(topology, is_pinned).max(span);
         let tension = density * STANDARD_GRAVITY * span.max(areas.iter().sum::<f64>() / width);
-        let heavier = (Vec3::from(gravity).as_dvec3().length() / STANDARD_GRAVITY).max(1.0);
-        let strain = heavier * tension * cloth.fabric.compliance();
-        let stretched = 1.0 + (TETHER_SLACK * strain).min(1e3);
-        let tether = |ways: &[tethers::Way; 2]| Tether {
-            anchors: ways.map(|way| if way.pin == NONE { 0 } else { way.pin }),
-            reach: ways.map(|way| ((way.length * stretched) as f32).min(f32::MAX)),
+        let tether = |paths: &[tethers::Path; 2]| Tether {
+            anchors: paths.map(|path| if path.pin == NONE { 0 } else { path.pin }),
+            reach: paths.map(|path| (path.length as f32).min(ENDLESS)),
         };
         Self {
             inverse_masses: (0..).zip(&masses).map(inverse).collect(),
-            tethers: ways.iter().map(tether).collect(),
+            tethers: paths.iter().map(tether).collect(),
+            edge: (2.0 * percentile(&areas, |at| areas[at], 0.5)).sqrt(),
+            density,
+            least_density: densities.least(),
             pin_of,
             masses,
             areas,
@@ -82,16 +87,8 @@ impl Model {
         }
     }
 
-    pub fn membrane(&self) -> System<'_, 3> {
-        System {
-            stencils: &self.membranes,
-            areas: &self.areas,
-            inverse_masses: &self.inverse_masses,
-        }
-    }
-
-    pub fn bending(&self) -> System<'_, 6> {
-        System { stencils: &self.hinges, areas: &self.areas, inverse_masses: &self.inverse_masses }
+    pub fn is_pinned(&self, node: usize) -> bool {
+        self.pin_of[node] != NONE
     }
 }
 
@@ -114,23 +111,28 @@ fn held_length(topology: &Topology, is_pinned: impl Fn(u32) -> bool) -> f64 {
 fn stencils(
     cloth: &Cloth,
     topology: &Topology,
+    rest: &RestTriangles,
+    areas: &[f64],
     is_pinned: impl Fn(u32) -> bool + Sync,
 ) -> (Vec<Stencil<3>>, Vec<[f32; 3]>, Vec<Stencil<6>>) {
     let triangles = || (0..topology.triangles.len()).into_par_iter().with_min_len(BATCH);
-    let membranes: Vec<_> = triangles().map(|t| elements::membrane(cloth, topology, t)).collect();
+    let membranes: Vec<_> =
+        triangles().map(|t| elements::membrane(cloth, topology, rest, t)).collect();
     // A triangle pinned at every corner cannot turn.
     let is_clamp = |triangle: usize| topology.triangles[triangle].into_iter().all(&is_pinned);
     let stiffness = |t: usize, rigidity| {
-        elements::bending_stiffness(topology, &membranes[t], rigidity, is_clamp, t)
+        elements::bending_stiffness(topology, areas, &membranes[t], rigidity, is_clamp, t)
     };
-    let plain = |t| elements::hinges(cloth, topology, stiffness(t, DMat3::IDENTITY), t);
+    let plain = |t| elements::hinges(topology, rest, stiffness(t, DMat3::IDENTITY), t);
     let (mut rest_angles, mut hinges) = (Vec::new(), Vec::new());
     triangles().map(plain).unzip_into_vecs(&mut rest_angles, &mut hinges);
-    let correction = calibration::correction(topology, &membranes, &hinges, is_clamp);
+    let correction = calibration::correction(topology, areas, &membranes, &hinges, is_clamp);
+    let bends = NodeValues::new(cloth, topology, cloth.fabric.bend, |it| it.bend);
+    let share = |t: usize| bends.share_in_series(topology.triangles[t]);
     hinges
         .par_iter_mut()
         .with_min_len(BATCH)
         .enumerate()
-        .for_each(|(t, hinges)| hinges.stiffness = stiffness(t, correction));
+        .for_each(|(t, hinges)| hinges.stiffness = stiffness(t, correction) * share(t));
     (membranes, rest_angles, hinges)
 }

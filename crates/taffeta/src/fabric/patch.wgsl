@@ -1,10 +1,12 @@
 // What the stages that take a patch a workgroup have in common. They measure lengths and velocities
 // from the patch's first node, where floats are finest.
 
-@group(0) @binding(9) var<storage, read> patches: array<Patch>;
-@group(0) @binding(10) var<storage, read> halos: array<u32>;
-@group(0) @binding(11) var<storage, read> before: array<Node>;
-@group(0) @binding(12) var<storage, read_write> after: array<array<vec4u, 2>>;
+import host::fabric::layout;
+
+var<storage, read> patches: array<Patch>;
+var<storage, read> halos: array<u32>;
+var<storage, read> before: array<array<vec4u, 2>>;
+var<storage, read_write> after: array<array<vec4u, 2>>;
 
 // Integers, so that the order in which they are summed does not matter.
 struct Sum {
@@ -26,7 +28,7 @@ fn clear_impulse(node: u32) {
     atomicStore(&(*sum).z, 0);
 }
 
-fn push(node: u32, impulse: vec3i) {
+fn apply_impulse(node: u32, impulse: vec3i) {
     let sum = &impulses[node];
     earlier_sums |= atomicAdd(&(*sum).x, impulse.x);
     earlier_sums |= atomicAdd(&(*sum).y, impulse.y);
@@ -38,20 +40,21 @@ fn impulse_on(node: u32) -> vec3f {
     return vec3f(vec3i(atomicLoad(&(*sum).x), atomicLoad(&(*sum).y), atomicLoad(&(*sum).z)));
 }
 
-// In two writes. Field by field, drivers make six of it.
-fn store(index: u32, node: Node) {
-    after[index][0] = vec4u(bitcast<vec3u>(node.position), bitcast<u32>(node.inverse_mass));
-    after[index][1] = vec4u(bitcast<vec3u>(node.velocity), select(node.pin, u32(earlier_sums), node.pin == TWIN));
+// In two reads, and below in two writes. Field by field, drivers make six of each.
+fn load(index: u32) -> Node {
+    let first = before[index][0];
+    let second = bitcast<vec4f>(before[index][1]);
+    return Node(bitcast<vec3i>(first.xyz), bitcast<f32>(first.w), second.xyz, second.w);
 }
 
-// For a way of less than half a lap.
-fn way_in_quanta(metres: vec3f, quantum: f32) -> vec3i {
-    return vec3i(round(metres * (1.0 / quantum)));
+fn store(index: u32, node: Node) {
+    after[index][0] = vec4u(bitcast<vec3u>(node.position), bitcast<u32>(node.inverse_mass));
+    after[index][1] = vec4u(bitcast<vec3u>(node.velocity), select(bitcast<u32>(node.fine_share), u32(earlier_sums), node.fine_share < 0.0));
 }
 
 // Where a node of the patch is among all nodes. It has no branch, so that loads can overlap.
 fn index_of(group: u32, first_halo: u32, local: u32) -> u32 {
     let own = &patches[group];
     let in_halo = halos[first_halo + max(local, (*own).core) - (*own).core];
-    return (*own).first_node + select(in_halo, (*own).first_core + local, local < (*own).core);
+    return (*own).piece.first_node + select(in_halo, (*own).first_core + local, local < (*own).core);
 }

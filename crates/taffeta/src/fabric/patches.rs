@@ -9,26 +9,26 @@ use crate::mesh::{Topology, bounds};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// The plan in runs that fit, and regions whose cores cover every node once. `crowd` counts the nodes of the
-/// whole world.
+/// The most substeps that a run may then have, and regions whose cores cover every node once. `world_nodes`
+/// counts the nodes of the whole world.
 pub(super) fn fit(
     topology: &Topology,
     pairs: &Pairs,
     capacity: Capacity,
-    crowd: usize,
+    world_nodes: usize,
     plan: Plan,
-) -> Result<(Plan, Vec<Region>)> {
+) -> Result<(u32, Vec<Region>)> {
     let nodes = topology.nodes.len() as u32;
     if nodes <= capacity.kick.nodes
         && let Ok(whole) =
             Grower::new(topology, pairs, capacity, DEEPEST_HALO).grow(&Vec::from_iter(0..nodes))
     {
-        return Ok((plan.in_runs_of(u32::MAX), vec![whole]));
+        return Ok((u32::MAX, vec![whole]));
     }
-    let attempt = |plan: Plan| Ok((plan, cut(topology, pairs, capacity, plan.substeps, crowd)?));
+    let attempt = |depth: u32| Ok((depth, cut(topology, pairs, capacity, depth, world_nodes)?));
     // Around a vertex with very many neighbours, only a shallow halo fits.
-    attempt(plan.in_runs_of(capacity.deepest_halo(crowd)))
-        .or_else(|_: Error| attempt(plan.in_runs_of(1)))
+    attempt(plan.in_runs_of(capacity.deepest_halo(world_nodes)).substeps)
+        .or_else(|_: Error| attempt(1))
 }
 
 fn cut(
@@ -36,13 +36,17 @@ fn cut(
     pairs: &Pairs,
     capacity: Capacity,
     substeps: u32,
-    crowd: usize,
+    world_nodes: usize,
 ) -> Result<Vec<Region>> {
     let count = topology.nodes.len();
     let new_grower = || Grower::new(topology, pairs, capacity, substeps);
     let mut grower = new_grower();
     let mut order: Vec<u32> = (0..count as u32).collect();
-    let mut parts = count.div_ceil(capacity.core(substeps, crowd)).max(2);
+    let mut parts = count.div_ceil(capacity.core(substeps, world_nodes)).max(2);
+    // Patches run in waves, and the last takes as long however few it has.
+    if parts > capacity.busy {
+        parts = parts.next_multiple_of(capacity.busy);
+    }
     let mut cores = Vec::new();
     // Halving a patch that is just too large wastes much, so first find a size that most fit.
     for _ in 0..12 {
@@ -68,15 +72,32 @@ fn cut(
     for batch in batches.map(batch).collect::<Vec<_>>() {
         match batch {
             Ok(more) => regions.extend(more),
-            Err((vertex, needed)) => {
-                let what = format!(
-                    "the crowd of vertices within three edges of vertex {vertex} (remesh there)"
-                );
-                return Err(error::too_large(&what, needed as u64, capacity.kick.nodes.into()));
-            }
+            Err((vertex, needed)) => return Err(too_crowded(vertex, needed, capacity)),
         }
     }
     Ok(regions)
+}
+
+/// Refuses a mesh with a hub that no device has room for.
+pub(super) fn check_hubs(topology: &Topology) -> Result<()> {
+    // Without one, no vertex has a thousand others within three edges.
+    let is_hub = |&node: &u32| topology.fans.around(node).len() > 10;
+    let mut hubs = (0..topology.nodes.len() as u32).filter(is_hub).peekable();
+    if hubs.peek().is_none() {
+        return Ok(());
+    }
+    let (pairs, capacity) = (Pairs::new(topology), Capacity::REFERENCE);
+    let mut grower = Grower::new(topology, &pairs, capacity, 1);
+    hubs.try_for_each(|hub| {
+        let vertex = topology.vertex_of[hub as usize];
+        grower.grow(&[hub]).map(drop).map_err(|needed| too_crowded(vertex, needed, capacity))
+    })
+}
+
+fn too_crowded(vertex: u32, needed: usize, capacity: Capacity) -> Error {
+    let what =
+        format!("the crowd of vertices within three edges of vertex {vertex} (remesh there)");
+    error::too_large(&what, needed as u64, capacity.kick.nodes.into())
 }
 
 /// Fails with a vertex that does not fit even alone, and the room that it needs.

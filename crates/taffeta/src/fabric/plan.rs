@@ -1,18 +1,19 @@
-//! Chooses a cloth's substeps from its mesh and its fabric.
+//! Chooses a cloth's steps and substeps, for the stiffness that it is to have.
 //!
 //! A tick is some steps. A step is a kick, which applies bending and air as one impulse, then some
 //! runs of a few substeps of stretch, shear and gravity. The kick and each run are one dispatch.
+//! A coarse level takes one more, at the end of each step.
 
 use super::capacity::Capacity;
-use super::model::{Model, STANDARD_GRAVITY};
-use super::stability::percentile;
-use super::{BATCH, Cloth, Fabric};
-use rayon::prelude::*;
+use super::stability::{Bounds, Rates};
 
 /// In-plane forces are taken this share of a substep ahead, which damps the fastest vibrations.
 pub(super) const LOOKAHEAD: f64 = 0.2;
-/// The largest share of a fold's velocity that internal damping may take in a step.
-const DAMPING_LIMIT: f64 = 0.4;
+
+/// The largest share of a fold's velocity that internal damping may take in a step, at this (ω·step)².
+pub(super) fn damping_limit(bending: f64) -> f64 {
+    (0.57 - 0.16 * bending).max(0.4)
+}
 
 /// The highest (ω·substep)² of in-plane vibration: just under where it would be unstable. In a short
 /// step, bending adds to it.
@@ -27,22 +28,11 @@ fn bending_limit(substeps_in_step: u32) -> f64 {
     LOOKAHEAD * 21.0 / f64::from(substeps_in_step.max(4))
 }
 
-/// At quality 1 a cloth is so stiff that its own weight stretches it by this much at its pins, or
-/// else as stiff as its fabric.
-const WEIGHT_STRAIN: f64 = 1.0 / 100.0;
-/// Nor is its fastest vibration slower than this, in rad/s: on a coarse mesh, the crack of a whip
-/// falls on single triangles.
-const LEAST_STRETCH_FREQUENCY: f64 = 5600.0;
-/// From quality 1 up, air and tethers act at least this often a second.
-const LEAST_STEP_RATE: f64 = 360.0;
-/// And before a vertex has fallen by this share of an edge, or the tethers would jerk it.
-const FALL_IN_STEP: f64 = 1.0 / 700.0;
-/// At quality 1, stiff bending may ask for steps until nodes × steps a second comes to this.
-const BENDING_WORK: f64 = 2.4e8;
-/// Where ρ·g·span³/B is under this, bending makes the cloth's shape and not just its wrinkles, and
-/// may ask for more work in proportion.
-const SHAPING_WEIGHT: f64 = 3e4;
-const MOST_STEPS: f64 = 8192.0;
+/// The highest (ω·step)² of the coarse level.
+pub(super) const COARSE_LIMITS: Rates = Rates { membrane: 1.8, bending: 0.2 };
+
+/// In a tick.
+pub(super) const MOST_STEPS: f64 = 8192.0;
 
 /// The substeps that a step may have. With one, bending and membrane would have to share their
 /// limits; more would leave bending too few steps; and each of these splits into shallow runs.
@@ -50,14 +40,10 @@ const SUBSTEPS_IN_STEP: [u32; 8] = [2, 3, 4, 6, 8, 9, 10, 12];
 /// The fewest that keep the membrane's whole limit. With more between two steps of contact, taut
 /// cloth would pull further through what holds it than contact can push back.
 const SHORT_STEP: u32 = 4;
-/// For its weight alone, contact need not act more often than it takes for a cloth's whole weight, on one vertex, to move
-/// that by this many edges in a step; or than this often a second.
-const BORNE_IN_STEP: f64 = 2.0;
-const ENOUGH_CONTACT_RATE: f64 = 960.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Plan {
-    /// In a tick. Even, since each dispatch swaps two buffers of nodes and a tick ends in the first.
+    /// In a tick. Even, since each kick and run swaps two buffers of nodes and a tick ends in the first.
     pub steps: u32,
     /// In a step.
     pub runs: u32,
@@ -65,147 +51,122 @@ pub(super) struct Plan {
     pub substeps: u32,
     /// The length of a step, in s.
     pub step: f64,
-    /// The steps of contact in a tick that bear the cloth's weight.
-    bearing_steps: u32,
+    pub has_coarse_level: bool,
 }
 
-/// What a cloth asks for.
-pub(super) struct Demand {
-    /// The fewest steps a second.
-    least_steps: f64,
-    /// The most steps a second that bending may ask for.
-    most_steps: f64,
-    /// The squared angular frequency of its folds.
-    folding: f64,
-    /// And of its stretch.
-    stretching: f64,
-    /// The steps of contact a second that bear its weight.
-    bearing: f64,
-    membrane_rates: Vec<f64>,
-    bending_rates: Vec<f64>,
+/// The fastest vibrations of a cloth's nodes, with any inertia that they were given, and of its
+/// coarse level.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spectrum {
+    pub fine: Rates,
+    pub coarse: Option<Rates>,
 }
 
-/// What each triangle may be given.
-pub(super) struct Caps {
-    /// In N/m.
-    pub membrane: f64,
-    /// Its bending rigidity, in N·m.
-    pub rigidity: f64,
-    /// Its share of the fabric's internal damping.
-    pub damping_share: f64,
-}
+impl Spectrum {
+    pub fn unscaled(bounds: &Bounds) -> Self {
+        Self { fine: bounds.fastest(), coarse: None }
+    }
 
-impl Demand {
-    pub fn new(cloth: &Cloth, model: &Model) -> Self {
-        let quality = f64::from(cloth.quality);
-        // Percentiles, so that a few slivers do not set the cost. Stretch gathers where triangles
-        // are small, so those count alike; folds are seen where the area is.
-        let most = |rates: &[f64], share| percentile(rates, |_| 1.0, share);
-        let most_area = |rates: &[f64]| percentile(rates, |at| model.areas[at], 0.95);
-
-        let rates = model.membrane().first_rates();
-        let membrane_rates = model.membrane().refine(&rates, most(&rates, 0.9));
-        let enough = model.tension / WEIGHT_STRAIN * quality.powi(2) * most(&membrane_rates, 0.9);
-        let exact = cloth.fabric.stiffest() * most(&membrane_rates, 0.99);
-
-        let rates = model.bending().first_rates();
-        let bending_rates = model.bending().refine(&rates, most_area(&rates));
-        let shaping = (SHAPING_WEIGHT * f64::from(cloth.fabric.bend)
-            / (model.tension * model.span.powi(2)))
-        .max(1.0);
-        let edge = (2.0 * percentile(&model.areas, |at| model.areas[at], 0.5)).sqrt();
-        let tethering = (STANDARD_GRAVITY / (2.0 * FALL_IN_STEP * edge)).sqrt();
-        let vertices = model.areas.iter().sum::<f64>() / edge.powi(2);
-        let bearing = (vertices * STANDARD_GRAVITY / (BORNE_IN_STEP * edge)).sqrt();
-        Self {
-            bearing: bearing.max(ENOUGH_CONTACT_RATE) * quality,
-            least_steps: tethering.max(LEAST_STEP_RATE) * quality.min(1.0),
-            most_steps: quality * BENDING_WORK * shaping / model.masses.len() as f64,
-            folding: f64::from(cloth.fabric.bend)
-                * most_area(&bending_rates)
-                * quality.min(1.0).powi(2),
-            stretching: enough.max((LEAST_STRETCH_FREQUENCY * quality).powi(2)).min(exact),
-            membrane_rates,
-            bending_rates,
+    /// The squared steps a second that each N/m of stretch and each N·m of bend takes.
+    fn step_rates(&self, in_step: u32) -> Rates {
+        let (fine, coarse) = (self.fine, self.coarse.unwrap_or_default());
+        let membrane = fine.membrane / membrane_limit(in_step) / f64::from(in_step).powi(2);
+        Rates {
+            membrane: membrane.max(coarse.membrane / COARSE_LIMITS.membrane),
+            bending: (fine.bending / bending_limit(in_step))
+                .max(coarse.bending / COARSE_LIMITS.bending),
         }
     }
 
-    /// The cheapest plan that meets the demand. It is the same on every device and in every world,
-    /// which may only split its runs differently.
-    pub fn plan(&self, tick_seconds: f64, nodes: usize) -> Plan {
-        let deepest_run = Capacity::REFERENCE.deepest_run(nodes, nodes);
-        let bearing_steps = (self.bearing * tick_seconds - 1e-3).ceil() as u32;
-        let plans = SUBSTEPS_IN_STEP.map(|in_step| {
-            let folds = (self.folding / bending_limit(in_step)).sqrt().min(self.most_steps);
-            let stretch = (self.stretching / membrane_limit(in_step)).sqrt() / f64::from(in_step);
-            let steps = folds.max(stretch).max(self.least_steps) * tick_seconds;
-            // The allowance keeps a rounding error from costing two more steps.
-            let steps = 2.0 * (steps.clamp(1.0, MOST_STEPS) / 2.0 - 1e-4).ceil();
-            let step = tick_seconds / steps;
-            Plan { steps: steps as u32, runs: 1, substeps: in_step, step, bearing_steps }
-                .in_runs_of(deepest_run)
-        });
-        plans.into_iter().min_by_key(Plan::cost).unwrap_or(plans[0])
-    }
-
-    pub fn caps(&self, cloth: &Cloth, model: &Model, plan: Plan) -> Vec<Caps> {
-        let (bend, lag) = (f64::from(cloth.fabric.bend), f64::from(cloth.fabric.internal_damping));
-        let membrane_limit = membrane_limit(plan.runs * plan.substeps) / plan.substep().powi(2);
-        let bending_limit = bending_limit(plan.runs * plan.substeps) / plan.step.powi(2);
-        let membrane_rates =
-            model.membrane().refine(&self.membrane_rates, membrane_limit / cloth.fabric.stiffest());
-        let bending_rates = model.bending().refine(&self.bending_rates, bending_limit / bend);
-        let caps = |(membrane_rate, bending_rate): (f64, f64)| {
-            let rigidity = bend.min(bending_limit / bending_rate);
-            Caps {
-                membrane: if membrane_rate > 0.0 { membrane_limit / membrane_rate } else { 0.0 },
-                rigidity: if bending_rate > 0.0 { rigidity } else { 0.0 },
-                damping_share: (DAMPING_LIMIT / (rigidity * bending_rate * plan.step * lag))
-                    .min(1.0),
-            }
-        };
-        membrane_rates.into_par_iter().zip(bending_rates).with_min_len(BATCH).map(caps).collect()
+    /// The most stretch stiffness that a tick of this length has steps for, in N/m.
+    pub fn most_stretch(&self, tick: f64) -> f64 {
+        (MOST_STEPS / tick).powi(2) / self.step_rates(SHORT_STEP).membrane
     }
 }
 
-/// The fabric that a typical triangle gets under these caps.
-pub(super) fn delivered(fabric: &Fabric, model: &Model, caps: &[Caps]) -> Fabric {
-    let typical = |cap: fn(&Caps) -> f64| {
-        let values: Vec<f64> = caps.iter().map(cap).collect();
-        // Triangles that cannot move have no stiffness, and are not counted.
-        Some(percentile(&values, |at| model.areas[at], 0.5) as f32)
-            .filter(|&value| value > 0.0)
-            .unwrap_or(f32::MAX)
-    };
-    let membrane = typical(|caps| caps.membrane);
-    Fabric {
-        stretch: fabric.stretch.map(|along| along.min(membrane)),
-        shear: fabric.shear.min(membrane / 2.0),
-        bend: fabric.bend.min(typical(|caps| caps.rigidity)),
-        ..*fabric
+/// What a plan must carry.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Demand {
+    /// Against a sudden stretch, in N/m.
+    pub stretch: f64,
+    /// In N·m.
+    pub bend: f64,
+    /// The fewest steps in a tick.
+    pub least_steps: f64,
+    /// The most that bending may ask for.
+    pub bending_steps: f64,
+    /// In s.
+    pub tick: f64,
+    pub nodes: usize,
+}
+
+impl Demand {
+    pub fn without_budget(self) -> Self {
+        Self { bending_steps: f64::MAX, ..self }
+    }
+
+    /// The cheapest plan that meets it. That is the same on every device and in every world, which
+    /// may only split its runs differently.
+    pub fn plan(&self, spectrum: &Spectrum) -> Plan {
+        let deepest_run = Capacity::REFERENCE.deepest_run(self.nodes, self.nodes);
+        let has_coarse_level = spectrum.coarse.is_some();
+        let with = |in_step: u32| {
+            let rates = spectrum.step_rates(in_step);
+            let folds = (self.bend * rates.bending).sqrt() * self.tick;
+            let stretch = (self.stretch * rates.membrane).sqrt() * self.tick;
+            let steps = folds.min(self.bending_steps).max(stretch).max(self.least_steps);
+            // The allowance keeps a rounding error from costing two more steps.
+            let steps = 2.0 * (steps.max(1.0) / 2.0 - 1e-4).ceil();
+            let step = self.tick / steps;
+            Plan { steps: steps as u32, runs: 1, substeps: in_step, step, has_coarse_level }
+                .in_runs_of(deepest_run)
+        };
+        // The longer a step, the coarser its coarse level would have to be.
+        let choices = if has_coarse_level { &[SHORT_STEP] } else { &SUBSTEPS_IN_STEP[..] };
+        choices.iter().copied().map(with).min_by_key(Plan::cost).unwrap_or_else(|| with(SHORT_STEP))
     }
 }
 
 impl Plan {
     /// The same steps and substeps, in as few runs as have at most this many each.
     pub fn in_runs_of(self, most: u32) -> Self {
-        let in_step = self.runs * self.substeps;
+        let in_step = self.in_step();
         let runs = (1..in_step)
             .find(|&runs| in_step.is_multiple_of(runs) && in_step / runs <= most)
             .unwrap_or(in_step);
         Self { runs, substeps: in_step / runs, ..self }
     }
 
-    /// How often in a tick contact must act to hold this cloth: against its weight, and blows.
-    pub fn contact_steps(&self) -> [u32; 2] {
-        let short = (self.steps * self.runs * self.substeps).div_ceil(SHORT_STEP);
-        [short.min(self.bearing_steps), short].map(|steps| steps.max(self.steps))
+    /// The most stretch stiffness that it carries, in N/m.
+    pub fn most_stretch(&self, spectrum: &Spectrum) -> f64 {
+        1.0 / (self.step.powi(2) * spectrum.step_rates(self.in_step()).membrane)
+    }
+
+    /// The most bending rigidity that it carries, in N·m.
+    pub fn most_bend(&self, spectrum: &Spectrum) -> f64 {
+        // With the allowance that its steps were rounded by.
+        1.001 / (self.step.powi(2) * spectrum.step_rates(self.in_step()).bending)
+    }
+
+    /// The highest squared angular frequencies that it carries, of stretch and of bending.
+    pub fn limits(&self) -> Rates {
+        Rates {
+            membrane: membrane_limit(self.in_step()) / self.substep().powi(2),
+            bending: bending_limit(self.in_step()) / self.step.powi(2),
+        }
+    }
+
+    /// How often in a tick contact must act to hold this cloth: against its weight, for which this
+    /// many steps are enough, and against blows.
+    pub fn contact_steps(&self, bearing_steps: u32) -> [u32; 2] {
+        let short = (self.steps * self.in_step()).div_ceil(SHORT_STEP);
+        [short.min(bearing_steps), short].map(|steps| steps.max(self.steps))
     }
 
     /// One of this many equal slices of the tick. Its steps and substeps are no longer than the
     /// whole's, so it is as stable.
     pub fn slice(self, slices: u32) -> Self {
-        let in_step = self.runs * self.substeps;
+        let in_step = self.in_step();
         let with = |substeps: u32| {
             let steps = (self.steps * in_step).div_ceil(slices * substeps);
             let step = self.step * (f64::from(self.steps) / f64::from(steps * slices));
@@ -216,14 +177,25 @@ impl Plan {
         shorter.chain([with(in_step)]).min_by_key(Self::cost).unwrap_or(self)
     }
 
-    /// Measured, in the time of a substep: a kick takes about ten, and starting a run five.
-    fn cost(&self) -> u32 {
-        self.steps * (10 + self.runs * (5 + self.substeps))
+    /// Measured, in the time of a substep: a kick takes about ten, starting a run five, and the
+    /// coarse level three.
+    pub fn cost(&self) -> u64 {
+        let in_step = 10 + self.runs * (5 + self.substeps) + 3 * u32::from(self.has_coarse_level);
+        u64::from(self.steps) * u64::from(in_step)
+    }
+
+    pub fn dispatches(&self) -> u32 {
+        self.steps * (1 + self.runs + u32::from(self.has_coarse_level))
+    }
+
+    /// Its substeps in a step.
+    pub fn in_step(&self) -> u32 {
+        self.runs * self.substeps
     }
 
     /// In s.
     pub fn substep(&self) -> f64 {
-        self.step / f64::from(self.runs * self.substeps)
+        self.step / f64::from(self.in_step())
     }
 }
 
@@ -258,8 +230,9 @@ mod tests {
         {
             for (steps, slices) in counts(40) {
                 let step = 1.0 / f64::from(steps);
-                let whole = Plan { steps, runs: 1, substeps: in_step, step, bearing_steps: 1 }
-                    .in_runs_of(depth);
+                let whole =
+                    Plan { steps, runs: 1, substeps: in_step, step, has_coarse_level: false }
+                        .in_runs_of(depth);
                 let part = whole.slice(slices);
                 let own = part.runs * part.substeps;
                 assert!((part.step * f64::from(part.steps * slices) - 1.0).abs() < 1e-12);
@@ -279,7 +252,7 @@ mod tests {
         for substeps in SUBSTEPS_IN_STEP {
             for membrane in up_to(membrane_limit(substeps), 400) {
                 for bending in up_to(bending_limit(substeps), 8) {
-                    for damping in up_to(DAMPING_LIMIT, 8) {
+                    for damping in up_to(damping_limit(bending), 8) {
                         let growth = growth(substeps, membrane, bending, damping);
                         assert!(
                             growth <= 1.0 + 1e-9,

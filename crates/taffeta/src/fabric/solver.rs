@@ -1,78 +1,90 @@
 //! All of a world's fabric on the GPU. One run of dispatches serves every cloth.
 
-use super::capacity::Capacity;
-use super::layout::{self, Cell, Folds, Node, Patch, Piece, Slot, TWIN, Tether, Weaves};
-use super::plan::Plan;
-use super::prepare::prepare;
-use super::schedule::{self, Schedule};
-use super::{Cloth, Fabric, encode};
-use crate::contact::{Contact, Hull, Shares};
+use super::buffers::Buffers;
+use super::layout::{Patch, Piece, TWIN};
+use super::loads::{RecentMotion, Surroundings};
+use super::schedule::Schedule;
+use super::sizing::{Loaded, Sizing};
+use super::upload::Upload;
+use super::{Cloth, Fabric, RestTriangles, encode};
+use crate::contact::{CollisionMesh, Contact};
 use crate::error::{self, Result};
-use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Stage};
-use crate::mesh::{NONE, Topology};
+use crate::gpu::{Gpu, Named, Recorder, Stage, wgsl};
+use crate::mesh::{NONE, Topology, bounds};
 use crate::mover::{Handover, Mover};
-use crate::surface::{Binding, Surface};
-use crate::{ClothId, Mesh, Settings, Warning};
+use crate::surface::Surface;
+use crate::{ClothId, Mesh, Warning};
+use glam::Vec3;
 use rayon::prelude::*;
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 struct Member {
     description: Cloth,
-    delivered: Fabric,
-    plan: Plan,
+    sizing: Sizing,
+    added_inertia_below: Option<f32>,
+    motion: RecentMotion,
+    /// As the shaders have it.
+    loaded: Loaded,
     piece: Piece,
     patches: Vec<Patch>,
-    sources: Vec<u32>,
+    /// The node of each vertex, as in its source.
+    nodes: Vec<u32>,
+}
+
+impl Member {
+    fn under(&self, around: &Surroundings) -> Loaded {
+        self.sizing.under(self.sizing.exposure.load(around, &self.motion))
+    }
+}
+
+/// What a cloth gets under its present load.
+#[derive(Clone, Copy)]
+pub(crate) struct Delivery {
+    pub fabric: Fabric,
+    pub added_inertia_below: Option<f32>,
+    /// In a tick.
+    pub substeps: u32,
 }
 
 struct Stages {
     begin: Stage,
-    schedules: Vec<Schedule>,
+    restart_creep: Stage,
     propose: Stage,
     handover: Option<Handover>,
 }
 
 pub(crate) struct FabricSolver {
-    capacity: Capacity,
     members: BTreeMap<ClothId, Member>,
     patch_count: usize,
-    nodes: [Pool<Node>; 2],
-    tethers: Pool<Tether>,
-    weaves: Pool<Weaves>,
-    folds: Pool<Folds>,
-    sources: Pool<u32>,
-    halos: Pool<u32>,
-    cells: Pool<Cell>,
-    slots: Pool<Slot>,
+    buffers: Buffers,
+    pieces: wgpu::Buffer,
     /// Of a tick, as of the last `pack`.
     slices: u32,
     stages: Option<Stages>,
+    schedules: Vec<Schedule>,
 }
 
 impl FabricSolver {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            capacity: Capacity::of(gpu),
             members: BTreeMap::new(),
             patch_count: 0,
-            nodes: [(); 2].map(|()| Pool::new(gpu, "fabric nodes")),
-            tethers: Pool::new(gpu, "fabric tethers"),
-            weaves: Pool::new(gpu, "fabric weaves"),
-            folds: Pool::new(gpu, "fabric triangles"),
-            sources: Pool::new(gpu, "fabric sources"),
-            halos: Pool::new(gpu, "fabric halos"),
-            cells: Pool::new(gpu, "fabric cells"),
-            slots: Pool::new(gpu, "fabric slots"),
+            buffers: Buffers::new(gpu),
+            pieces: gpu.storage("fabric pieces", 0),
             slices: 1,
             stages: None,
+            schedules: Vec::new(),
         }
     }
 
     /// Refuses what cannot fit before any time or memory goes into preparing it.
-    pub fn require_room(&self, gpu: &Gpu, cloth: ClothId, mesh: &Mesh) -> Result<()> {
-        self.nodes[0].require_room(gpu, cloth, mesh.positions.len())?;
-        self.folds.require_room(gpu, cloth, mesh.triangles.len())
+    pub fn require_capacity(&self, gpu: &Gpu, cloth: ClothId, mesh: &Mesh) -> Result<()> {
+        self.buffers.require_capacity(gpu, cloth, mesh)
+    }
+
+    /// Of all cloths.
+    pub fn nodes(&self) -> usize {
+        self.buffers.nodes[0].len() as usize
     }
 
     /// Adds a cloth, or replaces it. Its state comes from the surface when it next restarts.
@@ -81,126 +93,139 @@ impl FabricSolver {
         gpu: &Gpu,
         cloth: ClothId,
         description: Cloth,
-        topology: &Topology,
-        pinned: &[u32],
-        settings: &Settings,
+        upload: Upload,
     ) -> Result<()> {
+        let Upload { sizing, added_inertia_below, piece, patches, tables } = upload;
         let replaced = self.members.get(&cloth);
-        let crowd = self.nodes[0].len() as usize + replaced.map_or(topology.nodes.len(), |_| 0);
-        let prepared = prepare(&description, topology, pinned, settings, self.capacity, crowd)?;
-        let lists = prepared.lists;
         let patch_count =
-            self.patch_count - replaced.map_or(0, |old| old.patches.len()) + lists.patches.len();
+            self.patch_count - replaced.map_or(0, |old| old.patches.len()) + patches.len();
         error::at_most("the patches of one world's fabric", patch_count as u64, u16::MAX.into())?;
-        self.halos.require_room(gpu, cloth, lists.halos.len())?;
-        self.cells.require_room(gpu, cloth, lists.cells.len())?;
-        self.slots.require_room(gpu, cloth, lists.slots.len())?;
+        let nodes = tables.sources.iter().map(|source| source.node).collect();
+        self.buffers.insert(gpu, cloth, tables, patches.len())?;
 
+        let motion = replaced.map(|old| old.motion).unwrap_or_default();
+        let loaded = sizing.under(sizing.exposure.own_weight());
         self.patch_count = patch_count;
-        self.nodes[1].insert_zeroed(cloth, prepared.nodes.len());
-        self.nodes[0].insert(cloth, prepared.nodes);
-        self.tethers.insert(cloth, prepared.tethers);
-        self.weaves.insert(cloth, prepared.weaves);
-        self.folds.insert(cloth, prepared.folds);
-        self.sources.insert(cloth, prepared.sources.clone());
-        self.halos.insert(cloth, lists.halos);
-        self.cells.insert(cloth, lists.cells);
-        self.slots.insert(cloth, lists.slots);
-        let (plan, piece, patches, sources) =
-            (prepared.plan, prepared.piece, lists.patches, prepared.sources);
         self.members.insert(
             cloth,
-            Member { description, delivered: prepared.delivered, plan, piece, patches, sources },
+            Member {
+                description,
+                sizing,
+                added_inertia_below,
+                motion,
+                loaded,
+                piece,
+                patches,
+                nodes,
+            },
         );
         Ok(())
     }
 
     pub fn remove(&mut self, cloth: ClothId) {
         self.patch_count -= self.members.remove(&cloth).map_or(0, |member| member.patches.len());
-        self.pools().into_iter().for_each(|pool| pool.remove(cloth));
-    }
-
-    fn pools(&mut self) -> [&mut dyn AnyPool; 9] {
-        let Self {
-            nodes: [even, odd], tethers, weaves, folds, sources, halos, cells, slots, ..
-        } = self;
-        [even, odd, tethers, weaves, folds, sources, halos, cells, slots]
+        self.buffers.pools().into_iter().for_each(|pool| pool.remove(cloth));
     }
 
     pub fn description(&self, cloth: ClothId) -> Option<&Cloth> {
         self.members.get(&cloth).map(|member| &member.description)
     }
 
-    pub fn delivered(&self, cloth: ClothId) -> Option<Fabric> {
-        self.members.get(&cloth).map(|member| member.delivered)
+    pub fn delivery(&self, cloth: ClothId, around: &Surroundings) -> Option<Delivery> {
+        let member = self.members.get(&cloth)?;
+        let Loaded { plan, delivered, .. } = member.under(around);
+        let slice = plan.slice(self.slices);
+        Some(Delivery {
+            fabric: delivered,
+            added_inertia_below: member.added_inertia_below,
+            substeps: self.slices * slice.steps * slice.in_step(),
+        })
     }
 
     /// What the user should know of how the cloth is solved.
-    pub fn warnings(&self, cloth: ClothId) -> Vec<Warning> {
+    pub fn warnings(&self, cloth: ClothId, around: &Surroundings) -> Vec<Warning> {
         /// Some milliseconds of launches, however small the cloth.
         const MANY_DISPATCHES: u32 = 2000;
-        let Member { description, delivered, plan, .. } = &self.members[&cloth];
-        let (asked, dispatches) = (description.fabric, plan.steps * (1 + plan.runs));
-        let softened = Warning::Softened { cloth, asked, delivered: *delivered };
-        let mut warnings = Vec::from_iter((*delivered != asked).then_some(softened));
-        warnings
-            .extend((dispatches > MANY_DISPATCHES).then_some(Warning::Slow { cloth, dispatches }));
-        warnings
+        let Some(member) = self.members.get(&cloth) else { return Vec::new() };
+        let Loaded { plan, delivered, .. } = member.under(around);
+        let (asked, dispatches) = (member.description.fabric, plan.dispatches());
+        let warnings = [
+            (delivered != asked).then_some(Warning::Softened { cloth, asked, delivered }),
+            member.added_inertia_below.map(|below| Warning::AddedInertia { cloth, below }),
+            (dispatches > MANY_DISPATCHES).then_some(Warning::Slow { cloth, dispatches }),
+        ];
+        warnings.into_iter().flatten().collect()
     }
 
-    pub fn substeps(&self, cloth: ClothId) -> u32 {
-        let plan = self.members.get(&cloth).map(|member| member.plan.slice(self.slices));
-        plan.map_or(0, |plan| self.slices * plan.steps * plan.runs * plan.substeps)
-    }
-
-    /// The most steps of contact that any cloth needs in a tick.
-    pub fn contact_steps(&self) -> [u32; 2] {
-        let each = self.members.values().map(|member| member.plan.contact_steps());
+    /// The most steps of contact that any cloth needs in a tick, while its pins stand still.
+    pub fn contact_steps(&self, around: &Surroundings) -> [u32; 2] {
+        let sizings = self.members.values().map(|member| &member.sizing);
+        let each =
+            sizings.map(|it| it.contact_steps(it.exposure.load(around, &Default::default())));
         each.fold([0; 2], |most, own| [most[0].max(own[0]), most[1].max(own[1])])
     }
 
     /// What contact needs to know of each cloth, in the order of their nodes.
-    pub fn hulls(&self) -> Vec<Hull> {
-        let hull = |(&cloth, member): (&ClothId, &Member)| {
+    pub fn collision_meshes(&self) -> Vec<CollisionMesh> {
+        let mesh = |(&cloth, member): (&ClothId, &Member)| {
             let topology = Topology::new(&member.description.mesh);
-            let node = |old: u32| member.sources[topology.vertex_of[old as usize] as usize];
+            let node = |old: u32| member.nodes[topology.vertex_of[old as usize] as usize];
             let mut rest = topology.nodes.clone();
             (0..).zip(&topology.nodes).for_each(|(old, &at)| rest[node(old) as usize] = at);
+            // Contact wants one position a node, so it gets the starting shape at the size of rest.
+            let at_rest = RestTriangles::new(&member.description, &topology);
+            if at_rest.differs() {
+                let ([low, high], growth) = (bounds(rest.iter().copied()), at_rest.growth() as f32);
+                rest.iter_mut().for_each(|at| *at = low.midpoint(high).lerp(*at, growth));
+            }
             let triangles = topology.triangles.iter().map(|corners| corners.map(node)).collect();
-            Hull::cloth(cloth, rest, triangles, member.description.coat())
+            CollisionMesh::cloth(cloth, rest, triangles, member.description.contact_material())
         };
-        self.members.par_iter().map(hull).collect()
+        self.members.par_iter().map(mesh).collect()
     }
 
     /// `None` if the cloth is not fabric, and `NONE` for an unused vertex.
     pub fn node_of(&self, cloth: ClothId, vertex: u32) -> Option<u32> {
-        let source = self.members.get(&cloth)?.sources[vertex as usize];
-        Some(if source == NONE { NONE } else { source & !TWIN })
+        let node = self.members.get(&cloth)?.nodes[vertex as usize];
+        Some(if node == NONE { NONE } else { node & !TWIN })
     }
 
-    /// What the shaders know of a cloth. The fabric must be packed.
-    pub(super) fn piece(&self, cloth: ClothId) -> Piece {
-        let member = &self.members[&cloth];
-        let plan = member.plan.slice(self.slices);
-        Piece {
-            first_node: self.nodes[0].first(cloth),
-            first_source: self.sources.first(cloth),
-            ends_odd: plan.steps * (1 + plan.runs) % 2,
-            ..encode::timed(member.piece, &member.description, plan)
-        }
+    /// What the shaders know of a cloth under any load. The fabric must be packed.
+    pub fn piece(&self, cloth: ClothId) -> &Piece {
+        &self.members[&cloth].piece
     }
 
     /// All that decides the order and the unit of a cloth's nodes. The fabric must be packed.
     pub fn key(&self, cloth: ClothId, checksum: &mut crc32fast::Hasher) {
-        let Some(Member { description, sources, .. }) = self.members.get(&cloth) else { return };
-        let values = (description.fabric, description.coat(), self.piece(cloth));
-        checksum.update(format!("{values:?}{}", layout::wgsl()).as_bytes());
+        let Some(member) = self.members.get(&cloth) else { return };
+        let Member { description, sizing, piece, .. } = member;
+        let values =
+            (description.damping, description.contact_material(), sizing, piece, self.slices);
+        checksum.update(format!("{values:?}{}", wgsl!(fabric::coarse::shared).text()).as_bytes());
         checksum.update(bytemuck::cast_slice(&description.mesh.positions));
-        checksum.update(bytemuck::cast_slice(sources));
+        checksum.update(bytemuck::cast_slice(&member.nodes));
+        description.regions.iter().for_each(|it| checksum.update(format!("{it:?}").as_bytes()));
     }
 
-    pub fn node_buffers(&self) -> [&wgpu::Buffer; 2] {
-        self.nodes.each_ref().map(|pool| &pool.buffer)
+    /// The buffers that a tick leaves for the next.
+    pub fn state(&self) -> [&wgpu::Buffer; 2] {
+        [&self.buffers.nodes[0].buffer, &self.buffers.creeps.buffer]
+    }
+
+    /// And what it leaves on the host, for each cloth.
+    pub fn motions(&self) -> Vec<RecentMotion> {
+        self.members.values().map(|member| member.motion).collect()
+    }
+
+    /// Cloths past the end of the list have lately been at rest.
+    pub fn set_motions(&mut self, motions: &[RecentMotion]) {
+        for (row, member) in self.members.values_mut().enumerate() {
+            member.motion = motions.get(row).copied().unwrap_or_default();
+        }
+    }
+
+    pub fn buffers(&self) -> Vec<Named<'_>> {
+        [&self.buffers.named()[..], &[("pieces", &self.pieces)]].concat()
     }
 
     /// The surface must be packed first.
@@ -212,141 +237,112 @@ impl FabricSolver {
         contact: Option<&Contact>,
     ) {
         self.slices = contact.map_or(1, Contact::steps);
-        self.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
-        let (mut pieces, mut patches) = (Vec::new(), Vec::new());
-        for (piece, (&cloth, member)) in (0..).zip(&self.members) {
-            let (first_node, plan) = (self.nodes[0].first(cloth), member.plan.slice(self.slices));
-            pieces.push(Piece { body: surface.row(cloth), row: piece, ..self.piece(cloth) });
-            let firsts =
-                [self.halos.first(cloth), self.cells.first(cloth), self.slots.first(cloth)];
-            let (first_weaves, first_folds) = (self.weaves.first(cloth), self.folds.first(cloth));
-            let placed = |patch: &Patch| Patch {
-                piece,
-                first_node,
-                first_weaves,
-                first_folds,
-                ..patch.moved_by(firsts)
-            };
-            patches.extend(member.patches.iter().map(|patch| (plan, placed(patch))));
+        self.buffers.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
+        for (row, (&cloth, member)) in (0..).zip(&mut self.members) {
+            let piece = Piece { body: surface.row(cloth), row, ..member.piece };
+            member.piece =
+                self.buffers.place_piece(cloth, piece, member.sizing.plan.has_coarse_level);
         }
-        patches.sort_by_key(|(plan, _)| (plan.runs, Reverse(plan.steps)));
-        // The shaders search the whole buffer, so its spare room must lie past all sources.
-        pieces.resize(pieces.len().max(4), Piece { first_source: NONE, ..Piece::default() });
-        self.stages = (!patches.is_empty()).then(|| {
-            use Binding::*;
-            let pieces = gpu.storage_with("fabric pieces", &pieces);
-            let exchange = |name, shared: &[Binding]| {
-                let source = || layout::wgsl() + include_str!("exchange.wgsl");
-                let own = [(8, &pieces), (9, &self.sources.buffer), (10, &self.nodes[0].buffer)];
-                surface.stage(gpu, name, source, shared, &own)
-            };
-            let alike = patches.chunk_by(|a, b| a.0.runs == b.0.runs);
-            Stages {
-                begin: exchange("fabric_begin", &[Tick, Bodies, Faults, Pins, Previous, Current]),
-                schedules: alike
-                    .map(|patches| self.schedule(gpu, surface, &pieces, patches))
-                    .collect(),
-                propose: exchange("fabric_propose", &[Tick, Bodies, Faults, Pins, Current, Shown]),
-                handover: contact.map(|contact| self.handover(gpu, surface, contact, &pieces)),
-            }
+        self.pieces = gpu.storage("fabric pieces", (self.piece_rows() * size_of::<Piece>()) as u64);
+        let stage = |name| surface.stage(gpu, wgsl!(fabric::exchange), name, &self.buffers());
+        self.stages = (!self.members.is_empty()).then(|| Stages {
+            begin: stage("fabric_begin"),
+            restart_creep: stage("fabric_restart_creep"),
+            propose: stage("fabric_propose"),
+            handover: contact.map(|contact| self.bind_handover(gpu, surface, contact)),
         });
+        self.schedule(gpu, surface);
     }
 
-    fn handover(
-        &self,
+    /// The shaders search the whole buffer of pieces, which is never smaller than this.
+    fn piece_rows(&self) -> usize {
+        self.members.len().max(4)
+    }
+
+    /// Gives each cloth the stiffness for the next tick's loads. `velocities` has the lowest and the
+    /// highest of its pins and its wearer in that tick. The fabric must be packed.
+    pub fn bear_loads(
+        &mut self,
         gpu: &Gpu,
         surface: &Surface,
-        contact: &Contact,
-        pieces: &wgpu::Buffer,
-    ) -> Handover {
-        let [even, odd] = self.node_buffers();
-        let source = || layout::wgsl() + include_str!("contact.wgsl");
-        let Shares { enter, step } = contact.shares();
-        let published = [Binding::Tick, Binding::Bodies, Binding::Current];
-        let entering = [&[(8, pieces), (9, even), (11, &self.sources.buffer)], &enter[..]].concat();
-        let stepping = [&[(8, pieces), (9, even), (10, odd)], &step[..]].concat();
-        let accepting = [&stepping[..], &[(12, &self.tethers.buffer)]].concat();
-        let stage = |name, shared: &[Binding], own: &[(u32, &wgpu::Buffer)]| {
-            surface.stage(gpu, name, || Contact::prelude() + &source(), shared, own)
-        };
-        Handover {
-            enter: stage("fabric_enter", &published, &entering),
-            offer: stage("fabric_offer", &[], &stepping),
-            accept: stage("fabric_accept", &[], &accepting),
+        around: &Surroundings,
+        seconds: f32,
+        velocities: impl Fn(ClothId) -> [Vec3; 2],
+    ) {
+        let mut has_changed = false;
+        for (&cloth, member) in &mut self.members {
+            member.motion.observe(velocities(cloth), seconds);
+            let load = member.sizing.exposure.load(around, &member.motion);
+            if load != member.loaded.load {
+                (member.loaded, has_changed) = (member.sizing.under(load), true);
+            }
+        }
+        if has_changed {
+            self.schedule(gpu, surface);
         }
     }
 
-    fn schedule(
-        &self,
-        gpu: &Gpu,
-        surface: &Surface,
-        pieces: &wgpu::Buffer,
-        patches: &[(Plan, Patch)],
-    ) -> Schedule {
-        let list: Vec<Patch> = patches.iter().map(|patch| patch.1).collect();
-        let list = gpu.storage_with("fabric patches", &list);
-        let [even, odd] = self.node_buffers();
-        let both_ways = |name, workgroup, stage: &str, own: &[&wgpu::Buffer]| {
-            [(even, odd), (odd, even)].map(|(before, after)| {
-                let buffers = [&[pieces, &list, &self.halos.buffer, before, after], own].concat();
-                let buffers: Vec<_> = (8..).zip(buffers).collect();
-                let source = || schedule::source(workgroup, stage);
-                surface.stage(gpu, name, source, &[Binding::Tick], &buffers)
-            })
-        };
-        let kick = concat!(
-            include_str!("bending.wgsl"),
-            include_str!("air.wgsl"),
-            include_str!("kick.wgsl")
-        );
-        Schedule {
-            runs: patches[0].0.runs,
-            patches: Schedule::count(patches),
-            kick: both_ways(
-                "fabric_kick",
-                self.capacity.kick,
-                kick,
-                &[&self.slots.buffer, &self.folds.buffer, &self.tethers.buffer],
-            ),
-            stretch: both_ways(
-                "fabric_stretch",
-                self.capacity.stretch,
-                include_str!("stretch.wgsl"),
-                &[&self.cells.buffer, &self.weaves.buffer],
-            ),
+    fn schedule(&mut self, gpu: &Gpu, surface: &Surface) {
+        let (mut pieces, mut patches) = (Vec::new(), Vec::new());
+        for (&cloth, member) in &self.members {
+            let Member { description, sizing, loaded, .. } = member;
+            let plan = loaded.plan.slice(self.slices);
+            let piece = encode::under_load(member.piece, description, sizing, loaded, plan);
+            let placed = self.buffers.place_patches(cloth, &member.patches);
+            patches.extend(placed.map(|patch| (plan, Patch { piece, ..patch })));
+            pieces.push(piece);
+        }
+        // Spare rows must lie past all sources.
+        pieces.resize(self.piece_rows(), Piece { first_source: NONE, ..Piece::default() });
+        gpu.write(&self.pieces, 0, &pieces);
+        self.schedules = Schedule::all(gpu, surface, &self.buffers, patches);
+    }
+
+    fn bind_handover(&self, gpu: &Gpu, surface: &Surface, contact: &Contact) -> Handover {
+        let buffers = [&self.buffers()[..], &contact.shared_buffers()].concat();
+        let stage = |name| surface.stage(gpu, wgsl!(fabric::contact), name, &buffers);
+        Handover {
+            enter: stage("fabric_enter"),
+            offer: stage("fabric_offer"),
+            accept: stage("fabric_accept"),
         }
     }
 
     pub fn bytes(&self) -> u64 {
         let tables =
             self.patch_count * size_of::<Patch>() + self.members.len() * size_of::<Piece>();
-        let nodes = 2 * self.nodes[0].bytes() + self.tethers.bytes() + self.sources.bytes();
-        let lists = self.halos.bytes() + self.cells.bytes() + self.slots.bytes();
-        nodes + self.weaves.bytes() + self.folds.bytes() + lists + tables as u64
+        self.buffers.bytes() + tables as u64
     }
 }
 
 impl Mover for FabricSolver {
     fn begin(&self, recorder: &mut Recorder) {
         let Some(stages) = &self.stages else { return };
-        recorder.each(&stages.begin, self.sources.len());
+        recorder.each(&stages.begin, self.buffers.sources.len());
+        recorder.each(&stages.restart_creep, self.members.len() as u32);
         if let Some(handover) = &stages.handover {
-            recorder.each(&handover.enter, self.sources.len());
+            recorder.each(&handover.enter, self.buffers.sources.len());
         }
     }
 
     fn advance(&self, recorder: &mut Recorder) {
-        let schedules = self.stages.iter().flat_map(|stages| &stages.schedules);
-        schedules.for_each(|schedule| schedule.advance(recorder));
+        self.schedules.iter().for_each(|schedule| schedule.advance(recorder));
     }
 
     fn handover(&self) -> Option<(&Handover, u32)> {
-        Some((self.stages.as_ref()?.handover.as_ref()?, self.nodes[0].len()))
+        Some((self.stages.as_ref()?.handover.as_ref()?, self.buffers.nodes[0].len()))
+    }
+
+    fn accept(&self, recorder: &mut Recorder) {
+        if let Some((handover, points)) = self.handover() {
+            recorder.each(&handover.accept, points);
+            self.schedules.iter().for_each(|schedule| schedule.transfer_contact(recorder));
+        }
     }
 
     fn finish(&self, recorder: &mut Recorder) {
         if let Some(stages) = &self.stages {
-            recorder.each(&stages.propose, self.sources.len());
+            recorder.each(&stages.propose, self.buffers.sources.len());
         }
     }
 }

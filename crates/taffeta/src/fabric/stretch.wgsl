@@ -1,8 +1,16 @@
-// Some substeps of stretch, shear and gravity, for one patch, without leaving the workgroup.
+// A run of substeps of stretch, shear and gravity, for one patch, without leaving the workgroup.
 // Each line with a dollar sign is repeated, with the numbers of the lane's nodes and cells for it.
 
-@group(0) @binding(13) var<storage, read> cells: array<Cell>;
-@group(0) @binding(14) var<storage, read> weaves: array<Weaves>;
+import fabric::coarse::shared;
+import fabric::creep;
+import fabric::membrane;
+import fabric::patch;
+import fabric::shared;
+import host::fabric::layout;
+import surface::shared;
+
+var<storage, read> cells: array<vec4u>;
+var<storage, read> weaves: array<Weaves>;
 
 struct Point {
     x: f32,
@@ -20,12 +28,7 @@ struct Mover {
     velocity: vec3f,
     // The velocity that a unit of impulse gives it.
     response: f32,
-}
-
-struct Triangle {
-    weave: vec4f,
-    // Warp, weft and shear, as impulses.
-    stiffness: vec3f,
+    fine_share: f32,
 }
 
 // A cell, in the registers of the lane that stretches it.
@@ -33,6 +36,11 @@ struct Quad {
     corners: vec4u,
     first: Triangle,
     second: Triangle,
+}
+
+fn load_cell(index: u32) -> Cell {
+    let row = cells[index];
+    return Cell(row.xy, row.z, row.w);
 }
 
 fn position(node: u32) -> vec3f {
@@ -49,101 +57,102 @@ fn start(local: u32, node: Node, origin: Node, piece: Piece, unit: f32) -> Mover
     let velocity = node.velocity - origin.velocity;
     publish(local, position + LOOKAHEAD * piece.substep * velocity);
     clear_impulse(local);
-    return Mover(position, velocity, node.inverse_mass * unit);
+    return Mover(position, velocity, node.inverse_mass * unit, node.fine_share);
 }
 
-fn triangle(weave: vec4f, cap: f32, piece: Piece, unit: f32) -> Triangle {
+fn triangle(weave: vec4f, cap: f32, creep: vec3f, gain: f32) -> Triangle {
     let area = 0.5 / abs(weave.x * weave.w - weave.y * weave.z);
-    let stiffness = min(vec3f(piece.stretch, piece.shear), vec3f(1.0, 1.0, 0.5) * cap);
-    return Triangle(weave, stiffness * (area * piece.substep / unit));
+    return Triangle(weave, area * cap * gain, creep);
 }
 
-fn quad(cell: Cell, both: Weaves, piece: Piece, unit: f32) -> Quad {
+fn quad(cell: Cell, both: Weaves, creep: mat2x3f, gain: f32) -> Quad {
     return Quad(
         vec4u(cell.corners, cell.corners >> vec2u(16u)) & vec4u(PATCH_MASK),
-        triangle(both.first, bitcast<f32>(cell.caps << 16u), piece, unit),
-        triangle(both.second, bitcast<f32>(cell.caps & 0xffff0000u), piece, unit),
+        triangle(both.first, bitcast<f32>(cell.caps << 16u), creep[0], gain),
+        triangle(both.second, bitcast<f32>(cell.caps & 0xffff0000u), creep[1], gain),
     );
 }
 
-// The impulses on the far ends of a triangle's side and diagonal.
-fn membrane(side: vec3f, diagonal: vec3f, rest: Triangle) -> mat2x3f {
-    let weave = rest.weave;
-    let warp = weave.x * side + weave.y * diagonal;
-    let weft = weave.z * side + weave.w * diagonal;
-    let squares = vec2f(dot(warp, warp), dot(weft, weft));
-    // Scaled so that shear gets no stiffer, however the triangle is stretched or squashed.
-    let scale = 1.0 / (0.5 + 0.25 * (squares.x + squares.y));
-    let shear = dot(warp, weft) * scale;
-    let across = rest.stiffness.z * shear * scale;
-    let along = rest.stiffness.xy * (1.0 - inverseSqrt(squares + 1e-12)) - 0.5 * shear * across;
-    let on_warp = along.x * warp + across * weft;
-    let on_weft = along.y * weft + across * warp;
-    return mat2x3f(-weave.x * on_warp - weave.z * on_weft, -weave.y * on_warp - weave.w * on_weft);
-}
-
-fn stretch(quad: Quad) {
+fn apply_stretch(was: Quad, piece: Piece, relaxation: f32) -> Quad {
+    var quad = was;
     let base = position(quad.corners.x);
     let diagonal = position(quad.corners.z) - base;
-    let first = membrane(position(quad.corners.y) - base, diagonal, quad.first);
-    let second = membrane(position(quad.corners.w) - base, diagonal, quad.second);
-    let on_first = vec3i(first[0]);
-    let on_second = vec3i(second[0]);
-    let on_diagonal = vec3i(first[1] + second[1]);
-    push(quad.corners.x, -on_first - on_second - on_diagonal);
-    push(quad.corners.y, on_first);
-    push(quad.corners.z, on_diagonal);
-    push(quad.corners.w, on_second);
+    let first = membrane(position(quad.corners.y) - base, diagonal, quad.first, piece, relaxation);
+    let second = membrane(position(quad.corners.w) - base, diagonal, quad.second, piece, relaxation);
+    let on_first = vec3i(first.impulses[0]);
+    let on_second = vec3i(second.impulses[0]);
+    let on_diagonal = vec3i(first.impulses[1] + second.impulses[1]);
+    apply_impulse(quad.corners.x, -on_first - on_second - on_diagonal);
+    apply_impulse(quad.corners.y, on_first);
+    apply_impulse(quad.corners.z, on_diagonal);
+    apply_impulse(quad.corners.w, on_second);
+    quad.first.creep = first.creep;
+    quad.second.creep = second.creep;
+    return quad;
 }
 
 fn velocity_of(local: u32, mover: Mover) -> vec3f {
     return mover.velocity + impulse_on(local) * mover.response;
 }
 
-fn advance(local: u32, mover: Mover, pull: vec3f, piece: Piece) -> Mover {
+// `fall` and `drift` are what gravity adds in a substep, and the velocity that the patch is measured from.
+fn advance(local: u32, mover: Mover, fall: vec3f, drift: vec3f, piece: Piece) -> Mover {
     let pushed = velocity_of(local, mover);
-    let change = (pull - pushed * piece.velocity_lost) * f32(mover.response > 0.0);
-    let way = (pushed + change) * piece.substep;
-    publish(local, mover.position + way + LOOKAHEAD * way);
-    return Mover(mover.position + way, mover.velocity + change, mover.response);
+    let change = (fall * mover.fine_share - (pushed + drift) * piece.velocity_lost) * f32(mover.response > 0.0);
+    let displacement = (pushed + change) * piece.substep;
+    publish(local, mover.position + displacement + LOOKAHEAD * displacement);
+    return Mover(mover.position + displacement, mover.velocity + change, mover.response, mover.fine_share);
 }
 
-fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece) {
-    var node = before[index];
+fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece, unit: f32) {
+    var node = load(index);
+    if has_coarse_level(piece) {
+        set_impulse_given(index, piece, impulse_given(index, piece) + impulse_on(local) * unit);
+    }
     let moved = mover.position - vec3f(node.position - origin.position) * piece.quantum;
     let seconds = piece.substep * f32(piece.substeps);
-    let is_free = node.pin == NONE;
-    node.position += way_in_quanta(select(node.velocity * seconds, moved + origin.velocity * seconds, is_free), piece.quantum);
-    node.velocity = select(node.velocity, velocity_of(local, mover) + origin.velocity, is_free);
+    node.position += displacement_in_quanta(select(moved + origin.velocity * seconds, node.velocity * seconds, is_pinned(node)), piece.quantum);
+    node.velocity = select(velocity_of(local, mover) + origin.velocity, node.velocity, is_pinned(node));
     store(index, node);
 }
 
 @compute @workgroup_size(PATCH_LANES)
 fn fabric_stretch(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     let own = &patches[group.x];
-    let piece = pieces[(*own).piece];
-    let unit = (*own).stretch_unit;
-    let first_core = (*own).first_node + (*own).first_core;
-    let origin = before[first_core];
+    let piece = (*own).piece;
+    let gain = 1.0 / (*own).stretch_unit;
+    let unit = (*own).stretch_unit * piece.stiffest * piece.substep;
+    let first_core = piece.first_node + (*own).first_core;
+    let origin = load(first_core);
+    let newer = newer_copy(piece, (*own).number);
+    let older = select(2u, 1u, newer == 2u);
 
     let local$ = lane + $u * PATCH_LANES;
     let index$ = index_of(group.x, (*own).first_stretch_halo, min(local$, (*own).stretch_nodes - 1u));
-    let cell$ = cells[(*own).first_cell + min(local$, (*own).cells - 1u)];
-    let node$ = before[index$];
-    let quad$ = quad(cell$, weaves[(*own).first_weaves + cell$.weaves], piece, unit);
+    let cell$ = load_cell((*own).first_cell + min(local$, (*own).cells - 1u));
+    let node$ = load(index$);
+    var quad$ = quad(cell$, weaves[piece.first_weaves + cell$.weaves], load_creep(piece, newer, cell$.weaves), gain);
     var mover$ = start(local$, node$, origin, piece, unit);
 
     // Damping takes its share of gravity as of every force, so that it leaves rest where it is.
-    let pull = mix(tick.gravity * piece.substep, -origin.velocity, piece.velocity_lost);
+    let fall = tick.gravity * piece.substep * (1.0 - piece.velocity_lost);
+    // Cloth that restarts is taken to have long had the strain that it has.
+    var relaxation = select(piece.relaxation, 1.0, newer == 0u);
     for (var left = piece.substeps; left > 0u; left--) {
         // Only a whole cloth, with no halo, takes more substeps than there are counts.
         let ring = min(left, 8u) - 1u;
         let cells_live = (*own).live_cells[ring];
         let nodes_live = (*own).live_nodes[ring];
         workgroupBarrier();
-        if local$ < cells_live { stretch(quad$); }
+        if local$ < cells_live { quad$ = apply_stretch(quad$, piece, relaxation); }
         workgroupBarrier();
-        if local$ < nodes_live { mover$ = advance(local$, mover$, pull, piece); }
+        if local$ < nodes_live { mover$ = advance(local$, mover$, fall, origin.velocity, piece); }
+        relaxation = piece.relaxation;
     }
-    if local$ < (*own).core { finish(first_core + local$, local$, mover$, origin, piece); }
+    // A pair is the patch's own if its base is in the core.
+    if local$ < (*own).cells && quad$.corners.x < (*own).core { store_creep(piece, older, cell$.weaves, mat2x3f(quad$.first.creep, quad$.second.creep)); }
+    if local$ < (*own).core { finish(first_core + local$, local$, mover$, origin, piece, unit); }
+    if lane == 0u {
+        set_newer_copy(piece, (*own).number, older);
+    }
 }

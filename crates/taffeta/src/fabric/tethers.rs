@@ -5,6 +5,7 @@
 //! and Müller, 2012). Paths along edges would be up to 41% too long, so the search unfolds each
 //! triangle and goes straight across it.
 
+use super::RestTriangles;
 use crate::mesh::{NONE, Topology};
 use glam::DVec3;
 use std::cmp::Reverse;
@@ -15,56 +16,69 @@ use std::ops::Range;
 const MOST_VISITS: u8 = 8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Way {
+pub(super) struct Path {
     pub pin: u32,
     pub length: f64,
     island: u32,
     visits: u8,
 }
 
-const NO_WAY: Way = Way { pin: NONE, length: f64::INFINITY, island: NONE, visits: 0 };
+const NO_PATH: Path = Path { pin: NONE, length: f64::INFINITY, island: NONE, visits: 0 };
 
 struct Search<'a> {
     topology: &'a Topology,
+    rest: &'a RestTriangles<'a>,
     island_of: &'a [u32],
-    ways: Vec<[Way; 2]>,
+    paths: Vec<[Path; 2]>,
     /// The bits of a length, which sort as it does; a node; an island.
     open: BinaryHeap<Reverse<(u64, u32, u32)>>,
 }
 
-/// The ways from each node, with `NONE` for the pin where there is none.
-pub(super) fn ways_to_pins(topology: &Topology, pinned: impl Fn(u32) -> bool) -> Vec<[Way; 2]> {
+/// The paths from each node, with `NONE` for the pin where there is none.
+pub(super) fn paths_to_pins(
+    topology: &Topology,
+    rest: &RestTriangles,
+    pinned: impl Fn(u32) -> bool,
+) -> Vec<[Path; 2]> {
     let (island_of, islands) = topology.islands(pinned);
-    let from = |islands| search(topology, &island_of, islands);
+    let from = |islands| search(topology, rest, &island_of, islands);
     if islands != 2 {
         return from(0..islands as u32);
     }
     // With no third to compete for a node's two places, each can be searched on its own thread.
-    let (mut ways, others) = rayon::join(|| from(0..1), || from(1..2));
-    ways.iter_mut().zip(others).for_each(|(ways, [other, _])| ways[1] = other);
-    ways
+    let (mut paths, others) = rayon::join(|| from(0..1), || from(1..2));
+    paths.iter_mut().zip(others).for_each(|(paths, [other, _])| paths[1] = other);
+    paths
 }
 
-/// Each node's distance over the cloth to the nearest pin, in m. It is infinite without a way.
+/// Each node's distance over the cloth to the nearest pin, in m. It is infinite without a path.
 pub(crate) fn distances_to_pins(topology: &Topology, pinned: impl Fn(u32) -> bool) -> Vec<f32> {
-    ways_to_pins(topology, pinned).iter().map(|[a, b]| a.length.min(b.length) as f32).collect()
+    let paths = paths_to_pins(topology, &RestTriangles::unchanged(topology), pinned);
+    paths.iter().map(|[a, b]| a.length.min(b.length) as f32).collect()
 }
 
-fn search(topology: &Topology, island_of: &[u32], islands: Range<u32>) -> Vec<[Way; 2]> {
-    let ways = vec![[NO_WAY; 2]; island_of.len()];
-    let mut search = Search { topology, island_of, ways, open: BinaryHeap::new() };
+fn search(
+    topology: &Topology,
+    rest: &RestTriangles,
+    island_of: &[u32],
+    islands: Range<u32>,
+) -> Vec<[Path; 2]> {
+    let paths = vec![[NO_PATH; 2]; island_of.len()];
+    let mut search = Search { topology, rest, island_of, paths, open: BinaryHeap::new() };
     for (pin, _) in (0..).zip(island_of).filter(|(_, island)| islands.contains(island)) {
         search.offer(pin, pin, 0.0);
     }
     while let Some(Reverse((bits, node, island))) = search.open.pop() {
-        let mut ways = search.ways[node as usize].iter_mut();
-        if let Some(way) = ways.find(|way| way.island == island && way.length.to_bits() == bits) {
-            way.visits += 1;
-            let way = *way;
-            search.spread(node, way);
+        let mut paths = search.paths[node as usize].iter_mut();
+        if let Some(path) =
+            paths.find(|path| path.island == island && path.length.to_bits() == bits)
+        {
+            path.visits += 1;
+            let path = *path;
+            search.spread(node, path);
         }
     }
-    search.ways
+    search.paths
 }
 
 impl Search<'_> {
@@ -72,43 +86,45 @@ impl Search<'_> {
         self.topology.nodes[node as usize].as_dvec3()
     }
 
-    fn spread(&mut self, node: u32, way: Way) {
+    fn spread(&mut self, node: u32, path: Path) {
         for &triangle in self.topology.fans.around(node) {
             let corners = self.topology.triangles[triangle as usize];
             let own = corners.iter().position(|&corner| corner == node).unwrap_or(0);
-            let (next, last) = (corners[(own + 1) % 3], corners[(own + 2) % 3]);
-            for (to, beside) in [(next, last), (last, next)] {
+            let (next, last) = ((own + 1) % 3, (own + 2) % 3);
+            let at_rest = self.rest.corners(triangle as usize);
+            for order in [[own, last, next], [own, next, last]] {
+                let ([_, beside, to], at) =
+                    (order.map(|it| corners[it]), order.map(|it| at_rest[it]));
                 let known = |node: u32| {
-                    self.ways[node as usize].into_iter().find(|w| w.island == way.island)
+                    self.paths[node as usize].into_iter().find(|w| w.island == path.island)
                 };
-                let edge = self.at(node).distance(self.at(to));
+                let edge = at[0].distance(at[2]);
                 // What lies well behind the front is settled.
-                if known(to).is_some_and(|behind| behind.length < way.length - 0.25 * edge) {
+                if known(to).is_some_and(|behind| behind.length < path.length - 0.25 * edge) {
                     continue;
                 }
-                let straight = known(beside).filter(|other| other.visits > 0).and_then(|other| {
-                    let corners = [node, beside, to].map(|corner| self.at(corner));
-                    unfolded(corners, [way.length, other.length])
-                });
-                self.offer(to, way.pin, straight.unwrap_or(way.length + edge));
+                let settled = known(beside).filter(|other| other.visits > 0);
+                let straight = settled.and_then(|other| unfolded(at, [path.length, other.length]));
+                self.offer(to, path.pin, straight.unwrap_or(path.length + edge));
             }
         }
     }
 
     fn offer(&mut self, node: u32, pin: u32, length: f64) {
         let island = self.island_of[pin as usize];
-        let ways = &self.ways[node as usize];
-        let farther = usize::from(ways[1].length > ways[0].length);
-        let slot = ways.iter().position(|way| way.island == island).unwrap_or(farther);
-        let old = ways[slot];
+        let paths = &self.paths[node as usize];
+        let farther = usize::from(paths[1].length > paths[0].length);
+        let slot = paths.iter().position(|path| path.island == island).unwrap_or(farther);
+        let old = paths[slot];
         if length >= old.length * (1.0 - 1e-5) || old.visits >= MOST_VISITS {
             return;
         }
-        // Across a row of pins the unfolding can fall short; a straight line cannot.
+        // Across a row of pins the unfolding can fall short; a straight line cannot. Nor is cloth
+        // that starts stretched jerked in.
         let pin = self.nearest_pin(node, pin);
         let length = length.max(self.at(node).distance(self.at(pin)));
         if length < old.length * (1.0 - 1e-5) {
-            self.ways[node as usize][slot] = Way { pin, length, island, visits: old.visits };
+            self.paths[node as usize][slot] = Path { pin, length, island, visits: old.visits };
             self.open.push(Reverse((length.to_bits(), node, island)));
         }
     }
@@ -156,14 +172,16 @@ mod tests {
         let on_flat = |node: u32| {
             glam::Vec3::from(flat.positions[topology.vertex_of[node as usize] as usize])
         };
-        for (node, ways) in (0..).zip(ways_to_pins(&topology, pinned)) {
-            assert_ne!(ways[0].pin, ways[1].pin);
-            for way in ways {
-                let exact = f64::from(on_flat(node).distance(on_flat(way.pin)));
+        for (node, paths) in
+            (0..).zip(paths_to_pins(&topology, &RestTriangles::unchanged(&topology), pinned))
+        {
+            assert_ne!(paths[0].pin, paths[1].pin);
+            for path in paths {
+                let exact = f64::from(on_flat(node).distance(on_flat(path.pin)));
                 assert!(
-                    (way.length - exact).abs() <= 0.002 * exact,
+                    (path.length - exact).abs() <= 0.002 * exact,
                     "{} is not {exact}",
-                    way.length
+                    path.length
                 );
             }
         }

@@ -1,21 +1,32 @@
 //! A plain CPU twin of the kernels: no patches, no packing, doubles throughout, and forces that are
 //! numerical derivatives of the energy in the module's doc.
 
+use super::coarse::{CATCH_UP, CoarseLevel, LEAST_LAG};
+use super::loads::{RecentMotion, Surroundings};
 use super::model::Model;
-use super::plan::{Caps, Demand, LOOKAHEAD, Plan};
-use super::{Cloth, Fabric, RestShape};
+use super::plan::{LOOKAHEAD, Plan};
+use super::sizing::{Loaded, Sizing};
+use super::stability::Bounds;
+use super::{Cloth, RestShape, encode};
 use crate::{Gpu, Mesh, Pin, Settings, Wind, World};
 use glam::{DVec3, Vec3};
 
 struct Twin {
-    fabric: Fabric,
     damping: f64,
     settings: Settings,
     model: Model,
+    bounds: Bounds,
+    sizing: Sizing,
+    level: Option<CoarseLevel>,
+    loaded: Loaded,
+    /// Of a slice.
     plan: Plan,
-    caps: Vec<Caps>,
     positions: Vec<DVec3>,
     velocities: Vec<DVec3>,
+    /// Of each triangle, once it has been stretched.
+    creep: Vec<Option<DVec3>>,
+    /// The impulses of this step.
+    given: Vec<DVec3>,
 }
 
 /// Minus the gradient of an energy of some points.
@@ -40,10 +51,20 @@ fn angles([a, b, c, wings @ ..]: [DVec3; 6]) -> DVec3 {
 }
 
 impl Twin {
+    fn fine_share(&self, node: usize) -> f64 {
+        self.level.as_ref().map_or(1.0, |level| level.fine_shares[node])
+    }
+
+    fn give(&mut self, node: usize, impulse: DVec3) {
+        let inverse_mass = self.model.inverse_masses[node] * self.fine_share(node);
+        self.velocities[node] += impulse * inverse_mass;
+        self.given[node] += impulse;
+    }
+
     fn kick(&mut self) {
-        let (step, fabric) = (self.plan.step, self.fabric);
+        let (step, fabric) = (self.plan.step, self.loaded.delivered);
         let mut impulses = vec![DVec3::ZERO; self.positions.len()];
-        for (triangle, (hinges, caps)) in self.model.hinges.iter().zip(&self.caps).enumerate() {
+        for (triangle, hinges) in self.model.hinges.iter().enumerate() {
             let nodes = hinges.nodes.map(|node| node as usize);
             let (at, moving) =
                 (nodes.map(|n| self.positions[n]), nodes.map(|n| self.velocities[n]));
@@ -57,10 +78,15 @@ impl Twin {
             };
             let rates =
                 (folds(std::array::from_fn(|k| at[k] + 1e-7 * moving[k])) - folds(at)) / 1e-7;
-            let lag = f64::from(fabric.internal_damping) * caps.damping_share;
+            let (bound, share) = (&self.bounds.bending, |node| self.fine_share(node));
+            let longest = encode::longest_lag(&self.sizing, bound, hinges.nodes, share)
+                * (self.sizing.plan.step.powi(2) / step);
+            let least = if self.level.is_some() { LEAST_LAG * step } else { 0.0 };
+            let lag = f64::from(fabric.internal_damping).max(least).min(longest);
             let bent =
                 folds(at) - Vec3::from(self.model.rest_angles[triangle]).as_dvec3() + lag * rates;
-            let moments = hinges.stiffness.as_dmat3() * bent * caps.rigidity;
+            let moments =
+                hinges.stiffness.as_dmat3() * bent * f64::from(fabric.bend * bound.caps[triangle]);
             for (node, force) in
                 nodes.into_iter().zip(forces(at, |points| moments.dot(folds(points))))
             {
@@ -81,30 +107,28 @@ impl Twin {
             nodes[..3].iter().for_each(|&node| impulses[node] += blown / 3.0);
         }
         for (node, impulse) in impulses.into_iter().enumerate() {
-            self.velocities[node] += impulse * self.model.inverse_masses[node];
-            let tether = self.model.tethers[node];
+            self.give(node, impulse);
+            let (tether, mut change) = (self.model.tethers[node], DVec3::ZERO);
             for (anchor, reach) in tether.anchors.into_iter().zip(tether.reach) {
                 let span = self.positions[node] - self.positions[anchor as usize];
-                let excess = span.length() - f64::from(reach);
-                if excess > 0.0 && self.model.inverse_masses[node] > 0.0 {
-                    let leaving = self.velocities[node].dot(span.normalize());
+                let excess = span.length() - f64::from(reach) * self.loaded.tether_stretch;
+                if excess > 0.0 && !self.model.is_pinned(node) {
+                    let leaving = (self.velocities[node] + change).dot(span.normalize());
                     self.positions[node] -= span.normalize() * excess;
-                    self.velocities[node] -= span.normalize() * leaving.clamp(0.0, excess / step);
+                    change -= span.normalize() * leaving.clamp(0.0, excess / step);
                 }
             }
+            self.give(node, change * self.model.masses[node]);
         }
     }
 
     fn substep(&mut self) {
-        let substep = self.plan.substep();
-        let mut pushed = self.velocities.clone();
+        let (substep, fabric) = (self.plan.substep(), self.loaded.delivered);
+        let (law, gravity) = (fabric.creep(), Vec3::from(self.settings.gravity).as_dvec3());
+        let stiffness = Vec3::new(fabric.stretch[0], fabric.stretch[1], fabric.shear).as_dvec3();
+        let mut pulls = Vec::from_iter(self.model.masses.iter().map(|mass| gravity * mass));
         for (triangle, stencil) in self.model.membranes.iter().enumerate() {
-            // The kernels get only the high half of each cap.
-            let cap = (self.caps[triangle].membrane as f32).to_bits() & 0xffff_0000;
-            let cap = f64::from(f32::from_bits(cap));
-            let stretch = self.fabric.stretch.map(|along| f64::from(along).min(cap));
-            let shear = f64::from(self.fabric.shear).min(cap / 2.0);
-            let energy = |at: [DVec3; 3]| {
+            let strains = |at: [DVec3; 3]| {
                 let thread = |axis| {
                     (1..3)
                         .map(|k| (at[k] - at[0]) * f64::from(stencil.gradients[k][axis]))
@@ -112,48 +136,69 @@ impl Twin {
                 };
                 let (u, v) = (thread(0), thread(1));
                 let angle = u.dot(v) / (0.5 + 0.25 * (u.length_squared() + v.length_squared()));
-                let along = stretch[0] * (u.length() - 1.0).powi(2)
-                    + stretch[1] * (v.length() - 1.0).powi(2);
-                0.5 * self.model.areas[triangle] * (along + shear * angle * angle)
+                DVec3::new(u.length() - 1.0, v.length() - 1.0, angle)
             };
             let nodes = stencil.nodes.map(|node| node as usize);
             let ahead = nodes.map(|n| self.positions[n] + LOOKAHEAD * substep * self.velocities[n]);
+            let lasting = strains(ahead) * (1.0 - law.stiffening.recip());
+            let creep = self.creep[triangle].get_or_insert(lasting);
+            *creep = lasting.lerp(*creep, (-substep / law.time).exp());
+            // The kernels get only the high half of each cap.
+            let cap = f32::from_bits(self.bounds.membrane.caps[triangle].to_bits() & 0xffff_0000);
+            let scale = 0.5 * self.model.areas[triangle] * f64::from(cap) * law.stiffening;
+            let energy = |at| scale * stiffness.dot((strains(at) - *creep).powf(2.0));
             for (node, force) in nodes.into_iter().zip(forces(ahead, energy)) {
-                pushed[node] += force * substep * self.model.inverse_masses[node];
+                pulls[node] += force;
             }
         }
-        let gravity = Vec3::from(self.settings.gravity).as_dvec3();
-        for node in (0..pushed.len()).filter(|&node| self.model.inverse_masses[node] > 0.0) {
-            self.velocities[node] =
-                (pushed[node] + gravity * substep) * (-self.damping * substep).exp();
+        for (node, pull) in pulls.into_iter().enumerate() {
+            self.give(node, pull * substep);
+            self.velocities[node] *= (-self.damping * substep).exp();
             self.positions[node] += self.velocities[node] * substep;
         }
+    }
+
+    fn transfer(&mut self) {
+        let Some(level) = &self.level else { return };
+        let kept = (-self.damping * (self.plan.step + self.plan.substep()) / 2.0).exp();
+        for (node, gain) in level.response(&self.model, &self.given).into_iter().enumerate() {
+            self.velocities[node] += gain * kept;
+            self.positions[node] += gain * kept * CATCH_UP * self.plan.step;
+        }
+        self.given.fill(DVec3::ZERO);
     }
 }
 
 /// The farthest that the GPU's cloth is from the twin's, and from its start, after some ticks.
 fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2] {
     let (topology, pins) = cloth.analyse().unwrap();
-    let model = Model::new(cloth, &topology, &pins.vertices, settings.gravity);
-    let demand = Demand::new(cloth, &model);
-    let plan = demand.plan(settings.tick_seconds().into(), topology.nodes.len());
-    let caps = demand.caps(cloth, &model, plan);
+    let model = Model::new(cloth, &topology, &pins.vertices);
+    let (bounds, tick) = (Bounds::new(&model), settings.tick_seconds().into());
+    let (sizing, level) = Sizing::new(cloth, &topology, &model, &bounds, tick);
+    let load = sizing.exposure.load(&Surroundings::new(settings), &RecentMotion::default());
+    let loaded = sizing.under(load);
     // Contact that touches nothing only cuts the tick into slices.
-    let slices = if cloth.self_collision { plan.contact_steps()[0] } else { 1 };
-    let plan = plan.slice(slices);
+    let weight = sizing.exposure.own_weight();
+    let slices = if cloth.self_collision { sizing.contact_steps(weight)[0] } else { 1 };
+    let plan = loaded.plan.slice(slices);
     let mut twin = Twin {
-        fabric: cloth.fabric,
         damping: cloth.damping.into(),
         settings: settings.clone(),
-        caps,
         model,
+        bounds,
+        sizing,
+        level,
+        loaded,
         plan,
         positions: topology.nodes.iter().map(|node| node.as_dvec3()).collect(),
         velocities: vec![DVec3::ZERO; topology.nodes.len()],
+        creep: vec![None; topology.triangles.len()],
+        given: vec![DVec3::ZERO; topology.nodes.len()],
     };
     for _ in 0..ticks * slices * plan.steps {
         twin.kick();
-        (0..plan.runs * plan.substeps).for_each(|_| twin.substep());
+        (0..plan.in_step()).for_each(|_| twin.substep());
+        twin.transfer();
     }
 
     let mut world = World::new(gpu, settings.clone()).unwrap();
@@ -197,8 +242,34 @@ fn the_kernels_match_a_cpu_twin() {
     let sliced = Cloth { self_collision: true, ..wavy_sheet(32) };
     for gpu in [Gpu::new().unwrap(), Gpu::with_default_limits().unwrap()] {
         // The first is one patch on any device, and the others are several.
-        for cloth in [&wavy_sheet(12), &wavy_sheet(32), &stiff, &stretchy, &sliced] {
+        for (case, cloth) in
+            [&wavy_sheet(12), &wavy_sheet(32), &stiff, &stretchy, &sliced].into_iter().enumerate()
+        {
             let [apart, moved] = compare(&gpu, cloth, &windy, 3);
+            assert!(
+                moved > 0.005 && apart < 0.002 * moved,
+                "cloth {case}: {apart} m apart after moving {moved} m"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_coarse_level_matches_a_cpu_twin() {
+    let mut graded = wavy_sheet(32);
+    for [x, _, z] in &mut graded.mesh.positions {
+        // Its pinned corner's edges shrink to a tenth.
+        [*x, *z] = [*x, *z].map(|along| 0.12 * (3.0 * along).exp());
+    }
+    (graded.damping, graded.thickness) = (3.0, Some(1e-4));
+    let sliced = Cloth { self_collision: true, ..graded.clone() };
+    let calm = Settings { wind: Wind::steady([0.5, 0.5, 0.0]), ..Settings::default() };
+    for gpu in [Gpu::new().unwrap(), Gpu::with_default_limits().unwrap()] {
+        for cloth in [&graded, &sliced] {
+            let mut world = World::new(&gpu, calm.clone()).unwrap();
+            let id = world.add_cloth(cloth).unwrap();
+            assert!(world.cloth_info(id).unwrap().added_inertia_below.is_some());
+            let [apart, moved] = compare(&gpu, cloth, &calm, 3);
             assert!(
                 moved > 0.005 && apart < 0.002 * moved,
                 "{apart} m apart after moving {moved} m"

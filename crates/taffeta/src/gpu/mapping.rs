@@ -45,7 +45,9 @@ impl Mapping {
         let mapped = ready!(Pin::new(&mut self.done).poll(context));
         let view = matches!(mapped, Ok(Ok(()))).then(|| self.buffer.get_mapped_range(..).ok());
         let Some(view) = view.flatten() else {
-            return Poll::Ready(Err(gpu.lose("a buffer could not be read back")));
+            // An encoder that was dropped spoils its world, but not the device.
+            let lose = || gpu.lose("a buffer could not be read back");
+            return Poll::Ready(Err(gpu.check().err().unwrap_or_else(lose)));
         };
         let items = bytemuck::pod_collect_to_vec(&view);
         drop(view);
@@ -57,7 +59,8 @@ impl Mapping {
     pub fn read_now<T: bytemuck::Pod>(gpu: &Gpu, source: &wgpu::Buffer) -> Vec<T> {
         let mut encoder = gpu.encoder();
         let mut mapping = Self::start(gpu, &mut encoder, source, Self::staging(gpu, source.size()));
-        gpu.wait(Some(gpu.queue.submit([encoder.finish()]))).unwrap();
+        encoder.submit();
+        gpu.wait(None).unwrap();
         mapping.try_take(gpu).unwrap().unwrap()
     }
 

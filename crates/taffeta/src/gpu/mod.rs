@@ -1,21 +1,30 @@
 //! The device, and the small tools that every stage uses on it.
 
+mod advice;
 mod kernel;
+mod link;
 mod mapping;
 mod pool;
+mod route;
 pub(crate) mod rows;
 mod shared;
 mod stopwatch;
+mod submissions;
+#[cfg(test)]
+mod translation;
 
-use kernel::Kernel;
-pub(crate) use kernel::{LANES, Recorder, Stage};
+pub use advice::with_advice;
+use kernel::Kernels;
+pub(crate) use kernel::{Kernel, LANES, Named, Recorder, Stage};
+pub(crate) use link::{Shader, wgsl};
 pub(crate) use mapping::Mapping;
 pub(crate) use pool::{AnyPool, Pool, Table};
+pub(crate) use route::Encoder;
+use route::Route;
 pub(crate) use shared::{Shared, shared_struct};
 pub use stopwatch::Stopwatch;
 
 use crate::error::{self, Error, Result};
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// The device that suits Taffeta best: the adapter's own limits, and timestamps if it has them.
@@ -37,7 +46,8 @@ pub struct Gpu {
     pub(crate) kind: wgpu::DeviceType,
     name: Arc<str>,
     failure: Arc<OnceLock<Error>>,
-    kernels: Arc<Mutex<HashMap<&'static str, Kernel>>>,
+    kernels: Arc<Mutex<Kernels>>,
+    route: Arc<Route>,
 }
 
 impl Gpu {
@@ -81,7 +91,7 @@ impl Gpu {
         });
         let failure = gpu.failure.clone();
         gpu.device.on_uncaptured_error(Arc::new(move |cause| {
-            failure.get_or_init(|| Error::Gpu { message: cause.to_string() });
+            failure.get_or_init(|| Error::Gpu { message: with_advice(&cause) });
         }));
         Ok(gpu)
     }
@@ -95,6 +105,7 @@ impl Gpu {
             name: if info.name.is_empty() { "WebGPU".into() } else { info.name.into() },
             failure: Arc::default(),
             kernels: Arc::default(),
+            route: Arc::default(),
         }
     }
 
@@ -108,10 +119,10 @@ impl Gpu {
         self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
-    /// Fails once the device is lost or has refused work.
+    /// Fails once the device is lost or has refused work, or recorded work went astray.
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
-        self.failure.get().cloned().map_or(Ok(()), Err)
+        self.failure.get().cloned().map_or_else(|| self.route.submissions.check(), Err)
     }
 
     /// Records the loss, and returns the first failure, which is the cause of any later one.
@@ -142,7 +153,7 @@ impl Gpu {
     }
 
     /// Refuses a storage buffer that the device could not bind, before anything is allocated.
-    pub(crate) fn require_room(&self, label: &str, bytes: u64) -> Result<()> {
+    pub(crate) fn require_capacity(&self, label: &str, bytes: u64) -> Result<()> {
         let what = format!("the bytes of {label} in one buffer of {}", self.name);
         error::at_most(&what, bytes, self.largest_buffer())
     }
@@ -197,18 +208,6 @@ impl Gpu {
 
     pub(crate) fn uniform<T>(&self, label: &str) -> wgpu::Buffer {
         self.buffer(label, size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM)
-    }
-
-    /// Writes items from an index on, before the next submission runs.
-    pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
-        if !items.is_empty() && self.failure.get().is_none() {
-            let offset = (first * size_of::<T>()) as u64;
-            self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(items));
-        }
-    }
-
-    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
     }
 }
 

@@ -5,6 +5,8 @@ use crate::{ClothId, Result};
 use bytemuck::Pod;
 use std::collections::BTreeMap;
 
+const JOINED_BYTES: u64 = 4 << 20;
+
 enum Run<T> {
     Upload(Vec<T>),
     Zeroed,
@@ -26,10 +28,10 @@ impl<T: Pod> Pool<T> {
     }
 
     /// Checks that the device could hold this run for the cloth, in place of any that it has.
-    pub fn require_room(&self, gpu: &Gpu, cloth: ClothId, len: usize) -> Result<()> {
+    pub fn require_capacity(&self, gpu: &Gpu, cloth: ClothId, len: usize) -> Result<()> {
         let replaced = self.runs.get(&cloth).map_or(0, |run| run.0);
         let items = (self.len - replaced) as u64 + len as u64;
-        gpu.require_room(self.label, items * size_of::<T>() as u64)
+        gpu.require_capacity(self.label, items * size_of::<T>() as u64)
     }
 
     pub fn insert(&mut self, cloth: ClothId, items: Vec<T>) {
@@ -77,10 +79,20 @@ impl<T: Pod> AnyPool for Pool<T> {
     fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         let bytes = |items: usize| (items * size_of::<T>()) as u64;
         let packed = gpu.storage(self.label, bytes(self.len));
-        let mut next = 0;
+        // Small uploads that follow each other are joined, since each write has its own cost.
+        let (mut next, mut joined, mut first_joined) = (0, Vec::new(), 0);
         for (len, run) in self.runs.values_mut() {
             match std::mem::replace(run, Run::OnGpu { first: next }) {
-                Run::Upload(items) => gpu.write(&packed, next, &items),
+                Run::Upload(items)
+                    if first_joined + joined.len() == next
+                        && bytes(joined.len() + *len) < JOINED_BYTES =>
+                {
+                    joined.extend(items);
+                }
+                Run::Upload(items) => {
+                    gpu.write(&packed, first_joined, &joined);
+                    (joined, first_joined) = (items, next);
+                }
                 Run::OnGpu { first } if *len > 0 => {
                     let (from, to) = (bytes(first), bytes(next));
                     encoder.copy_buffer_to_buffer(&self.buffer, from, &packed, to, bytes(*len));
@@ -89,6 +101,7 @@ impl<T: Pod> AnyPool for Pool<T> {
             }
             next += *len;
         }
+        gpu.write(&packed, first_joined, &joined);
         self.buffer = packed;
     }
 }

@@ -25,15 +25,15 @@ pub(crate) fn arrange<T: Pod>(items: &[T]) -> Vec<[u32; 4]> {
     rows
 }
 
-/// Declares the struct, and a buffer of them at a binding. For `Point` with a field `at`, the buffer
+/// Declares the struct, and a buffer of them. For `Point` with a field `at`, the buffer
 /// is `points`, and there are `point_at(index)`, `set_point_at(index, value)`, `load_point(index)`
 /// and `store_point(index, value)`. A setter may write the rest of its row again.
-pub(crate) fn wgsl<T: Shared>(binding: u32) -> String {
+pub(crate) fn wgsl<T: Shared>() -> String {
     let (name, item, rows) = (T::NAME, T::NAME.to_lowercase(), size_of::<T>() / 16);
     let place = |row: usize| format!("{item}s[first_row_of_{item}(index) + {}u]", row * BATCH);
     let mut text = T::wgsl()
         + &format!(
-            "@group(0) @binding({binding}) var<storage, read_write> {item}s: array<vec4u>;
+            "var<storage, read_write> {item}s: array<vec4u>;
              fn first_row_of_{item}(index: u32) -> u32 {{
                  return index / {BATCH}u * {}u + index % {BATCH}u;
              }}\n",

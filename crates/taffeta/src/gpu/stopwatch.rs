@@ -16,7 +16,8 @@ pub struct Stopwatch {
     in_flight: VecDeque<(Mapping, u32, bool)>,
     spare: Vec<wgpu::Buffer>,
     skipping: bool,
-    sum: f32,
+    /// Of the lap so far, unless a timestamp of it was unsound.
+    sum: Option<f32>,
     laps: VecDeque<f32>,
 }
 
@@ -39,7 +40,7 @@ impl Stopwatch {
             in_flight: VecDeque::new(),
             spare: Vec::new(),
             skipping: false,
-            sum: 0.0,
+            sum: Some(0.0),
             laps: VecDeque::new(),
         }
     }
@@ -57,7 +58,7 @@ impl Stopwatch {
         if self.used == QUERIES {
             let (set, mut encoder) = (set.clone(), self.gpu.encoder());
             self.resolve(&mut encoder, false);
-            self.gpu.queue.submit([encoder.finish()]);
+            encoder.submit();
             self.used = 2;
             return Some((set, 0, 1));
         }
@@ -70,7 +71,7 @@ impl Stopwatch {
         self.resolve(encoder, true);
     }
 
-    /// The laps that have finished since the last call, in ms.
+    /// The laps that have finished since the last call, in ms. One that could not be timed is 0.
     pub fn take(&mut self) -> Vec<f32> {
         // A lost device is reported by the next call that can fail.
         self.gpu.poll().ok();
@@ -95,17 +96,30 @@ impl Stopwatch {
         while let Some((mapping, used, ends_lap)) = self.in_flight.front_mut()
             && let Some(Ok(stamps)) = mapping.try_take::<[u64; 2]>(&self.gpu)
         {
-            let passes = stamps[..*used as usize / 2].iter();
-            let counts: u64 = passes.map(|[start, end]| end.saturating_sub(*start)).sum();
-            self.sum += counts as f32 * ms_per_count;
+            let counts = counts(&stamps[..*used as usize / 2]);
+            self.sum = self.sum.zip(counts).map(|(sum, counts)| sum + counts as f32 * ms_per_count);
             if *ends_lap {
                 if self.laps.len() == LAPS_KEPT {
                     self.laps.pop_front();
                 }
-                self.laps.push_back(std::mem::take(&mut self.sum));
+                self.laps.push_back(self.sum.replace(0.0).unwrap_or(0.0));
             }
             self.spare.push(mapping.buffer.clone());
             self.in_flight.pop_front();
         }
+    }
+}
+
+/// The sum of some passes. Apple's GPUs can leave a timestamp at 0, or end a pass before it starts.
+fn counts(passes: &[[u64; 2]]) -> Option<u64> {
+    let pass = |&[start, end]: &[u64; 2]| end.checked_sub(start).filter(|_| start > 0);
+    passes.iter().try_fold(0u64, |sum, it| sum.checked_add(pass(it)?))
+}
+
+#[test]
+fn one_unsound_timestamp_spoils_its_lap() {
+    assert_eq!(counts(&[[5, 7], [7, 7], [9, 12]]), Some(5));
+    for unsound in [[0, 0], [0, 900], [900, 0], [9, 8]] {
+        assert_eq!(counts(&[[5, 7], unsound]), None);
     }
 }

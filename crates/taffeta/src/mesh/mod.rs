@@ -1,5 +1,6 @@
 //! Triangle meshes as users give them, and the clean surface that the solver makes of them.
 
+mod border;
 mod fans;
 pub(crate) mod geometry;
 mod nearest;
@@ -12,7 +13,9 @@ mod simulation;
 mod topology;
 mod tree;
 
+pub(crate) use border::Border;
 pub(crate) use fans::Fans;
+pub(crate) use geometry::{blend, nearest};
 pub(crate) use nearest::Nearest;
 pub use origin::VertexOrigin;
 pub use refine::Refined;
@@ -77,7 +80,9 @@ impl Mesh {
         Ok(MeshReport::new(self, &Topology::new(self)))
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    /// Checks its size, its numbers and its indices.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<()> {
         let (count, limit) = (self.positions.len(), Self::MAX_VERTICES as u64);
         error::at_most("the vertices of a mesh", count as u64, limit)?;
         error::at_most("the triangles of a mesh", self.triangles.len() as u64, 2 * limit)?;

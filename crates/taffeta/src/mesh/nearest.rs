@@ -3,23 +3,29 @@
 use super::geometry::{self, blend};
 use super::{Topology, tree::Tree};
 use glam::{DVec3, Vec3};
+use std::borrow::Borrow;
 
-pub(crate) struct Nearest<'a> {
-    topology: &'a Topology,
+pub(crate) struct Nearest<T> {
+    topology: T,
     tree: Tree,
 }
 
-impl<'a> Nearest<'a> {
+impl<T: Borrow<Topology>> Nearest<T> {
     /// The topology must have a triangle.
-    pub fn new(topology: &'a Topology) -> Self {
-        let count = topology.triangles.len();
-        let triangles = (0..count).map(|at| (at as u32, topology.corners(at).map(Vec3::as_dvec3)));
-        Self { topology, tree: Tree::new(count, triangles) }
+    pub fn new(topology: T) -> Self {
+        let mut search = Self { topology, tree: Tree::default() };
+        let count = search.topology.borrow().triangles.len();
+        search.tree = Tree::new(count, (0..count as u32).map(|at| (at, search.corners(at))));
+        search
+    }
+
+    pub fn corners(&self, triangle: u32) -> geometry::Triangle {
+        self.topology.borrow().corners(triangle as usize).map(Vec3::as_dvec3)
     }
 
     /// A triangle of the topology, and the weights of its corners.
     pub fn find(&self, point: Vec3) -> (usize, DVec3) {
-        let corners = |triangle: u32| self.topology.corners(triangle as usize).map(Vec3::as_dvec3);
+        let corners = |triangle: u32| self.corners(triangle);
         let weights = |triangle| geometry::nearest(corners(triangle), point.as_dvec3());
         let gap = |at| blend(corners(at), weights(at)).distance_squared(point.as_dvec3());
         let triangle = self.tree.nearest(point.as_dvec3(), gap);
@@ -32,7 +38,7 @@ impl<'a> Nearest<'a> {
         let winds = |way: &Vec3| {
             let (ray, mut turns) = ([point, point + reach * way].map(Vec3::as_dvec3), 0.0);
             self.tree.near(ray.into_iter(), &mut |triangle| {
-                let corners = self.topology.corners(triangle as usize).map(Vec3::as_dvec3);
+                let corners = self.corners(triangle);
                 if geometry::is_pierced(corners, ray) {
                     turns += geometry::facing(corners).dot(way.as_dvec3()).signum();
                 }

@@ -37,7 +37,7 @@ impl Mesh {
         let used = self.triangles.as_flattened().iter();
         check_edge_length(edge_length, used.map(|&at| self.positions[at as usize].into()))?;
         let longest = LONGEST * f64::from(edge_length);
-        self.require_room_to_split(longest)?;
+        self.require_capacity_to_split(longest)?;
 
         let rounding = Rounding::new(self);
         let mut positions = self.positions.clone();
@@ -69,7 +69,7 @@ impl Mesh {
     }
 
     /// Goes by the area first, which is quick, and then counts without keeping anything.
-    fn require_room_to_split(&self, longest: f64) -> Result<()> {
+    fn require_capacity_to_split(&self, longest: f64) -> Result<()> {
         let what = "the triangles of the refined mesh (choose a longer edge length)";
         let room = |count: u64| error::at_most(what, count, Self::MAX_VERTICES as u64);
         let wholes = || (0..self.triangles.len()).map(|number| self.whole(number));

@@ -79,6 +79,15 @@ impl SimulationMesh {
         Topology::new(&self.mesh)
     }
 
+    /// The vertices of `mesh` that lie nearer to these drawn ones than to the others.
+    pub fn mostly_among(&self, drawn: &[u32]) -> Vec<u32> {
+        let mut marks = vec![0.0; self.carriers.len()];
+        drawn.iter().for_each(|&vertex| marks[vertex as usize] = 1.0);
+        let shares =
+            self.carry(&marks, |parts| parts.iter().map(|(mark, share)| *mark * share).sum());
+        (0..).zip(shares).filter_map(|(vertex, share)| (share >= 0.5).then_some(vertex)).collect()
+    }
+
     /// From a value for each drawn vertex, one for each vertex of `mesh`.
     pub fn carry<T>(&self, values: &[T], mix: impl Fn([(&T, f32); 3]) -> T) -> Vec<T> {
         let parts = |origin: &VertexOrigin| {

@@ -1,4 +1,9 @@
-// Between the crowd and contact, for cloth and colliders.
+// Between colliding particles and contact, for cloth and colliders.
+
+import contact::shared;
+import host::contact::layout;
+import host::particles::layout;
+import particles::colliding;
 
 fn mark(index: u32, at: vec3f) {
     set_point_at(setup.first_ball_point + index, at - setup.origin);
@@ -6,15 +11,15 @@ fn mark(index: u32, at: vec3f) {
 }
 
 @compute @workgroup_size(LANES)
-fn crowd_enter(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < crowd.balls {
+fn particles_enter(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < rules.balls {
         mark(id.x, ball_at(homes[id.x]));
     }
 }
 
 @compute @workgroup_size(LANES)
-fn crowd_offer(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < crowd.balls {
+fn particles_offer(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < rules.balls {
         let point = setup.first_ball_point + id.x;
         let ball = load_ball(homes[id.x]);
         offer(point, ball.at - bitcast<vec3f>(point_mark(point)), kinds[ball.kind].inverse_mass);
@@ -22,8 +27,8 @@ fn crowd_offer(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(LANES)
-fn crowd_accept(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= crowd.balls {
+fn particles_accept(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= rules.balls {
         return;
     }
     let home = homes[id.x];

@@ -1,11 +1,14 @@
-// Between a set's own buffers, which are what is published, and the crowd.
+// Between a set's own buffers, which are what is published, and the colliding particles.
 
-@group(0) @binding(15) var<uniform> member: Member;
-@group(0) @binding(16) var<storage, read_write> positions: array<f32>;
-@group(0) @binding(17) var<storage, read_write> velocities: array<f32>;
+import host::particles::layout;
+import particles::colliding;
+
+var<uniform> member: Member;
+var<storage, read_write> positions: array<f32>;
+var<storage, read_write> velocities: array<f32>;
 
 @compute @workgroup_size(LANES)
-fn crowd_begin(@builtin(global_invocation_id) id: vec3u) {
+fn particles_begin(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= member.count {
         return;
     }
@@ -21,7 +24,7 @@ fn crowd_begin(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(LANES)
-fn crowd_end(@builtin(global_invocation_id) id: vec3u) {
+fn particles_end(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= member.count {
         return;
     }

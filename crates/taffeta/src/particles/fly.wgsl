@@ -1,8 +1,11 @@
-@group(0) @binding(0) var<uniform> tick: Tick;
-@group(0) @binding(1) var<uniform> walls: Walls;
-@group(0) @binding(2) var<storage, read> before: array<vec4f>;
-@group(0) @binding(3) var<storage, read_write> after: array<vec4f>;
-@group(0) @binding(4) var<storage, read_write> velocities: array<vec4f>;
+import host::particles::set;
+import host::surface::layout;
+
+var<uniform> tick: Tick;
+var<uniform> walls: Walls;
+var<storage, read> before: array<vec4f>;
+var<storage, read_write> after: array<vec4f>;
+var<storage, read_write> velocities: array<vec4f>;
 
 // Lays a value for each axis out as the four floats at this index have their axes.
 fn by_axis(value: vec3f, index: u32) -> vec4f {

@@ -1,8 +1,11 @@
 // Sorts the balls by their cells, and lists each one's neighbours. Each stage does nothing while
 // the last lists still hold. The order within a cell is down to chance, and changes no result.
 
+import host::particles::layout;
+import particles::colliding;
+
 // How many balls each bucket has. They are zero between sortings.
-@group(0) @binding(20) var<storage, read_write> counts: array<atomic<u32>>;
+var<storage, read_write> counts: array<atomic<u32>>;
 
 var<workgroup> is_needed: bool;
 var<workgroup> sums: array<u32, LANES>;
@@ -27,8 +30,8 @@ fn sum_before(lane: u32, own: u32) -> u32 {
 }
 
 @compute @workgroup_size(LANES)
-fn crowd_count(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < crowd.balls && !lists_hold() {
+fn particles_count(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < rules.balls && !lists_hold() {
         let ball = load_ball(id.x);
         let bucket = bucket_of(cell_of(ball.at));
         let rank = atomicAdd(&counts[bucket], 1u);
@@ -38,7 +41,7 @@ fn crowd_count(@builtin(global_invocation_id) id: vec3u) {
 
 // Where each bucket starts within its block, and how many balls each block has.
 @compute @workgroup_size(LANES)
-fn crowd_sum_buckets(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+fn particles_sum_buckets(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     if !all_agree_to_sort(lane) {
         return;
     }
@@ -53,17 +56,17 @@ fn crowd_sum_buckets(@builtin(local_invocation_index) lane: u32, @builtin(workgr
         start += own[at];
     }
     if lane == LANES - 1u {
-        grid.starts[crowd.bucket_mask + 1u + group.x] = start;
+        grid.starts[rules.bucket_mask + 1u + group.x] = start;
     }
 }
 
 // Turns those counts into where each block starts, in one workgroup.
 @compute @workgroup_size(LANES)
-fn crowd_sum_blocks(@builtin(local_invocation_index) lane: u32) {
+fn particles_sum_blocks(@builtin(local_invocation_index) lane: u32) {
     if !all_agree_to_sort(lane) {
         return;
     }
-    let buckets = crowd.bucket_mask + 1u;
+    let buckets = rules.bucket_mask + 1u;
     let each = (buckets / BLOCK + LANES - 1u) / LANES;
     let run = buckets + min(vec2u(lane, lane + 1u) * each, vec2u(buckets / BLOCK));
     var own = 0u;
@@ -79,8 +82,8 @@ fn crowd_sum_blocks(@builtin(local_invocation_index) lane: u32) {
 }
 
 @compute @workgroup_size(LANES)
-fn crowd_file(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < crowd.balls && !lists_hold() {
+fn particles_file(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < rules.balls && !lists_hold() {
         let ticket = load_ticket(id.x);
         let place = start_of(ticket.bucket) + ticket.rank;
         store_ball(place, Ball(ticket.at, ticket.radius, ticket.velocity, ticket.kind));
@@ -90,20 +93,20 @@ fn crowd_file(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(LANES)
-fn crowd_list(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= crowd.balls || lists_hold() {
+fn particles_list(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= rules.balls || lists_hold() {
         return;
     }
     let at = post_at(id.x);
     var count = 0u;
-    for (var number = 0u; number < 9u && count <= crowd.listed; number++) {
+    for (var number = 0u; number < 9u && count <= rules.listed; number++) {
         let row = row_beside(at, number);
         for (var step = 0u; step < row.count; step++) {
             let other = in_row(row, step);
             if is_neighbour(id.x, at, row, other) {
                 count++;
-                if count <= crowd.listed {
-                    neighbours[count * crowd.balls + id.x] = other;
+                if count <= rules.listed {
+                    neighbours[count * rules.balls + id.x] = other;
                 }
             }
         }

@@ -1,24 +1,9 @@
-//! The crowd's data, as host and shaders share it.
+//! The data of colliding particles, as host and shaders share it.
 
 use crate::gpu::{LANES, Shared, rows, shared_struct};
 
 /// The buckets that one workgroup sums.
 pub(super) const BLOCK: u32 = 4 * LANES;
-
-/// The numbers of the bindings that the crowd's stages share.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Slot {
-    Uniform = 8,
-    Kinds,
-    Balls,
-    Posts,
-    Grid,
-    Neighbours,
-    Plans,
-    Homes = 19,
-    Counts,
-    Tickets,
-}
 
 shared_struct! {
     pub(super) struct Rules {
@@ -102,7 +87,7 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// A set's place in the crowd.
+    /// A set's place among the colliding particles.
     pub(super) struct Member {
         first: u32,
         count: u32,
@@ -114,17 +99,16 @@ shared_struct! {
     }
 }
 
-pub(super) fn wgsl() -> String {
+pub(crate) fn wgsl() -> String {
     [
         Rules::wgsl(),
         Kind::wgsl(),
         Member::wgsl(),
-        rows::wgsl::<Ball>(Slot::Balls as u32),
-        rows::wgsl::<Post>(Slot::Posts as u32),
-        rows::wgsl::<Plan>(Slot::Plans as u32),
-        rows::wgsl::<Ticket>(Slot::Tickets as u32),
+        rows::wgsl::<Ball>(),
+        rows::wgsl::<Post>(),
+        rows::wgsl::<Plan>(),
+        rows::wgsl::<Ticket>(),
         format!("const BLOCK = {BLOCK}u;\n"),
-        include_str!("crowd.wgsl").into(),
     ]
     .concat()
 }

@@ -1,15 +1,15 @@
-//! Particles that fly under gravity and bounce inside a box of walls, each `set` by itself or
-//! colliding as one `crowd`.
+//! Particles that fly under gravity and bounce inside a box of walls, each `set` by itself, or
+//! all together in `colliding`.
 
-mod crowd;
+mod colliding;
 mod lattice;
-mod layout;
+pub(crate) mod layout;
 mod pace;
-mod set;
+pub(crate) mod set;
 #[cfg(test)]
 mod twin;
 
-pub(crate) use crowd::Crowd;
+pub(crate) use colliding::CollidingParticles;
 pub(crate) use set::ParticleSet;
 
 use crate::error::{self, Result};
@@ -119,7 +119,7 @@ impl Particles {
         let weighable = (1e-12..=1e9).contains(&self.mass);
         error::require(weighable, "mass", self.mass, "from 1e-12 to 1e9 (kg)")?;
         check_friction(self.friction)?;
-        let has_size = !self.is_in_crowd() || self.radius() >= 1e-6;
+        let has_size = !self.is_colliding() || self.radius() >= 1e-6;
         error::require(has_size, "the radius", self.radius(), "at least 1e-6 (m), or collide off")?;
         match &self.start {
             ParticleStart::Scattered { speed, .. } => {
@@ -146,7 +146,7 @@ impl Particles {
         let expected = "min, then max, with room for a particle inside the walls (m)";
         let corners = self.start_box.unwrap_or(self.walls);
         error::require(low.cmple(high).all(), "start_box", corners, expected)?;
-        let fit = !self.is_in_crowd() || self.lattice().is_some();
+        let fit = !self.is_colliding() || self.lattice().is_some();
         let expected = format!(
             "no more than fit side by side where they start, at a radius of {} m; or turn collide off",
             self.radius()
@@ -154,7 +154,7 @@ impl Particles {
         error::require(fit, "the count of particles", self.count(), &expected)
     }
 
-    pub(crate) fn is_in_crowd(&self) -> bool {
+    pub(crate) fn is_colliding(&self) -> bool {
         self.collide && self.simulated
     }
 
@@ -194,7 +194,7 @@ impl Particles {
             ParticleStart::Given { .. } => 0,
         });
         let [low, high] = self.start_room();
-        let lattice = self.is_in_crowd().then(|| self.lattice()).flatten();
+        let lattice = self.is_colliding().then(|| self.lattice()).flatten();
         let depth = (self.components() - 2) as f32;
         (0..self.count()).map(move |index| match &self.start {
             ParticleStart::Given { positions, velocities } => {

@@ -4,10 +4,10 @@
 //! kernel takes four at a time, in two dimensions or three. Positions go from one buffer to the
 //! other, which leaves the last tick's for blending; velocities are written only where they change.
 
-use super::Particles;
+use super::{ParticleStart, Particles};
 use crate::error::{self, Result};
-use crate::gpu::{Gpu, LANES, Recorder, Shared, Stage, shared_struct};
-use crate::surface::Tick;
+use crate::gpu::{Gpu, LANES, Recorder, Shared, Stage, shared_struct, wgsl};
+use glam::Vec3;
 
 shared_struct! {
     struct Walls {
@@ -26,6 +26,8 @@ pub(crate) struct ParticleSet {
     /// The last tick's, then the newest.
     pub positions: [wgpu::Buffer; 2],
     pub velocities: wgpu::Buffer,
+    /// Of the fastest, in m/s.
+    start_speed: f32,
     /// The next tick's first.
     stages: [Stage; 2],
 }
@@ -35,7 +37,7 @@ impl ParticleSet {
         description.validate()?;
         let floats = description.count() as u64 * description.components() as u64;
         let bytes = floats.next_multiple_of(4) * 4;
-        gpu.require_room(&format!("{} particles", description.count()), bytes)?;
+        gpu.require_capacity(&format!("{} particles", description.count()), bytes)?;
         error::at_most("the coordinates of one particle set", floats, 1 << 31)?;
 
         let walls = gpu.uniform::<Walls>("walls");
@@ -48,15 +50,28 @@ impl ParticleSet {
         );
         let positions = [(); 2].map(|()| gpu.storage("particle positions", bytes));
         let velocities = gpu.storage("particle velocities", bytes);
-        let source = || [Tick::wgsl(), Walls::wgsl(), include_str!("fly.wgsl").into()].concat();
-        let kernel = gpu.kernel("fly", source);
+        let kernel = gpu.kernel(wgsl!(particles::fly), "fly");
         let stages = [(1, 0), (0, 1)].map(|(from, to)| {
             let (from, to) = (&positions[from], &positions[to]);
-            kernel.bind(gpu, &[(0, tick), (1, &walls), (2, from), (3, to), (4, &velocities)])
+            let shared = [("tick", tick), ("walls", &walls), ("velocities", &velocities)];
+            kernel.bind(gpu, &[&shared[..], &[("before", from), ("after", to)]].concat())
         });
-        let set = Self { description: description.clone(), positions, velocities, stages };
+        let start_speed = match &description.start {
+            ParticleStart::Scattered { speed, .. } => speed[1],
+            ParticleStart::Given { velocities, .. } => {
+                velocities.iter().map(|&it| Vec3::from(it).length()).fold(0.0, f32::max)
+            }
+        };
+        let description = description.clone();
+        let set = Self { description, positions, velocities, start_speed, stages };
         set.rewind(gpu)?;
         Ok(set)
+    }
+
+    /// That of the fastest, in m/s, if it fell from wall to wall.
+    pub fn top_speed(&self, gravity: Vec3) -> f32 {
+        let [low, high] = self.description.room();
+        self.start_speed.hypot((2.0 * gravity.abs().dot(high - low)).sqrt())
     }
 
     pub fn rewind(&self, gpu: &Gpu) -> Result<()> {
@@ -70,7 +85,7 @@ impl ParticleSet {
                 positions.extend_from_slice(&position.to_array()[..components]);
                 velocities.extend_from_slice(&velocity.to_array()[..components]);
             }
-            if first > 0 {
+            if first > 0 && !gpu.is_recording() {
                 gpu.wait(Some(gpu.queue.submit([])))?;
             }
             self.positions.iter().for_each(|to| gpu.write(to, first * components, &positions));
@@ -88,7 +103,7 @@ impl ParticleSet {
         gpu.check()
     }
 
-    /// Moves particles that meet nothing but their walls. The crowd moves the others.
+    /// Moves particles that meet nothing but their walls. `colliding` moves the others.
     pub fn fly(&self, recorder: &mut Recorder) {
         if !self.description.simulated || self.description.collide {
             return;
@@ -109,6 +124,10 @@ impl ParticleSet {
     pub fn bytes(&self) -> u64 {
         3 * self.velocities.size()
     }
+}
+
+pub(crate) fn wgsl() -> String {
+    Walls::wgsl()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A plain CPU twin of the crowd's kernels, for like particles far from their walls, and the tests
+//! A plain CPU twin of the colliding kernels, for like particles far from their walls, and the tests
 //! that need the velocities that only the GPU holds.
 
 use super::pace::substep_rate;

@@ -7,7 +7,7 @@
 use super::{Pin, Sway};
 use crate::Motion;
 use crate::error::{self, Error, Result};
-use crate::matrix::outer;
+use crate::matrix::{nearest_rotation, outer};
 use crate::mesh::bounds;
 use crate::snapshot::Tape;
 use glam::{DAffine3, DMat3, DVec3, Vec3};
@@ -153,10 +153,10 @@ impl PinTrack {
         }
     }
 
-    pub fn carry(&mut self, way: DAffine3) {
+    pub fn carry(&mut self, transform: DAffine3) {
         let points =
             self.held.iter_mut().flat_map(|held| held.targets.iter_mut().chain(&mut held.ticks));
-        points.for_each(|at| *at = way.transform_point3(at.as_dvec3()).as_vec3());
+        points.for_each(|at| *at = transform.transform_point3(at.as_dvec3()).as_vec3());
     }
 
     pub fn walk(&mut self, tape: &mut Tape) {
@@ -170,6 +170,32 @@ impl PinTrack {
         for held in &mut self.held {
             (held.targets, held.ticks) = ([held.start; 2], [held.start; 2]);
         }
+    }
+
+    /// Puts the pins on the program's targets at once, at rest.
+    pub fn arrive(&mut self) {
+        for held in &mut self.held {
+            (held.targets, held.ticks) = ([held.targets[1]; 2], [held.targets[1]; 2]);
+        }
+    }
+
+    /// The rigid move that best takes the pins from their start to where they are drawn.
+    pub fn rigid_move(&self, seconds: f64) -> DAffine3 {
+        let pairs = || {
+            let each = self.held.iter().zip(self.shown(seconds));
+            each.map(|(held, now)| (held.start.as_dvec3(), now.as_dvec3()))
+        };
+        if pairs().all(|(start, now)| start == now) {
+            return DAffine3::IDENTITY;
+        }
+        let count = self.held.len() as f64;
+        let from = pairs().map(|pair| pair.0).sum::<DVec3>() / count;
+        let to = pairs().map(|pair| pair.1).sum::<DVec3>() / count;
+        // Pins on a line say nothing of the turn about it, which rounding must not decide.
+        let unturned = DMat3::IDENTITY * (1e-4 * f64::from(self.size)).powi(2);
+        let covariance = pairs().map(|(start, now)| outer(now - to, start - from)).sum::<DMat3>();
+        let rotation = nearest_rotation(covariance + unturned);
+        DAffine3::from_mat3_translation(rotation, to - rotation * from)
     }
 
     pub fn aim(&mut self, targets: &[[f32; 3]]) -> Result<()> {
@@ -213,6 +239,13 @@ impl PinTrack {
     /// Where the newest tick, which ends at this time, puts the pins.
     pub fn positions(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
         self.held.iter().zip(self.offsets(seconds)).map(|(held, offset)| held.ticks[1] + offset)
+    }
+
+    /// How far they went in that tick, which had this length. A jump does not count.
+    pub fn moves(&self, seconds: f64, tick: f32) -> impl Iterator<Item = Vec3> {
+        let before = self.held.iter().zip(self.offsets(seconds - f64::from(tick)));
+        let before = before.map(|(held, offset)| held.ticks[0] + offset);
+        self.positions(seconds).zip(before).map(|(to, from)| to - from)
     }
 
     /// Where the pins are drawn: on the program's targets.

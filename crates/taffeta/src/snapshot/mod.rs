@@ -43,7 +43,7 @@ impl Snapshot {
         for (kept, buffer) in buffers {
             readback.copy(&mut encoder, buffer, buffer.size(), |it, words| kept.fill(it, words));
         }
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         readback
     }
 

@@ -1,5 +1,11 @@
 // Between the grid's masses and contact.
 
+import contact::shared;
+import host::contact::layout;
+import host::springs::solver;
+import springs::springs;
+import surface::shared;
+
 fn mark(vertex: u32, position: vec3f) {
     set_point_at(grid.first_point + vertex, position + (grid.origin - setup.origin));
     set_point_mark(grid.first_point + vertex, bitcast<vec3i>(position));

@@ -5,13 +5,13 @@
 //! then one that walks outward from the nearest pin and pulls each vertex in behind the last. That
 //! walk is what holds a long curtain, where averaged passes alone converge too slowly.
 
-mod solver;
+pub(crate) mod solver;
 #[cfg(test)]
 mod twin;
 
 pub(crate) use solver::SpringSolver;
 
-use crate::contact::Coat;
+use crate::contact::ContactMaterial;
 use crate::error::{self, Result};
 use crate::friction::DEFAULT_FRICTION;
 use crate::mesh::check_grid;
@@ -117,13 +117,23 @@ impl SpringCloth {
         PinTrack::new(&self.pins, &self.positions, |_| true).map(drop)
     }
 
-    pub(crate) fn coat(&self) -> Coat {
+    pub(crate) fn contact_material(&self) -> ContactMaterial {
         let Self { thickness, friction, self_collision, .. } = *self;
-        Coat { thickness, friction, self_collision, is_pinned: !self.pins.is_empty() }
+        ContactMaterial { thickness, friction, self_collision, is_pinned: !self.pins.is_empty() }
+    }
+
+    /// As in [`ClothInfo::rest_lengths`](crate::ClothInfo::rest_lengths): those of the flat grid.
+    pub(crate) fn rest_lengths(&self, triangles: &[[u32; 3]]) -> Vec<[f32; 3]> {
+        let columns = self.grid[0];
+        let length = |a: u32, b: u32| {
+            let cells = [(a % columns).abs_diff(b % columns), (a / columns).abs_diff(b / columns)];
+            (glam::Vec2::from(cells.map(|it| it as f32)) * glam::Vec2::from(self.spacing)).length()
+        };
+        triangles.iter().map(|&[a, b, c]| [length(a, b), length(b, c), length(c, a)]).collect()
     }
 
     fn check_values(&self) -> Result<()> {
-        self.coat().validate()?;
+        self.contact_material().validate()?;
         check_sides(self.spacing, self.grid)?;
         let count = (self.grid[0] * self.grid[1]) as usize;
         error::one_each("positions", self.positions.len(), count, "vertex of the grid")?;

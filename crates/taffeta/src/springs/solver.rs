@@ -1,12 +1,12 @@
 //! One spring cloth on the GPU.
 
 use super::SpringCloth;
-use crate::contact::{Coat, Contact, Shares};
-use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct};
+use crate::contact::{Contact, ContactMaterial};
+use crate::gpu::{Gpu, Named, Recorder, Shared, Stage, shared_struct, wgsl};
 use crate::mesh::{NONE, bounds};
 use crate::mover::{Handover, Mover};
 use crate::pins::PinTrack;
-use crate::surface::{Binding, Surface};
+use crate::surface::Surface;
 use crate::{ClothId, Result};
 use glam::Vec3;
 use std::collections::VecDeque;
@@ -61,9 +61,13 @@ struct Stages {
     handover: Option<Handover>,
 }
 
+pub(crate) fn wgsl() -> String {
+    Grid::wgsl() + &Mass::wgsl()
+}
+
 pub(crate) struct SpringSolver {
     grid: Grid,
-    pub coat: Coat,
+    pub contact_material: ContactMaterial,
     /// In a tick, as the cloth asks.
     least_substeps: u32,
     /// Of a tick, as of the last `bind`.
@@ -96,7 +100,7 @@ impl SpringSolver {
 
         let solver = Self {
             grid: grid(cloth, tick_seconds, substeps),
-            coat: cloth.coat(),
+            contact_material: cloth.contact_material(),
             least_substeps: substeps,
             slices: 1,
             uniform: gpu.uniform::<Grid>("spring grid"),
@@ -111,7 +115,7 @@ impl SpringSolver {
 
     /// All that decides what its masses mean.
     pub fn key(&self) -> String {
-        format!("{:?}", (self.grid, self.coat, self.checksum))
+        format!("{:?}", (self.grid, self.contact_material, self.checksum))
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -129,7 +133,6 @@ impl SpringSolver {
 
     /// Binds to the surface's buffers, which change whenever it is packed.
     pub fn bind(&mut self, gpu: &Gpu, surface: &Surface, contact: Option<&Contact>, id: ClothId) {
-        use Binding::*;
         self.slices = contact.map_or(1, Contact::steps);
         let share = self.least_substeps as f32 / self.substeps() as f32;
         let grid = Grid {
@@ -141,30 +144,25 @@ impl SpringSolver {
             ..self.grid
         };
         gpu.write(&self.uniform, 0, &[grid]);
-        let source = || {
-            let stages = concat!(include_str!("springs.wgsl"), include_str!("contact.wgsl"));
-            [Grid::wgsl(), Mass::wgsl(), Contact::prelude(), stages.into()].concat()
-        };
-        let stage = |name, shared: &[Binding], own: &[(u32, &wgpu::Buffer)]| {
-            surface.stage(gpu, name, source, shared, &[&[(8, &self.uniform)], own].concat())
-        };
-        let masses = (9, &self.masses);
+        let state = [("grid", &self.uniform), ("masses", &self.masses)];
+        let bind =
+            |shader, name, own: &[Named]| surface.stage(gpu, shader, name, &[own, &state].concat());
+        let stage = |name, own: &[Named]| bind(wgsl!(springs::springs), name, own);
         let [a, b] = &self.trials;
         self.stages = Some(Stages {
-            begin: stage(
-                "springs_begin",
-                &[Tick, Bodies, Faults, Pins, Previous, Current],
-                &[masses],
-            ),
-            forces: stage("springs_forces", &[Tick, Faults], &[masses, (11, a)]),
+            begin: stage("springs_begin", &[]),
+            forces: stage("springs_forces", &[("next_trials", a)]),
             limit: [(a, b), (b, a)]
-                .map(|(from, to)| stage("springs_limit", &[], &[(10, from), (11, to)])),
-            settle: stage("springs_settle", &[], &[masses, (10, a)]),
-            propose: stage("springs_propose", &[Tick, Bodies, Faults, Pins, Shown], &[masses]),
-            handover: contact.map(Contact::shares).map(|Shares { enter, step }| Handover {
-                enter: stage("springs_enter", &[], &[&[masses], &enter[..]].concat()),
-                offer: stage("springs_offer", &[], &[&[masses], &step[..]].concat()),
-                accept: stage("springs_accept", &[], &[&[masses], &step[..]].concat()),
+                .map(|(from, to)| stage("springs_limit", &[("trials", from), ("next_trials", to)])),
+            settle: stage("springs_settle", &[("trials", a)]),
+            propose: stage("springs_propose", &[]),
+            handover: contact.map(|contact| {
+                let stage = |name| bind(wgsl!(springs::contact), name, &contact.shared_buffers());
+                Handover {
+                    enter: stage("springs_enter"),
+                    offer: stage("springs_offer"),
+                    accept: stage("springs_accept"),
+                }
             }),
         });
     }

@@ -1,8 +1,12 @@
-@group(0) @binding(8) var<uniform> grid: Grid;
-@group(0) @binding(9) var<storage, read_write> masses: array<Mass>;
+import host::springs::solver;
+import host::surface::layout;
+import surface::shared;
+
+var<uniform> grid: Grid;
+var<storage, read_write> masses: array<Mass>;
 // Where the substep would put each vertex, with its inverse mass in w.
-@group(0) @binding(10) var<storage, read> trials: array<vec4f>;
-@group(0) @binding(11) var<storage, read_write> next_trials: array<vec4f>;
+var<storage, read> trials: array<vec4f>;
+var<storage, read_write> next_trials: array<vec4f>;
 
 fn in_grid(cell: vec2i) -> bool {
     return all(vec2u(cell) < grid.size);
@@ -26,7 +30,7 @@ fn springs_begin(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var mass = masses[id.x];
-    if restarts(grid.body) {
+    if restarts(grid.body) || jumps(grid.body) {
         let vertex = bodies[grid.body].first_vertex + id.x;
         mass.position = published_position(grid.body, vertex) - grid.origin;
         mass.velocity = published_velocity(vertex);

@@ -15,7 +15,7 @@ fn twin(cloth: &SpringCloth, settings: &Settings, ticks: u32) -> Vec<DVec3> {
     let (spacing, limit) = (f64::from(cloth.spacing[0]), f64::from(springs.strain_limit));
     let substep = 1.0 / f64::from(settings.tick_rate * springs.substeps);
     let free = columns as usize..cloth.positions.len();
-    let mobility =
+    let inverse_mass =
         |at: usize| if free.contains(&at) { f64::from(cloth.masses[at]).recip() } else { 0.0 };
     let around = |at: usize, (right, down): (i32, i32)| {
         let turns = [(right, down), (-right, -down), (-down, right), (down, -right)];
@@ -46,9 +46,9 @@ fn twin(cloth: &SpringCloth, settings: &Settings, ticks: u32) -> Vec<DVec3> {
                         span.normalize() * (span.length() - rest * spacing) * f64::from(stiffness);
                 }
             }
-            let acceleration = Vec3::from(settings.gravity).as_dvec3() + force * mobility(at);
+            let acceleration = Vec3::from(settings.gravity).as_dvec3() + force * inverse_mass(at);
             let kept = f64::from(springs.velocity_kept).powf(1.0 / f64::from(springs.substeps))
-                / (1.0 + f64::from(springs.drag) * mobility(at) * substep);
+                / (1.0 + f64::from(springs.drag) * inverse_mass(at) * substep);
             trials[at] += (velocities[at] + acceleration * substep) * kept * substep;
         }
         for _ in 0..LIMIT_PASSES {
@@ -56,7 +56,7 @@ fn twin(cloth: &SpringCloth, settings: &Settings, ticks: u32) -> Vec<DVec3> {
             for (at, other) in
                 free.clone().flat_map(|at| around(at, (1, 0)).map(move |other| (at, other)))
             {
-                let share = mobility(at) / (mobility(at) + mobility(other));
+                let share = inverse_mass(at) / (inverse_mass(at) + inverse_mass(other));
                 trials[at] += 0.75
                     * share
                     * excess(was[other] - was[at], spacing * (1.0 + (limit - 1.0) / 1.5));

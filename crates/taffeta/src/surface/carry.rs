@@ -1,16 +1,16 @@
 //! Putting a cloth somewhere between ticks. Its model then restarts from there. The surface must be
 //! packed.
 
-use super::{Binding, Surface};
+use super::Surface;
 use crate::characters::rows;
-use crate::gpu::{Gpu, Recorder, Shared, shared_struct};
+use crate::gpu::{Gpu, Recorder, Shared, shared_struct, wgsl};
 use crate::pose::Place;
 use crate::{ClothId, Result};
 use glam::Vec3;
 
 shared_struct! {
     struct Carry {
-        way: [[f32; 4]; 3],
+        transform: [[f32; 4]; 3],
         first_vertex: u32,
         vertices: u32,
         spare: [u32; 2],
@@ -41,25 +41,39 @@ impl Surface {
         }
     }
 
-    /// Moves it rigidly, with its pins and its motion.
-    pub fn carry(&mut self, gpu: &Gpu, cloth: ClothId, way: Place) -> Result<()> {
+    /// Puts it at rest in its first shape, where its pins' targets are at a time, in s.
+    pub fn put_on_pins(&mut self, gpu: &Gpu, cloth: ClothId, seconds: f64) -> Result<()> {
         let member = self.member_mut(cloth)?;
         member.restart = true;
-        member.pins.carry(way.matrix());
+        member.pins.arrive();
+        let transform = member.pins.rigid_move(seconds);
+        let moved = |[x, y, z, w]: [f32; 4]| {
+            transform.transform_point3(Vec3::new(x, y, z).as_dvec3()).as_vec3().extend(w).to_array()
+        };
+        let points = Vec::from_iter(member.points().into_iter().map(moved));
+        for pool in [&self.previous, &self.current] {
+            gpu.write(&pool.buffer, pool.first(cloth) as usize, &points);
+        }
+        Ok(())
+    }
+
+    /// Moves it rigidly, with its pins and its motion.
+    pub fn carry(&mut self, gpu: &Gpu, cloth: ClothId, transform: Place) -> Result<()> {
+        let member = self.member_mut(cloth)?;
+        member.restart = true;
+        member.pins.carry(transform.matrix());
         let body = self.bodies.rows()[self.row(cloth) as usize];
         let (first_vertex, vertices) = (body.first_vertex, body.vertices);
         let carry = gpu.uniform::<Carry>("carry");
         gpu.write(
             &carry,
             0,
-            &[Carry { way: rows(way.matrix()), first_vertex, vertices, spare: [0; 2] }],
+            &[Carry { transform: rows(transform.matrix()), first_vertex, vertices, spare: [0; 2] }],
         );
-        let source = || Carry::wgsl() + include_str!("carry.wgsl");
-        let published = [Binding::Previous, Binding::Current];
-        let stage = self.stage(gpu, "carry_cloth", source, &published, &[(8, &carry)]);
+        let stage = self.stage(gpu, wgsl!(surface::carry), "carry_cloth", &[("carry", &carry)]);
         let mut encoder = gpu.encoder();
         Recorder::new(encoder.begin_compute_pass(&Default::default())).each(&stage, vertices);
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         Ok(())
     }
 
@@ -68,7 +82,11 @@ impl Surface {
         let mut encoder = gpu.encoder();
         let (from, to) = (&self.current.buffer, &self.previous.buffer);
         encoder.copy_buffer_to_buffer(from, 0, to, 0, self.current.bytes());
-        gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         self.members.values_mut().for_each(|member| member.restart = true);
     }
+}
+
+pub(crate) fn wgsl() -> String {
+    Carry::wgsl()
 }

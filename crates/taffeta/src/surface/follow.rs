@@ -3,8 +3,8 @@
 //! Each keeps its place over one simulated triangle. That triangle is rounded by the normals at its
 //! corners (Boubekeur and Alexa, "Phong tessellation", 2008), so a coarse mesh shows no facets.
 
-use super::{Binding, NormalFans, Surface};
-use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Shared, Stage, Table, shared_struct};
+use super::{NormalFans, Surface};
+use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Shared, Stage, Table, shared_struct, wgsl};
 use crate::mesh::geometry::{blend, facing, nearest};
 use crate::mesh::{NONE, SimulationMesh, Topology};
 use crate::{ClothId, Result};
@@ -141,9 +141,13 @@ impl Following {
         Self { followers, blends, stages: None }
     }
 
-    pub fn require_room(own: Option<&Self>, gpu: &Gpu, simulation: &SimulationMesh) -> Result<()> {
+    pub fn require_capacity(
+        own: Option<&Self>,
+        gpu: &Gpu,
+        simulation: &SimulationMesh,
+    ) -> Result<()> {
         let added = simulation.carriers.len() * size_of::<Follower>();
-        gpu.require_room("followers", own.map_or(0, |own| own.followers.bytes()) + added as u64)
+        gpu.require_capacity("followers", own.map_or(0, |own| own.followers.bytes()) + added as u64)
     }
 
     pub fn insert(
@@ -185,23 +189,14 @@ impl Following {
         });
         let mut runs = Table::new(gpu, "follow runs", runs.collect());
         runs.send(gpu);
-        let source = || {
-            let structs = [Follower::wgsl(), PinBlend::wgsl(), FollowRun::wgsl()].concat();
-            structs + include_str!("surface.wgsl") + include_str!("follow.wgsl")
-        };
-        let blending = [(13, &self.blends.buffer), (14, &surface.pins.buffer), (15, &runs.buffer)];
-        let following = [
-            (8, &surface.triangles.buffer),
-            (9, &surface.fan_ranges.buffer),
-            (10, &surface.fans.buffer),
-            (12, &self.followers.buffer),
-            (15, &runs.buffer),
+        let own = [
+            ("followers", &self.followers.buffer),
+            ("pin_blends", &self.blends.buffer),
+            ("pin_rows", &surface.pins.buffer),
+            ("runs", &runs.buffer),
         ];
-        let shared = [Binding::Bodies, Binding::Pins, Binding::Shown];
-        let stages = [
-            surface.stage(gpu, "blend_pins", source, &[], &blending),
-            surface.stage(gpu, "follow", source, &shared, &following),
-        ];
+        let stages = ["blend_pins", "follow"]
+            .map(|name| surface.stage(gpu, wgsl!(surface::follow), name, &own));
         self.stages = Some((runs, stages));
     }
 
@@ -221,4 +216,8 @@ impl Following {
         let runs = self.stages.as_ref().map_or(0, |stages| stages.0.bytes());
         self.followers.bytes() + self.blends.bytes() + runs
     }
+}
+
+pub(crate) fn wgsl() -> String {
+    [Follower::wgsl(), PinBlend::wgsl(), FollowRun::wgsl()].concat()
 }

@@ -1,9 +1,14 @@
 // Between a drawn mesh and the one that is simulated for it. One dispatch serves all such cloths.
 
-@group(0) @binding(12) var<storage, read> followers: array<Follower>;
-@group(0) @binding(13) var<storage, read> pin_blends: array<PinBlend>;
-@group(0) @binding(14) var<storage, read_write> pin_rows: array<PinSpot>;
-@group(0) @binding(15) var<storage, read> runs: array<FollowRun>;
+import host::surface::follow;
+import host::surface::layout;
+import surface::publish;
+import surface::shared;
+
+var<storage, read> followers: array<Follower>;
+var<storage, read> pin_blends: array<PinBlend>;
+var<storage, read_write> pin_rows: array<PinSpot>;
+var<storage, read> runs: array<FollowRun>;
 
 // The run that has an item: a follower in column 0, or a blend in column 1.
 fn run_of(item: u32, column: u32) -> FollowRun {

@@ -3,27 +3,27 @@
 //!
 //! A model keeps its own state, and proposes positions at the end of a tick. `commit` publishes
 //! them unless one was unsound. The last two published ticks are what is blended for drawing, and
-//! also what a model restarts from: when it is new, reset, teleported, re-made or rolled back.
+//! also what a model restarts from: when it is new, reset, carried, re-made or rolled back.
 //!
 //! A cloth with a simulation mesh keeps that mesh's vertices, triangles and pins after the user's.
 
 mod buffers;
-mod carry;
+pub(crate) mod carry;
 mod fans;
 mod faults;
-mod follow;
+pub(crate) mod follow;
+pub(crate) mod layout;
 mod saving;
-mod shared;
 #[cfg(test)]
 mod twin;
 
 pub use buffers::ClothBuffers;
 pub(crate) use fans::NormalFans;
-pub(crate) use shared::{Binding, Tick};
-use shared::{Body, Fault, PinSpot, prelude};
+pub(crate) use layout::Tick;
+use layout::{Body, Fault, PinSpot};
 
 use crate::error::{self, Error, Result};
-use crate::gpu::{AnyPool, Gpu, LANES, Pool, Recorder, Stage, Table};
+use crate::gpu::{AnyPool, Gpu, LANES, Named, Pool, Recorder, Shader, Stage, Table, wgsl};
 use crate::mesh::{SimulationMesh, Topology};
 use crate::pins::PinTrack;
 use crate::{ClothId, Mesh};
@@ -36,6 +36,7 @@ use std::collections::BTreeMap;
 pub(crate) struct Member {
     pub start: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    pub rest_lengths: Option<Vec<[f32; 3]>>,
     pub pins: PinTrack,
     /// Set to make its model drop its state in the next tick.
     pub restart: bool,
@@ -45,7 +46,7 @@ pub(crate) struct Member {
 
 impl Member {
     fn new(start: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>, pins: PinTrack) -> Self {
-        Self { start, triangles, pins, restart: true, driver: None, row: 0 }
+        Self { start, triangles, rest_lengths: None, pins, restart: true, driver: None, row: 0 }
     }
 
     /// The vertices and triangles of the mesh that its model has. The vertices are also its run in
@@ -116,7 +117,7 @@ impl Surface {
         }
     }
 
-    pub fn require_room(
+    pub fn require_capacity(
         &self,
         gpu: &Gpu,
         cloth: ClothId,
@@ -125,11 +126,11 @@ impl Surface {
     ) -> Result<()> {
         let total = u64::from(self.shown.len()) + vertices as u64;
         error::at_most("the cloth vertices of one world", total, u64::from(LANES) * 65_535)?;
-        self.shown.require_room(gpu, cloth, vertices)?;
-        self.triangles.require_room(gpu, cloth, triangles)
+        self.shown.require_capacity(gpu, cloth, vertices)?;
+        self.triangles.require_capacity(gpu, cloth, triangles)
     }
 
-    pub fn require_room_for(
+    pub fn require_capacity_for(
         &self,
         gpu: &Gpu,
         cloth: ClothId,
@@ -137,11 +138,11 @@ impl Surface {
         simulation: Option<&SimulationMesh>,
     ) -> Result<()> {
         let Some(simulation) = simulation else {
-            return self.require_room(gpu, cloth, mesh.positions.len(), mesh.triangles.len());
+            return self.require_capacity(gpu, cloth, mesh.positions.len(), mesh.triangles.len());
         };
-        Following::require_room(self.following.as_ref(), gpu, simulation)?;
+        Following::require_capacity(self.following.as_ref(), gpu, simulation)?;
         let triangles = mesh.triangles.len() + simulation.mesh.triangles.len();
-        self.require_room(gpu, cloth, simulation.mesh.positions.len(), triangles)
+        self.require_capacity(gpu, cloth, simulation.mesh.positions.len(), triangles)
     }
 
     pub fn insert_fabric(
@@ -223,6 +224,11 @@ impl Surface {
         self.members.iter().map(|(&cloth, member)| (cloth, member))
     }
 
+    /// The positions of the last tick but one, and of the last.
+    pub fn ticks(&self) -> [&wgpu::Buffer; 2] {
+        [&self.previous.buffer, &self.current.buffer]
+    }
+
     /// The cloth's row among the bodies, as of the last `pack`.
     pub fn row(&self, cloth: ClothId) -> u32 {
         self.members[&cloth].row
@@ -265,47 +271,31 @@ impl Surface {
     }
 
     fn bind_stages(&self, gpu: &Gpu) -> Stages {
-        use Binding::*;
-        let stage = |name, shared: &[Binding], own: &[&wgpu::Buffer]| {
-            let own: Vec<_> = (8..).zip(own.iter().copied()).collect();
-            let source = || include_str!("surface.wgsl").into();
-            self.stage(gpu, name, source, shared, &own)
-        };
-        let shading = [
-            &self.triangles.buffer,
-            &self.fan_ranges.buffer,
-            &self.fans.buffer,
-            &self.normals.buffer,
-        ];
+        let own = [("vertex_normals", &self.normals.buffer)];
+        let stage = |name| self.stage(gpu, wgsl!(surface::publish), name, &own);
         Stages {
-            commit: stage("commit", &[Tick, Bodies, Faults, Previous, Current, Shown], &[]),
-            blend: stage("blend", &[Tick, Bodies, Previous, Current, Shown], &[]),
-            place_pins: stage("place_pins", &[Pins, Shown], &[]),
-            normals: stage("normals", &[Tick, Bodies, Shown], &shading),
+            commit: stage("commit"),
+            blend: stage("blend"),
+            place_pins: stage("place_pins"),
+            normals: stage("normals"),
         }
     }
 
-    /// Compiles a stage after the prelude, and binds the shared buffers that it uses and its own.
-    pub fn stage(
-        &self,
-        gpu: &Gpu,
-        name: &'static str,
-        source: impl FnOnce() -> String,
-        shared: &[Binding],
-        own: &[(u32, &wgpu::Buffer)],
-    ) -> Stage {
-        let buffer = |binding| match binding {
-            Binding::Tick => &self.tick,
-            Binding::Bodies => &self.bodies.buffer,
-            Binding::Faults => &self.faults.buffer,
-            Binding::Pins => &self.pins.buffer,
-            Binding::Previous => &self.previous.buffer,
-            Binding::Current => &self.current.buffer,
-            Binding::Shown => &self.shown.buffer,
-        };
-        let shared = shared.iter().map(|&binding| (binding as u32, buffer(binding)));
-        let buffers: Vec<_> = shared.chain(own.iter().copied()).collect();
-        gpu.kernel(name, || prelude() + &source()).bind(gpu, &buffers)
+    /// A stage that may use the surface's buffers beside its own.
+    pub fn stage(&self, gpu: &Gpu, shader: Shader, name: &'static str, own: &[Named]) -> Stage {
+        let shared = [
+            ("tick", &self.tick),
+            ("bodies", &self.bodies.buffer),
+            ("faults", &self.faults.buffer),
+            ("pins", &self.pins.buffer),
+            ("previous", &self.previous.buffer),
+            ("current", &self.current.buffer),
+            ("shown", &self.shown.buffer),
+            ("triangles", &self.triangles.buffer),
+            ("fan_ranges", &self.fan_ranges.buffer),
+            ("fans", &self.fans.buffer),
+        ];
+        gpu.kernel(shader, name).bind(gpu, &[own, &shared].concat())
     }
 
     /// Puts every cloth back at its start. The surface must be packed.
@@ -325,10 +315,11 @@ impl Surface {
     pub fn send_tick(&mut self, gpu: &Gpu, tick: &Tick, seconds: f64, share: f32) {
         for member in self.members.values_mut() {
             let row = member.row as usize;
-            let jump = member.pins.tick(share, tick.seconds);
-            if std::mem::take(&mut member.restart) || jump.is_some() {
-                let jump = jump.unwrap_or_default().into();
-                self.bodies.edit(row, |body| (body.restart, body.jump) = (tick.serial, jump));
+            if let Some(jump) = member.pins.tick(share, tick.seconds) {
+                self.bodies.edit(row, |body| (body.jumped, body.jump) = (tick.serial, jump.into()));
+            }
+            if std::mem::take(&mut member.restart) {
+                self.bodies.edit(row, |body| body.restart = tick.serial);
             }
             place(&mut self.pins, &self.bodies.rows()[row], member.pins.positions(seconds));
         }
@@ -379,7 +370,8 @@ impl Surface {
     pub fn show(&self, recorder: &mut Recorder) {
         let Some(stages) = &self.stages else { return };
         recorder.each(&stages.blend, self.shown.len());
-        if self.anchored {
+        // Pins may be moved in any frame.
+        if self.anchored || recorder.is_survey() {
             self.begin(recorder);
             recorder.each(&stages.place_pins, self.pins.rows().len() as u32);
         }

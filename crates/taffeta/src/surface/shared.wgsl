@@ -1,17 +1,24 @@
-@group(0) @binding(0) var<uniform> tick: Tick;
-@group(0) @binding(1) var<storage, read> bodies: array<Body>;
-@group(0) @binding(2) var<storage, read_write> faults: array<Fault>;
-@group(0) @binding(3) var<storage, read> pins: array<PinSpot>;
-@group(0) @binding(4) var<storage, read_write> previous: array<vec4f>;
-@group(0) @binding(5) var<storage, read_write> current: array<vec4f>;
+import host::surface::layout;
+
+var<uniform> tick: Tick;
+var<storage, read> bodies: array<Body>;
+var<storage, read_write> faults: array<Fault>;
+var<storage, read> pins: array<PinSpot>;
+var<storage, read_write> previous: array<vec4f>;
+var<storage, read_write> current: array<vec4f>;
 // During a tick this holds the positions that await `commit`.
-@group(0) @binding(6) var<storage, read_write> shown: array<vec4f>;
+var<storage, read_write> shown: array<vec4f>;
 
 // In m/s. Anything faster has blown up, even if it is still finite.
 const RUNAWAY = 1e5f;
 
+// Whether its pins were teleported in this tick.
+fn jumps(body: u32) -> bool {
+    return bodies[body].jumped == tick.serial;
+}
+
 fn jump_of(body: u32) -> vec3f {
-    return select(vec3f(), bodies[body].jump, bodies[body].restart == tick.serial);
+    return select(vec3f(), bodies[body].jump, jumps(body));
 }
 
 // Whether a model must drop its own state and take the published one.

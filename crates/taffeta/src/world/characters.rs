@@ -1,14 +1,15 @@
 //! Characters, and the cloth that they wear.
 
 use super::{ClothId, ColliderId, World};
+use crate::characters::skinning::RenderMesh;
+use crate::characters::wear::Fitting;
 use crate::characters::{Worn, columns};
 use crate::colliders::ColliderTrack;
-use crate::fabric::Pattern;
+use crate::error;
+use crate::fabric::PreparedCloth;
 use crate::pose::Place;
-use crate::skinning::Likeness;
 use crate::surface::ClothBuffers;
-use crate::wear::Fitting;
-use crate::{Cloth, Error, Fit, Pose, Result, Wear};
+use crate::{Cloth, Error, Fit, Mesh, Pose, Result, Wear};
 use glam::DAffine3;
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
@@ -33,14 +34,33 @@ impl World {
         wearer: ColliderId,
         wear: &Wear,
     ) -> Result<ClothId> {
-        self.require_room_for(cloth)?;
-        let fitting = Fitting::new(self.colliders.get(&wearer).ok_or(Error::Removed)?, wear)?;
-        let pattern = Pattern::new(&fitting.resolve(cloth)?)?;
-        let worn = fitting.tie(&cloth.pins, &pattern)?;
-        let id = self.add_pattern(&cloth.mesh, pattern)?;
+        self.require_capacity_for(cloth)?;
+        let fitting = self.fitting(wearer, wear)?;
+        let prepared = PreparedCloth::new(&fitting.resolve(cloth)?)?;
+        let worn = fitting.tie(&cloth.pins, &prepared)?;
+        let id = self.add_prepared(&cloth.mesh, prepared)?;
         self.garments
             .insert(id, Garment { wearer, worn, fits_rest: wear.fit == Fit::Rest, is_on: false });
         Ok(id)
+    }
+
+    /// A character of this world, to measure a garment against before it is added.
+    #[doc(hidden)]
+    pub fn fitting<'a>(&'a self, wearer: ColliderId, wear: &'a Wear) -> Result<Fitting<'a>> {
+        Fitting::new(self.colliders.get(&wearer).ok_or(Error::Removed)?, wear)
+    }
+
+    /// For each triangle of its wearer's mesh, whether a garment lies close over it at rest, away
+    /// from any opening. Leave those out when you draw the body, and no skin shows through.
+    pub fn covered(&self, cloth: ClothId) -> Result<Vec<bool>> {
+        let member = self.surface.member(cloth)?;
+        let unworn = || error::invalid("the cloth", "not worn", "one that a character wears");
+        let Garment { wearer, worn, .. } = self.garments.get(&cloth).ok_or_else(unworn)?;
+        let at_rest = Wear::default();
+        let fitting = self.fitting(*wearer, &at_rest)?;
+        let positions = worn.skinned(&fitting.joints, 0..member.start.len() as u32);
+        let positions = positions.into_iter().map(Into::into).collect();
+        fitting.covered(&Mesh::new(positions, member.triangles.clone()))
     }
 
     /// Starts one of a character's clips now, or with `None` returns it to rest. It gets there from
@@ -81,6 +101,7 @@ impl World {
     /// [`move_collider`](Self::move_collider) in this frame too: to its old way before this call,
     /// or to its new way after it.
     pub fn teleport(&mut self, collider: ColliderId, pose: Pose) -> Result<()> {
+        self.gpu.require_in_order()?;
         let now = self.time();
         let jump = self.track(collider)?.teleport(pose, now)?;
         self.pack()?;
@@ -94,6 +115,12 @@ impl World {
     pub fn joint_matrices(&self, character: ColliderId) -> Result<Vec<[[f32; 4]; 4]>> {
         let actor = self.colliders.get(&character).ok_or(Error::Removed)?.character()?;
         Ok(actor.shown.iter().copied().map(columns).collect())
+    }
+
+    /// The place of the clip that a character plays now.
+    #[doc(hidden)]
+    pub fn clip(&self, character: ColliderId) -> Result<Option<usize>> {
+        Ok(self.colliders.get(&character).ok_or(Error::Removed)?.character()?.clip())
     }
 
     fn track(&mut self, collider: ColliderId) -> Result<&mut ColliderTrack> {
@@ -156,7 +183,7 @@ impl World {
     }
 
     /// The garments that have a maximum distance or a backstop.
-    pub(super) fn leashed(&self) -> impl Iterator<Item = (ClothId, &Garment)> {
+    pub(super) fn skin_constrained(&self) -> impl Iterator<Item = (ClothId, &Garment)> {
         let all = self.garments.iter().map(|(&cloth, garment)| (cloth, garment));
         all.filter(|(_, garment)| !garment.worn.limits.is_empty())
     }
@@ -164,11 +191,11 @@ impl World {
     /// Sends the joints of the tick that the colliders have just taken.
     pub(super) fn send_joints(&self, colliders: &[&ColliderTrack]) {
         self.skinning.iter().for_each(|skinning| skinning.send(&self.gpu, colliders));
-        if let Some(leashes) = &self.leashes {
-            let skins = self.leashed().map(|(_, Garment { wearer, worn, .. })| {
+        if let Some(skin_constraints) = &self.skin_constraints {
+            let skins = self.skin_constrained().map(|(_, Garment { wearer, worn, .. })| {
                 (&worn.binds[..], self.colliders[wearer].swept_joints())
             });
-            leashes.send(&self.gpu, skins);
+            skin_constraints.send(&self.gpu, skins);
         }
     }
 
@@ -182,13 +209,16 @@ impl World {
 /// The buffers to draw a character's body from, as one would a cloth's: skinned on the GPU, in the
 /// world, and in the order of its mesh. They are filled by this call, so make it in each frame.
 pub fn character_buffers(world: &mut World, character: ColliderId) -> Result<ClothBuffers> {
+    world.gpu.require_in_order()?;
     world.refresh()?;
     let track = world.colliders.get(&character).ok_or(Error::Removed)?;
     let actor = track.character()?;
-    let likeness = match world.likenesses.entry(character) {
+    let render_mesh = match world.render_meshes.entry(character) {
         Entry::Occupied(made) => made.into_mut(),
-        Entry::Vacant(room) => room.insert(Likeness::new(&world.gpu, &actor.rig, track.body()?)?),
+        Entry::Vacant(entry) => {
+            entry.insert(RenderMesh::new(&world.gpu, &actor.rig, track.body()?)?)
+        }
     };
-    let buffers = likeness.of(&world.gpu, actor, track.revision);
+    let buffers = render_mesh.of(&world.gpu, actor, track.revision);
     world.gpu.check().map(|()| buffers)
 }

@@ -2,6 +2,7 @@
 
 use super::{ClothId, ColliderId, Grab, ParticlesId, World};
 use crate::error::{self, Error, Result};
+use crate::fabric::PreparedCloth;
 use crate::{Cloth, Fabric, Pose, Wind};
 
 impl World {
@@ -12,8 +13,7 @@ impl World {
         Ok(())
     }
 
-    /// Changes gravity, in m/s², from the next tick on. Pinned fabric keeps the limit on its stretch
-    /// that it was added with, which allows for the gravity then or for Earth's, whichever is more.
+    /// Changes gravity, in m/s², from the next tick on.
     pub fn set_gravity(&mut self, gravity: [f32; 3]) -> Result<()> {
         error::finite("gravity", &gravity, "m/s²")?;
         self.settings.gravity = gravity;
@@ -36,18 +36,30 @@ impl World {
         let not_fabric = || error::invalid("the cloth's model", "springs", "fabric for this call");
         let mut description = self.fabric.description(cloth).ok_or_else(not_fabric)?.clone();
         change(&mut description);
-        let (topology, pins) = description.analyse()?;
-        self.fabric.insert(
-            &self.gpu,
-            cloth,
-            description,
-            &topology,
-            &pins.vertices,
-            &self.settings,
-        )?;
+        let prepared = PreparedCloth::new(&description)?;
+        let upload = prepared.upload(&self.gpu, &self.settings, self.fabric.nodes())?;
+        self.fabric.insert(&self.gpu, cloth, description, upload)?;
         (member.restart, self.packed) = (true, false);
-        self.warnings.extend(self.fabric.warnings(cloth));
+        self.untold.insert(cloth);
         Ok(())
+    }
+
+    /// Starts one cloth again, and leaves time and all else as they are.
+    ///
+    /// Worn cloth starts at its skinned positions, and moves as they do. Any other starts at rest in
+    /// its first shape, moved and turned to where its pins are now. A grab on it lets go.
+    pub fn reset_cloth(&mut self, cloth: ClothId) -> Result<()> {
+        self.surface.member(cloth)?;
+        self.get_ready()?;
+        self.grab.take_if(|grab| grab.cloth == cloth);
+        self.shown = false;
+        match self.garments.get_mut(&cloth) {
+            Some(garment) => {
+                garment.is_on = false;
+                self.put_garments_on()
+            }
+            None => self.surface.put_on_pins(&self.gpu, cloth, self.time()),
+        }
     }
 
     /// Sets where a cloth's pins are in this frame, in m: one target for each of
@@ -100,6 +112,7 @@ impl World {
         particles: ParticlesId,
         positions: &[[f32; 3]],
     ) -> Result<()> {
+        self.gpu.require_in_order()?;
         self.particle_set(particles)?.write(&self.gpu, positions)
     }
 }

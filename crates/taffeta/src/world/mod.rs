@@ -1,7 +1,10 @@
 //! The world: what it holds, and adding and removing things.
 
 mod characters;
+mod cloths;
 mod control;
+mod loads;
+mod measures;
 mod observe;
 mod pack;
 mod saving;
@@ -9,27 +12,26 @@ mod start;
 mod tick;
 
 pub use characters::character_buffers;
+pub use measures::{Edges, Velocities};
 pub use observe::{ClothInfo, ColliderInfo, Stats};
 
+use crate::characters::SkinConstraints;
+use crate::characters::skinning::{RenderMesh, Skinning};
 use crate::clock::Clock;
 use crate::colliders::ColliderTrack;
 use crate::contact::{Contact, ContactWatch};
 use crate::error;
-use crate::fabric::{FabricSolver, Leashes, Pattern};
+use crate::fabric::FabricSolver;
 use crate::gpu::Stopwatch;
 use crate::ids::{ClothId, ColliderId, ParticlesId, new_id};
 use crate::mesh::grid_triangles;
-use crate::particles::{Crowd, ParticleSet};
-use crate::skinning::{Likeness, Skinning};
+use crate::particles::{CollidingParticles, ParticleSet};
 use crate::springs::SpringSolver;
 use crate::surface::{NormalFans, Surface};
-use crate::{
-    Cloth, Collider, Error, Gpu, Mesh, MeshReport, Particles, Result, Settings, SpringCloth,
-    Warning,
-};
+use crate::{Collider, Error, Gpu, Particles, Result, Settings, SpringCloth, Warning};
 use characters::Garment;
 use pack::Census;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The most colliders of one world. Every triangle of cloth is tried against every solid.
 const MOST_COLLIDERS: u64 = 4096;
@@ -52,17 +54,19 @@ pub struct World {
     fabric: FabricSolver,
     springs: BTreeMap<ClothId, SpringSolver>,
     particles: BTreeMap<ParticlesId, ParticleSet>,
-    crowd: Option<Crowd>,
+    colliding_particles: Option<CollidingParticles>,
     colliders: BTreeMap<ColliderId, ColliderTrack>,
     garments: BTreeMap<ClothId, Garment>,
     skinning: Option<Skinning>,
-    leashes: Option<Leashes>,
-    likenesses: BTreeMap<ColliderId, Likeness>,
+    skin_constraints: Option<SkinConstraints>,
+    render_meshes: BTreeMap<ColliderId, RenderMesh>,
     census: Census,
     pub(crate) contact: Option<Contact>,
     contact_watch: ContactWatch,
     grab: Option<Grab>,
     warnings: Vec<Warning>,
+    /// Cloths whose stiffness the user has not been told of. It depends on what is added after them.
+    untold: BTreeSet<ClothId>,
     stopwatch: Stopwatch,
     serial: u32,
     dispatches: u32,
@@ -81,6 +85,7 @@ impl World {
     /// An empty world.
     pub fn new(gpu: &Gpu, settings: Settings) -> Result<Self> {
         settings.validate()?;
+        let gpu = &gpu.for_world();
         gpu.check()?;
         Ok(Self {
             gpu: gpu.clone(),
@@ -90,17 +95,18 @@ impl World {
             fabric: FabricSolver::new(gpu),
             springs: BTreeMap::new(),
             particles: BTreeMap::new(),
-            crowd: None,
+            colliding_particles: None,
             colliders: BTreeMap::new(),
             garments: BTreeMap::new(),
             skinning: None,
-            leashes: None,
-            likenesses: BTreeMap::new(),
+            skin_constraints: None,
+            render_meshes: BTreeMap::new(),
             census: Census::default(),
             contact: None,
             contact_watch: ContactWatch::default(),
             grab: None,
             warnings: Vec::new(),
+            untold: BTreeSet::new(),
             stopwatch: Stopwatch::new(gpu),
             // Zeroed flags must match neither this tick nor the one before.
             serial: 1,
@@ -113,69 +119,22 @@ impl World {
         })
     }
 
-    /// Adds a piece of fabric. It starts at rest, and its mesh is its rest shape.
-    pub fn add_cloth(&mut self, cloth: &Cloth) -> Result<ClothId> {
-        self.require_room_for(cloth)?;
-        self.add_pattern(&cloth.mesh, Pattern::new(cloth)?)
-    }
-
-    /// Refuses what cannot fit before any time or memory goes into preparing it.
-    fn require_room_for(&self, cloth: &Cloth) -> Result<()> {
-        self.gpu.check()?;
-        let id = ClothId(u64::MAX);
-        self.surface.require_room_for(&self.gpu, id, &cloth.mesh, None)?;
-        if cloth.edge_length.is_some() {
-            Ok(())
-        } else {
-            self.census_with_fabric(id, cloth).map(drop)
-        }
-    }
-
-    fn census_with_fabric(&self, id: ClothId, solved: &Cloth) -> Result<Census> {
-        let mesh = &solved.mesh;
-        self.fabric.require_room(&self.gpu, id, mesh)?;
-        self.census_with(Census::cloth(solved.coat(), mesh.positions.len(), mesh.triangles.len()))
-    }
-
-    fn add_pattern(&mut self, mesh: &Mesh, pattern: Pattern) -> Result<ClothId> {
-        let id = ClothId(new_id());
-        let simulation = pattern.simulation.as_ref().map(|simulation| &simulation.0);
-        self.surface.require_room_for(&self.gpu, id, mesh, simulation)?;
-        let census = self.census_with_fabric(id, &pattern.solved)?;
-        let (solved, pinned) = (pattern.solved_topology(), pattern.solved_pins());
-        self.fabric.insert(
-            &self.gpu,
-            id,
-            pattern.solved.clone(),
-            solved,
-            pinned,
-            &self.settings,
-        )?;
-        let topology = &pattern.topology;
-        self.surface.insert_fabric(&self.gpu, id, mesh, topology, pattern.pins, simulation);
-        (self.census, self.packed) = (census, false);
-        if topology.has_defects(mesh) {
-            let report = MeshReport::new(mesh, topology);
-            self.warnings.push(Warning::MeshDefects { cloth: id, report });
-        }
-        self.warnings.extend(Warning::of_size(Some(id), topology));
-        self.warnings.extend(self.fabric.warnings(id));
-        Ok(id)
-    }
-
     /// Adds a mass-spring grid, at rest.
     pub fn add_spring_cloth(&mut self, cloth: &SpringCloth) -> Result<ClothId> {
         self.gpu.check()?;
         let (id, vertices) = (ClothId(new_id()), cloth.positions.len());
-        self.surface.require_room(&self.gpu, id, vertices, 2 * vertices)?;
+        self.surface.require_capacity(&self.gpu, id, vertices, 2 * vertices)?;
         let [columns, rows] = cloth.grid.map(|side| side.saturating_sub(1) as usize);
         let cells = columns.saturating_mul(rows).min(vertices);
-        let census = self.census_with(Census::cloth(cloth.coat(), vertices, 2 * cells))?;
+        let census =
+            self.census_with(Census::cloth(cloth.contact_material(), vertices, 2 * cells))?;
         let (solver, pins, start) =
             SpringSolver::new(&self.gpu, cloth, self.settings.tick_seconds())?;
         let triangles = grid_triangles(cloth.grid);
         let fans = NormalFans::plain(vertices, &triangles);
+        let rest_lengths = cloth.rest_lengths(&triangles);
         self.surface.insert(id, start, triangles, pins, fans);
+        self.surface.member_mut(id)?.rest_lengths = Some(rest_lengths);
         self.springs.insert(id, solver);
         (self.census, self.packed) = (census, false);
         Ok(id)
@@ -183,9 +142,9 @@ impl World {
 
     /// Adds a set of particles.
     pub fn add_particles(&mut self, particles: &Particles) -> Result<ParticlesId> {
-        self.gpu.check()?;
+        self.gpu.require_in_order()?;
         let id = ParticlesId(new_id());
-        let balls = if particles.is_in_crowd() { particles.count() } else { 0 };
+        let balls = if particles.is_colliding() { particles.count() } else { 0 };
         let census = self.census_with(Census::balls(balls))?;
         self.particles.insert(id, ParticleSet::new(&self.gpu, particles, &self.surface.tick)?);
         self.census = census;
@@ -209,9 +168,10 @@ impl World {
 
     /// Removes a cloth. The others keep their positions and velocities.
     pub fn remove_cloth(&mut self, cloth: ClothId) -> Result<()> {
-        let (member, coat) = (self.surface.member(cloth)?, self.coat(cloth).ok_or(Error::Removed)?);
+        let (member, contact_material) =
+            (self.surface.member(cloth)?, self.contact_material(cloth).ok_or(Error::Removed)?);
         let [vertices, triangles] = member.solver_size();
-        let thing = Census::cloth(coat, vertices, triangles);
+        let thing = Census::cloth(contact_material, vertices, triangles);
         self.census = self.census.with(thing, -1);
         self.surface.remove(cloth)?;
         self.fabric.remove(cloth);
@@ -225,7 +185,7 @@ impl World {
     /// Removes a set of particles.
     pub fn remove_particles(&mut self, particles: ParticlesId) -> Result<()> {
         let set = self.particles.remove(&particles).ok_or(Error::Removed)?.description;
-        if set.is_in_crowd() {
+        if set.is_colliding() {
             (self.census, self.packed) = (self.census.with(Census::balls(set.count()), -1), false);
         }
         Ok(())
@@ -235,7 +195,7 @@ impl World {
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
         let shape = self.colliders.remove(&collider).ok_or(Error::Removed)?.description.shape;
         self.garments.retain(|_, garment| garment.wearer != collider);
-        self.likenesses.remove(&collider);
+        self.render_meshes.remove(&collider);
         (self.census, self.packed) = (self.census.with(Census::collider(&shape), -1), false);
         Ok(())
     }

@@ -14,21 +14,41 @@ pub struct ClothInfo<'a> {
     pub start: &'a [[f32; 3]],
     /// Indices into its vertices.
     pub triangles: &'a [[u32; 3]],
+    /// For each triangle, the length at rest from each corner to the next, in m; 0 if it is left out.
+    /// `None` for fabric that rests as it started.
+    pub rest_lengths: Option<&'a [[f32; 3]]>,
     /// Its pinned vertices, each once, in the order that its pins select them.
     pub pinned: &'a [u32],
     /// The columns and rows of a spring cloth.
     pub spring_grid: Option<[u32; 2]>,
     /// The fabric of any other.
     pub fabric: Option<Fabric>,
-    /// That fabric, with the stiffnesses that a typical triangle gets at this quality.
+    /// That fabric, with the stiffnesses that it gets under its present loads.
     pub delivered: Option<Fabric>,
+    /// If its small triangles make short wrinkles get extra inertia, the length of the longest such
+    /// wrinkle, in m. See [`Warning::AddedInertia`].
+    pub added_inertia_below: Option<f32>,
     /// Its [`quality`](crate::Cloth::quality); 1 for a spring cloth.
     pub quality: f32,
-    /// The substeps that it takes in a tick.
+    /// The substeps that it takes in a tick, under its present loads.
     pub substeps: u32,
     /// The vertices of its simulation mesh, if it has an [`edge_length`](crate::Cloth::edge_length);
     /// else its own.
     pub simulated_vertices: u32,
+}
+
+impl ClothInfo<'_> {
+    /// Each triangle's [`rest_lengths`](Self::rest_lengths), or else those that it started with.
+    #[doc(hidden)]
+    pub fn each_rest_lengths(&self) -> impl Iterator<Item = [f32; 3]> {
+        let length = |a: u32, b: u32| {
+            glam::Vec3::from(self.start[a as usize]).distance(self.start[b as usize].into())
+        };
+        self.triangles.iter().enumerate().map(move |(triangle, &[a, b, c])| {
+            let started = || [length(a, b), length(b, c), length(c, a)];
+            self.rest_lengths.map_or_else(started, |all| all[triangle])
+        })
+    }
 }
 
 /// What a world knows of one collider, from [`World::collider_info`].
@@ -115,16 +135,20 @@ impl World {
     pub fn cloth_info(&self, cloth: ClothId) -> Result<ClothInfo<'_>> {
         let member = self.surface.member(cloth)?;
         let (springs, description) = (self.springs.get(&cloth), self.fabric.description(cloth));
+        let delivery = self.fabric.delivery(cloth, &self.surroundings());
         Ok(ClothInfo {
             start: &member.start,
             triangles: &member.triangles,
+            rest_lengths: member.rest_lengths.as_deref(),
             pinned: &member.pins.vertices,
             spring_grid: springs.map(|springs| springs.size()),
             fabric: description.map(|description| description.fabric),
-            delivered: self.fabric.delivered(cloth),
+            delivered: delivery.map(|delivery| delivery.fabric),
+            added_inertia_below: delivery.and_then(|delivery| delivery.added_inertia_below),
             quality: description.map_or(1.0, |description| description.quality),
-            substeps: springs
-                .map_or_else(|| self.fabric.substeps(cloth), |springs| springs.substeps()),
+            substeps: (springs.map(|springs| springs.substeps()))
+                .or(delivery.map(|delivery| delivery.substeps))
+                .unwrap_or(0),
             simulated_vertices: member.simulated_vertices() as u32,
         })
     }
@@ -140,10 +164,10 @@ impl World {
         let members = || self.surface.members().map(|member| member.1);
         let springs: u64 = self.springs.values().map(|springs| springs.bytes()).sum();
         let particles: u64 = sets().map(|set| set.bytes()).sum();
-        let crowd = self.crowd.as_ref().map_or(0, |crowd| crowd.bytes);
+        let balls = self.colliding_particles.as_ref().map_or(0, |balls| balls.bytes);
         let skins = self.skinning.iter().map(|skinning| skinning.bytes());
-        let skins: u64 = skins.chain(self.leashes.iter().map(|leashes| leashes.bytes())).sum();
-        let contact = crowd + skins + self.contact.as_ref().map_or(0, |contact| contact.bytes());
+        let skins: u64 = skins.chain(self.skin_constraints.iter().map(|it| it.bytes())).sum();
+        let contact = balls + skins + self.contact.as_ref().map_or(0, |contact| contact.bytes());
         Stats {
             vertices: members().map(|member| member.start.len() as u64).sum(),
             simulated_vertices: members().map(|member| member.simulated_vertices() as u64).sum(),
@@ -164,6 +188,7 @@ impl World {
     }
 
     fn read_with(&mut self, sets: Vec<ParticlesId>) -> Result<Readback> {
+        self.gpu.require_in_order()?;
         self.refresh()?;
         let mut encoder = self.gpu.encoder();
         self.surface.request_faults(&self.gpu, &mut encoder);
@@ -194,13 +219,15 @@ impl World {
                 copy(Part::EarlierParticles { set, components, share }, &buffers.previous, bytes);
             }
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         Ok(readback)
     }
 
     /// Blocks until the GPU has caught up, so that times and warnings are complete.
     #[cfg(not(target_family = "wasm"))]
     pub fn wait(&mut self) -> Result<()> {
+        self.gpu.require_own_queue("wait")?;
+        self.gpu.require_in_order()?;
         self.request_faults();
         loop {
             self.gpu.wait(None)?;
@@ -213,7 +240,8 @@ impl World {
     }
 
     /// The GPU time, in ms, of each call that advanced the world and has finished since this was
-    /// last asked. It does not block, and is empty on a device without timestamps.
+    /// last asked. It does not block, and is empty on a device without timestamps. A call whose
+    /// timestamps were unsound, as some drivers' are, has 0.
     pub fn take_gpu_times(&mut self) -> Vec<f32> {
         self.stopwatch.take()
     }
@@ -223,11 +251,15 @@ impl World {
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         // A lost device is reported by the next call that can fail.
         if self.collect_reports().is_ok()
+            && self.gpu.require_in_order().is_ok()
             && !self.surface.watch.is_backed_up()
             && !self.contact_watch.is_backed_up()
         {
             self.request_faults();
         }
+        let around = self.surroundings();
+        let untold = std::mem::take(&mut self.untold).into_iter();
+        self.warnings.extend(untold.flat_map(|cloth| self.fabric.warnings(cloth, &around)));
         let news = std::mem::take(&mut self.surface.watch.news).into_iter();
         let rollbacks = news.map(|(cloth, ticks)| Warning::RolledBack { cloth, ticks });
         self.warnings.drain(..).chain(rollbacks).chain(self.contact_watch.take_warnings()).collect()
@@ -250,7 +282,7 @@ impl World {
             let mut encoder = self.gpu.encoder();
             self.surface.request_faults(&self.gpu, &mut encoder);
             self.request_contact_report(&mut encoder);
-            self.gpu.queue.submit([encoder.finish()]);
+            encoder.submit();
         }
     }
 }

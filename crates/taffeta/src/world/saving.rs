@@ -1,17 +1,25 @@
 //! Taking a snapshot of a world, and resuming one.
 
 use super::{Grab, World};
+use crate::characters::Actor;
 use crate::snapshot::{Kept, Tape, unusable};
-use crate::{Readback, Result, Shape, Snapshot, Warning};
+use crate::{Clip, Readback, Result, Shape, Snapshot, Warning};
 use bytemuck::cast_slice;
 
 const THINGS: &str = "things.txt";
+const PINS: &str = "pins.u32";
+const CLIPS: &str = "clips.u32";
 const STATE: &str = "state.f64";
 const KEY: &str = "solver/key.txt";
 const SERIAL: &str = "solver/serial";
-const ROOMS: [&str; 2] = ["solver/pairs", "solver/contacts"];
+const MOTIONS: &str = "solver/motions";
+const GROWING: [&str; 2] = ["solver/pairs", "solver/contacts"];
 /// Raise it when a solver's buffers change their meaning and keep their size.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
+
+fn name_checksum(clip: &Clip) -> u32 {
+    crc32fast::hash(clip.name.as_bytes())
+}
 
 impl World {
     /// Starts to copy all that has changed in the world since it was built. It does not block, and
@@ -22,9 +30,12 @@ impl World {
         self.walk(&mut tape);
         let known = vec![
             (THINGS, self.things().join("\n").into()),
+            (PINS, cast_slice(&self.pinned_vertices()).to_vec()),
+            (CLIPS, cast_slice(&self.playing_clips()).to_vec()),
             (STATE, cast_slice(&tape.numbers).to_vec()),
             (KEY, self.solver_key().into()),
             (SERIAL, self.serial.to_le_bytes().into()),
+            (MOTIONS, cast_slice(&self.fabric.motions()).to_vec()),
         ];
         let mut buffers = self.surface.kept();
         let start = |name, bytes: u64| Kept::Parts(vec![(name, 0..bytes as usize)]);
@@ -34,8 +45,8 @@ impl World {
         );
         let solvers = self.solver_state().into_iter();
         buffers.extend(solvers.map(|(name, buffer)| (start(name, buffer.size()), buffer)));
-        let rooms = self.contact.iter().flat_map(|contact| contact.rooms());
-        buffers.extend(ROOMS.map(|name| Kept::Used(name.into())).into_iter().zip(rooms));
+        let growing = self.contact.iter().flat_map(|contact| contact.growing());
+        buffers.extend(GROWING.map(|name| Kept::Used(name.into())).into_iter().zip(growing));
         Ok(Snapshot::start(&self.gpu, known, buffers))
     }
 
@@ -46,6 +57,8 @@ impl World {
     pub fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.pack()?;
         self.check_things(snapshot)?;
+        self.check_pins(snapshot)?;
+        self.check_clips(snapshot)?;
         let surface = self.surface.saved(snapshot)?;
         let particles = self.particle_state().into_iter();
         let particles = particles.map(|(name, _, floats)| snapshot.floats(&name, floats));
@@ -62,6 +75,7 @@ impl World {
             self.packed = false;
             self.pack()?;
             self.surface.restart_all();
+            self.fabric.set_motions(&[]);
             self.warnings.push(Warning::InexactResume {});
         }
         self.surface.restore(&self.gpu, &surface);
@@ -117,6 +131,56 @@ impl World {
         }
     }
 
+    /// Of one cloth after another.
+    fn pinned_vertices(&self) -> Vec<u32> {
+        self.surface.members().flat_map(|(_, member)| member.pins.vertices.clone()).collect()
+    }
+
+    /// The saved state of a pin would pull another vertex to its place.
+    fn check_pins(&self, snapshot: &Snapshot) -> Result<()> {
+        // The first release did not write this entry.
+        let Ok(saved) = snapshot.entry(PINS) else { return Ok(()) };
+        let saved: Vec<u32> = bytemuck::pod_collect_to_vec(saved);
+        match saved.into_iter().zip(self.pinned_vertices()).find(|(saved, own)| saved != own) {
+            Some((saved, own)) => Err(unusable(format!(
+                "it has a pin on vertex {saved}, where this world has one on vertex {own}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn actors(&self) -> impl Iterator<Item = &Actor> {
+        self.colliders.values().filter_map(|track| track.character().ok())
+    }
+
+    /// For each character, the place of its clip and the checksum of that clip's name.
+    fn playing_clips(&self) -> Vec<[u32; 2]> {
+        let playing = |actor: &Actor| {
+            let place = actor.clip()?;
+            Some([place as u32, name_checksum(&actor.rig.character.clips[place])])
+        };
+        self.actors().map(|actor| playing(actor).unwrap_or([u32::MAX, 0])).collect()
+    }
+
+    /// The state knows a clip by its place, so one that has moved would give way to another.
+    fn check_clips(&self, snapshot: &Snapshot) -> Result<()> {
+        // The first release did not write this entry.
+        let Ok(saved) = snapshot.entry(CLIPS) else { return Ok(()) };
+        let saved: Vec<[u32; 2]> = bytemuck::pod_collect_to_vec(saved);
+        for (actor, [place, name]) in self.actors().zip(saved) {
+            let clips = &actor.rig.character.clips;
+            let is_saved = |clip: &&Clip| name_checksum(clip) == name;
+            let other = clips.get(place as usize).filter(|clip| !is_saved(clip));
+            if let Some((other, moved)) = other.zip(clips.iter().find(is_saved)) {
+                return Err(unusable(format!(
+                    "it plays the clip {:?}, whose place {:?} has taken; put the clips in their old order",
+                    moved.name, other.name
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Over all the state that the host has.
     fn walk(&mut self, tape: &mut Tape) {
         self.clock.walk(tape);
@@ -169,11 +233,11 @@ impl World {
 
     /// The buffers of a fixed size that solvers keep between ticks, with their entries.
     fn solver_state(&self) -> Vec<(String, &wgpu::Buffer)> {
-        let mut all = vec![self.fabric.node_buffers()[0]];
+        let mut all = self.fabric.state().to_vec();
         all.extend(self.springs.values().map(|springs| &springs.masses));
-        all.extend(self.leashes.iter().map(|leashes| &leashes.stakes));
+        all.extend(self.skin_constraints.iter().map(|it| &it.skin_targets));
         all.extend(self.contact.iter().flat_map(|contact| contact.state()));
-        all.extend(self.crowd.iter().flat_map(|crowd| &crowd.state));
+        all.extend(self.colliding_particles.iter().flat_map(|balls| &balls.state));
         (0..).map(|number| format!("solver/{number}")).zip(all).collect()
     }
 
@@ -183,6 +247,7 @@ impl World {
         for (id, member) in self.surface.members() {
             checksum.update(cast_slice(&member.start));
             checksum.update(cast_slice(&member.pins.vertices));
+            member.rest_lengths.iter().for_each(|lengths| checksum.update(cast_slice(lengths)));
             self.fabric.key(id, &mut checksum);
         }
         for track in self.colliders.values() {
@@ -194,18 +259,18 @@ impl World {
         }
         let springs = self.springs.values().map(|springs| springs.key());
         let contact = self.contact.iter().map(|contact| contact.key());
-        let crowd = self.crowd.iter().map(|crowd| crowd.key());
-        springs.chain(contact).chain(crowd).for_each(|key| checksum.update(key.as_bytes()));
+        let balls = self.colliding_particles.iter().map(|balls| balls.key());
+        springs.chain(contact).chain(balls).for_each(|key| checksum.update(key.as_bytes()));
         let (release, adapter) = (env!("CARGO_PKG_VERSION"), self.gpu.name());
         format!("Taffeta {release}, layout {LAYOUT}, {adapter}, {:08x}\n", checksum.finalize())
     }
 
     fn fits_solvers(&self, snapshot: &Snapshot) -> bool {
         let len = |name: &str| snapshot.entry(name).ok().map(|bytes| bytes.len() as u64);
-        let rooms = ROOMS.into_iter().filter(|_| self.contact.is_some());
+        let growing = GROWING.into_iter().filter(|_| self.contact.is_some());
         snapshot.entry(KEY).is_ok_and(|key| key == self.solver_key().as_bytes())
             && self.solver_state().iter().all(|(name, buffer)| len(name) == Some(buffer.size()))
-            && rooms.chain(["solver/faults"]).all(|name| len(name).is_some())
+            && growing.chain(["solver/faults", MOTIONS]).all(|name| len(name).is_some())
             && len(SERIAL) == Some(4)
     }
 
@@ -214,9 +279,10 @@ impl World {
             self.gpu.write(buffer, 0, snapshot.entry(&name)?);
         }
         if let Some(contact) = &mut self.contact {
-            let used = [snapshot.entry(ROOMS[0])?, snapshot.entry(ROOMS[1])?];
-            contact.restore_rooms(&self.gpu, &self.surface, used);
+            let used = [snapshot.entry(GROWING[0])?, snapshot.entry(GROWING[1])?];
+            contact.restore_growing(&self.gpu, &self.surface, used);
         }
+        self.fabric.set_motions(&bytemuck::pod_collect_to_vec(snapshot.entry(MOTIONS)?));
         let serial = bytemuck::pod_read_unaligned(snapshot.entry(SERIAL)?);
         self.surface.restart_faulty(snapshot.entry("solver/faults")?, serial);
         Ok(())

@@ -82,6 +82,7 @@ impl World {
     /// Puts all but the garments back at their start.
     fn undo_early_ticks(&mut self) -> Result<()> {
         self.surface.put_back(&self.gpu, |cloth| !self.garments.contains_key(&cloth));
+        self.fabric.set_motions(&[]);
         // Contact remembers its last step.
         self.packed = self.contact.is_none();
         let mut simulated = self.particles.values().filter(|set| set.description.simulated);

@@ -4,31 +4,32 @@ use super::World;
 use crate::colliders::ColliderTrack;
 use crate::contact::Contact;
 use crate::error::{self, Result};
-use crate::gpu::Recorder;
+use crate::gpu::{Encoder, Kernel, Recorder};
 use crate::mover::Mover;
-use crate::particles::{Crowd, ParticleSet};
+use crate::particles::{CollidingParticles, ParticleSet};
 use crate::surface::Tick;
+use std::sync::Arc;
 
 /// Calls that may block let the host run ahead of the GPU by one to two times this many ticks.
 const RUN_AHEAD: u32 = 16;
-/// With contact, whose room must grow before it is full.
+/// With contact, whose lists must grow before it is full.
 const RUN_AHEAD_IN_CONTACT: u32 = 2;
 
 impl World {
     /// The stages of a tick.
-    fn record_tick(&mut self, recorder: &mut Recorder) {
+    fn record_tick(&self, recorder: &mut Recorder) {
         let movers = || {
             let springs = self.springs.values().map(|cloth| cloth as &dyn Mover);
-            let crowd = self.crowd.iter().map(|crowd| crowd as &dyn Mover);
-            std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(crowd)
+            let balls = self.colliding_particles.iter().map(|balls| balls as &dyn Mover);
+            std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(balls)
         };
         self.skinning.iter().for_each(|skinning| skinning.record(recorder));
-        self.leashes.iter().for_each(|leashes| leashes.aim(recorder));
+        self.skin_constraints.iter().for_each(|it| it.aim(recorder));
         self.surface.begin(recorder);
         movers().for_each(|mover| mover.begin(recorder));
         for step in 0..self.contact.as_ref().map_or(1, Contact::steps) {
             movers().for_each(|mover| mover.advance(recorder));
-            self.leashes.iter().for_each(|leashes| leashes.hold(recorder));
+            self.skin_constraints.iter().for_each(|it| it.hold(recorder));
             if let Some(contact) = &self.contact {
                 movers().for_each(|mover| mover.offer(recorder));
                 contact.resolve(recorder, step);
@@ -38,8 +39,14 @@ impl World {
         movers().for_each(|mover| mover.finish(recorder));
         self.surface.commit(recorder);
         self.particles.values().for_each(|set| set.fly(recorder));
-        self.particles.values_mut().for_each(ParticleSet::swap);
-        self.crowd.iter_mut().for_each(Crowd::swap);
+    }
+
+    /// Those that its ticks and frames will take, and that are not compiled yet.
+    pub(super) fn missing_kernels(&self) -> Vec<Arc<Kernel>> {
+        Recorder::survey(|survey| {
+            self.record_tick(survey);
+            self.surface.show(survey);
+        })
     }
 
     /// Advances by the time since the last frame, in s, and returns the ticks that it took.
@@ -75,6 +82,7 @@ impl World {
     pub fn advance_to(&mut self, time: f64) -> Result<u32> {
         let earliest = self.clock.seconds(self.ticks().saturating_sub(1) as f64);
         error::within("the time to advance to", time, earliest..=earliest + 1e6)?;
+        self.gpu.require_in_order()?;
         let from = self.clock.now();
         let ticks = self.clock.seek(time * f64::from(self.settings.tick_rate));
         self.run(ticks, [from, self.clock.now()], Self::keep_pace)?;
@@ -84,6 +92,7 @@ impl World {
 
     /// Runs whole ticks, and shows the newest without blending; `step(0)` does just the latter.
     pub fn step(&mut self, ticks: u32) -> Result<()> {
+        self.gpu.require_in_order()?;
         let from = self.ticks() as f64;
         self.clock.skip(ticks);
         self.run(ticks, [from, from + f64::from(ticks)], Self::keep_pace)?;
@@ -96,6 +105,7 @@ impl World {
         self.pack()?;
         self.clock = crate::clock::Clock::new(self.settings.tick_rate);
         self.surface.rewind(&self.gpu);
+        self.fabric.set_motions(&[]);
         self.colliders.values_mut().for_each(|collider| collider.start(0.0));
         (self.is_ready, self.has_run_early) = (false, false);
         // Contact remembers its last step.
@@ -105,6 +115,7 @@ impl World {
 
     fn accumulate(&mut self, elapsed: f64) -> Result<(f64, u32)> {
         error::require(elapsed >= 0.0, "the elapsed time", elapsed, "zero or more (s)")?;
+        self.gpu.require_in_order()?;
         Ok((self.clock.now(), self.clock.accumulate(elapsed)))
     }
 
@@ -152,16 +163,19 @@ impl World {
             self.time(),
             share,
         );
+        self.bear_loads();
         let colliders: Vec<_> = self.colliders.values().collect();
         if let Some(contact) = &mut self.contact {
             contact.send_tick(&self.gpu, &self.surface, &colliders, &mut self.contact_watch);
         }
         self.send_joints(&colliders);
         let mut encoder = self.record("tick", timed, Self::record_tick);
+        self.particles.values_mut().for_each(ParticleSet::swap);
+        self.colliding_particles.iter_mut().for_each(CollidingParticles::swap);
         if !self.contact_watch.is_backed_up() {
             self.request_contact_report(&mut encoder);
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         self.shown = false;
     }
 
@@ -169,6 +183,7 @@ impl World {
     pub(super) fn keep_pace(&mut self) -> Result<()> {
         let ahead = if self.contact.is_some() { RUN_AHEAD_IN_CONTACT } else { RUN_AHEAD };
         if self.serial.is_multiple_of(ahead)
+            && !self.gpu.is_recording()
             && let Some(earlier) = self.milestone.replace(self.gpu.queue.submit([]))
         {
             self.gpu.wait(Some(earlier))?;
@@ -191,6 +206,9 @@ impl World {
 
     /// Makes sure that the shown positions and normals are there to be read.
     pub(crate) fn refresh(&mut self) -> Result<()> {
+        if self.packed && self.is_ready && self.shown {
+            return self.gpu.check();
+        }
         self.get_ready()?;
         if self.shown { Ok(()) } else { self.show(false, true) }
     }
@@ -209,7 +227,7 @@ impl World {
         if !self.surface.watch.is_backed_up() {
             self.surface.request_faults(&self.gpu, &mut encoder);
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        encoder.submit();
         self.shown = true;
         self.gpu.check()
     }
@@ -218,8 +236,8 @@ impl World {
         &mut self,
         label: &str,
         timed: bool,
-        stages: impl FnOnce(&mut Self, &mut Recorder),
-    ) -> wgpu::CommandEncoder {
+        stages: impl FnOnce(&Self, &mut Recorder),
+    ) -> Encoder {
         let queries = timed.then(|| self.stopwatch.pass()).flatten();
         let timestamp_writes =
             queries.as_ref().map(|(query_set, start, end)| wgpu::ComputePassTimestampWrites {

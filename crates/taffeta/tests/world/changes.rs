@@ -199,3 +199,21 @@ fn tethers_leave_a_soft_cloth_its_stretch_under_strong_gravity() {
     let lengthened = -0.5 - hem;
     assert!((lengthened / (0.2 * 50.0 / 200.0) - 1.0).abs() < 0.02, "by {lengthened} m");
 }
+
+#[test]
+fn cloths_that_are_added_together_are_as_those_added_one_by_one_or_none_is_added() {
+    let cloths = [banner(5), banner(30), banner(7)];
+    let (mut together, mut singly) = (gusty(), gusty());
+    let ids = together.add_cloths(&cloths).unwrap();
+    let own_ids = cloths.each_ref().map(|cloth| singly.add_cloth(cloth).unwrap());
+    let mut broken = cloths.clone();
+    broken[2].quality = 0.0;
+    assert!(together.add_cloths(&broken).is_err());
+    assert_eq!(Vec::from_iter(together.cloths()), ids);
+
+    together.step(3).unwrap();
+    singly.step(3).unwrap();
+    for (id, own) in ids.into_iter().zip(own_ids) {
+        assert_same_bits(&positions(&mut together, id), &positions(&mut singly, own), "together");
+    }
+}

@@ -6,7 +6,7 @@ use taffeta::{Dimensions, Error, Gpu, Mesh, Settings, Wind, World};
 use crate::support::*;
 
 /// A device as a program would make it, with no features and WebGPU's default limits.
-fn callers_device() -> (wgpu::Device, wgpu::Queue) {
+pub fn callers_device() -> (wgpu::Device, wgpu::Queue) {
     let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     let options = wgpu::RequestAdapterOptions {
         power_preference: wgpu::PowerPreference::HighPerformance,
@@ -16,7 +16,7 @@ fn callers_device() -> (wgpu::Device, wgpu::Queue) {
     pollster::block_on(adapter.unwrap().request_device(&Default::default())).unwrap()
 }
 
-fn download<T: bytemuck::Pod>(gpu: &Gpu, buffer: &wgpu::Buffer) -> Vec<T> {
+pub fn download<T: bytemuck::Pod>(gpu: &Gpu, buffer: &wgpu::Buffer) -> Vec<T> {
     let device = interop::device(gpu);
     let staging = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,

@@ -54,10 +54,10 @@ pub(super) fn check(topology: &Topology, edge_length: f32) -> Result<()> {
     check_edge_length(edge_length, topology.nodes.iter().copied())?;
     let area: f64 = (0..topology.triangles.len()).map(|triangle| topology.area(triangle)).sum();
     let each = 0.75f64.sqrt() * f64::from(edge_length).powi(2);
-    require_room((area / each) as u64, MOST_VERTICES)
+    require_capacity((area / each) as u64, MOST_VERTICES)
 }
 
-fn require_room(vertices: u64, limit: u64) -> Result<()> {
+fn require_capacity(vertices: u64, limit: u64) -> Result<()> {
     let what = "the vertices of the simulation mesh (choose a longer edge length)";
     error::at_most(what, vertices, limit)
 }
@@ -96,7 +96,7 @@ impl Net<'_> {
         while let Some((_, a, b)) = long.pop() {
             // Needles take more vertices than their area tells.
             let added = self.vertices.len() - self.source.topology.nodes.len();
-            require_room(added as u64, 4 * MOST_VERTICES)?;
+            require_capacity(added as u64, 4 * MOST_VERTICES)?;
             if let Some(new) = self.split(a, b) {
                 long.extend(self.ring(new).into_iter().filter_map(|end| if_long(self, [new, end])));
             }

@@ -184,3 +184,22 @@ fn joints_as_they_are_shown_are_in_the_world_and_have_the_scale() {
     let columns = world.joint_matrices(id).unwrap()[HIPS as usize].map(|[x, y, z, _]| [x, y, z]);
     assert_within(&[columns[1], columns[3]], &[[0.0, 2.0, 0.0], [5.0, 2.0, 0.8]], 1e-5, "");
 }
+
+#[test]
+fn a_snapshot_is_refused_if_its_clip_has_moved_but_not_if_it_was_renamed() {
+    let playing_first = |names: [&str; 3]| {
+        let mesh = Mesh::grid([1.0; 2], [2; 2]).unwrap();
+        let joints = vec![Joint::new("root", None, Transform::at([0.0; 3]))];
+        let skin = Skin::new(vec![Bind::rigid(0)], vec![Weights::whole(0); 4]);
+        let mut body = Character::new(joints, mesh, skin);
+        let clip = |name| Clip::new(name, vec![moves(0, &[0.0, 1.0], &[[0.0; 3], [1.0; 3]])]);
+        (body.clips, body.clip) = (names.map(clip).into(), Some(0));
+        let mut world = airless();
+        world.add_collider(&Collider::character(body)).unwrap();
+        world
+    };
+    let snapshot = playing_first(["run", "hop", "sit"]).snapshot().unwrap().wait().unwrap();
+    playing_first(["jog", "sit", "hop"]).resume(&snapshot).unwrap();
+    let error = playing_first(["hop", "run", "sit"]).resume(&snapshot).unwrap_err().to_string();
+    assert!(error.contains(r#"the clip "run", whose place "hop" has taken"#), "{error}");
+}

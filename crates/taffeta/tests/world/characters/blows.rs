@@ -111,13 +111,10 @@ fn cloth_nears_its_pins_slowly_for_half_a_second_after_a_blow() {
 
 #[test]
 fn a_fast_hand_lets_go_of_cloth_sooner_than_other_parts_do() {
-    let drag = |fingers| {
-        let mut figure = hands::handed(fingers, 0.05);
-        let way = moves(HIPS, &[0.0, 1.0], &[[0.0, 1.0, -0.03], [0.0, 1.0, 3.97]]);
-        (figure.clips, figure.clip) = (vec![Clip::new("slap", vec![way])], Some(0));
+    let drag = |part: Collider| {
         let (mut world, mut net) = (airless(), net());
         net.mesh.positions = moved_by(&net.mesh.positions, Vec3::new(0.55, 1.07, 0.0));
-        world.add_collider(&Collider::character(figure)).unwrap();
+        world.add_collider(&part).unwrap();
         let net = world.add_cloth(&net).unwrap();
         let reach = |_| {
             world.step(1).unwrap();
@@ -125,6 +122,11 @@ fn a_fast_hand_lets_go_of_cloth_sooner_than_other_parts_do() {
         };
         (0..5).map(reach).fold(0.0, f32::max)
     };
-    let (hand, fork) = (drag(3), drag(2));
-    assert!(hand < 0.8 * fork, "a hand drags it {hand} m, and a fork {fork} m");
+    let mut figure = hands::handed(3, 0.05);
+    let way = moves(HIPS, &[0.0, 1.0], &[[0.0, 1.0, -0.03], [0.0, 1.0, 3.97]]);
+    (figure.clips, figure.clip) = (vec![Clip::new("slap", vec![way])], Some(0));
+    // As large as the hand, and as near. Anything thin would cut through.
+    let stump = flying(post(0.06, [1.0, 1.13]), Vec3::new(0.55, 0.0, -0.082), 4.0 * Vec3::Z);
+    let (hand, stump) = (drag(Collider::character(figure)), drag(stump));
+    assert!(hand < 0.8 * stump, "a hand drags it {hand} m, and a stump {stump} m");
 }

@@ -102,3 +102,18 @@ fn a_change_to_a_clip_that_is_far_away_does_not_fling_the_cloth() {
     assert!(dressed.after(4)[0][0] > 1.0);
     assert_within(&dressed.on_body(), &hanging, 0.005, "");
 }
+
+#[test]
+fn a_reset_garment_starts_at_its_skinned_positions_and_swings_as_it_first_did() {
+    let mut dressed = Dressed::new(None, &swinging());
+    let start = dressed.on_body();
+    dressed.world.step(4).unwrap();
+    let swung = dressed.on_body();
+    dressed.world.teleport(dressed.figure, Pose::at([5.0, 0.0, 0.0])).unwrap();
+    dressed.world.step(8).unwrap();
+    assert!(gap(&dressed.on_body(), &start) > 0.1);
+    dressed.world.reset_cloth(dressed.cloth).unwrap();
+    assert_within(&dressed.on_body(), &start, 1e-4, "at once");
+    dressed.world.step(4).unwrap();
+    assert_within(&dressed.on_body(), &swung, 1e-3, "later");
+}

@@ -3,6 +3,7 @@
 mod animation;
 mod bad_input;
 mod blows;
+mod fitting;
 mod hands;
 mod jumps;
 mod limits;

@@ -1,10 +1,12 @@
 //! Cloth meets each kind of collider, still, moving and deforming.
 
 use glam::{Quat, Vec3, Vec3Swizzles};
-use taffeta::{Collider, Mesh, Pose, Shape, Wind};
+use taffeta::{Collider, Mesh, Pose, Shape, VertexCache, Wind};
 
 use super::*;
-use crate::support::{airless, calm, centre, gap, positions, troubles};
+use crate::support::{
+    airless, assert_same_bits, assert_within, calm, centre, gap, positions, troubles,
+};
 
 /// Negative inside. For a solid that has not moved.
 fn distance_to(collider: &Collider, point: Vec3) -> f32 {
@@ -151,6 +153,58 @@ fn a_deforming_mesh_lifts_the_cloth_on_it() {
         step_uncrossed(&mut world, 1, &[&ground], "on a rising mesh");
     }
     assert!((0.08..0.2).contains(&highest(&positions(&mut world, cloth))));
+}
+
+/// A floor whose middle is at these heights, ten times a second.
+fn heaving(heights: &[f32]) -> Collider {
+    let mut collider = Collider::mesh(level(1.0, 3, [0.0; 3]));
+    let frame = |&height: &f32| {
+        let mut positions = level(1.0, 3, [0.0; 3]).positions;
+        positions[4][1] = height;
+        positions
+    };
+    collider.cache = Some(VertexCache::new(Vec::from_iter(heights.iter().flat_map(frame)), 10.0));
+    collider
+}
+
+#[test]
+fn a_cache_is_shown_evenly_between_its_frames_and_then_holds_or_loops() {
+    for (looping, expected) in
+        [(false, [0.1, 0.15, 0.4, 0.4, 0.4]), (true, [0.1, 0.15, 0.4, 0.25, 0.3])]
+    {
+        let (mut world, mut collider) = (airless(), heaving(&[0.1, 0.2, 0.4]));
+        collider.cache.as_mut().unwrap().looping = looping;
+        let id = world.add_collider(&collider).unwrap();
+        let heights = [0.0, 0.05, 0.2, 0.25, 0.45].map(|seconds| {
+            world.advance_to(seconds).unwrap();
+            world.collider_positions(id).unwrap()[4]
+        });
+        assert_within(&heights, &expected.map(|y| [0.0, y, 0.0]), 1e-6, "its middle");
+        world.reset().unwrap();
+        assert_eq!(world.collider_positions(id).unwrap()[4][1], 0.1);
+        assert!(
+            world.deform_collider(id, &[[0.0; 3]; 9]).unwrap_err().to_string().contains("cache")
+        );
+    }
+}
+
+#[test]
+fn a_cache_lifts_cloth_alike_at_any_frame_rate_and_across_a_snapshot() {
+    let start = || {
+        let mut world = airless();
+        let cloth = world.add_cloth(&square(0.5, 6, [0.0, 0.01, 0.0])).unwrap();
+        world.add_collider(&heaving(&[0.0, 0.06, 0.12])).unwrap();
+        (world, cloth)
+    };
+    let [(mut whole, cloth), (mut first, _), (mut second, resumed)] = [(); 3].map(|()| start());
+    whole.step(20).unwrap();
+    let lifted = positions(&mut whole, cloth);
+    assert!((0.08..0.2).contains(&highest(&lifted)));
+    first.advance_to(0.07).unwrap();
+    first.step(2).unwrap();
+    second.resume(&first.snapshot().unwrap().wait().unwrap()).unwrap();
+    second.step(20 - first.ticks() as u32).unwrap();
+    assert_same_bits(&positions(&mut second, resumed), &lifted, "in two runs");
 }
 
 #[test]

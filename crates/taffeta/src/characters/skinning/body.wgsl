@@ -1,0 +1,54 @@
+// Skins characters' bodies: for contact in each tick, and for drawing.
+
+import characters::skinning::palette;
+import host::characters::skinning;
+
+var<storage, read> vertices: array<SkinVertex>;
+// See `carry.wgsl`.
+var<storage, read_write> shapes: array<mat2x4f>;
+var<storage, read_write> positions: array<vec4f>;
+var<storage, read_write> normals: array<vec4f>;
+// See `surface.wgsl`.
+var<storage, read> triangles: array<u32>;
+var<storage, read> fan_ranges: array<vec2u>;
+var<storage, read> fans: array<u32>;
+
+// The buffer may be longer than its rows, and those past them have no shares.
+fn is_vertex(index: u32) -> bool {
+    return index < arrayLength(&vertices) && vertices[index].shares.x > 0.0;
+}
+
+fn skinned(vertex: SkinVertex, end: u32) -> vec4f {
+    return vec4f(vec4f(vertex.position, 1.0) * skin_matrix(vertex.binds, vertex.shares, end), 1.0);
+}
+
+@compute @workgroup_size(LANES)
+fn skin_shapes(@builtin(global_invocation_id) id: vec3u) {
+    if is_vertex(id.x) {
+        let vertex = vertices[id.x];
+        shapes[vertex.place] = mat2x4f(skinned(vertex, 0u), skinned(vertex, 1u));
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn skin_positions(@builtin(global_invocation_id) id: vec3u) {
+    if is_vertex(id.x) {
+        positions[id.x] = skinned(vertices[id.x], 1u);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn skin_normals(@builtin(global_invocation_id) id: vec3u) {
+    if !is_vertex(id.x) {
+        return;
+    }
+    var sum = vec3f();
+    for (var at = fan_ranges[id.x].x; at < fan_ranges[id.x].y; at++) {
+        let first = 3u * (fans[at] / 2u);
+        let a = positions[triangles[first]].xyz;
+        let face = cross(positions[triangles[first + 1u]].xyz - a, positions[triangles[first + 2u]].xyz - a);
+        sum += select(face, -face, fans[at] % 2u == 1u);
+    }
+    let size = dot(sum, sum);
+    normals[id.x] = vec4f(select(vec3f(0.0, 1.0, 0.0), sum * inverseSqrt(size), size > 1e-36), 0.0);
+}

@@ -1,0 +1,198 @@
+//! Ties a cloth to a character, in the pose that the cloth was made for.
+
+use super::{Fit, MaxDistance, Wear};
+use crate::characters::{
+    Bind, Character, Limit, Rig, Skin, Tied, Weights, Worn, link, moved, palette,
+};
+use crate::colliders::ColliderTrack;
+use crate::error::{self, Error, Result};
+use crate::fabric::{PreparedCloth, distances_to_pins};
+use crate::mesh::geometry::{Triangle, blend, facing};
+use crate::mesh::{NONE, Nearest, Topology, bounds};
+use crate::pose::Place;
+use crate::{Cloth, Mesh, Obstacles, Pin};
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+
+/// A point of the body.
+pub(super) struct Spot {
+    triangle: usize,
+    weights: DVec3,
+    /// From it to the point that it is nearest to.
+    gap: DVec3,
+    /// Whether that point is in the body.
+    is_inside: bool,
+}
+
+/// A character in the pose that a garment fits.
+pub struct Fitting<'a> {
+    wear: &'a Wear,
+    pub(super) rig: &'a Rig,
+    /// In the world, as is the body.
+    pub(crate) joints: Vec<DAffine3>,
+    pub(super) body: Topology,
+}
+
+fn point(position: [f32; 3]) -> DVec3 {
+    Vec3::from(position).as_dvec3()
+}
+
+impl<'a> Fitting<'a> {
+    pub(crate) fn new(wearer: &'a ColliderTrack, wear: &'a Wear) -> Result<Self> {
+        let actor = wearer.character()?;
+        let rig = &actor.rig;
+        let clip = rig.character.clip.filter(|_| wear.fit == Fit::Start);
+        let posed = actor.target().filter(|_| wear.fit == Fit::Posed);
+        let own = posed.map_or_else(|| rig.joints(&rig.stance(clip, 0.0)), Vec::from);
+        let joints = moved(Place::of(wearer.description.pose), &own);
+        let posed = Mesh::new(rig.body(&joints), rig.character.mesh.triangles.clone());
+        posed.validate()?;
+        let body = Topology::new(&posed);
+        if body.triangles.is_empty() {
+            return Err(Error::EmptyMesh);
+        }
+        Ok(Self { wear, rig, joints, body })
+    }
+
+    pub(super) fn corners(&self, triangle: usize) -> Triangle {
+        self.body.corners(triangle).map(Vec3::as_dvec3)
+    }
+
+    pub(super) fn spots(&self, positions: &[[f32; 3]]) -> Vec<Spot> {
+        let search = Nearest::new(&self.body);
+        let [low, high] = bounds(self.body.nodes.iter().copied());
+        let spot = |&at: &[f32; 3]| {
+            let (triangle, weights) = search.find(at.into());
+            let gap = point(at) - blend(self.corners(triangle), weights);
+            Spot {
+                triangle,
+                weights,
+                gap,
+                is_inside: search.encloses(at.into(), low.distance(high)),
+            }
+        };
+        positions.par_iter().with_min_len(256).map(spot).collect()
+    }
+
+    /// To the body, in m; 0 inside it.
+    pub fn distances(&self, positions: &[[f32; 3]]) -> Vec<f32> {
+        let distance = |spot: Spot| if spot.is_inside { 0.0 } else { spot.gap.length() as f32 };
+        self.spots(positions).into_iter().map(distance).collect()
+    }
+
+    /// The body, to sew a garment around.
+    pub fn obstacles(&self) -> Obstacles {
+        let positions = self.body.nodes.iter().map(Vec3::to_array).collect();
+        Obstacles::of_mesh(&Mesh::new(positions, self.body.triangles.clone()))
+    }
+
+    /// Checks the wear, and gives the cloth pins that need no wearer to select their vertices.
+    pub(crate) fn resolve(&self, cloth: &Cloth) -> Result<Cloth> {
+        cloth.mesh.validate()?;
+        self.wear.check(cloth, self.joints.len())?;
+        let needs_body = cloth.pins.iter().any(Pin::is_near_body);
+        let distances = if needs_body { self.distances(&cloth.mesh.positions) } else { Vec::new() };
+        let plain =
+            |(number, pin): (usize, &Pin)| pin.on_wearer(number, &distances, self.joints.len());
+        let pins = cloth.pins.iter().enumerate().map(plain).collect::<Result<_>>()?;
+        Ok(Cloth { pins, ..cloth.clone() })
+    }
+
+    /// `pins` are the cloth's own, and the prepared is that of the cloth that `resolve` gave.
+    pub(crate) fn tie(&self, pins: &[Pin], prepared: &PreparedCloth) -> Result<Worn> {
+        let positions = &prepared.solved.mesh.positions;
+        let needs_body = self.wear.skin.is_none() || self.wear.backstop.is_some();
+        let spots = if needs_body { self.spots(positions) } else { Vec::new() };
+        let (mut binds, mut weights) = match &self.wear.skin {
+            Some(skin) => (skin.binds.clone(), prepared.carry(&skin.weights, Weights::mix)),
+            None => {
+                let weights = spots.iter().map(|spot| self.weights_at(spot));
+                (self.rig.character.skin.binds.clone(), weights.collect())
+            }
+        };
+        for (&vertex, pin) in prepared.pins.vertices.iter().zip(prepared.pins.owners()) {
+            let Some(bind) = pins[pin].joint().map(Bind::rigid) else { continue };
+            if binds.last() != Some(&bind) {
+                binds.push(bind);
+            }
+            weights[vertex as usize] = Weights::whole(binds.len() as u32 - 1);
+        }
+        let palette = palette(&binds, &self.joints);
+        let tie = |(vertex, (&at, weights))| {
+            Tied::through(point(at), weights, &palette).ok_or_else(|| {
+                let name = format!("the scale of the joint that vertex {vertex} follows");
+                error::invalid(&name, 0, "more than that in the pose that the cloth fits")
+            })
+        };
+        let vertices =
+            positions.iter().zip(weights).enumerate().map(tie).collect::<Result<Vec<_>>>()?;
+
+        let backstop = self.wear.backstop.unwrap_or(f32::INFINITY);
+        let side = self.side();
+        let topology = prepared.solved_topology();
+        let limit = |(node, reach): (u32, f32)| {
+            let vertex = topology.vertex_of[node as usize];
+            let spot = spots.get(vertex as usize);
+            let outward = spot.map_or(DVec3::ZERO, |spot| self.outward(spot, side));
+            let unskin = vertices[vertex as usize].weights.blend(&palette).inverse();
+            let outward = unskin.transform_vector3(outward).as_vec3();
+            Limit { vertex, reach, backstop, outward, neighbours: Vec::new(), spacing: 0.0 }
+        };
+        let limited = self.reaches(prepared).filter(|&(_, reach)| reach.min(backstop).is_finite());
+        let mut limits: Vec<_> = limited.map(limit).collect();
+        link(&mut limits, topology);
+        Ok(Worn { limits, binds, vertices })
+    }
+
+    /// -1 if the body is wound inward, and else 1.
+    pub(super) fn side(&self) -> f64 {
+        let centre = self.rig.trunk_of(&self.joints).position;
+        let volume = |corners: Triangle| facing(corners).dot(corners[0] - centre);
+        (0..self.body.triangles.len()).map(|at| volume(self.corners(at))).sum::<f64>().signum()
+    }
+
+    fn weights_at(&self, spot: &Spot) -> Weights {
+        let Character { mesh, skin: Skin { weights, .. }, .. } = &self.rig.character;
+        let vertices = mesh.triangles[self.body.origins[spot.triangle] as usize];
+        Weights::mix([0, 1, 2].map(|at| (&weights[vertices[at] as usize], spot.weights[at] as f32)))
+    }
+
+    /// Away from the body, even from inside it.
+    pub(super) fn outward(&self, spot: &Spot, side: f64) -> DVec3 {
+        if spot.gap.length() < 1e-5 * self.rig.size {
+            return facing(self.corners(spot.triangle)).normalize() * side;
+        }
+        if spot.is_inside { -spot.gap.normalize() } else { spot.gap.normalize() }
+    }
+
+    /// Each free node, with its maximum distance.
+    fn reaches(&self, prepared: &PreparedCloth) -> impl Iterator<Item = (u32, f32)> {
+        let topology = prepared.solved_topology();
+        let pin_of = topology.pin_places(prepared.solved_pins());
+        let mut reaches = vec![f32::INFINITY; topology.nodes.len()];
+        match &self.wear.max_distance {
+            MaxDistance::Unlimited => {}
+            MaxDistance::Painted(painted) => {
+                let mix = |parts: [(&f32, f32); 3]| {
+                    parts.iter().filter(|part| part.1 > 0.0).map(|part| part.0 * part.1).sum()
+                };
+                for (reach, &node) in
+                    prepared.carry(painted, mix).into_iter().zip(&topology.node_of)
+                {
+                    if let Some(least) = reaches.get_mut(node as usize) {
+                        *least = least.min(reach);
+                    }
+                }
+            }
+            MaxDistance::Graded(most) => {
+                let ways = distances_to_pins(topology, |node| pin_of[node as usize] != NONE);
+                let longest =
+                    ways.iter().copied().filter(|way| way.is_finite()).fold(0.0, f32::max);
+                let graded = |way: f32| if way <= longest { way / longest * most } else { way };
+                reaches = ways.into_iter().map(graded).collect();
+            }
+        }
+        let all = (0..).zip(reaches).zip(pin_of);
+        all.filter(|&(_, pin)| pin == NONE).map(|(node, _)| node)
+    }
+}

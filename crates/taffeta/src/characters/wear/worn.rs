@@ -1,0 +1,53 @@
+//! A cloth, once it is tied to its wearer's joints.
+
+use crate::characters::Bind;
+use crate::characters::skin::{Tied, palette};
+use crate::mesh::Topology;
+use glam::{DAffine3, Vec3};
+use std::collections::BTreeSet;
+
+/// What keeps one free vertex near its skinned position. Lengths are in m, and may be infinite.
+pub(crate) struct Limit {
+    pub vertex: u32,
+    pub reach: f32,
+    pub backstop: f32,
+    /// Away from the body, in the frame that the vertex is bound in.
+    pub outward: Vec3,
+    /// The places of the limits that share an edge with it.
+    pub neighbours: Vec<u32>,
+    /// Its shortest edge.
+    pub spacing: f32,
+}
+
+/// Tells limits, which are in the order of their nodes, of their neighbours.
+pub(crate) fn link(limits: &mut [Limit], topology: &Topology) {
+    let nodes: Vec<u32> = limits.iter().map(|it| topology.node_of[it.vertex as usize]).collect();
+    for (limit, &node) in limits.iter_mut().zip(&nodes) {
+        let ring: BTreeSet<u32> = topology.ring(node).collect();
+        let edge =
+            |&other: &u32| topology.nodes[other as usize].distance(topology.nodes[node as usize]);
+        limit.spacing = ring.iter().map(edge).fold(f32::MAX, f32::min);
+        let places = ring.iter().filter_map(|other| nodes.binary_search(other).ok());
+        limit.neighbours = places.map(|place| place as u32).collect();
+    }
+}
+
+/// Its vertices are those of the mesh that is solved, which starts with the user's.
+pub(crate) struct Worn {
+    pub binds: Vec<Bind>,
+    pub vertices: Vec<Tied>,
+    pub limits: Vec<Limit>,
+}
+
+impl Worn {
+    /// The joint that a vertex follows most.
+    pub fn joint_of(&self, vertex: u32) -> usize {
+        self.vertices[vertex as usize].weights.main_joint(&self.binds)
+    }
+
+    /// The skinned positions of some vertices.
+    pub fn skinned(&self, joints: &[DAffine3], vertices: impl Iterator<Item = u32>) -> Vec<Vec3> {
+        let palette = palette(&self.binds, joints);
+        vertices.map(|vertex| self.vertices[vertex as usize].at(&palette)).collect()
+    }
+}

@@ -1,0 +1,187 @@
+// Moves each zone as one, until no pair would meet. These stages are a single workgroup.
+
+import characters::collision::beaten;
+import contact::buffers;
+import contact::ccd::detect;
+import contact::shared;
+import host::contact::layout;
+
+const MOST_ROUNDS = 48u;
+// Cloth on a character cannot be held still, and its frames cannot wait.
+const MOST_ROUNDS_ON_CHARACTERS = 5u;
+// Cloth that needs more counts as beaten.
+const CALM_ROUNDS = 2u;
+// In ticks. Nothing else notices what a teleport crosses.
+const INTERSECTION_TEST_INTERVAL = 32u;
+
+var<workgroup> has_work: bool;
+
+// Begins a round. The first also has the faces that the pushes took off their paths.
+fn all_agree_on_a_round(lane: u32) -> bool {
+    storageBarrier();
+    if lane == 0u {
+        let is_first = work.control.round == 0u;
+        let has_strays = (atomicLoad(&work.control.due) != 0u) | pairs_overflowed();
+        has_work = (atomicExchange(&work.control.grown, 0u) != 0u) | (is_first & has_strays);
+        work.control.round++;
+        if !is_first {
+            atomicStore(&work.control.due, 0u);
+            work.control.stamp++;
+        }
+    }
+    storageBarrier();
+    return workgroupUniformLoad(&has_work);
+}
+
+fn zoned_point(index: u32) -> u32 {
+    return atomicLoad(&lists[index]);
+}
+
+fn mass_of(point: u32) -> f32 {
+    return 1.0 / point_inverse_mass(point);
+}
+
+fn anchors_of(root: u32, first: u32) -> vec3f {
+    let anchors = &work.tallies[root].anchors;
+    let biased = vec3u(atomicLoad(&(*anchors)[first]), atomicLoad(&(*anchors)[first + 1u]), atomicLoad(&(*anchors)[first + 2u]));
+    return vec3f(bitcast<vec3i>(biased ^ vec3u(ANCHOR_BIAS))) * GRAIN;
+}
+
+// A zone goes with what holds it, or else keeps its momentum.
+fn merge(lane: u32) {
+    let count = atomicLoad(&work.control.zoned);
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        let tally = &work.tallies[point];
+        work.tallies[point].zone = root_of(point);
+        if has_characters() && work.control.round > CALM_ROUNDS {
+            beat(point);
+        }
+        atomicStore(&(*tally).heaviest, 0u);
+        atomicStore(&(*tally).members, 0u);
+        for (var at = 0u; at < 4u; at++) {
+            atomicStore(&(*tally).sums[at], 0);
+        }
+    }
+    storageBarrier();
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        let root = work.tallies[point].zone;
+        let zone = &work.tallies[root];
+        atomicStore(&work.tallies[point].parent, select(~root, 0u, root == point));
+        atomicMax(&(*zone).heaviest, bitcast<u32>(mass_of(point)));
+        atomicAdd(&(*zone).members, 1u);
+        for (var at = 0u; at < 6u; at++) {
+            atomicMax(&(*zone).anchors[at], atomicLoad(&work.tallies[point].anchors[at]));
+        }
+    }
+    storageBarrier();
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        let zone = &work.tallies[work.tallies[point].zone];
+        let weight = mass_of(point) / bitcast<f32>(atomicLoad(&(*zone).heaviest)) / f32(atomicLoad(&(*zone).members));
+        let terms = vec4i(to_grains(weight * clamp(point_displacement(point), vec3f(-1.9), vec3f(1.9))), i32(weight / GRAIN));
+        for (var at = 0u; at < 4u; at++) {
+            atomicAdd(&(*zone).sums[at], terms[at]);
+        }
+    }
+    storageBarrier();
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        let root = work.tallies[point].zone;
+        let sums = &work.tallies[root].sums;
+        let mean = vec3f(vec3i(atomicLoad(&(*sums)[0]), atomicLoad(&(*sums)[1]), atomicLoad(&(*sums)[2]))) / f32(atomicLoad(&(*sums)[3]));
+        let is_held = atomicLoad(&work.tallies[root].anchors[0]) != 0u;
+        let displacement = select(mean, 0.5 * (anchors_of(root, 0u) - anchors_of(root, 3u)), is_held);
+        work.tallies[point].zone = 2u * root + 2u + u32(is_held);
+        // A zone that nothing has joined gets its own displacement back, but for rounding.
+        let change = displacement - point_displacement(point);
+        if length(change) > 1e-4 * point_radius(point) {
+            set_point_pushed(point, point_pushed(point) + change);
+            redirect(point, displacement, true);
+        }
+    }
+    storageBarrier();
+}
+
+@compute @workgroup_size(LANES)
+fn contact_merge(@builtin(local_invocation_index) lane: u32) {
+    if all_agree_on_a_round(lane) {
+        merge(lane);
+    }
+}
+
+fn note(line: u32, happened: bool) {
+    atomicAdd(&report[line], u32(happened));
+}
+
+fn dissolve_zones(lane: u32) {
+    let count = atomicLoad(&work.control.zoned);
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        let tally = &work.tallies[point];
+        work.tallies[point].zone = 0u;
+        atomicStore(&(*tally).listed, 0u);
+        atomicStore(&(*tally).parent, 0u);
+        for (var at = 0u; at < 6u; at++) {
+            atomicStore(&(*tally).anchors[at], 0u);
+        }
+    }
+}
+
+fn end_step(is_settled: bool) {
+    let control = &work.control;
+    let pair_count = atomicLoad(&(*control).pairs);
+    let contact_count = atomicExchange(&(*control).contacts, 0u);
+    let gave_way = atomicExchange(&(*control).gave_way, 0u) != 0u;
+    let has_strays = atomicExchange(&(*control).excess, 0u) != 0u;
+    let age = (*control).age + 1u;
+    let has_expired = age >= (*control).life;
+    let overflowed = pair_count > setup.most_pairs;
+    atomicMax(&report[PEAK_PAIRS], pair_count);
+    atomicMax(&report[PEAK_CONTACTS], contact_count);
+    note(OVERFLOWS, overflowed || contact_count > setup.most_contacts);
+    note(OVERLOADS, gave_way || !is_settled);
+
+    (*control).halted = u32(!is_settled && !has_characters());
+    (*control).age = age;
+    (*control).fresh = u32(!has_expired && !has_strays && !overflowed);
+    // A life that the end of the tick cut short says nothing against a longer one.
+    (*control).next_life = select(min(max(2u * age, select(0u, (*control).next_life, has_expired)), 2u * setup.steps), 2u * age - 1u, has_strays);
+    if gave_way || !is_settled || has_characters() {
+        atomicStore(&(*control).suspect, 1u);
+    }
+    if ((*control).step + 1u) % setup.steps == 0u {
+        (*control).ticks++;
+        (*control).is_clear = u32(atomicExchange(&(*control).suspect, 0u) == 0u && (*control).ticks % INTERSECTION_TEST_INTERVAL != 0u);
+    }
+    (*control).round = 0u;
+    (*control).stamp++;
+    (*control).step = ((*control).step + 1u) % (2u * setup.steps);
+    atomicStore(&(*control).zoned, 0u);
+    atomicStore(&(*control).grown, 0u);
+    atomicStore(&(*control).due, 0u);
+}
+
+// The rounds that are left, however many. If zones never stop growing, everything is held still.
+@compute @workgroup_size(LANES)
+fn contact_settle(@builtin(local_invocation_index) lane: u32) {
+    let most = select(MOST_ROUNDS, MOST_ROUNDS_ON_CHARACTERS, has_characters());
+    var is_settled = false;
+    for (var round = setup.spread_rounds; round < most; round++) {
+        if !all_agree_on_a_round(lane) {
+            is_settled = true;
+            break;
+        }
+        merge(lane);
+        if round + 1u < most {
+            recheck(lane, LANES);
+        }
+    }
+    storageBarrier();
+    dissolve_zones(lane);
+    storageBarrier();
+    if lane == 0u {
+        end_step(is_settled);
+    }
+}

@@ -1,0 +1,109 @@
+//! What contact is told of each thing in a world.
+
+use super::ContactMaterial;
+use crate::{ClothId, Particles};
+use glam::Vec3;
+
+/// As shares of a cloth's typical edge: its default thickness, and the least that that is.
+const THICKNESS_IN_EDGES: [f32; 2] = [0.25, 0.02];
+/// In m. Coarse cloth would otherwise be seen to float.
+const THICKEST_DEFAULT: f32 = 0.005;
+/// Twice this and the thickness stay under the distance to a vertex's neighbours, which then need
+/// no pairs.
+pub const SKIN_IN_EDGES: f32 = 0.15;
+
+/// In the order of their faces.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Cloth,
+    WithoutSelfCollision,
+    Collider,
+    /// A collider that folds into itself, and so has a front and no continuous detection.
+    Character,
+    Balls,
+}
+
+/// The points and triangles of one thing.
+pub(crate) struct CollisionMesh {
+    pub role: Role,
+    pub cloth: Option<ClothId>,
+    pub points: usize,
+    /// Empty for particles.
+    pub rest: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    pub radius: f32,
+    pub skin: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    pub is_pinned: bool,
+    /// How many of its last points are on mittens.
+    pub on_mittens: usize,
+}
+
+impl CollisionMesh {
+    pub fn cloth(
+        cloth: ClothId,
+        rest: Vec<Vec3>,
+        triangles: Vec<[u32; 3]>,
+        material: ContactMaterial,
+    ) -> Self {
+        let edge = typical_edge(&rest, &triangles);
+        let [usual, least] = THICKNESS_IN_EDGES.map(|share| share * edge);
+        Self {
+            role: if material.self_collision { Role::Cloth } else { Role::WithoutSelfCollision },
+            cloth: Some(cloth),
+            points: rest.len(),
+            rest,
+            triangles,
+            radius: material.thickness.unwrap_or(usual.min(THICKEST_DEFAULT).max(least)) / 2.0,
+            skin: SKIN_IN_EDGES * edge,
+            friction: material.friction,
+            restitution: 0.0,
+            is_pinned: material.is_pinned,
+            on_mittens: 0,
+        }
+    }
+
+    pub fn balls(particles: &Particles) -> Self {
+        Self {
+            role: Role::Balls,
+            cloth: None,
+            points: particles.count(),
+            rest: Vec::new(),
+            triangles: Vec::new(),
+            radius: particles.radius(),
+            skin: particles.radius() / 2.0,
+            friction: particles.friction,
+            restitution: particles.restitution,
+            is_pinned: false,
+            on_mittens: 0,
+        }
+    }
+
+    pub fn collider((nodes, triangles): (&[Vec3], &[[u32; 3]]), friction: f32, skin: f32) -> Self {
+        Self {
+            role: Role::Collider,
+            cloth: None,
+            points: nodes.len(),
+            rest: nodes.into(),
+            triangles: triangles.into(),
+            radius: 0.0,
+            skin,
+            friction,
+            restitution: 0.0,
+            is_pinned: false,
+            on_mittens: 0,
+        }
+    }
+}
+
+/// The side of a square of two median triangles.
+fn typical_edge(positions: &[Vec3], triangles: &[[u32; 3]]) -> f32 {
+    let side = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize].as_dvec3());
+        (b - a).cross(c - a).length().sqrt() as f32
+    };
+    let mut sides: Vec<f32> = triangles.iter().map(side).collect();
+    let middle = sides.len() / 2;
+    sides.select_nth_unstable_by(middle, f32::total_cmp).1.max(1e-6)
+}

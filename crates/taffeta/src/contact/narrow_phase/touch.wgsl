@@ -1,0 +1,158 @@
+// Turns the pairs that touch in this step into contacts.
+
+import characters::collision::beaten;
+import contact::buffers;
+import contact::intersections::untangle;
+import contact::narrow_phase::gaps;
+import contact::narrow_phase::near_solids;
+import contact::narrow_phase::sweep;
+import contact::shared;
+import host::contact::layout;
+import host::surface::layout;
+import surface::shared;
+
+// Static friction pulls back what has slipped, up to this share of the reach: all that a contact
+// which stuck has lost, and little of what one slid.
+const MOST_SLIP = vec2f(1.0, 0.05);
+// How much of the way to a new claim on its points' mass a lasting contact goes in a step. If claims
+// followed depths at once, cloth that is pinched would be thrown from one jaw to the other.
+const CLAIM_SHARE = 0.1;
+// What starts out overlapping is eased apart: at this rate in 1/s, and at most this fast in m/s.
+const EASING_RATE = 10.0;
+const FASTEST_EASING = 0.5;
+// A character's friction is halved at this speed, in m/s, or a limb that brushes cloth would carry it off.
+const HALF_GRIP_SPEED = 1.0;
+
+// What contacts ask of each point's mass, in every fourth place.
+var<storage, read_write> loads: array<atomic<u32>>;
+
+fn chain_of(pair: vec4u, step: u32) -> u32 {
+    return head_of(pair.x & POINT_MASK, (pair.y + 3u * pair.z + pair.w) % CHAINS, step);
+}
+
+// Where the same pair's contact of the last step is, or NONE.
+fn recall(pair: vec4u, step: u32) -> u32 {
+    var link = atomicLoad(&lists[chain_of(pair, step + 1u)]);
+    while link != 0u {
+        let next = contact_next(link - 1u);
+        if all(contact_pair(link - 1u) == pair) {
+            break;
+        }
+        link = next;
+    }
+    return link - 1u;
+}
+
+fn has_stuck(place: u32) -> bool {
+    let pressure = dot(contact_impulse(place), contact_normal(place));
+    return length(contact_impulse(place) - pressure * contact_normal(place)) < 0.999 * contact_friction(place) * pressure;
+}
+
+fn burden(point: u32, weighted_inverse_mass: f32, load: u32) {
+    if weighted_inverse_mass != 0.0 {
+        atomicAdd(&loads[4u * point + 3u], load);
+    }
+}
+
+// A vertex that has sunk behind a character's face is pushed back out, not held in.
+fn from_the_front(sweep: Sweep, found: Approach) -> Approach {
+    let gap = vertex_face_gap(sweep.at);
+    let facing = dot(gap.normal, unit(cross(sweep.at[2] - sweep.at[1], sweep.at[3] - sweep.at[1])));
+    if facing >= 0.0 {
+        return found;
+    }
+    // One that is further behind may be lying on the other side of a thin part.
+    let has_sunk = facing < -0.99 && gap.distance < 2.0 * sweep.reach;
+    return Approach(Gap(gap.weights, -gap.normal, -gap.distance, has_sunk), 0.0, gap.distance, false);
+}
+
+fn visit(sweep: Sweep, is_solid: bool) {
+    var found = approach(sweep, sweep.reach, MARGIN * sweep.reach, is_solid);
+    if !is_solid && has_characters() && sweep.pair.x < setup.first_ball_point && point_body(sweep.pair.w) == CHARACTER {
+        found = from_the_front(sweep, found);
+    }
+    let gap = found.gap;
+    if found.is_clear || !gap.counts || (found.time == 1.0 && gap.distance >= MARGIN * sweep.reach) {
+        return;
+    }
+    // Only a solid has an inside to be led out of.
+    if !is_solid && found.start < blur(sweep) {
+        return;
+    }
+    let p = points_of(sweep.pair);
+    let inverse_masses = vec4f(point_inverse_mass(p.x), point_inverse_mass(p.y), point_inverse_mass(p.z), point_inverse_mass(p.w));
+    let weighted_inverse_masses = gap.weights * inverse_masses;
+    if all(weighted_inverse_masses == vec4f()) || is_waived(sweep.pair) {
+        return;
+    }
+
+    let step = work.control.step;
+    let earlier = recall(sweep.pair, step);
+    let normal = sweep.to_world * gap.normal;
+    var reach = min(sweep.reach, found.start);
+    var slip = vec3f();
+    if earlier != NONE {
+        reach = clamp(contact_reach(earlier), reach, found.start + sweep.reach);
+        let pushes = mat4x3f(point_pushed(p.x), point_pushed(p.y), point_pushed(p.z), point_pushed(p.w));
+        slip = contact_slide(earlier) + pushes * contact_weights(earlier);
+        slip -= normal * dot(slip, normal);
+        slip *= min(1.0, select(MOST_SLIP.y, MOST_SLIP.x, has_stuck(earlier)) * sweep.reach / (length(slip) + 1e-20));
+    }
+    let easing = min(EASING_RATE * max(sweep.reach - reach, sweep.reach), FASTEST_EASING);
+    // Layers that cross can never be eased apart, and trying would keep them astir.
+    let is_crossed = !is_solid && work.control.is_clear == 0u && (tangle_of(p.x) & tangle_of(p.w) & CROSSES_CLOTH) != 0u;
+    reach = min(reach + select(easing, 0.0, is_crossed) * setup.seconds, sweep.reach);
+
+    let displacement = sweep.to_world * (sweep.displacement * gap.weights);
+    let closing = -dot(displacement, normal);
+    var depth = reach - gap.distance + (1.0 - found.time) * closing;
+    let is_fixed = is_solid || point_body(p.w) >= CHARACTER;
+    // What gravity alone brings down in a few steps does not bounce.
+    if is_fixed && depth > 0.0 && closing > 4.0 * length(tick.gravity) * setup.seconds * setup.seconds {
+        let restitution = point_restitution(p.x);
+        depth = select(depth, max(depth, (1.0 + restitution) * closing), restitution > 0.0);
+    }
+
+    let index = atomicAdd(&work.control.contacts, 1u);
+    if index >= setup.most_contacts {
+        return;
+    }
+    // The deeper a contact, the more of its points' mass it gets to itself.
+    var claim = clamp(depth / sweep.reach + 0.02, 0.002, 4.0);
+    if earlier != NONE {
+        claim = mix(contact_claim(earlier), claim, CLAIM_SHARE);
+    }
+    let asked = vec4u(ceil(abs(gap.weights) * (claim * LOAD_UNITS)));
+    burden(p.x, weighted_inverse_masses.x, asked.x);
+    burden(p.y, weighted_inverse_masses.y, asked.y);
+    burden(p.z, weighted_inverse_masses.z, asked.z);
+    burden(p.w, weighted_inverse_masses.w, asked.w);
+    var other_friction = point_friction(p.w);
+    if is_solid {
+        other_friction = solids[sweep.pair.w].friction;
+    }
+    var friction = sqrt(point_friction(p.x) * other_friction);
+    if !is_solid && has_characters() && point_body(p.w) == CHARACTER {
+        friction /= 1.0 + length(displacement) / (HALF_GRIP_SPEED * setup.seconds);
+        note_hand(p.x, p.w);
+        if closing > BLOW_SPEED * setup.seconds && depth > 0.0 {
+            beat(p.x);
+        }
+    }
+    let place = place_of_contact(index);
+    let next = atomicExchange(&lists[chain_of(sweep.pair, step)], place + 1u);
+    store_contact(place, Contact(sweep.pair, gap.weights, weighted_inverse_masses, normal, depth, slip + displacement, friction, vec3f(), 0.0, reach, next, claim, 0u));
+}
+
+@compute @workgroup_size(FEW_LANES)
+fn contact_touch(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let count = pair_count();
+    for (var index = id.x; index < count; index += groups.x * FEW_LANES) {
+        let pair = pairs[index];
+        if kind_of(pair) >= VERTEX_SOLID {
+            visit(solid_sweep(pair), true);
+        } else {
+            visit(mesh_sweep(pair), false);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+// Gives each point what the last pass moved it by, and clears up for the next step.
+
+import characters::collision::beaten;
+import characters::collision::keep_out;
+import contact::buffers;
+import contact::intersections::untangle;
+import contact::shared;
+import host::contact::layout;
+
+var<storage, read_write> first_moves: array<vec4i>;
+var<storage, read_write> second_moves: array<vec4i>;
+var<storage, read_write> third_moves: array<vec4i>;
+var<storage, read_write> fourth_moves: array<vec4i>;
+
+// Pins and colliders both go where they are told, so cloth that they pull apart must slip from one.
+// It does once an edge is this many times its length, and this many typical edges more.
+const TORN = vec2f(2.0, 2.0);
+// A fast hand that held on for as long would shoot the cloth off like a catapult.
+const TORN_BY_HAND = vec2f(1.25, 0.3);
+// It then meets nothing for this long, in s.
+const LOOSE_SECONDS = 0.1;
+// Any longer, and cloth that has slipped from one limb falls into the next.
+const LOOSE_SECONDS_ON_CHARACTERS = 0.003;
+
+// How far an edge of a point's fan is over a multiple of its length.
+fn overstretch(point: u32, entry: u32, multiple: f32) -> f32 {
+    let other = atomicLoad(&lists[entry + setup.fan_entries]);
+    return distance(point_at(point), point_at(other)) - multiple * distance(point_rest(point), point_rest(other));
+}
+
+fn let_go_if_torn(point: u32) {
+    let limit = select(TORN, TORN_BY_HAND, is_beaten_by_hand(point));
+    let fan = fan_of(point);
+    var worst = 0.0;
+    // Three at once, since each waits for memory.
+    for (var first = fan.x; first < fan.y; first += 3u) {
+        let at = min(first + vec3u(0u, 1u, 2u), vec3u(fan.y - 1u));
+        worst = max(max(worst, overstretch(point, at.x, limit.x)), max(overstretch(point, at.y, limit.x), overstretch(point, at.z, limit.x)));
+    }
+    if worst > limit.y * point_skin(point) / SKIN_IN_EDGES {
+        let seconds = select(LOOSE_SECONDS, LOOSE_SECONDS_ON_CHARACTERS, has_characters());
+        set_point_loose_for(point, u32(seconds / setup.seconds) + 2u);
+        atomicStore(&work.control.gave_way, 1u);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
+    let point = id.x;
+    if point >= setup.points {
+        return;
+    }
+    if is_stale() {
+        set_point_path_start(point, point_at(point));
+        set_point_path_predicted(point, point_predicted(point));
+    }
+    let moved = fourth_moves[point];
+    if moved.w != 0 {
+        first_moves[point] = vec4i();
+        second_moves[point] = vec4i();
+        third_moves[point] = vec4i();
+        fourth_moves[point] = vec4i();
+    }
+    for (var chain = 0u; chain < CHAINS; chain++) {
+        atomicStore(&lists[head_of(point, chain, work.control.step + 1u)], 0u);
+    }
+    var pushed = vec3f(moved.xyz) * GRAIN;
+    if has_characters() && moved.w != 0 && point < setup.first_ball_point {
+        pushed += keep_out(point, pushed);
+    }
+    pushed += exit_push(point, point_displacement(point) + pushed);
+    set_point_pushed(point, pushed);
+    if any(pushed != vec3f()) {
+        redirect(point, point_displacement(point) + pushed, false);
+    }
+    if point_loose_for(point) == 0u && length(pushed) > 0.1 * point_skin(point) {
+        let_go_if_torn(point);
+    }
+}

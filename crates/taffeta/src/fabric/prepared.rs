@@ -1,0 +1,55 @@
+//! A valid cloth, and the one that is solved for it: itself, or one with its simulation mesh.
+
+use super::upload::upload;
+use super::{Cloth, RestTriangles, Upload};
+use crate::mesh::{SimulationMesh, Topology};
+use crate::pins::PinTrack;
+use crate::{Gpu, Pin, Result, Settings};
+
+pub(crate) struct PreparedCloth {
+    /// Of the user's mesh.
+    pub topology: Topology,
+    pub pins: PinTrack,
+    pub simulation: Option<(SimulationMesh, Topology)>,
+    pub solved: Cloth,
+    /// As in [`ClothInfo::rest_lengths`](crate::ClothInfo::rest_lengths).
+    pub rest_lengths: Option<Vec<[f32; 3]>>,
+}
+
+impl PreparedCloth {
+    pub fn new(cloth: &Cloth) -> Result<Self> {
+        let (topology, pins) = cloth.analyse()?;
+        let mut solved = cloth.clone();
+        let mut simulation = None;
+        if let Some(length) = solved.edge_length.take() {
+            let made = SimulationMesh::new(&cloth.mesh, &topology, length, &pins.vertices)?;
+            let pin = (!made.pinned.is_empty()).then(|| Pin::vertices(made.pinned.clone()));
+            (solved.mesh, solved.pins) = (made.mesh.clone(), Vec::from_iter(pin));
+            for region in &mut solved.regions {
+                region.vertices = made.mostly_among(&region.vertices);
+            }
+            let topology = made.topology();
+            simulation = Some((made, topology));
+        }
+        let rest_lengths = RestTriangles::new(cloth, &topology).lengths(cloth.mesh.triangles.len());
+        Ok(Self { topology, pins, simulation, solved, rest_lengths })
+    }
+
+    pub fn solved_topology(&self) -> &Topology {
+        self.simulation.as_ref().map_or(&self.topology, |simulation| &simulation.1)
+    }
+
+    pub fn solved_pins(&self) -> &[u32] {
+        self.simulation.as_ref().map_or(&self.pins.vertices, |simulation| &simulation.0.pinned)
+    }
+
+    /// `world_nodes` counts those of all fabric in the world, with this.
+    pub fn upload(&self, gpu: &Gpu, settings: &Settings, world_nodes: usize) -> Result<Upload> {
+        upload(gpu, &self.solved, self.solved_topology(), self.solved_pins(), settings, world_nodes)
+    }
+
+    /// From a value for each of the user's vertices, one for each that is solved.
+    pub fn carry<T: Clone>(&self, values: &[T], mix: impl Fn([(&T, f32); 3]) -> T) -> Vec<T> {
+        self.simulation.as_ref().map_or_else(|| values.to_vec(), |it| it.0.carry(values, mix))
+    }
+}

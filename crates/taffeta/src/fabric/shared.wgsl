@@ -1,0 +1,30 @@
+import host::fabric::layout;
+
+var<storage, read> pieces: array<Piece>;
+
+// Positions wrap around after this many quanta.
+const LAP = 4294967296.0;
+
+fn to_quanta(metres: vec3f, quantum: f32) -> vec3i {
+    let laps = metres / (quantum * LAP);
+    return vec3i(round((laps - round(laps)) * LAP));
+}
+
+fn piece_of(source: u32) -> Piece {
+    var low = 0u;
+    var high = arrayLength(&pieces);
+    while high - low > 1u {
+        let middle = (low + high) / 2u;
+        if pieces[middle].first_source <= source { low = middle; } else { high = middle; }
+    }
+    return pieces[low];
+}
+
+fn is_pinned(node: Node) -> bool {
+    return node.inverse_mass == 0.0;
+}
+
+// For a displacement of less than half a lap.
+fn displacement_in_quanta(metres: vec3f, quantum: f32) -> vec3i {
+    return vec3i(round(metres * (1.0 / quantum)));
+}

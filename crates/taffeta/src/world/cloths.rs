@@ -1,0 +1,119 @@
+//! Adding fabric to a world.
+
+use super::{Census, World};
+use crate::fabric::{PreparedCloth, Upload};
+use crate::ids::{ClothId, new_id};
+use crate::{Cloth, Mesh, MeshReport, Obstacles, Result, Warning};
+use rayon::prelude::*;
+
+/// How many vertices of small cloths are prepared at once.
+const BATCH_VERTICES: usize = 1 << 18;
+
+impl World {
+    /// Adds a piece of fabric. It starts still, in the shape of its mesh.
+    pub fn add_cloth(&mut self, cloth: &Cloth) -> Result<ClothId> {
+        self.require_capacity_for(cloth)?;
+        self.add_prepared(&cloth.mesh, PreparedCloth::new(cloth)?)
+    }
+
+    /// Adds many pieces of fabric, as [`add_cloth`](Self::add_cloth) would one by one, but prepares
+    /// them on all cores. If one is refused, none is added.
+    pub fn add_cloths(&mut self, cloths: &[Cloth]) -> Result<Vec<ClothId>> {
+        let (mut added, warnings) = (Vec::new(), self.warnings.len());
+        let mut rest = cloths;
+        while !rest.is_empty() {
+            // Only a batch is prepared before it is known to fit.
+            let sizes = rest.iter().scan(0, |vertices, cloth| {
+                Some(std::mem::replace(vertices, *vertices + cloth.mesh.positions.len()))
+            });
+            let batch;
+            (batch, rest) =
+                rest.split_at(sizes.take_while(|&before| before < BATCH_VERTICES).count());
+            if let Err(error) = self.add_batch(batch, &mut added) {
+                self.warnings.truncate(warnings);
+                added.into_iter().try_for_each(|cloth| self.remove_cloth(cloth))?;
+                return Err(error);
+            }
+        }
+        Ok(added)
+    }
+
+    /// Its colliders as they are shown, to sew a garment around.
+    #[doc(hidden)]
+    pub fn obstacles(&self) -> Obstacles {
+        Obstacles::shown(self.colliders.values(), self.clock.seconds(self.clock.shown()))
+    }
+
+    fn add_batch(&mut self, cloths: &[Cloth], added: &mut Vec<ClothId>) -> Result<()> {
+        cloths.iter().try_for_each(|cloth| self.require_capacity_for(cloth))?;
+        let all: Vec<_> = cloths.par_iter().map(PreparedCloth::new).collect();
+        let all = all.into_iter().collect::<Result<Vec<_>>>()?;
+        let world_nodes =
+            Vec::from_iter(all.iter().scan(self.fabric.nodes(), |nodes, prepared| {
+                *nodes += prepared.solved_topology().nodes.len();
+                Some(*nodes)
+            }));
+        let (gpu, settings) = (&self.gpu, &self.settings);
+        let each = all.par_iter().zip(world_nodes);
+        let uploads: Vec<_> = each.map(|(it, nodes)| it.upload(gpu, settings, nodes)).collect();
+        for ((cloth, prepared), upload) in cloths.iter().zip(all).zip(uploads) {
+            added.push(self.admit_cloth(&cloth.mesh, prepared, |_, _| upload)?);
+        }
+        Ok(())
+    }
+
+    /// Refuses what cannot fit before any time or memory goes into preparing it.
+    pub(super) fn require_capacity_for(&self, cloth: &Cloth) -> Result<()> {
+        self.gpu.check()?;
+        let id = ClothId(u64::MAX);
+        self.surface.require_capacity_for(&self.gpu, id, &cloth.mesh, None)?;
+        if cloth.edge_length.is_some() {
+            Ok(())
+        } else {
+            self.census_with_fabric(id, cloth).map(drop)
+        }
+    }
+
+    fn census_with_fabric(&self, id: ClothId, solved: &Cloth) -> Result<Census> {
+        let mesh = &solved.mesh;
+        self.fabric.require_capacity(&self.gpu, id, mesh)?;
+        self.census_with(Census::cloth(
+            solved.contact_material(),
+            mesh.positions.len(),
+            mesh.triangles.len(),
+        ))
+    }
+
+    pub(super) fn add_prepared(&mut self, mesh: &Mesh, prepared: PreparedCloth) -> Result<ClothId> {
+        self.admit_cloth(mesh, prepared, |world, prepared| {
+            let nodes = world.fabric.nodes() + prepared.solved_topology().nodes.len();
+            prepared.upload(&world.gpu, &world.settings, nodes)
+        })
+    }
+
+    /// `upload` is asked only once the cloth is known to fit.
+    fn admit_cloth(
+        &mut self,
+        mesh: &Mesh,
+        prepared: PreparedCloth,
+        upload: impl FnOnce(&Self, &PreparedCloth) -> Result<Upload>,
+    ) -> Result<ClothId> {
+        let id = ClothId(new_id());
+        let simulation = prepared.simulation.as_ref().map(|simulation| &simulation.0);
+        self.surface.require_capacity_for(&self.gpu, id, mesh, simulation)?;
+        let census = self.census_with_fabric(id, &prepared.solved)?;
+        let upload = upload(self, &prepared)?;
+        self.fabric.insert(&self.gpu, id, prepared.solved, upload)?;
+        let topology = &prepared.topology;
+        self.surface.insert_fabric(&self.gpu, id, mesh, topology, prepared.pins, simulation);
+        self.surface.member_mut(id)?.rest_lengths = prepared.rest_lengths;
+        (self.census, self.packed) = (census, false);
+        if topology.has_defects(mesh) {
+            let report = MeshReport::new(mesh, topology);
+            self.warnings.push(Warning::MeshDefects { cloth: id, report });
+        }
+        self.warnings.extend(Warning::of_size(Some(id), topology));
+        self.untold.insert(id);
+        Ok(id)
+    }
+}
