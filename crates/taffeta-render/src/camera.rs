@@ -6,8 +6,6 @@ use glam::{Mat3, Vec3};
 use taffeta::Result;
 use taffeta::interop::invalid;
 
-use crate::framing;
-
 /// A perspective camera that looks at a point from a distance, with +y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -31,12 +29,6 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// A camera that sees the whole box, from a little to one side and above, in a picture of the
-    /// given width over height.
-    pub fn framing(min: [f32; 3], max: [f32; 3], aspect: f32) -> Self {
-        framing::fit(&framing::corners(min.into(), max.into()), aspect)
-    }
-
     /// Unit vectors in world space: the picture's right, its up, and from the target to the eye.
     #[doc(hidden)]
     pub fn axes(&self) -> [[f32; 3]; 3] {

@@ -31,7 +31,23 @@ const SAMPLED_PINS: usize = 48;
 /// The poses of a character's clip that are framed.
 const SAMPLED_POSES: u16 = 12;
 
-pub(crate) fn automatic(world: &World, look: &Look, aspect: f32) -> Camera {
+impl Camera {
+    /// A camera that sees the whole box, from a little to one side and above, in a picture of the
+    /// given width over height.
+    pub fn framing(min: [f32; 3], max: [f32; 3], aspect: f32) -> Self {
+        fit(&corners(min.into(), max.into()), aspect)
+    }
+}
+
+impl Look {
+    /// This look's camera if it has one. Otherwise, one for a picture of the given width over
+    /// height that holds the particles' walls, the colliders and the places where the cloth can hang and swing.
+    pub fn camera_for(&self, world: &World, aspect: f32) -> Camera {
+        self.camera.unwrap_or_else(|| automatic(world, self, aspect))
+    }
+}
+
+fn automatic(world: &World, look: &Look, aspect: f32) -> Camera {
     if let Some(picture) = FlatPicture::of(world, look) {
         return picture.camera(usable(aspect));
     }
@@ -147,7 +163,7 @@ pub(crate) fn corners(min: Vec3, max: Vec3) -> [Vec3; 8] {
 }
 
 /// The nearest camera that has every point in view.
-pub(crate) fn fit(points: &[Vec3], aspect: f32) -> Camera {
+fn fit(points: &[Vec3], aspect: f32) -> Camera {
     let (min, max) = bounds(points.iter().copied());
     let size = max - min;
     let faces_x = size.x < size.z / 4.0;

@@ -31,20 +31,23 @@ mod flat;
 mod framing;
 mod look;
 mod materials;
+mod normals;
 #[cfg(not(target_family = "wasm"))]
 mod offscreen;
 mod particles;
 mod pipeline;
 mod renderer;
+#[cfg(not(target_family = "wasm"))]
+mod segmentation;
 mod view;
 
 // For Taffeta's own crates; no part of the public interface.
 #[doc(hidden)]
-pub use appearance::{Appearance, Material, Texture, Wrap};
+pub use appearance::{Appearance, Cut, Material, Texture, Wrap};
 pub use camera::Camera;
 pub use look::{Look, Mode};
 #[cfg(not(target_family = "wasm"))]
-pub use offscreen::Offscreen;
+pub use {offscreen::Offscreen, segmentation::Segmentation};
 
 /// The part of this crate that names wgpu's types, and so follows wgpu's major version.
 pub mod interop {
@@ -52,8 +55,5 @@ pub mod interop {
 
     // For Taffeta's own crates; no part of the public interface.
     #[doc(hidden)]
-    pub use crate::{
-        appearance::to_linear,
-        colliders::{corner_normals, solid_mesh},
-    };
+    pub use crate::{appearance::to_linear, colliders::solid_mesh, normals::corner_normals};
 }

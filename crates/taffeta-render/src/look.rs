@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use taffeta::interop::invalid;
-use taffeta::{Result, Shape, World};
+use taffeta::{Result, Shape};
 
-use crate::{Appearance, Camera, framing};
+use crate::{Appearance, Camera, Cut};
 
 const DEFAULT_COLORS: [[f32; 3]; 6] = [
     [0.92, 0.34, 0.08],
@@ -55,6 +55,9 @@ pub struct Look {
     pub particle_colors: Vec<[f32; 3]>,
     /// A colour for each collider, in the world's order. Colliders past the end get a default.
     pub collider_colors: Vec<[f32; 3]>,
+    /// For each cloth, how its triangles were cut from its file's polygons. Empty if none was.
+    #[doc(hidden)]
+    pub cloth_cuts: Vec<Arc<[Cut]>>,
     /// Materials for each cloth, in the world's order. A cloth without any has its colour.
     #[doc(hidden)]
     pub cloth_appearances: Vec<Option<Arc<Appearance>>>,
@@ -77,6 +80,7 @@ impl Default for Look {
             cloth_colors: Vec::new(),
             particle_colors: Vec::new(),
             collider_colors: Vec::new(),
+            cloth_cuts: Vec::new(),
             cloth_appearances: Vec::new(),
             collider_appearances: Vec::new(),
             ground: None,
@@ -90,12 +94,6 @@ impl Look {
     #[doc(hidden)]
     pub const STRAIN_SCALE: [(f32, [f32; 3]); 3] =
         [(-0.05, [0.08, 0.36, 0.92]), (0.0, [0.86, 0.86, 0.86]), (0.05, [0.90, 0.10, 0.08])];
-
-    /// This look's camera if it has one. Otherwise, one for a picture of the given width over
-    /// height that holds the particles' walls, the colliders and the places where the cloth can hang and swing.
-    pub fn camera_for(&self, world: &World, aspect: f32) -> Camera {
-        self.camera.unwrap_or_else(|| framing::automatic(world, self, aspect))
-    }
 
     /// The colour of the cloth at this place in the world's order: its own, or the default.
     #[doc(hidden)]

@@ -5,11 +5,10 @@ use std::sync::mpsc;
 use taffeta::interop::{at_most, invalid};
 use taffeta::{Error, Gpu, Result, World, interop};
 
-use crate::pipeline::writable_buffer;
+use crate::pipeline::{attachment, writable_buffer};
 use crate::renderer::Renderer;
-use crate::{Camera, Look};
-
-const PIXEL_BYTES: u32 = 4;
+use crate::segmentation::Segmenter;
+use crate::{Camera, Look, Segmentation};
 
 /// Makes pictures of one size and reads them back. Not available in a browser, because it blocks.
 pub struct Offscreen {
@@ -17,6 +16,8 @@ pub struct Offscreen {
     renderer: Renderer,
     texture: wgpu::Texture,
     readback: wgpu::Buffer,
+    /// Made when first needed, with its own buffer to read back through.
+    segmenter: Option<(Segmenter, wgpu::Buffer)>,
     fitted_camera: Option<Camera>,
 }
 
@@ -29,34 +30,20 @@ impl Offscreen {
         if width == 0 || height == 0 {
             return Err(invalid("picture size", size, "at least one pixel each way"));
         }
-        let limits = device.limits();
-        let longest_side = width.max(height).into();
-        at_most(
-            "a side of the picture, in pixels",
-            longest_side,
-            limits.max_texture_dimension_2d.into(),
-        )?;
-        let bytes = u64::from(padded_row_bytes(width)) * u64::from(height);
-        at_most("the picture, in bytes", bytes, limits.max_buffer_size)?;
+        let longest = device.limits().max_texture_dimension_2d.into();
+        at_most("a side of the picture, in pixels", width.max(height).into(), longest)?;
 
-        let (texture, readback) = catching_out_of_memory(gpu, || {
-            let texture = device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("picture"),
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: wgpu::TextureFormat::Rgba8Unorm,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-                view_formats: &[],
-            });
-            Ok((texture, writable_buffer(device, "picture", bytes, wgpu::BufferUsages::MAP_READ)))
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let (readback, texture) = catching_out_of_memory(gpu, || {
+            let format = wgpu::TextureFormat::Rgba8Unorm;
+            Ok((readback_for(device, size, format)?, attachment(device, "picture", size, format)))
         })?;
         Ok(Self {
             gpu: gpu.clone(),
             renderer: Renderer::new(gpu),
             texture,
             readback,
+            segmenter: None,
             fitted_camera: None,
         })
     }
@@ -65,51 +52,85 @@ impl Offscreen {
     ///
     /// If the look has no camera, one is fitted at the first picture and kept for the later ones.
     pub fn picture(&mut self, world: &mut World, look: &Look) -> Result<Vec<u8>> {
-        look.validate()?;
-        let mut look = look.clone();
-        if look.camera.is_none() {
-            let aspect = self.texture.width() as f32 / self.texture.height() as f32;
-            look.camera =
-                Some(*self.fitted_camera.get_or_insert_with(|| look.camera_for(world, aspect)));
-        }
+        let look = Look { camera: Some(self.camera(world, look)?), ..look.clone() };
         catching_out_of_memory(&self.gpu, || self.renderer.draw(world, &look, &self.texture))?;
-        let pixels = self.read_pixels();
+        let pixels = read_pixels(&self.gpu, &self.texture, &self.readback);
         // Nobody asks for these, and they would pile up.
         self.renderer.take_gpu_times();
         self.gpu.check()?;
         pixels
     }
 
-    fn read_pixels(&self) -> Result<Vec<u8>> {
-        let device = interop::device(&self.gpu);
-        let padded_row = padded_row_bytes(self.texture.width());
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row), ..Default::default() };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            self.texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout },
-            self.texture.size(),
-        );
-        interop::queue(&self.gpu).submit([encoder.finish()]);
+    /// Finds the depth of each pixel and the thing that it shows, through the camera of a
+    /// [`picture`](Self::picture).
+    ///
+    /// It goes by shapes alone: a texture makes no holes, covered skin is not left out, and a plane has
+    /// no end. Particles in two dimensions are not in it.
+    pub fn segmentation(&mut self, world: &mut World, look: &Look) -> Result<Segmentation> {
+        let (camera, gpu, size) = (self.camera(world, look)?, &self.gpu, self.texture.size());
+        gpu.check()?;
+        let (mut segmenter, readback) = match self.segmenter.take() {
+            Some(kept) => kept,
+            None => catching_out_of_memory(gpu, || {
+                let readback = readback_for(interop::device(gpu), size, Segmenter::FORMAT)?;
+                Ok((Segmenter::new(gpu, size), readback))
+            })?,
+        };
+        catching_out_of_memory(gpu, || segmenter.draw(world, &camera, look.ground))?;
+        let pixels = read_pixels(gpu, &segmenter.target, &readback);
+        gpu.check()?;
+        self.segmenter = Some((segmenter, readback));
+        Ok(Segmentation::from_bytes(&pixels?))
+    }
 
-        let (sender, mapped) = mpsc::channel();
-        self.readback.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(gpu_error)?;
-        mapped.recv().map_err(gpu_error)?.map_err(gpu_error)?;
-
-        let row = (self.texture.width() * PIXEL_BYTES) as usize;
-        let padded = self.readback.get_mapped_range(..).map_err(gpu_error)?;
-        let rows: Vec<_> = padded.chunks(padded_row as usize).map(|bytes| &bytes[..row]).collect();
-        let pixels = rows.concat();
-        drop(padded);
-        self.readback.unmap();
-        Ok(pixels)
+    fn camera(&mut self, world: &World, look: &Look) -> Result<Camera> {
+        look.validate()?;
+        let aspect = self.texture.width() as f32 / self.texture.height() as f32;
+        let fitted = || *self.fitted_camera.get_or_insert_with(|| look.camera_for(world, aspect));
+        Ok(look.camera.unwrap_or_else(fitted))
     }
 }
 
-fn padded_row_bytes(width: u32) -> u32 {
-    (width * PIXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+/// Of a row, and of a row in a buffer.
+fn row_bytes(width: u32, format: wgpu::TextureFormat) -> [u32; 2] {
+    let bytes = width * format.block_copy_size(None).unwrap_or_default();
+    [bytes, bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)]
+}
+
+fn readback_for(
+    device: &wgpu::Device,
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+) -> Result<wgpu::Buffer> {
+    let bytes = u64::from(row_bytes(size.width, format)[1]) * u64::from(size.height);
+    at_most("the picture, in bytes", bytes, device.limits().max_buffer_size)?;
+    Ok(writable_buffer(device, "picture", bytes, wgpu::BufferUsages::MAP_READ))
+}
+
+fn read_pixels(gpu: &Gpu, texture: &wgpu::Texture, readback: &wgpu::Buffer) -> Result<Vec<u8>> {
+    let device = interop::device(gpu);
+    let [row, padded_row] = row_bytes(texture.width(), texture.format());
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row), ..Default::default() };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: readback, layout },
+        texture.size(),
+    );
+    interop::queue(gpu).submit([encoder.finish()]);
+
+    let (sender, mapped) = mpsc::channel();
+    readback.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+    device.poll(wgpu::PollType::wait_indefinitely()).map_err(gpu_error)?;
+    mapped.recv().map_err(gpu_error)?.map_err(gpu_error)?;
+
+    let padded = readback.get_mapped_range(..).map_err(gpu_error)?;
+    let rows = padded.chunks(padded_row as usize).map(|bytes| &bytes[..row as usize]);
+    let pixels = Vec::from_iter(rows).concat();
+    drop(padded);
+    readback.unmap();
+    Ok(pixels)
 }
 
 /// A picture within the limits may still not fit in memory, which wgpu would make a panic.

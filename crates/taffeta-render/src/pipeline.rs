@@ -28,6 +28,9 @@ pub(crate) enum Surface {
     Layer,
     /// Depth alone, into the shadow map. Its fragment stage may be left empty.
     Shadow,
+    /// Numbers and not colours, so with one sample.
+    #[cfg(not(target_family = "wasm"))]
+    Data,
 }
 
 /// Makes the pipelines of one shader.
@@ -74,6 +77,14 @@ impl<'a> Pipelines<'a> {
             _ => (wgpu::ColorWrites::COLOR, 0.0),
         };
         let is_shadow = draw.surface == Surface::Shadow;
+        let is_picture = matches!(
+            draw.surface,
+            Surface::Solid
+                | Surface::CutOut
+                | Surface::Occluder
+                | Surface::Backing
+                | Surface::Layer
+        );
         let targets =
             [Some(wgpu::ColorTargetState { format: self.format, blend: None, write_mask })];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -94,7 +105,7 @@ impl<'a> Pipelines<'a> {
                 bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
             }),
             multisample: wgpu::MultisampleState {
-                count: if is_shadow { 1 } else { SAMPLES },
+                count: if is_picture { SAMPLES } else { 1 },
                 alpha_to_coverage_enabled: draw.surface == Surface::CutOut,
                 ..Default::default()
             },
@@ -179,6 +190,26 @@ pub(crate) fn bind_texture(
     ];
     let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+}
+
+/// A texture with one sample, to draw into and read back.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn attachment(
+    device: &wgpu::Device,
+    label: &str,
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    })
 }
 
 pub(crate) fn uniform_buffer<T>(device: &wgpu::Device, label: &str) -> wgpu::Buffer {

@@ -21,14 +21,19 @@ pub struct Appearance {
     pub uvs: Option<Vec<[[f32; 2]; 3]>>,
     /// A displayed sRGB colour for each vertex, from 0 to 1.
     pub vertex_colors: Option<Vec<[f32; 3]>>,
+    /// For each triangle, whether it is left out, as skin under a garment may be. If it is empty,
+    /// none is.
+    pub hidden_triangles: Vec<bool>,
 }
 
 impl Appearance {
     /// Checks every value, and that its lists suit a mesh of so many vertices and triangles.
     pub fn validate(&self, vertices: usize, triangles: usize) -> Result<()> {
-        let assigned = Some(self.triangle_materials.len()).filter(|&count| count > 0);
+        let [assigned, hidden] = [self.triangle_materials.len(), self.hidden_triangles.len()]
+            .map(|count| Some(count).filter(|&count| count > 0));
         for (name, given, wanted, each) in [
             ("triangle_materials", assigned, triangles, "triangle"),
+            ("hidden_triangles", hidden, triangles, "triangle"),
             ("uvs", self.uvs.as_ref().map(Vec::len), triangles, "triangle"),
             ("vertex_colors", self.vertex_colors.as_ref().map(Vec::len), vertices, "vertex"),
         ] {
@@ -66,6 +71,12 @@ impl Appearance {
         self.materials.iter().cloned().chain(plain).map(shown).collect()
     }
 
+    /// Whether a triangle is drawn.
+    #[doc(hidden)]
+    pub fn shows(&self, triangle: usize) -> bool {
+        self.hidden_triangles.get(triangle) != Some(&true)
+    }
+
     /// An index into `shown_materials`.
     #[doc(hidden)]
     pub fn material_of(&self, triangle: usize) -> usize {
@@ -79,6 +90,15 @@ pub fn to_linear(displayed: [f32; 3]) -> [f32; 3] {
         dark @ ..=0.04045 => dark / 12.92,
         light => ((light + 0.055) / 1.055).powf(2.4).min(1.0),
     })
+}
+
+/// A triangle, as a part of a polygon. Those of one polygon follow each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    /// How many corners the polygon has.
+    pub corners: u16,
+    /// Which of them the triangle's are.
+    pub places: [u16; 3],
 }
 
 /// A named colour and texture.

@@ -52,18 +52,17 @@ impl StrainPainter {
         };
         let (device, queue) = (interop::device(world.gpu()), interop::queue(world.gpu()));
         let usage = wgpu::BufferUsages::STORAGE;
-        let starts = writable_buffer(device, "start positions", shared.positions.size(), usage);
+        let rests = writable_buffer(device, "rest lengths", shared.indices.size(), usage);
         for (id, cloth) in world.cloths().zip(cloths) {
-            let start = world.cloth_info(id)?.start.iter();
-            let start: Vec<_> = start.map(|&[x, y, z]| [x, y, z, 1.0]).collect();
-            let offset = u64::from(cloth.first_vertex) * size_of::<[f32; 4]>() as u64;
-            queue.write_buffer(&starts, offset, bytemuck::cast_slice(&start));
+            let lengths = Vec::from_iter(world.cloth_info(id)?.each_rest_lengths());
+            let offset = u64::from(cloth.first_index) * size_of::<f32>() as u64;
+            queue.write_buffer(&rests, offset, bytemuck::cast_slice(&lengths));
         }
         let scale = uniform_buffer::<Uniforms>(device, "strain");
         let stops: Uniforms = Look::STRAIN_SCALE.map(|(strain, [r, g, b])| [r, g, b, strain]);
         queue.write_buffer(&scale, 0, bytemuck::bytes_of(&stops));
 
-        let buffers = [&scale, &shared.positions, &shared.normals, &shared.indices, &starts];
+        let buffers = [&scale, &shared.positions, &shared.normals, &shared.indices, &rests];
         self.bound = Some((cloths.to_vec(), bind_buffers(device, &self.layout, &buffers)));
         Ok(())
     }

@@ -9,13 +9,14 @@ struct Scale {
 @group(1) @binding(1) var<storage> positions: array<vec4f>;
 @group(1) @binding(2) var<storage> normals: array<vec4f>;
 @group(1) @binding(3) var<storage> indices: array<u32>;
-@group(1) @binding(4) var<storage> starts: array<vec4f>;
+// For each index, from its corner to the next.
+@group(1) @binding(4) var<storage> rest_lengths: array<f32>;
 
 // Enough light and shade to show folds, but not to hide the colour.
 const SHADING = 0.4;
 
-fn edge_strain(a: u32, b: u32) -> f32 {
-    let rest = distance(starts[a].xyz, starts[b].xyz);
+fn edge_strain(a: u32, b: u32, index: u32) -> f32 {
+    let rest = rest_lengths[index];
     return select(0.0, distance(positions[a].xyz, positions[b].xyz) / rest - 1.0, rest > 0.0);
 }
 
@@ -30,7 +31,7 @@ fn strain_vertex(
 ) -> Fragment {
     let first = index - index % 3u;
     let at = vec3u(indices[first], indices[first + 1u], indices[first + 2u]) + first_vertex;
-    let strain = larger(larger(edge_strain(at.x, at.y), edge_strain(at.y, at.z)), edge_strain(at.z, at.x));
+    let strain = larger(larger(edge_strain(at.x, at.y, first), edge_strain(at.y, at.z, first + 1u)), edge_strain(at.z, at.x, first + 2u));
     let end = select(scale.stops[0], scale.stops[2], strain > 0.0);
     let color = mix(scale.stops[1].rgb, end.rgb, saturate(strain / end.w));
 

@@ -12,8 +12,8 @@ use taffeta::{ColliderId, Pose, Result, Shape, World};
 use crate::pipeline::{Draw, Pipelines, SQUARE_VERTICES, Surface, writable_buffer};
 use crate::view::View;
 use crate::{Camera, Look, materials};
+pub use shapes::solid_mesh;
 use shapes::{Corner, corners_of};
-pub use shapes::{corner_normals, solid_mesh};
 
 /// `Placed` in `colliders.wgsl`.
 #[repr(C)]

@@ -6,11 +6,10 @@ use glam::{Vec2, Vec3};
 use taffeta::{Mesh, Shape};
 
 use crate::framing::corners;
+use crate::normals::corner_normals;
 
 const SEGMENTS: u32 = 96;
 const ARC_STEPS: u32 = 24;
-/// The cosine of the angle from a vertex's normal at which a triangle keeps its own.
-const CREASE: f32 = 0.85;
 
 /// A position and a normal, in the collider's frame.
 pub(super) type Corner = [[f32; 3]; 2];
@@ -79,24 +78,4 @@ fn lathe(outline: &[Vec2]) -> Mesh {
     };
     let triangles = (0..positions.len() as u32 - SEGMENTS).flat_map(cell).collect();
     Mesh::new(positions, triangles)
-}
-
-/// A normal for each corner of each triangle: blended with its neighbours', but not over a crease.
-pub fn corner_normals(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<[[f32; 3]; 3]> {
-    let normal_of = |corners: &[u32; 3]| {
-        let [a, b, c] = corners.map(|corner| Vec3::from(positions[corner as usize]));
-        (b - a).cross(c - a).normalize_or_zero()
-    };
-    let mut sums = vec![Vec3::ZERO; positions.len()];
-    for corners in triangles {
-        corners.iter().for_each(|&corner| sums[corner as usize] += normal_of(corners));
-    }
-    let triangle = |corners: &[u32; 3]| {
-        let own = normal_of(corners);
-        corners.map(|corner| {
-            let blended = sums[corner as usize].normalize_or_zero();
-            if blended.dot(own) > CREASE { blended.into() } else { own.into() }
-        })
-    };
-    triangles.iter().map(triangle).collect()
 }

@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use taffeta::interop::{self, ClothBuffers, at_most};
 use taffeta::{ClothId, ColliderId, Gpu, Pose, Result, Shape, World};
 
-use crate::colliders::corner_normals;
+use crate::normals::corner_normals;
 use crate::pipeline::{
     self, Draw, Pipelines, bind_buffers, buffer_layout, uniform_buffer, writable_buffer,
 };

@@ -46,7 +46,7 @@ impl Paint {
         let bytes = (3 * triangles.len() * size_of::<Corner>()) as u64;
         at_most("a mesh with materials, in bytes", bytes, device.limits().max_buffer_size)?;
 
-        let mut order = Vec::from_iter(0..triangles.len());
+        let mut order = Vec::from_iter((0..triangles.len()).filter(|&at| appearance.shows(at)));
         order.sort_by_key(|&triangle| appearance.material_of(triangle));
         let colors = appearance.vertex_colors.as_ref();
         let corner = |triangle: usize, side: usize| {

@@ -1,6 +1,7 @@
 //! Pictures of small worlds, checked at sampled pixels.
 
 mod materials;
+mod segmentation;
 
 use std::f32::consts::PI;
 

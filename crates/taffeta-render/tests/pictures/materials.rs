@@ -217,3 +217,21 @@ fn a_character_casts_the_shadow_of_the_same_mesh_standing_still() {
     assert!(darker.count() > 5);
     assert!(skinned.pixels.iter().zip(&still.pixels).all(|(&a, &b)| close(a, b)));
 }
+
+#[test]
+fn hidden_triangles_are_drawn_as_if_the_mesh_lacked_them() {
+    let mesh = upright(1.0, 3, [0.0; 3]);
+    let mut appearance = Appearance::default();
+    let whole = picture_of_cloth(&mesh, appearance.clone());
+    appearance.hidden_triangles = (0..8).map(|triangle| triangle < 2).collect();
+    let holed = picture_of_cloth(&mesh, appearance);
+    let shown = |picture: &Picture| {
+        picture.pixels.iter().filter(|&&it| !close(it, BACKGROUND)).count() as f32
+    };
+    assert!(
+        (shown(&holed) / shown(&whole) - 0.75).abs() < 0.05,
+        "{} of {}",
+        shown(&holed),
+        shown(&whole)
+    );
+}
