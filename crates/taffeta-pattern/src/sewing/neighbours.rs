@@ -1,0 +1,47 @@
+//! Finds the points that lie near each other, by a hashed grid.
+
+use glam::Vec3;
+
+/// Each pair that is within `reach` and is wanted, once.
+pub fn pairs(points: &[Vec3], reach: f32, is_wanted: impl Fn([u32; 2]) -> bool) -> Vec<[u32; 2]> {
+    let cells = Vec::from_iter(
+        points.iter().map(|&at| (at / reach).floor().to_array().map(|it| it as i32 as u32)),
+    );
+    let mask = (4 * points.len()).next_power_of_two() - 1;
+    let bucket = |[x, y, z]: [u32; 3]| {
+        (x.wrapping_mul(73_856_093) ^ y.wrapping_mul(19_349_663) ^ z.wrapping_mul(83_492_791))
+            as usize
+            & mask
+    };
+    // Each bucket is a chain through the points so far, ended by a number that is no point's.
+    let (mut newest, mut older) = (vec![u32::MAX; mask + 1], Vec::with_capacity(points.len()));
+    let mut pairs = Vec::new();
+    for (own, (&at, &cell)) in (0..).zip(points.iter().zip(&cells)) {
+        for shift in (0..27).map(|it| [it % 3, it / 3 % 3, it / 9]) {
+            let beside = [0, 1, 2].map(|axis| cell[axis].wrapping_add_signed(shift[axis] - 1));
+            let mut other = newest[bucket(beside)];
+            while let Some(&next) = older.get(other as usize) {
+                let is_near = points[other as usize].distance_squared(at) <= reach * reach;
+                if is_near && cells[other as usize] == beside && is_wanted([other, own]) {
+                    pairs.push([other, own]);
+                }
+                other = next;
+            }
+        }
+        older.push(std::mem::replace(&mut newest[bucket(cell)], own));
+    }
+    pairs
+}
+
+#[test]
+fn the_grid_finds_what_trying_every_pair_does() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let points = Vec::from_iter((0..300).map(|_| Vec3::from([(); 3].map(|()| random.f32() - 0.5))));
+    let mut found = pairs(&points, 0.15, |_| true);
+    found.sort_unstable();
+    let all = (0..300).flat_map(|a| (a + 1..300).map(move |b| [a, b]));
+    let near =
+        all.filter(|&[a, b]: &[u32; 2]| points[a as usize].distance(points[b as usize]) <= 0.15);
+    assert_eq!(found, Vec::from_iter(near));
+    assert!(found.len() > 300);
+}
