@@ -13,10 +13,12 @@ const PINNED_SHARE: f32 = 0.15;
 /// How many edges a garment is simulated with, from top to bottom.
 const EDGES: f32 = 32.0;
 
-pub(crate) fn scene_file(name: &str, model: &Model) -> Result<String> {
+pub(crate) fn scene_file(name: &str, model: &Model, overrides: &[String]) -> Result<String> {
     let garments: Vec<&str> = model.parts().iter().map(Part::name).filter(is_garment).collect();
     let has_body = garments.is_empty() || model.select(&[], &garments).is_ok();
-    if !(has_body && !model.clips().is_empty() && is_skinned(&model.character()?)) {
+    let is_figure = !model.clips().is_empty() || model.is_avatar();
+    let is_asked = overrides.iter().any(|key| key.trim_start().starts_with("character."));
+    if !(has_body && (is_asked || (is_figure && is_skinned(&model.character()?)))) {
         return Ok("version = 1\ncloth = [{ mesh = '' }]".into());
     }
     let mut text = format!("version = 1\n[[character]]\nmesh = ''\nname = {}\n", Value::from(name));

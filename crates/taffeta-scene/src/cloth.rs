@@ -1,8 +1,15 @@
 //! A cloth of a scene, ready for the engine.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use taffeta::{Cloth, ColliderId, SpringCloth, Wear, World};
+use taffeta_render::Cut;
+
+use crate::copies::Copies;
+
+/// Copies are made about this many vertices at a time.
+const BATCH_VERTICES: usize = 1 << 18;
 
 /// One `[[cloth]]` of a scene, in world space.
 #[derive(Clone, Debug)]
@@ -22,6 +29,9 @@ pub struct SceneCloth {
     pub worn_by: Option<usize>,
     /// How that character wears it.
     pub wear: Option<Wear>,
+    /// What its `translate` counts from: its `at_joint` on the wearer, before that is placed itself.
+    pub origin: [f32; 3],
+    pub(crate) cuts: Arc<[Cut]>,
     /// Between copies, along x and z.
     pub(crate) copy_spacing: [f32; 2],
 }
@@ -45,32 +55,34 @@ impl SceneCloth {
         }
     }
 
-    pub(crate) fn add_to(
-        &self,
-        world: &mut World,
-        characters: &[ColliderId],
-    ) -> taffeta::Result<()> {
-        if let (ClothModel::Fabric(cloth), Some(wearer), Some(wear)) =
-            (&self.model, self.worn_by, &self.wear)
-        {
-            return world.add_worn_cloth(cloth, characters[wearer], wear).map(drop);
+    /// `wearers` are the copies of the character that wears it.
+    pub(crate) fn add_to(&self, world: &mut World, wearers: &[ColliderId]) -> taffeta::Result<()> {
+        if let Some(wear) = &self.wear {
+            return (0..).zip(wearers).try_for_each(|(index, &wearer)| match self.copy(index) {
+                ClothModel::Fabric(cloth) => world.add_worn_cloth(&cloth, wearer, wear).map(drop),
+                ClothModel::Springs(_) => unreachable!("only fabric has a `wear`"),
+            });
         }
-        self.model.add_to(world)?;
-        if self.copies == 1 {
-            return Ok(());
-        }
-        // A square keeps the copies nearer the origin than a row would, where floats are finer.
-        let columns = (self.copies - 1).isqrt() + 1;
-        let mut copy = self.model.clone();
-        for index in 1..self.copies {
-            let across = (index % columns) as f32 * self.copy_spacing[0];
-            let along = (index / columns) as f32 * self.copy_spacing[1];
-            for (moved, &[x, y, z]) in copy.positions_mut().iter_mut().zip(self.positions()) {
-                *moved = [x + across, y, z + along];
+        let mut copies = (0..self.copies).map(|index| self.copy(index)).peekable();
+        while copies.peek().is_some() {
+            let mut fabrics = Vec::new();
+            for copy in copies.by_ref().take(BATCH_VERTICES.div_ceil(self.positions().len().max(1)))
+            {
+                match copy {
+                    ClothModel::Fabric(cloth) => fabrics.push(cloth),
+                    ClothModel::Springs(cloth) => _ = world.add_spring_cloth(&cloth)?,
+                }
             }
-            copy.add_to(world)?;
+            world.add_cloths(&fabrics)?;
         }
         Ok(())
+    }
+
+    fn copy(&self, index: u32) -> ClothModel {
+        let mut copy = self.model.clone();
+        let copies = Copies { count: self.copies, spacing: self.copy_spacing };
+        copy.positions_mut().iter_mut().for_each(|position| copies.shift(index, position));
+        copy
     }
 }
 
@@ -80,13 +92,5 @@ impl ClothModel {
             Self::Fabric(cloth) => &mut cloth.mesh.positions,
             Self::Springs(cloth) => &mut cloth.positions,
         }
-    }
-
-    fn add_to(&self, world: &mut World) -> taffeta::Result<()> {
-        match self {
-            Self::Fabric(cloth) => world.add_cloth(cloth),
-            Self::Springs(cloth) => world.add_spring_cloth(cloth),
-        }
-        .map(drop)
     }
 }

@@ -3,6 +3,9 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use taffeta_keys::Cause;
+pub(crate) use taffeta_keys::excerpt;
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a scene or a mesh was refused. It displays as `file:line: key: cause`.
@@ -63,6 +66,9 @@ pub enum ErrorKind {
         /// The start of the reference.
         uri: String,
     },
+    /// A file that was opened as a model has clips, and no surface.
+    #[error("it has animation, and no surface; give it to a [[character]] as its `animation`")]
+    OnlyAnimation,
     /// The file needs a feature that this release lacks.
     #[error("{0} is not supported yet")]
     Unsupported(&'static str),
@@ -162,6 +168,19 @@ impl From<taffeta::Error> for Error {
     }
 }
 
+impl From<taffeta_keys::Error> for Error {
+    fn from(taffeta_keys::Error { path, cause }: taffeta_keys::Error) -> Self {
+        let kind = match cause {
+            Cause::Engine(error) => ErrorKind::Engine(error),
+            Cause::UnknownKey { known } => {
+                ErrorKind::UnknownKey { nearest: nearest(path.last().map_or("", |it| it), known) }
+            }
+            other => ErrorKind::InvalidValue(other.to_string()),
+        };
+        path.iter().rev().fold(kind.into(), Self::under)
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
@@ -216,15 +235,19 @@ pub(crate) fn is_near(word: &str, known: &str) -> bool {
         || holds(&known, &word)
 }
 
-/// The names to choose from, each once, and no more than a screenful.
 pub(crate) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    format!("choose from {}", listed(names))
+}
+
+/// Each name once, and no more than a screenful.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const MOST: usize = 100;
     let mut seen = HashSet::new();
     let mut names = names.into_iter().filter(|name| !name.is_empty() && seen.insert(*name));
     let listed = Vec::from_iter(names.by_ref().take(MOST).map(excerpt)).join(", ");
     match names.count() {
-        0 => format!("choose from {listed}"),
-        more => format!("choose from {listed}, and {more} more"),
+        0 => listed,
+        more => format!("{listed}, and {more} more"),
     }
 }
 
@@ -249,12 +272,4 @@ fn suggestion(what: &str, nearest: Option<&str>) -> String {
         Some(nearest) => format!("the nearest is `{nearest}`"),
         None => format!("the model has no named {what}"),
     }
-}
-
-/// Text from a file, made short and safe enough for a terminal.
-pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let printable = text.chars().map(|c| if c.is_control() { '?' } else { c });
-    let ellipsis = text.chars().nth(LONGEST).map(|_| '…');
-    printable.take(LONGEST).chain(ellipsis).collect()
 }

@@ -1,4 +1,4 @@
-//! Scene files, OBJ and glTF models, and the built-in scenes of Taffeta.
+//! Scene files, models, animations, and the built-in scenes of Taffeta.
 //!
 //! A [`Scene`] is read and checked without a GPU, and then built into a [`taffeta::World`].
 //! `docs/scenes.md` in the repository lists the keys of a scene file.
@@ -17,18 +17,23 @@ mod assemble;
 mod bare;
 mod builtins;
 mod cloth;
+mod copies;
 mod dancer;
 mod error;
 mod file;
 mod limits;
 mod model;
+mod names;
+mod numbering;
+mod origin;
+mod pattern;
 mod scene;
 mod source;
 mod store;
 
 pub use builtins::{Builtin, builtins};
 pub use error::Error;
-pub use model::{Model, Part, Unit, UpAxis};
+pub use model::{Animation, Model, Part, Unit, UpAxis};
 pub use scene::Scene;
 
 // For Taffeta's own crates; no part of the public interface.
@@ -37,7 +42,11 @@ pub use {
     cloth::{ClothModel, SceneCloth},
     error::ErrorKind,
     file::schema,
+    model::{JointMatch, JointPlace},
+    numbering::Numbering,
+    origin::{Origin, OriginKind},
+    pattern::{is_pattern_file, open_pattern},
     scene::SceneCharacter,
-    source::is_mesh_file,
+    source::{is_animation_file, is_mesh_file},
     store::Store,
 };

@@ -13,8 +13,15 @@ pub(crate) struct Limit {
 /// Under the engine's own limit, since a scene is laid out in memory before an adapter can refuse it.
 const MOST_VERTICES: u64 = 1 << 22;
 
+/// In bytes. Every copy of a mesh bears its name, so a longer one is cut.
+pub(crate) const LONGEST_NAME: usize = 1024;
+
 pub(crate) const SCENE_FILE: Limit = Limit::new(16 << 20, "bytes in a scene file");
 pub(crate) const MESH_FILE: Limit = Limit::new(1 << 30, "bytes in a mesh file");
+pub(crate) const PATTERN_FILE: Limit = Limit::new(16 << 20, "bytes in a pattern");
+pub(crate) const SEWN_VERTICES: Limit = Limit::new(1 << 19, "vertices in the patterns of a scene");
+pub(crate) const CACHE_FILE: Limit = Limit::new(1 << 30, "bytes in a cache");
+pub(crate) const CACHED_VERTICES: Limit = Limit::new(1 << 27, "vertices in all frames of caches");
 pub(crate) const VERTICES: Limit = Limit::new(MOST_VERTICES, "cloth vertices");
 pub(crate) const TRIANGLES: Limit = Limit::new(2 * MOST_VERTICES, "cloth triangles");
 pub(crate) const UVS: Limit = Limit::new(6 * MOST_VERTICES, "texture coordinates");
@@ -36,9 +43,14 @@ pub(crate) const MODEL_TRIANGLES: Limit = Limit::new(2 * MOST_VERTICES, "triangl
 pub(crate) const PRIMITIVES: Limit = Limit::new(1 << 18, "primitives, counting each copy");
 /// One joint is left for the unit and the up axis.
 pub(crate) const NODES: Limit = Limit::new(Character::MAX_JOINTS as u64 - 1, "nodes");
+pub(crate) const POSED_JOINTS: Limit =
+    Limit::new(1 << 27, "joints to pose, counting each frame of the animation");
 pub(crate) const BINDS: Limit =
     Limit::new(Character::MAX_JOINTS as u64, "skin joints and placed meshes");
 pub(crate) const KEYS: Limit = Limit::new(1 << 24, "animation keys");
+pub(crate) const COPIED_KEYS: Limit =
+    Limit::new(1 << 26, "animation keys in the copies of characters");
+pub(crate) const ANIMATIONS: Limit = Limit::new(256, "animation files of a character");
 pub(crate) const CHANNELS: Limit = Limit::new(1 << 20, "animation channels");
 pub(crate) const CLOTHS: Limit = Limit::new(65_536, "cloths");
 pub(crate) const PARTICLE_SETS: Limit = Limit::new(1024, "particle sets");
@@ -46,6 +58,7 @@ pub(crate) const PARTICLES: Limit = Limit::new(1 << 28, "particles");
 pub(crate) const COLLIDERS: Limit = Limit::new(4096, "colliders");
 pub(crate) const COLLIDER_TRIANGLES: Limit = Limit::new(2 * MOST_VERTICES, "collider triangles");
 pub(crate) const PINS: Limit = Limit::new(4096, "pins on a cloth");
+pub(crate) const REGIONS: Limit = Limit::new(4096, "regions of a cloth");
 pub(crate) const KEY_DEPTH: Limit = Limit::new(16, "parts in a key");
 
 impl Limit {

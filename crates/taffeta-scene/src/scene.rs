@@ -1,6 +1,7 @@
 //! A scene: from a name or a file to a world.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use taffeta::{Collider, Gpu, Particles, Settings, Shape, World};
@@ -8,8 +9,11 @@ use taffeta_render::Look;
 
 use crate::assemble::{self, Library};
 use crate::error::{Error, ErrorKind, Under, nearest};
-use crate::store::{self, Disk, Store};
-use crate::{Model, SceneCloth, bare, builtins, file, limits, source};
+use crate::store::{self, Disk, InMemory, Store};
+use crate::{
+    JointMatch, Model, Origin, OriginKind, SceneCloth, bare, builtins, file, limits, pattern,
+    source,
+};
 
 /// A checked description of a world and of how to show it. It needs no GPU until it is built.
 #[derive(Clone, Debug)]
@@ -27,6 +31,7 @@ pub struct Scene {
     pub(crate) characters: Vec<SceneCharacter>,
     pub(crate) files: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) origin: Origin,
 }
 
 /// One `[[character]]` of a scene.
@@ -37,11 +42,21 @@ pub struct SceneCharacter {
     pub name: String,
     /// Its place among the scene's [colliders](Scene::colliders), and among those of its world.
     pub collider: usize,
+    /// How many it makes in the world, one after another from there.
+    pub copies: usize,
+    /// Each file of its `animation`, and how its joints were matched to that.
+    pub animations: Vec<(String, Vec<JointMatch>)>,
+}
+
+impl SceneCharacter {
+    fn colliders(&self) -> Range<usize> {
+        self.collider..self.collider + self.copies
+    }
 }
 
 impl Scene {
-    /// Opens a built-in scene by name, a scene file, or a model. A skinned model with clips
-    /// becomes a character, and any other is hung up as cotton.
+    /// Opens a built-in scene by name, a scene file, a model or a sewing pattern. A skinned model
+    /// with clips becomes a character. Any other, or a pattern, is hung up as cotton.
     ///
     /// Each override is `KEY=VALUE`, such as `cloth.0.fabric=silk`, and sets that key as if the
     /// scene's file did.
@@ -55,11 +70,14 @@ impl Scene {
         let builtin =
             builtins().iter().find(|builtin| path.as_os_str().eq_ignore_ascii_case(builtin.name));
         if let Some(builtin) = builtin {
-            return Self::from_text(store, Path::new(builtin.name), builtin.text, overrides)
-                .map_err(|error| error.in_file(builtin.name));
+            let origin = Origin::new(OriginKind::Builtin, builtin.name, builtin.text, overrides);
+            return Self::from_text(store, origin).map_err(|error| error.in_file(builtin.name));
         }
         if source::is_mesh_file(path) {
             return Self::around_model(store, path, Model::open_from(store, path)?, overrides);
+        }
+        if pattern::is_pattern_file(path) {
+            return Self::around_pattern(store, path, overrides);
         }
         let mut scene = store::read(store, path, &limits::SCENE_FILE)
             .map_err(|error| suggest_builtin(path, error))
@@ -69,7 +87,7 @@ impl Scene {
         Ok(scene)
     }
 
-    /// Opens a scene file or a mesh that is already in memory. `file_name` tells which it is.
+    /// Opens a scene file, a mesh or a pattern that is already in memory. `file_name` tells which it is.
     ///
     /// Meshes that a scene file names are still read from disk, which a browser cannot do.
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
@@ -77,7 +95,27 @@ impl Scene {
         if source::is_mesh_file(path) {
             return Self::around_model(&Disk, path, Model::from_bytes(file_name, bytes)?, &[]);
         }
+        if pattern::is_pattern_file(path) {
+            return Self::around_pattern(&InMemory(path, bytes), path, &[]);
+        }
         Self::from_scene_file(&Disk, path, bytes, &[]).map_err(|error| error.in_file(file_name))
+    }
+
+    /// The scene file that it was made from.
+    #[doc(hidden)]
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Opens it again with another text, and with the files of a store or else of the disk.
+    #[doc(hidden)]
+    pub fn with_text(&self, store: Option<&dyn Store>, text: &str) -> Result<Self, Error> {
+        let origin = Origin::new(self.origin.kind, &self.origin.path, text, &[]);
+        let scene = limits::SCENE_FILE
+            .check(text.len())
+            .and_then(|()| Self::from_text(store.unwrap_or(&Disk), origin))
+            .map_err(|error| error.in_file(&self.name))?;
+        Ok(Self { name: self.name.clone(), ..scene })
     }
 
     /// Its cloths, in the file's order.
@@ -120,13 +158,15 @@ impl Scene {
     /// Both are given by their places, from 0.
     #[doc(hidden)]
     pub fn choose_clip(&mut self, character: usize, clip: Option<usize>) -> Result<(), Error> {
-        let found = self.characters.get(character).map(|it| &mut self.colliders[it.collider].shape);
-        match found {
-            Some(Shape::Character(it)) if clip.is_none_or(|clip| clip < it.clips.len()) => {
+        let choose = |collider: &mut Collider| match &mut collider.shape {
+            Shape::Character(it) if clip.is_none_or(|clip| clip < it.clips.len()) => {
                 it.clip = clip;
                 Ok(())
             }
-            Some(_) => Err(Error::invalid("there is no such clip")),
+            _ => Err(Error::invalid("there is no such clip")),
+        };
+        match self.characters.get(character) {
+            Some(found) => self.colliders[found.colliders()].iter_mut().try_for_each(choose),
             None => Err(Error::invalid("there is no such character")),
         }
         .map_err(|error| error.under(character).under("character").in_file(&self.name))
@@ -139,17 +179,19 @@ impl Scene {
 
     fn populate(&self, gpu: &Gpu) -> Result<World, Error> {
         let mut world = World::new(gpu, self.settings.clone())?;
-        let (plain, characters) =
-            self.colliders.split_at(self.colliders.len() - self.characters.len());
-        for (index, collider) in plain.iter().enumerate() {
+        let plain = self.characters.first().map_or(self.colliders.len(), |it| it.collider);
+        for (index, collider) in self.colliders[..plain].iter().enumerate() {
             world.add_collider(collider).under(index).under("collider")?;
         }
         let mut wearers = Vec::new();
-        for (index, character) in characters.iter().enumerate() {
-            wearers.push(world.add_collider(character).under(index).under("character")?);
+        for (index, character) in self.characters.iter().enumerate() {
+            let copies = self.colliders[character.colliders()].iter();
+            let added = copies.map(|copy| world.add_collider(copy));
+            wearers.push(added.collect::<Result<Vec<_>, _>>().under(index).under("character")?);
         }
         for (index, cloth) in self.cloths.iter().enumerate() {
-            cloth.add_to(&mut world, &wearers).under(index).under("cloth")?;
+            let wearers = cloth.worn_by.map_or(&[][..], |wearer| &wearers[wearer]);
+            cloth.add_to(&mut world, wearers).under(index).under("cloth")?;
         }
         for (index, set) in self.particles.iter().enumerate() {
             world.add_particles(set).under(index).under("particles")?;
@@ -163,19 +205,17 @@ impl Scene {
         bytes: &[u8],
         overrides: &[String],
     ) -> Result<Self, Error> {
-        Self::from_text(store, path, &source::decode(bytes, &limits::SCENE_FILE)?, overrides)
+        let text = source::decode(bytes, &limits::SCENE_FILE)?;
+        Self::from_text(store, Origin::new(OriginKind::File, path, &text, overrides))
     }
 
-    fn from_text(
-        store: &dyn Store,
-        path: &Path,
-        text: &str,
-        overrides: &[String],
-    ) -> Result<Self, Error> {
+    fn from_text(store: &dyn Store, origin: Origin) -> Result<Self, Error> {
+        let Origin { path, text, overrides, .. } = &origin;
         let library = Library::new(store, path.parent().unwrap_or(Path::new("")), None);
-        file::parse(text, overrides)
+        let scene = file::parse(text, overrides)
             .and_then(|keys| assemble::scene(name_of(path), keys, library))
-            .map_err(|error| file::locate(error, text, overrides))
+            .map_err(|error| file::locate(error, text, overrides))?;
+        Ok(Self { origin, ..scene })
     }
 
     fn around_model(
@@ -185,16 +225,29 @@ impl Scene {
         overrides: &[String],
     ) -> Result<Self, Error> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        bare::scene_file(&name, &model)
-            .and_then(|text| file::parse(&text, overrides))
-            .and_then(|keys| {
-                assemble::scene(
-                    name_of(path),
-                    keys,
-                    Library::new(store, Path::new(""), Some(model)),
-                )
-            })
+        bare::scene_file(&name, &model, overrides)
+            .and_then(|text| Self::around(store, (path, Some(model)), &text, overrides))
             .map_err(|error| error.in_file(path.display()))
+    }
+
+    fn around_pattern(store: &dyn Store, path: &Path, overrides: &[String]) -> Result<Self, Error> {
+        // So that its own faults are not blamed on a key that the user never wrote.
+        pattern::open_from(store, path)?;
+        pattern::scene_file(path, overrides)
+            .and_then(|text| Self::around(store, (path, None), &text, overrides))
+            .map_err(|error| error.in_file(path.display()))
+    }
+
+    /// From the text that was made for a file that is no scene file.
+    fn around(
+        store: &dyn Store,
+        (path, model): (&Path, Option<Model>),
+        text: &str,
+        overrides: &[String],
+    ) -> Result<Self, Error> {
+        let library = Library::new(store, Path::new(""), model);
+        let scene = assemble::scene(name_of(path), file::parse(text, overrides)?, library)?;
+        Ok(Self { origin: Origin::new(OriginKind::Model, path, text, overrides), ..scene })
     }
 }
 

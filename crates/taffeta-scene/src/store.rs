@@ -43,6 +43,23 @@ impl Store for Disk {
     }
 }
 
+/// One file in memory, and the disk for all others.
+pub(crate) struct InMemory<'a>(pub &'a Path, pub &'a [u8]);
+
+impl Store for InMemory<'_> {
+    fn length(&self, path: &Path) -> io::Result<u64> {
+        if path == self.0 { Ok(self.1.len() as u64) } else { Disk.length(path) }
+    }
+
+    fn bytes(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        if path == self.0 { Ok(self.1.into()) } else { Disk.bytes(path, most) }
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        path == self.0 || Disk.has(path)
+    }
+}
+
 /// Reads a file that the user has named, which may be a pipe.
 pub(crate) fn read(store: &dyn Store, path: &Path, limit: &Limit) -> Result<Vec<u8>> {
     // A pipe states no length, so the reading is bounded too.

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use taffeta::{Character, Collider, Pose, Shape};
+use taffeta::{Character, Collider, Fit, Fitting, Pose, Shape, Wear};
+use taffeta_keys::{OneOr, Placement, assign};
 use taffeta_render::Appearance;
 
-use super::library::{Library, Reading};
-use super::placement::Placement;
-use super::{assign, motion, names};
-use crate::error::{Error, Result, Under, excerpt};
+use super::library::Library;
+use super::{copies, motion, names};
+use crate::copies::Copies;
+use crate::error::{Error, ErrorKind, Result, Under, excerpt};
 use crate::file::Choice;
 use crate::file::keys::{CharacterKeys, ClothKeys, FigureName};
-use crate::{Model, dancer, limits};
+use crate::{ClothModel, JointMatch, Model, SceneCloth, dancer, limits};
 
 /// A character, with what its cloth needs to know of it.
 pub(super) struct Wearer {
@@ -22,7 +23,12 @@ pub(super) struct Wearer {
     pub placement: Placement,
     pub collider: Collider,
     pub appearance: Option<Appearance>,
+    pub copies: Copies,
+    pub animations: Animations,
 }
+
+/// Each file that it has clips from, and how its joints were matched to that.
+type Animations = Vec<(String, Vec<JointMatch>)>;
 
 /// Which character wears a cloth.
 #[derive(Clone, Copy)]
@@ -39,19 +45,48 @@ impl Wearer {
             _ => unreachable!("made by `Collider::character`"),
         }
     }
+
+    /// The place of the joint with this name.
+    pub fn joint(&self, name: &str) -> Result<u32> {
+        Ok(self.model.joint_named(name)? as u32)
+    }
+
+    /// Measures it in a pose, before it is placed itself.
+    pub fn unplaced<T>(&self, fit: Fit, work: impl FnOnce(&Fitting) -> T) -> Result<T> {
+        let (mut character, mut wear) = (self.character().clone(), Wear::default());
+        character.scale /= self.placement.scale;
+        wear.fit = fit;
+        Ok(wear.with_fitting(&Collider::character(character), work)?)
+    }
+
+    /// Leaves out of its appearance the skin that these garments lie close over.
+    pub fn hide_covered<'a>(&mut self, worn: impl Iterator<Item = &'a SceneCloth>) -> Result<()> {
+        let mut hidden = vec![false; self.character().mesh.triangles.len()];
+        for garment in worn {
+            if let (ClothModel::Fabric(cloth), Some(wear)) = (&garment.model, &garment.wear) {
+                let covered = wear.with_fitting(&self.collider, |it| it.covered(&cloth.mesh))??;
+                hidden.iter_mut().zip(covered).for_each(|(hidden, covered)| *hidden |= covered);
+            }
+        }
+        self.appearance.get_or_insert_default().hidden_triangles = hidden;
+        Ok(())
+    }
 }
 
-/// The characters, and for each cloth, who wears it.
+/// The characters, and for each cloth, who wears it. The last argument counts the other colliders.
 pub(super) fn cast(
     characters: &[CharacterKeys],
     cloths: &[ClothKeys],
     library: &mut Library,
-    mut collider_triangles: usize,
+    [mut colliders, mut triangles]: [u64; 2],
 ) -> Result<(Vec<Wearer>, Vec<Option<Worn>>)> {
     let names: Vec<&str> = characters.iter().map(name).collect();
     let is_own_part = |cloth: &ClothKeys, wearer: &CharacterKeys| {
         let [file, wearers] = [&cloth.mesh, &wearer.mesh].map(|it| it.as_deref().map(Path::new));
-        cloth.parts.is_some() && cloth.grid.is_none() && (file.is_none() || file == wearers)
+        cloth.model.parts.is_some()
+            && cloth.shared.grid.is_none()
+            && cloth.pattern.is_none()
+            && (file.is_none() || file == wearers)
     };
     let mut worn = Vec::new();
     for (index, cloth) in cloths.iter().enumerate() {
@@ -59,20 +94,28 @@ pub(super) fn cast(
         worn.push(by.map(|by| Worn { by, is_own_part: is_own_part(cloth, &characters[by]) }));
     }
 
-    let mut wearers = Vec::new();
+    let (mut wearers, mut animation_keys) = (Vec::new(), 0);
     for (place, keys) in characters.iter().enumerate() {
-        let model = model(keys, library).under(place).under("character")?;
+        let (model, animations) = model(keys, library).under(place).under("character")?;
         let mut taken = Vec::new();
         for (index, (cloth, worn)) in cloths.iter().zip(&worn).enumerate() {
             if worn.is_some_and(|worn| worn.by == place && worn.is_own_part) {
                 // Here, so that a wrong name is blamed on the cloth and not on the body.
-                super::cloth::reading(cloth).select(&model, &[]).under(index).under("cloth")?;
-                taken.extend(cloth.parts.iter().flat_map(|names| names.as_slice()).cloned());
+                cloth.model.select(&model, &[]).under(index).under("cloth")?;
+                taken.extend(cloth.model.parts.iter().flat_map(|names| names.as_slice()).cloned());
             }
         }
-        collider_triangles += model.mesh().triangles.len();
-        limits::COLLIDER_TRIANGLES.check(collider_triangles)?;
-        wearers.push(wearer(keys, model, &taken, library).under(place).under("character")?);
+        let copies =
+            u64::from(copies::count(keys.copies.as_ref()).under(place).under("character")?);
+        let channels = model.clips().iter().flat_map(|clip| &clip.channels);
+        colliders += copies;
+        limits::COLLIDERS.check(colliders)?;
+        triangles += copies * model.mesh().triangles.len() as u64;
+        limits::COLLIDER_TRIANGLES.check(triangles)?;
+        animation_keys += (copies - 1) * channels.map(|it| it.times.len() as u64).sum::<u64>();
+        limits::COPIED_KEYS.check(animation_keys)?;
+        let wearer = wearer(keys, model, &taken, library).under(place).under("character")?;
+        wearers.push(Wearer { animations, ..wearer });
     }
     Ok((wearers, worn))
 }
@@ -102,19 +145,47 @@ fn wearer_of(cloth: &ClothKeys, names: &[&str]) -> Result<Option<usize>> {
     Ok(place)
 }
 
-fn reading(keys: &CharacterKeys) -> Reading<'_> {
-    Reading::new(&keys.parts, &keys.without, keys.unit, keys.up)
+fn model(keys: &CharacterKeys, library: &mut Library) -> Result<(Model, Animations)> {
+    let mut model = match (&keys.mesh, keys.figure) {
+        (Some(path), None) => library.model(path)?,
+        (None, Some(FigureName::Dancer)) => {
+            keys.model.refuse_conversion("this key is for a `mesh`")?;
+            dancer::model()?
+        }
+        _ => return Err(Error::invalid("needs one body: either `mesh` or `figure`")),
+    };
+    // In the file's own unit and axes, which an export of its animation shares.
+    let animations = animate(&mut model, keys, library)?;
+    Ok((keys.model.convert(model), animations))
 }
 
-fn model(keys: &CharacterKeys, library: &mut Library) -> Result<Model> {
-    match (&keys.mesh, keys.figure) {
-        (Some(path), None) => library.open(path, &reading(keys)),
-        (None, Some(FigureName::Dancer)) => {
-            reading(keys).refuse_conversion("this key is for a `mesh`")?;
-            dancer::model()
-        }
-        _ => Err(Error::invalid("needs one body: either `mesh` or `figure`")),
+fn animate(model: &mut Model, keys: &CharacterKeys, library: &mut Library) -> Result<Animations> {
+    let paths = keys.animation.as_ref().map_or(&[][..], OneOr::as_slice);
+    if keys.joint_map.is_some() && paths.is_empty() {
+        return Err(Error::invalid("this key is for an `animation`")).under("joint_map");
     }
+    limits::ANIMATIONS.check(paths.len()).under("animation")?;
+    let entries = keys.joint_map.iter().flatten().map(|(joint, choice)| match choice {
+        Choice::Name(name) => Ok((joint.as_str(), Some(name.as_str()))),
+        Choice::None => Ok((joint.as_str(), None)),
+        Choice::Place(_) => Err(Error::invalid("expected a joint's name, or false").under(joint)),
+    });
+    let joint_map = entries.collect::<Result<Vec<_>>>().under("joint_map")?;
+    let mut animations = Vec::new();
+    // Each file's clips go in front.
+    for path in paths.iter().rev() {
+        let animation = library.animation(path).under("animation")?;
+        let matches = model.animate(&animation, &joint_map).map_err(|error| {
+            let is_the_maps = matches!(error.kind(), ErrorKind::UnknownName { .. });
+            Error::from(ErrorKind::Mesh(error)).under(if is_the_maps {
+                "joint_map"
+            } else {
+                "animation"
+            })
+        })?;
+        animations.insert(0, (path.clone(), matches));
+    }
+    Ok(animations)
 }
 
 fn wearer(
@@ -123,8 +194,8 @@ fn wearer(
     worn: &[String],
     library: &Library,
 ) -> Result<Wearer> {
-    let placement = Placement::new(keys.scale, keys.rotate, keys.translate)?;
-    let body = reading(keys).select(&model, worn)?;
+    let placement = keys.placement.placement()?;
+    let body = keys.model.select(&model, worn)?;
     let mut character = body.character()?;
     let clips: Vec<&str> = character.clips.iter().map(|clip| clip.name.as_str()).collect();
     character.clip = match &keys.clip {
@@ -136,9 +207,11 @@ fn wearer(
     assign(&mut character.looping, keys.looping);
     assign(&mut character.speed, keys.speed);
     character.validate().under("speed")?;
+    let copies = copies::copies(keys.copies.as_ref(), &character.positions(None, 0.0)?)?;
 
     let mut collider = Collider::character(character);
-    collider.pose = Pose::new(keys.translate.unwrap_or_default(), placement.rotation().into());
+    collider.pose =
+        Pose::new(keys.placement.translate.unwrap_or_default(), placement.rotation().into());
     assign(&mut collider.friction, keys.friction);
     collider.motion = keys.motion.as_ref().map(motion::motion).transpose().under("motion")?;
     collider.validate()?;
@@ -149,5 +222,7 @@ fn wearer(
         placement,
         collider,
         appearance: body.appearance(),
+        copies,
+        animations: Vec::new(),
     })
 }

@@ -1,38 +1,42 @@
 //! One `[[cloth]]`: its shape, its pins and its copies.
 
 use glam::Vec3;
-use taffeta::{Mesh, Pin};
+use taffeta::{Collider, Mesh, Pin};
+use taffeta_keys::{GridKeys, Placement, positive, refuse_given, scale_rest_shape};
 use taffeta_render::Appearance;
 
 use super::character::{Wearer, Worn};
-use super::library::{Library, Reading};
+use super::library::Library;
 use super::piece::Piece;
-use super::pins::{self, Target};
-use super::placement::{Placement, extent};
-use super::{hanging, models, positive, refuse_given, wear};
+use super::selections::Selected;
+use super::{copies, hanging, models, pattern, selections, wear};
 use crate::error::{Error, ErrorKind, Result, Under};
-use crate::file::OneOr;
-use crate::file::keys::{ClothKeys, CopyKeys, GridKeys, SpringKeys};
+use crate::file::keys::{ClothKeys, SpringKeys};
 use crate::{ClothModel, SceneCloth, limits};
-
-/// Copies stand this many of their longest sides apart, so that they can swing without meeting.
-const DEFAULT_SPACING_IN_SIDES: f32 = 2.5;
-
-pub(super) fn reading(keys: &ClothKeys) -> Reading<'_> {
-    Reading::new(&keys.parts, &keys.without, keys.unit, keys.up)
-}
 
 /// Makes a scene's cloths, and keeps their sum within the limits.
 pub(super) struct ClothMaker<'a> {
     wearers: &'a [Wearer],
+    colliders: &'a [Collider],
+    /// Of the cloth that is being made.
+    copies: u128,
     cloths: u128,
     vertices: u128,
     triangles: u128,
+    sewn_vertices: usize,
 }
 
 impl<'a> ClothMaker<'a> {
-    pub fn new(wearers: &'a [Wearer]) -> Self {
-        Self { wearers, cloths: 0, vertices: 0, triangles: 0 }
+    pub fn new(wearers: &'a [Wearer], colliders: &'a [Collider]) -> Self {
+        Self {
+            wearers,
+            colliders,
+            copies: 1,
+            cloths: 0,
+            vertices: 0,
+            triangles: 0,
+            sewn_vertices: 0,
+        }
     }
 
     pub fn make(
@@ -41,55 +45,80 @@ impl<'a> ClothMaker<'a> {
         worn: Option<Worn>,
         library: &mut Library,
     ) -> Result<(SceneCloth, Option<Appearance>)> {
-        if copies(keys) == 0 {
-            return Err(Error::invalid("expected at least 1")).under("copies.count");
-        }
-        self.cloths += u128::from(copies(keys));
+        let wearers_copies = worn.map(|worn| self.wearers[worn.by].copies);
+        let own_copies = copies::count(keys.copies.as_ref())?;
+        self.copies = wearers_copies.map_or(own_copies, |copies| copies.count).into();
+        self.cloths += self.copies;
         limits::CLOTHS.check(self.cloths)?;
         match worn {
-            None => wear::refuse_unworn(keys)?,
-            Some(_) => refuse_given(
-                &[("copies", keys.copies.is_some()), ("springs", keys.springs.is_some())],
-                "this key is not for cloth that is `worn_by` a character",
-            )?,
+            None => keys.shared.wear.refuse_unworn()?,
+            Some(_) => {
+                let reason = "this key is not for cloth that is `worn_by` a character";
+                refuse_given(&[("springs", keys.springs.is_some())], reason)?;
+                let reason = format!("{reason}; give the character `copies`");
+                refuse_given(&[("copies", keys.copies.is_some())], &reason)?;
+            }
         }
-        let placement = Placement::new(keys.scale, keys.rotate, keys.translate)?;
+        let placement = keys.shared.placement.placement()?;
         let own_part_of = worn.filter(|worn| worn.is_own_part).map(|worn| &self.wearers[worn.by]);
-        let (mut cloth, appearance) = match (own_part_of, &keys.mesh, keys.grid, &keys.springs) {
-            (Some(wearer), ..) => {
-                self.fabric_cloth(keys, wear::own_parts(keys, wearer)?, &placement, worn)?
-            }
-            (None, Some(path), None, springs) => {
-                let springs = [("springs", springs.is_some())];
-                refuse_given(&springs, "springs need a `grid`, not a `mesh`")?;
-                let model = reading(keys).select(&library.open(path, &reading(keys))?, &[])?;
-                let model = if worn.is_some() { model.at_rest() } else { model };
-                self.fabric_cloth(keys, Piece::of(model), &placement, worn)?
-            }
-            (None, None, Some(grid), Some(springs)) => {
+        let (mut cloth, appearance) = match (&keys.springs, keys.shared.grid) {
+            (Some(springs), Some(grid)) if keys.mesh.is_none() && keys.pattern.is_none() => {
                 self.count_grid(keys, grid)?;
                 (spring_cloth(keys, springs, grid, &placement)?, None)
             }
-            (None, None, Some(grid), None) => {
-                self.count_grid(keys, grid)?;
-                let mesh = Mesh::grid(grid.size, grid.vertices).under("grid")?;
-                self.fabric_cloth(keys, Piece::plain(mesh), &placement, worn)?
-            }
             _ => {
-                let own = if worn.is_some() { ", or the wearer's own `parts`" } else { "" };
-                return Err(Error::invalid(format!(
-                    "needs one shape: either `mesh` or `grid`{own}"
-                )));
+                let mut piece = self.piece(keys, worn, library)?;
+                let rest_mesh =
+                    keys.rest_mesh.as_ref().map(|path| library.rest_mesh(path, &keys.model));
+                piece.rest_mesh = rest_mesh.transpose().under("rest_mesh")?;
+                self.fabric_cloth(keys, piece, &placement, worn)?
             }
         };
         cloth.mesh_file = match own_part_of {
             Some(wearer) => wearer.file.clone(),
             None => keys.mesh.as_deref().and_then(|path| library.file(path)),
         };
-        if let Some(copies) = &keys.copies {
-            cloth.copy_spacing = spacing(copies, cloth.positions()).under("copies.spacing")?;
-        }
+        let own = || copies::copies(keys.copies.as_ref(), cloth.positions());
+        let copies = wearers_copies.map_or_else(own, Ok)?;
+        (cloth.copies, cloth.copy_spacing) = (copies.count, copies.spacing);
         Ok((cloth, appearance))
+    }
+
+    /// Only a pattern's is placed already.
+    fn piece(
+        &mut self,
+        keys: &ClothKeys,
+        worn: Option<Worn>,
+        library: &mut Library,
+    ) -> Result<Piece> {
+        let wearer = worn.map(|worn| &self.wearers[worn.by]);
+        let own_part_of = wearer.filter(|_| worn.is_some_and(|worn| worn.is_own_part));
+        match (own_part_of, &keys.mesh, keys.shared.grid, &keys.pattern) {
+            (Some(wearer), .., None) => wear::own_parts(keys, wearer),
+            (None, Some(path), None, None) => {
+                let springs = [("springs", keys.springs.is_some())];
+                refuse_given(&springs, "springs need a `grid`, not a `mesh`")?;
+                let model = keys.model.select(&library.open(path, &keys.model)?, &[])?;
+                Ok(Piece::of(if worn.is_some() { model.at_rest() } else { model }))
+            }
+            (None, None, Some(grid), None) => {
+                self.count_grid(keys, grid)?;
+                Ok(Piece::plain(Mesh::grid(grid.size, grid.vertices).under("grid")?))
+            }
+            (None, None, None, Some(path)) => {
+                let characters = self.wearers.iter().map(|wearer| &wearer.collider);
+                let all = self.colliders.iter().chain(characters).cloned();
+                let piece = pattern::sew((keys, path), wearer, all, library)?;
+                self.sewn_vertices += piece.mesh.positions.len();
+                limits::SEWN_VERTICES.check(self.sewn_vertices).map(|()| piece)
+            }
+            _ => {
+                let own = if worn.is_some() { ", or the wearer's own `parts`" } else { "" };
+                Err(Error::invalid(format!(
+                    "needs one shape: either `mesh`, `grid` or `pattern`{own}"
+                )))
+            }
+        }
     }
 
     fn fabric_cloth(
@@ -100,41 +129,54 @@ impl<'a> ClothMaker<'a> {
         worn: Option<Worn>,
     ) -> Result<(SceneCloth, Option<Appearance>)> {
         let wearer = worn.map(|worn| &self.wearers[worn.by]);
-        placement.apply(&mut piece.mesh.positions)?;
-        let edge_length = keys.edge_length.map(|it| positive(it, " m"));
+        let given = piece.mesh.positions.clone();
+        if keys.pattern.is_none() {
+            placement.apply(&mut piece.mesh.positions)?;
+        }
+        let origin = match wearer.filter(|_| keys.shared.wear.is_placed()) {
+            Some(wearer) => wear::place(keys, &mut piece.mesh, wearer)?,
+            None => [0.0; 3],
+        };
+        let edge_length = keys.shared.edge_length.map(|it| positive(it, " m"));
         let edge_length = edge_length.transpose().under("edge_length")?;
         if keys.refine == Some(true) {
+            let rests = [
+                ("rest_mesh", keys.rest_mesh.is_some()),
+                ("rest_uvs", keys.shared.rest_uvs.is_some()),
+            ];
+            refuse_given(&rests, "this key is not for a mesh that is refined")?;
             let no_length = || Error::invalid("needs an `edge_length` to refine to");
             let length = edge_length.ok_or_else(no_length).under("refine")?;
             let scale = wearer.map_or(1.0, |wearer| wearer.placement.scale);
             piece.refine(length / scale).under("edge_length")?;
         }
-        if keys.grid.is_none() {
+        if keys.shared.grid.is_none() {
             let [vertices, triangles] = [piece.mesh.positions.len(), piece.mesh.triangles.len()];
-            self.count(keys, vertices as u128, triangles as u128)?;
+            self.count(vertices as u128, triangles as u128)?;
         }
 
         let (mut unplaced, mut wear) = (None, None);
         if let Some(wearer) = wearer {
             unplaced = Some(piece.mesh.positions.clone());
             wearer.placement.apply(&mut piece.mesh.positions)?;
-            wear = Some(wear::wear(keys, &mut piece)?);
+            wear = Some(wear::wear(keys, &mut piece, wearer)?);
         }
-        let is_bare = keys.mesh.as_deref() == Some("");
-        let (pins, pinned) = if is_bare && keys.pin.is_none() {
-            let top = hanging::vertices_to_pin(&piece.mesh);
-            (vec![Pin::vertices(top.iter().copied())], top)
-        } else {
-            let positions = unplaced.as_ref().unwrap_or(&piece.mesh.positions);
-            let worn = wearer.zip(wear.as_ref());
-            pins::resolve(keys, &Target::new(&piece, positions, worn))?
-        };
+        let positions = unplaced.as_ref().unwrap_or(&piece.mesh.positions);
+        let Selected { mut pins, mut pinned, regions } =
+            selections::resolve(keys, &piece, positions, wearer.zip(wear.as_ref()))?;
+        if keys.mesh.as_deref() == Some("") && keys.pin.is_none() {
+            pinned = hanging::vertices_to_pin(&piece.mesh);
+            pins = vec![Pin::vertices(pinned.iter().copied())];
+        }
 
+        let cuts = piece.cuts().into();
         let mut cloth = models::fabric_cloth(keys, piece.mesh, pins)?;
+        (cloth.rest_mesh, cloth.regions) = (piece.rest_mesh, regions);
+        scale_rest_shape(&mut cloth, &given);
         if let Some((wearer, wear)) = wearer.zip(wear.as_ref()) {
             cloth.warp = (wearer.placement.rotation() * Vec3::from(cloth.warp)).into();
             wear.validate(&cloth, &wearer.collider)?;
-        } else if keys.grid.is_none() || keys.edge_length.is_some() {
+        } else if !is_plain_grid(keys) {
             // Checking a surface takes seconds at the largest sizes, and a grid's is sound.
             cloth.validate()?;
         }
@@ -142,23 +184,25 @@ impl<'a> ClothMaker<'a> {
             appearance.vertex_colors = None;
         }
         let cloth = entry(keys, ClothModel::Fabric(cloth), pinned);
-        Ok((SceneCloth { worn_by: worn.map(|worn| worn.by), wear, ..cloth }, piece.appearance))
+        Ok((
+            SceneCloth { worn_by: worn.map(|worn| worn.by), wear, origin, cuts, ..cloth },
+            piece.appearance,
+        ))
     }
 
     /// Before the grid is made.
     fn count_grid(&mut self, keys: &ClothKeys, grid: GridKeys) -> Result<()> {
-        reading(keys).refuse_all()?;
+        keys.model.refuse_all()?;
         let refine = [("refine", keys.refine == Some(true))];
         refuse_given(&refine, "this key is for a `mesh`; a grid has its `vertices`")?;
         let [columns, rows] = grid.vertices.map(u128::from);
         let cells = columns.saturating_sub(1) * rows.saturating_sub(1);
-        self.count(keys, columns * rows, 2 * cells)
+        self.count(columns * rows, 2 * cells)
     }
 
-    fn count(&mut self, keys: &ClothKeys, vertices: u128, triangles: u128) -> Result<()> {
-        let copies = u128::from(copies(keys));
-        self.vertices += copies * vertices;
-        self.triangles += copies * triangles;
+    fn count(&mut self, vertices: u128, triangles: u128) -> Result<()> {
+        self.vertices += self.copies * vertices;
+        self.triangles += self.copies * triangles;
         limits::VERTICES.check(self.vertices)?;
         limits::TRIANGLES.check(self.triangles)
     }
@@ -187,7 +231,7 @@ fn spring_cloth(
     let mut mesh = Mesh::grid(grid.size, grid.vertices).under("grid")?;
     mesh.positions.clone_from(&cloth.positions);
     let piece = Piece::plain(mesh);
-    let (pins, pinned) = pins::resolve(keys, &Target::new(&piece, &cloth.positions, None))?;
+    let Selected { pins, pinned, .. } = selections::resolve(keys, &piece, &cloth.positions, None)?;
     Ok(entry(keys, models::spring_cloth(keys, springs, cloth, pins)?, pinned))
 }
 
@@ -195,30 +239,26 @@ fn entry(keys: &ClothKeys, model: ClothModel, pinned: Vec<u32>) -> SceneCloth {
     SceneCloth {
         model,
         mesh_file: None,
-        grid: keys.grid.map(|grid| grid.vertices),
+        grid: keys.shared.grid.map(|grid| grid.vertices),
         pinned,
-        copies: copies(keys),
+        copies: 1,
         worn_by: None,
         wear: None,
+        origin: [0.0; 3],
+        cuts: Default::default(),
         copy_spacing: [0.0; 2],
     }
 }
 
-fn copies(keys: &ClothKeys) -> u32 {
-    keys.copies.as_ref().map_or(1, |copies| copies.count)
+fn is_plain_grid(keys: &ClothKeys) -> bool {
+    let rests_as_it_starts =
+        keys.rest_mesh.is_none() && keys.shared.rest_uvs.is_none() && keys.region.is_none();
+    keys.shared.grid.is_some() && keys.shared.edge_length.is_none() && rests_as_it_starts
 }
 
-/// Vertex colours that say where to pin, or how far to stray, were not painted to be seen.
+/// Vertex colours that select vertices, or say how far to stray, were not painted to be seen.
 fn colors_are_a_mask(keys: &ClothKeys) -> bool {
-    keys.pin.iter().flatten().any(|pin| pin.color.is_some())
-        || matches!(&keys.max_distance, Some(OneOr::Many(table)) if table.painted.is_some())
-}
-
-fn spacing(keys: &CopyKeys, positions: &[[f32; 3]]) -> Result<[f32; 2]> {
-    let Some(spacing) = &keys.spacing else {
-        let longest_side = extent(positions.iter().copied()).max_element();
-        return Ok([DEFAULT_SPACING_IN_SIDES * longest_side; 2]);
-    };
-    let [across, along] = spacing.each();
-    Ok([positive(across, " m")?, positive(along, " m")?])
+    let pins = keys.pin.iter().flatten().map(|pin| &pin.shared.selection);
+    let regions = keys.region.iter().flatten().map(|region| &region.shared.selection);
+    pins.chain(regions).any(|selection| selection.color.is_some()) || keys.shared.wear.is_painted()
 }

@@ -1,21 +1,30 @@
 //! One `[[collider]]`.
 
 use glam::Quat;
-use taffeta::{Collider, Pose, Shape};
+use taffeta::{Collider, Mesh, Pose, Shape, VertexCache};
+use taffeta_keys::assign;
 use taffeta_render::Appearance;
 
-use super::library::{Library, Reading};
-use super::placement::Placement;
-use super::{assign, motion};
+use super::library::Library;
+use super::motion;
+use crate::Model;
 use crate::error::{Error, Result, Under};
-use crate::file::keys::ColliderKeys;
+use crate::file::keys::{CacheKeys, ColliderKeys};
 
 pub(super) fn collider(
     keys: &ColliderKeys,
     library: &mut Library,
 ) -> Result<(Collider, Option<Appearance>)> {
-    let placement = Placement::new(keys.scale, keys.rotate, keys.translate)?;
-    let (name, mut collider, appearance) = shape(keys, library)?;
+    let placement = keys.placement.placement()?;
+    let mut appearance = None;
+    let (name, mut collider) = keys.shared.shape(|path| {
+        let model = keys.model.select(&library.open(path, &keys.model)?, &[])?;
+        appearance = model.appearance();
+        Ok::<_, Error>(model.into_mesh())
+    })?;
+    if keys.shared.mesh.is_none() {
+        keys.model.refuse_all()?;
+    }
     let scale = placement.scale;
     match &mut collider.shape {
         Shape::Sphere { radius } => *radius *= scale,
@@ -32,38 +41,30 @@ pub(super) fn collider(
     collider.pose = Pose::new(position[0], rotation.into());
     collider.validate().under(name)?;
 
-    assign(&mut collider.friction, keys.friction);
+    assign(&mut collider.friction, keys.shared.friction);
     collider.motion = keys.motion.as_ref().map(motion::motion).transpose().under("motion")?;
     collider.validate()?;
+    if let Some(cache_keys) = &keys.cache {
+        collider.cache = Some(cache(cache_keys, keys, &collider.shape, library).under("cache")?);
+        collider.validate().under("cache")?;
+    }
     Ok((collider, appearance))
 }
 
-/// The key that gives the shape, the shape where that key puts it, and a mesh's materials.
-fn shape(
-    keys: &ColliderKeys,
+fn cache(
+    keys: &CacheKeys,
+    owner: &ColliderKeys,
+    shape: &Shape,
     library: &mut Library,
-) -> Result<(&'static str, Collider, Option<Appearance>)> {
-    let reading = Reading::new(&keys.parts, &keys.without, keys.unit, keys.up);
-    let solids = [
-        ("plane", keys.plane.as_ref().map(|it| Collider::plane(it.point, it.normal))),
-        ("sphere", keys.sphere.as_ref().map(|it| Collider::sphere(it.center, it.radius))),
-        ("capsule", keys.capsule.as_ref().map(|it| Collider::capsule(it.from, it.to, it.radius))),
-        (
-            "cylinder",
-            keys.cylinder.as_ref().map(|it| Collider::cylinder(it.from, it.to, it.radius)),
-        ),
-        ("box", keys.cuboid.map(|it| Collider::aligned_box(it.min, it.max))),
-    ];
-    let mut given = solids.into_iter().filter_map(|(name, solid)| Some((name, solid?)));
-    match (given.next(), given.next(), &keys.mesh) {
-        (Some((name, solid)), None, None) => reading.refuse_all().map(|()| (name, solid, None)),
-        (None, None, Some(path)) => {
-            let model = reading.select(&library.open(path, &reading)?, &[])?;
-            let appearance = model.appearance();
-            Ok(("mesh", Collider::mesh(model.into_mesh()), appearance))
-        }
-        _ => Err(Error::invalid(
-            "needs one shape: `plane`, `sphere`, `capsule`, `cylinder`, `box` or `mesh`",
-        )),
-    }
+) -> Result<VertexCache> {
+    let mesh = shape.mesh().ok_or_else(|| Error::invalid("this key is for a `mesh`"))?;
+    let recording = library.recording(&keys.file, mesh.positions.len()).under("file")?;
+    // The frames are converted and scaled as the mesh was.
+    let frames = Model::new(Mesh::new(recording.positions, Vec::new()));
+    let mut positions = owner.model.convert(frames).into_mesh().positions;
+    let scale = owner.placement.placement()?.scale;
+    positions.as_flattened_mut().iter_mut().for_each(|coordinate| *coordinate *= scale);
+    let mut cache = keys.playback.cache(positions);
+    cache.fps /= recording.stride;
+    Ok(cache)
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use taffeta::Mesh;
 
-use super::placement::extent;
+use super::bounds::extent;
 
 /// A mesh lies level when its height is under this share of its width.
 const LEVEL: f32 = 0.05;

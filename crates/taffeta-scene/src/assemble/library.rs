@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::refuse_given;
-use crate::error::{Error, ErrorKind, Result, Under};
-use crate::file::keys::Names;
+use taffeta_keys::{OneOr, refuse_given};
+use taffeta_pattern::Pattern;
+
+use crate::error::{Error, ErrorKind, Result, Under, excerpt};
+use crate::file::BACKSLASH_ADVICE;
+use crate::file::keys::ModelKeys;
+use crate::model::Recording;
 use crate::store::Store;
-use crate::{Model, Unit, UpAxis};
+use crate::{Animation, Model, limits, pattern};
 
 /// Opens a scene's models, and remembers what that read and what it warned of.
 pub(crate) struct Library<'a> {
@@ -15,13 +19,14 @@ pub(crate) struct Library<'a> {
     folder: &'a Path,
     /// The model that was opened in place of a scene file.
     bare: Option<Model>,
+    cached_vertices: usize,
     pub(super) files: Vec<PathBuf>,
     pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Library<'a> {
     pub fn new(store: &'a dyn Store, folder: &'a Path, bare: Option<Model>) -> Self {
-        Self { store, folder, bare, files: Vec::new(), warnings: Vec::new() }
+        Self { store, folder, bare, cached_vertices: 0, files: Vec::new(), warnings: Vec::new() }
     }
 
     /// The file that a `mesh` key names. An empty one stands for the bare model.
@@ -29,19 +34,65 @@ impl<'a> Library<'a> {
         (!path.is_empty()).then(|| self.folder.join(path))
     }
 
-    /// The whole model, in m and with y up.
-    pub(super) fn open(&mut self, path: &str, reading: &Reading) -> Result<Model> {
+    /// The whole model, in its own unit and axes.
+    pub(super) fn model(&mut self, path: &str) -> Result<Model> {
+        self.any_model(path).under("mesh")
+    }
+
+    /// The vertices of a `rest_mesh`, in m.
+    pub(super) fn rest_mesh(&mut self, path: &str, keys: &ModelKeys) -> Result<Vec<[f32; 3]>> {
+        let model = keys.select(&keys.convert(self.any_model(path)?), &[])?;
+        Ok(model.into_mesh().positions)
+    }
+
+    pub(super) fn pattern(&mut self, path: &str) -> Result<Pattern> {
+        let file = self.file(path).ok_or_else(|| Error::invalid("the path is empty"))?;
+        let pattern = pattern::open_from(self.store, &file).map_err(|it| of_file(path, it))?;
+        add_new(&mut self.files, &[file]);
+        Ok(pattern)
+    }
+
+    fn any_model(&mut self, path: &str) -> Result<Model> {
         let model = match self.file(path) {
-            Some(file) => {
-                Model::open_from(self.store, &file).map_err(|error| ErrorKind::Mesh(error).into())
-            }
+            Some(file) => Model::open_from(self.store, &file).map_err(|error| of_file(path, error)),
             None => self.bare.take().ok_or_else(|| Error::invalid("the path is empty")),
-        }
-        .under("mesh")?;
+        }?;
         add_new(&mut self.files, model.files());
         add_new(&mut self.warnings, model.warnings());
-        Ok(reading.convert(model))
+        Ok(model)
     }
+
+    /// The whole model, in m and with y up.
+    pub(super) fn open(&mut self, path: &str, keys: &ModelKeys) -> Result<Model> {
+        Ok(keys.convert(self.model(path)?))
+    }
+
+    /// For a mesh with this many vertices, in its file's own unit and axes.
+    pub(super) fn recording(&mut self, path: &str, vertices: usize) -> Result<Recording> {
+        let file = self.file(path).ok_or_else(|| Error::invalid("the path is empty"))?;
+        let mut recording =
+            Recording::open(self.store, &file, vertices).map_err(|it| of_file(path, it))?;
+        self.cached_vertices += recording.positions.len();
+        limits::CACHED_VERTICES.check(self.cached_vertices)?;
+        self.files.append(&mut recording.files);
+        Ok(recording)
+    }
+
+    pub(super) fn animation(&mut self, path: &str) -> Result<Animation> {
+        let file = self.file(path).ok_or_else(|| Error::invalid("the path is empty"))?;
+        let animation = Animation::open_from(self.store, &file).map_err(|it| of_file(path, it))?;
+        add_new(&mut self.files, animation.files());
+        add_new(&mut self.warnings, animation.warnings());
+        Ok(animation)
+    }
+}
+
+fn of_file(path: &str, error: Error) -> Error {
+    // As in "models\new\table.obj".
+    if matches!(error.kind(), ErrorKind::Read(_)) && path.contains(char::is_control) {
+        return Error::invalid(format!("there is no file `{}`; {BACKSLASH_ADVICE}", excerpt(path)));
+    }
+    ErrorKind::Mesh(error).into()
 }
 
 fn add_new<T: Clone + PartialEq>(list: &mut Vec<T>, items: &[T]) {
@@ -52,25 +103,7 @@ fn add_new<T: Clone + PartialEq>(list: &mut Vec<T>, items: &[T]) {
     }
 }
 
-/// The keys `parts`, `without`, `unit` and `up`, which cloths, colliders and characters share.
-pub(super) struct Reading<'a> {
-    parts: Option<&'a [String]>,
-    without: Option<&'a [String]>,
-    unit: Option<Unit>,
-    up: Option<UpAxis>,
-}
-
-impl<'a> Reading<'a> {
-    pub fn new(
-        parts: &'a Option<Names>,
-        without: &'a Option<Names>,
-        unit: Option<Unit>,
-        up: Option<UpAxis>,
-    ) -> Self {
-        let [parts, without] = [parts, without].map(|names| names.as_ref().map(Names::as_slice));
-        Self { parts, without, unit, up }
-    }
-
+impl ModelKeys {
     pub fn convert(&self, model: Model) -> Model {
         if self.unit.is_none() && self.up.is_none() {
             return model;
@@ -80,10 +113,12 @@ impl<'a> Reading<'a> {
 
     /// The chosen parts, less any that are `taken`.
     pub fn select(&self, model: &Model, taken: &[String]) -> Result<Model> {
-        if self.parts.is_some_and(<[_]>::is_empty) {
+        let [parts, without] =
+            [&self.parts, &self.without].map(|names| names.as_ref().map(OneOr::as_slice));
+        if parts.is_some_and(<[_]>::is_empty) {
             return Err(Error::invalid("the list is empty; leave it out for all")).under("parts");
         }
-        let (parts, without) = (self.parts.unwrap_or_default(), self.without.unwrap_or_default());
+        let (parts, without) = (parts.unwrap_or_default(), without.unwrap_or_default());
         model.select(parts, &[without, taken].concat()).or_else(|error| {
             model.select(parts, &[]).under("parts")?;
             model.select(parts, without).under("without")?;
@@ -92,13 +127,14 @@ impl<'a> Reading<'a> {
     }
 
     pub fn refuse_conversion(&self, reason: &str) -> Result<()> {
-        refuse_given(&[("unit", self.unit.is_some()), ("up", self.up.is_some())], reason)
+        Ok(refuse_given(&[("unit", self.unit.is_some()), ("up", self.up.is_some())], reason)?)
     }
 
     /// For a shape that comes from no file.
     pub fn refuse_all(&self) -> Result<()> {
         let reason = "this key is for a `mesh`";
         let names = [("parts", self.parts.is_some()), ("without", self.without.is_some())];
-        refuse_given(&names, reason).and_then(|()| self.refuse_conversion(reason))
+        refuse_given(&names, reason)?;
+        self.refuse_conversion(reason)
     }
 }

@@ -5,11 +5,11 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use taffeta::Shape;
+use taffeta_keys::{Color, assign, positive};
 use taffeta_render::{Appearance, Camera, Look, Mode};
 
-use super::{assign, positive};
+use crate::SceneCloth;
 use crate::error::{Error, Result, Under};
-use crate::file::Color;
 use crate::file::keys::{CameraKeys, LookKeys, ModeName};
 
 pub(super) fn look(keys: &LookKeys) -> Result<Look> {
@@ -33,8 +33,9 @@ pub(super) fn add_cloth(
     look: &mut Look,
     given: Option<Color>,
     appearance: Option<Appearance>,
-    copies: u32,
+    &SceneCloth { copies, ref cuts, .. }: &SceneCloth,
 ) {
+    look.cloth_cuts.extend(repeat_n(cuts.clone(), copies as usize));
     let color = given.map_or_else(|| look.cloth_color(look.cloth_colors.len()), |c| c.0);
     look.cloth_colors.extend(repeat_n(color, copies as usize));
     look.cloth_appearances.extend(repeat_n(recolored(appearance, given), copies as usize));
@@ -50,11 +51,12 @@ pub(super) fn add_collider(
     given: Option<Color>,
     appearance: Option<Appearance>,
     shape: &Shape,
+    copies: u32,
 ) {
     let color =
         given.map_or_else(|| look.collider_color(look.collider_colors.len(), shape), |c| c.0);
-    look.collider_colors.push(color);
-    look.collider_appearances.push(recolored(appearance, given));
+    look.collider_colors.extend(repeat_n(color, copies as usize));
+    look.collider_appearances.extend(repeat_n(recolored(appearance, given), copies as usize));
 }
 
 /// A given colour shows in place of a file's, but its materials keep their names for bakes.

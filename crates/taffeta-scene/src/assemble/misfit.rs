@@ -3,8 +3,8 @@
 use glam::Vec3;
 use taffeta::{Fit, Mesh};
 
+use super::bounds::corners;
 use super::character::Wearer;
-use super::placement::corners;
 use crate::error::{Result, excerpt};
 use crate::{ClothModel, SceneCloth};
 

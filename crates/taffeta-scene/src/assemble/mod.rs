@@ -1,8 +1,10 @@
 //! From the keys of a scene file to the engine's descriptions, all checked.
 
+mod bounds;
 mod character;
 mod cloth;
 mod collider;
+mod copies;
 mod hanging;
 mod library;
 mod look;
@@ -10,19 +12,20 @@ mod misfit;
 mod models;
 mod motion;
 mod names;
-mod particles;
+mod pattern;
 mod piece;
-mod pins;
-mod placement;
+mod selections;
 mod wear;
 
-use taffeta::Settings;
+use taffeta::{Particles, Settings};
+use taffeta_keys::assign;
 
 pub(crate) use library::Library;
 
-use crate::error::{Error, Result, Under};
+use crate::error::{Result, Under};
 use crate::file::keys::{ParticleKeys, SceneKeys};
 use crate::{Scene, SceneCharacter, limits};
+use character::Wearer;
 
 pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Result<Scene> {
     let settings = settings(&keys)?;
@@ -35,12 +38,13 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
             collider::collider(keys, &mut library).under(index).under("collider")?;
         triangles += collider.shape.mesh().map_or(0, |mesh| mesh.triangles.len());
         limits::COLLIDER_TRIANGLES.check(triangles)?;
-        look::add_collider(&mut look, keys.color, appearance, &collider.shape);
+        look::add_collider(&mut look, keys.color, appearance, &collider.shape, 1);
         colliders.push(collider);
     }
 
-    let (wearers, worn) = character::cast(&keys.character, &keys.cloth, &mut library, triangles)?;
-    let mut maker = cloth::ClothMaker::new(&wearers);
+    let so_far = [colliders.len() as u64, triangles as u64];
+    let (wearers, worn) = character::cast(&keys.character, &keys.cloth, &mut library, so_far)?;
+    let mut maker = cloth::ClothMaker::new(&wearers, &colliders);
     let mut cloths = Vec::new();
     for (index, (keys, worn)) in keys.cloth.iter().zip(worn).enumerate() {
         let (cloth, appearance) = maker
@@ -51,68 +55,61 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
         let misfit = misfit::warning(&cloth, &wearers).under(index).under("cloth")?;
         let oddities = misfit.into_iter().chain(misfit::wrong_units(&cloth));
         library.warnings.extend(oddities.map(|odd| format!("{name}: cloth.{index}: {odd}")));
-        look::add_cloth(&mut look, keys.color, appearance, cloth.copies);
+        look::add_cloth(&mut look, keys.color, appearance, &cloth);
         cloths.push(cloth);
     }
     let mut characters = Vec::new();
-    for (keys, wearer) in keys.character.iter().zip(wearers) {
-        look::add_collider(&mut look, keys.color, wearer.appearance, &wearer.collider.shape);
-        characters.push(SceneCharacter { name: wearer.name, collider: colliders.len() });
-        colliders.push(wearer.collider);
+    for (index, (keys, mut wearer)) in keys.character.iter().zip(wearers).enumerate() {
+        if keys.hide_covered == Some(true) {
+            let worn = cloths.iter().filter(|cloth| cloth.worn_by == Some(index));
+            wearer.hide_covered(worn).under("hide_covered").under(index).under("character")?;
+        }
+        let Wearer { name, collider, appearance, copies, animations, .. } = wearer;
+        look::add_collider(&mut look, keys.color, appearance, &collider.shape, copies.count);
+        let (first, count) = (colliders.len(), copies.count as usize);
+        characters.push(SceneCharacter { name, collider: first, copies: count, animations });
+        colliders.resize(first + count, collider);
+        for (index, copy) in (0..).zip(&mut colliders[first..]) {
+            copies.shift(index, &mut copy.pose.position);
+        }
     }
 
     limits::PARTICLE_SETS.check(keys.particles.len())?;
-    let listed = |keys: &ParticleKeys| keys.positions.as_ref().map_or(0, Vec::len) as u64;
-    let counts = keys.particles.iter().map(|keys| keys.count.map_or(listed(keys), u64::from));
+    let listed =
+        |keys: &ParticleKeys| keys.shared.positions.as_ref().map_or(0, |it| it.0.len()) as u64;
+    let counts =
+        keys.particles.iter().map(|keys| keys.shared.count.map_or(listed(keys), u64::from));
     limits::PARTICLES.check(counts.sum::<u64>())?;
     let mut particles = Vec::new();
     for (index, keys) in keys.particles.into_iter().enumerate() {
         look::add_particle_color(&mut look, keys.color);
-        particles.push(particles::set(keys).under(index).under("particles")?);
+        particles.push(particle_set(keys).under(index).under("particles")?);
     }
 
     let Library { files, warnings, .. } = library;
-    Ok(Scene { name, settings, look, cloths, particles, colliders, characters, files, warnings })
+    Ok(Scene {
+        name,
+        settings,
+        look,
+        cloths,
+        particles,
+        colliders,
+        characters,
+        files,
+        warnings,
+        origin: Default::default(),
+    })
 }
 
 fn settings(keys: &SceneKeys) -> Result<Settings> {
-    let mut settings = Settings::default();
-    assign(&mut settings.gravity, keys.gravity);
-    assign(&mut settings.air_density, keys.air_density);
-    assign(&mut settings.wind.velocity, keys.wind);
-    assign(&mut settings.wind.gust, keys.gust);
+    let mut settings = keys.settings.settings();
     assign(&mut settings.wind.breeze, keys.breeze);
-    assign(&mut settings.tick_rate, keys.tick_rate);
-    assign(&mut settings.settle, keys.settle);
     settings.validate()?;
     Ok(settings)
 }
 
-/// Replaces a default with the file's value, if it gives one.
-fn assign<T>(default: &mut T, given: Option<T>) {
-    if let Some(given) = given {
-        *default = given;
-    }
-}
-
-fn positive(value: f32, unit: &str) -> Result<f32> {
-    if value > 0.0 {
-        return Ok(value);
-    }
-    Err(Error::invalid(format!("expected more than 0{unit}, found {value}")))
-}
-
-fn not_negative(value: f32, unit: &str) -> Result<f32> {
-    if value >= 0.0 {
-        return Ok(value);
-    }
-    Err(Error::invalid(format!("expected 0{unit} or more, found {value}")))
-}
-
-/// Refuses the first of the keys that is given, since it would silently do nothing.
-fn refuse_given(keys: &[(&str, bool)], reason: &str) -> Result<()> {
-    match keys.iter().find(|(_, given)| *given) {
-        Some((key, _)) => Err(Error::invalid(reason).under(key)),
-        None => Ok(()),
-    }
+fn particle_set(keys: ParticleKeys) -> Result<Particles> {
+    let particles = keys.shared.particles()?;
+    particles.validate()?;
+    Ok(particles)
 }

@@ -2,63 +2,25 @@
 
 use std::f32::consts::PI;
 
-use taffeta::{Cloth, Fabric, Mesh, Pin, RestShape, SpringCloth};
+use taffeta::{Cloth, Mesh, Pin, SpringCloth};
+use taffeta_keys::{GridKeys, OneOr, Placement, assign, refuse_given};
+use taffeta_pattern::Pattern;
 
-use super::placement::Placement;
-use super::{assign, refuse_given};
 use crate::ClothModel;
-use crate::error::{Error, Result, Under, excerpt};
-use crate::file::OneOr;
-use crate::file::keys::{ClothKeys, FabricKeys, GridKeys, RestShapeName, SpringKeys};
+use crate::error::{Error, Result, Under};
+use crate::file::keys::{ClothKeys, SpringKeys};
 
 pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Result<Cloth> {
-    let mut cloth = Cloth::new(Mesh::grid([1.0; 2], [2; 2])?);
-    cloth.fabric = match &keys.fabric {
-        None => Fabric::default(),
-        Some(OneOr::One(name)) => preset(name).under("fabric")?,
-        Some(OneOr::Many(table)) => fabric(table).under("fabric")?,
-    };
-    assign(&mut cloth.damping, keys.damping);
-    cloth.thickness = keys.thickness;
-    assign(&mut cloth.friction, keys.friction);
-    assign(&mut cloth.self_collision, keys.self_collision);
-    assign(&mut cloth.quality, keys.quality);
-    assign(&mut cloth.warp, keys.warp);
-    let rest_shape = keys.rest_shape.map(|name| match name {
-        RestShapeName::Mesh => RestShape::Mesh,
-        RestShapeName::Flat => RestShape::Flat,
-    });
-    assign(&mut cloth.rest_shape, rest_shape);
+    // The values are checked on a mesh that takes no time.
+    let mut cloth = keys.shared.cloth(Mesh::grid([1.0; 2], [2; 2])?)?;
+    let (edge_length, rest_uvs) = (cloth.edge_length.take(), cloth.rest_uvs.take());
     cloth.validate()?;
-    (cloth.mesh, cloth.pins) = (mesh, pins);
-    cloth.edge_length = keys.edge_length;
+    (cloth.mesh, cloth.pins, cloth.edge_length, cloth.rest_uvs) =
+        (mesh, pins, edge_length, rest_uvs);
+    if keys.pattern.is_some() {
+        Pattern::rest_flat(&mut cloth);
+    }
     Ok(cloth)
-}
-
-fn fabric(keys: &FabricKeys) -> Result<Fabric> {
-    let mut fabric = match &keys.preset {
-        Some(name) => preset(name).under("preset")?,
-        None => Fabric::default(),
-    };
-    assign(&mut fabric.density, keys.density);
-    assign(&mut fabric.stretch, keys.stretch.as_ref().map(OneOr::each));
-    assign(&mut fabric.shear, keys.shear);
-    assign(&mut fabric.bend, keys.bend);
-    assign(&mut fabric.internal_damping, keys.internal_damping);
-    assign(&mut fabric.drag, keys.drag);
-    assign(&mut fabric.lift, keys.lift);
-    Ok(fabric)
-}
-
-fn preset(name: &str) -> Result<Fabric> {
-    Fabric::preset(name.trim()).ok_or_else(|| {
-        let names: Vec<_> = Fabric::PRESETS.iter().map(|(name, _)| *name).collect();
-        Error::invalid(format!(
-            "there is no fabric `{}`; choose from {}",
-            excerpt(name),
-            names.join(", ")
-        ))
-    })
 }
 
 /// The grid in its starting place, before it has pins or a material.
@@ -81,26 +43,31 @@ pub(super) fn spring_grid(
 }
 
 pub(super) fn spring_cloth(
-    cloth_keys: &ClothKeys,
+    ClothKeys { shared, rest_mesh, region, .. }: &ClothKeys,
     keys: &SpringKeys,
     mut cloth: SpringCloth,
     pins: Vec<Pin>,
 ) -> Result<ClothModel> {
     refuse_given(
         &[
-            ("fabric", cloth_keys.fabric.is_some()),
-            ("quality", cloth_keys.quality.is_some()),
-            ("warp", cloth_keys.warp.is_some()),
-            ("rest_shape", cloth_keys.rest_shape.is_some()),
-            ("edge_length", cloth_keys.edge_length.is_some()),
+            ("fabric", shared.fabric.is_some()),
+            ("quality", shared.quality.is_some()),
+            ("stiffness", shared.stiffness.is_some()),
+            ("warp", shared.warp.is_some()),
+            ("rest_shape", shared.rest_shape.is_some()),
+            ("rest_mesh", rest_mesh.is_some()),
+            ("rest_uvs", shared.rest_uvs.is_some()),
+            ("rest_scale", shared.rest_scale.is_some()),
+            ("region", region.is_some()),
+            ("edge_length", shared.edge_length.is_some()),
         ],
         "this key is for the fabric solver, and this cloth is made of `springs`",
     )?;
     cloth.pins = pins;
-    assign(&mut cloth.damping, cloth_keys.damping);
-    cloth.thickness = cloth_keys.thickness;
-    assign(&mut cloth.friction, cloth_keys.friction);
-    assign(&mut cloth.self_collision, cloth_keys.self_collision);
+    assign(&mut cloth.damping, shared.damping);
+    cloth.thickness = shared.thickness;
+    assign(&mut cloth.friction, shared.friction);
+    assign(&mut cloth.self_collision, shared.self_collision);
     match &keys.mass {
         None => {}
         Some(OneOr::One(mass)) => cloth.masses.fill(*mass),

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use taffeta::{Mesh, Refined, Skin, VertexOrigin, Weights};
-use taffeta_render::Appearance;
+use taffeta_render::{Appearance, Cut};
 
 use crate::Model;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub(super) struct Piece {
     pub mesh: Mesh,
@@ -13,14 +13,23 @@ pub(super) struct Piece {
     pub model: Option<Model>,
     pub skin: Option<Skin>,
     pub appearance: Option<Appearance>,
-    colors: Option<Vec<[f32; 4]>>,
+    pub colors: Option<Vec<[f32; 4]>>,
     /// Of the vertices that refining added after the given ones.
-    added: Vec<VertexOrigin>,
+    pub added: Vec<VertexOrigin>,
+    pub rest_mesh: Option<Vec<[f32; 3]>>,
 }
 
 impl Piece {
     pub fn plain(mesh: Mesh) -> Self {
-        Self { mesh, model: None, skin: None, appearance: None, colors: None, added: Vec::new() }
+        Self {
+            mesh,
+            model: None,
+            skin: None,
+            appearance: None,
+            colors: None,
+            added: Vec::new(),
+            rest_mesh: None,
+        }
     }
 
     pub fn of(model: Model) -> Self {
@@ -29,24 +38,10 @@ impl Piece {
         Self { appearance, colors, model: Some(model), ..plain }
     }
 
-    /// How many vertices it had before any refining.
-    pub fn given_vertices(&self) -> usize {
-        self.mesh.positions.len() - self.added.len()
-    }
-
-    pub fn colors(&self) -> Result<&[[f32; 4]]> {
-        self.colors.as_deref().ok_or_else(|| Error::invalid("the mesh has no vertex colours"))
-    }
-
-    /// Some of the given vertices, and then those that refining added between them.
-    pub fn with_added(&self, mut vertices: Vec<u32>) -> Vec<u32> {
-        let mut is_chosen = vec![false; self.given_vertices()];
-        vertices.iter().for_each(|&vertex| is_chosen[vertex as usize] = true);
-        let added = (is_chosen.len() as u32..).zip(&self.added);
-        let is_between =
-            |origin: &VertexOrigin| origin.vertices.iter().all(|&v| is_chosen[v as usize]);
-        vertices.extend(added.filter_map(|(vertex, origin)| is_between(origin).then_some(vertex)));
-        vertices
+    /// Empty unless it still has its file's polygons.
+    pub fn cuts(&self) -> &[Cut] {
+        let cuts = self.model.as_ref().map_or(&[][..], Model::cuts);
+        if self.added.is_empty() { cuts } else { &[] }
     }
 
     /// Adds vertices on a smooth surface through the given ones, until edges are about this long.

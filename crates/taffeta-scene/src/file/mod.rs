@@ -1,23 +1,27 @@
 //! From the text of a scene file, and overrides, to its keys.
 
-mod forms;
+mod choice;
 pub(crate) mod keys;
 mod overrides;
 mod schema;
 mod strays;
 mod values;
 
-use serde_path_to_error::{Path, Segment};
+use taffeta_keys::Cause;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-pub(crate) use forms::{Choice, Color, OneOr};
+pub(crate) use choice::Choice;
 pub use schema::schema;
 
 use crate::error::{Error, ErrorKind, Result, excerpt};
+use values::Toml;
 
 /// The newest version of the format. Every earlier one must keep opening.
-const VERSION: i64 = 1;
+const VERSION: u64 = 1;
+
+pub(crate) const BACKSLASH_ADVICE: &str = "in double quotes a backslash starts an escape, so write \
+    the path in 'single quotes', or with / for each backslash";
 
 pub(crate) fn parse(text: &str, overrides: &[String]) -> Result<keys::SceneKeys> {
     let table: Table = text.parse().map_err(|error| not_toml(text, &error))?;
@@ -27,31 +31,28 @@ pub(crate) fn parse(text: &str, overrides: &[String]) -> Result<keys::SceneKeys>
     }
     // First, since a newer file's keys would otherwise be reported as unknown.
     check_version(root.get("version"))?;
-    serde_path_to_error::deserialize(values::Reader(&root)).map_err(|error| {
-        let path = error.path().clone();
-        let cause = Error::from(with_unit(error.into_inner().0, &path.to_string()));
-        path.iter().rev().fold(with_advice(cause, &path), |error, part| match part {
-            Segment::Seq { index } => error.under(index),
-            Segment::Map { key } => error.under(key),
-            Segment::Enum { .. } | Segment::Unknown => error,
-        })
+    taffeta_keys::read(Toml(&root)).map_err(|error| match error.cause {
+        Cause::UnknownKey { .. } => with_advice(error),
+        _ => with_unit(error).into(),
     })
 }
 
-fn with_advice(error: Error, path: &Path) -> Error {
-    let ErrorKind::UnknownKey { nearest } = error.kind() else { return error };
-    let keys = path.iter().filter_map(|part| match part {
-        Segment::Map { key } => Some(key.as_str()),
-        _ => None,
-    });
-    match strays::advice(&Vec::from_iter(keys), nearest) {
+fn with_advice(stray: taffeta_keys::Error) -> Error {
+    let path = stray.path.clone();
+    let error = Error::from(stray);
+    let (ErrorKind::UnknownKey { nearest }, Some((key, table))) = (error.kind(), path.split_last())
+    else {
+        return error;
+    };
+    let table = table.iter().filter(|part| part.parse::<usize>().is_err());
+    match strays::advice(&Vec::from_iter(table.chain([key]).map(String::as_str)), nearest) {
         Some(advice) => error.worded(advice),
         None => error,
     }
 }
 
 /// Other programs give stiffness in other units, or in none, so a refused one is told its own.
-fn with_unit(cause: ErrorKind, path: &str) -> ErrorKind {
+fn with_unit(mut error: taffeta_keys::Error) -> taffeta_keys::Error {
     let units = [
         (".fabric.stretch", "N/m"),
         (".fabric.shear", "N/m"),
@@ -60,12 +61,11 @@ fn with_unit(cause: ErrorKind, path: &str) -> ErrorKind {
         (".springs.shear", "N/m"),
         (".springs.bend", "N/m"),
     ];
-    match (cause, units.into_iter().find(|(key, _)| path.contains(key))) {
-        (ErrorKind::InvalidValue(cause), Some((_, unit))) => {
-            ErrorKind::InvalidValue(format!("{cause}; this stiffness is in {unit}"))
-        }
-        (cause, _) => cause,
+    let path = error.path.join(".");
+    if let Some((_, unit)) = units.into_iter().find(|(key, _)| path.contains(key)) {
+        error.cause = Cause::Invalid(format!("{}; this stiffness is in {unit}", error.cause));
     }
+    error
 }
 
 /// Adds the line of the error's key, unless an override may be to blame and not the file.
@@ -91,7 +91,7 @@ fn refused_key(error: &Error, text: &str) -> Option<String> {
 }
 
 fn check_version(version: Option<&Value>) -> Result<()> {
-    let cause = match version.map(values::whole_number) {
+    let cause = match version.map(|it| taffeta_keys::read::<u64>(Toml(it)).ok()) {
         Some(Some(VERSION)) => return Ok(()),
         Some(Some(newer)) if newer > VERSION => format!(
             "the file is version {newer} and needs a newer Taffeta; this one reads version {VERSION}"
@@ -108,7 +108,15 @@ fn not_toml(text: &str, error: &toml::de::Error) -> Error {
     };
     let line = line_at(text, span.start);
     let quoted = excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
-    Error::syntax(format!("not valid TOML: {}: `{quoted}`", error.message())).on_line(line)
+    let before = text[..text.floor_char_boundary(span.start + 1)].rsplit('\n').next();
+    let in_quotes =
+        before.filter(|it| it.matches('"').count() % 2 == 1).and_then(|it| it.rsplit('"').next());
+    let cause = if in_quotes.is_some_and(|it| it.contains('\\')) {
+        BACKSLASH_ADVICE
+    } else {
+        error.message()
+    };
+    Error::syntax(format!("not valid TOML: {cause}: `{quoted}`")).on_line(line)
 }
 
 /// The line of `key`, or of the innermost table or list that would hold it, and whether it exists.

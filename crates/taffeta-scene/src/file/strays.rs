@@ -15,7 +15,11 @@ pub(super) fn advice(path: &[&str], nearest: &str) -> Option<String> {
     collect_keys(root, &[], &mut all);
     let keys = || all.iter().filter_map(|path| path.split_last());
 
-    let homes = || keys().filter(|(known, _)| *known == key).map(|(_, home)| home);
+    // Another kind of table may merely happen to have the key. One at the top of the file is easily
+    // typed under a heading, and the reverse.
+    let is_likely = |home: &&[&str]| home.first().zip(table.first()).is_none_or(|(a, b)| a == b);
+    let homes =
+        || keys().filter(|(known, _)| *known == key).map(|(_, home)| home).filter(is_likely);
     if let Some(least) = homes().map(|home| steps(table, home)).min() {
         let closest: Vec<_> = homes().filter(|home| steps(table, home) == least).collect();
         let groups = closest.chunk_by(|a, b| a.first() == b.first());
@@ -23,7 +27,8 @@ pub(super) fn advice(path: &[&str], nearest: &str) -> Option<String> {
         return Some(format!("this key belongs {}", places.join(", or ")));
     }
     let own = keys().filter(|(_, home)| *home == table).map(|(known, _)| *known);
-    (!is_near(key, nearest)).then(|| format!("unknown key; {}", choices(own)))
+    let is_a_slip = is_near(key, nearest) && keys().all(|(known, _)| known != key);
+    (!is_a_slip).then(|| format!("unknown key; {}", choices(own)))
 }
 
 fn collect_keys<'a>(schema: &'a Value, table: &[&'a str], all: &mut Vec<Vec<&'a str>>) {

@@ -1,8 +1,9 @@
-//! A model that is made in code.
+//! Models that are made in code.
 
 use std::ops::Range;
 
 use taffeta::Character;
+use taffeta_pattern::Garment;
 
 use super::parts::{PartList, Span};
 use super::{Model, Paint, Rig};
@@ -17,11 +18,10 @@ impl Model {
         parts: Vec<(&str, Range<usize>, [f32; 3])>,
     ) -> Result<Self> {
         let Character { joints, mesh, skin, clips, .. } = character;
-        let (bones, unposed) = ((0..joints.len() as u32).collect(), mesh.positions.clone());
+        let unposed = mesh.positions.clone();
         let mut model = Self::new(mesh);
         model.file = name.into();
-        model.rig =
-            Some(Rig { joints, bones, clips: clips.into(), skin, unposed, bind_pose: None });
+        model.rig = Some(Rig::new(joints, clips, skin, unposed));
         let mut list = PartList::default();
         for (name, triangles, color) in parts {
             model.paint_of.resize(triangles.end, model.paints.len() as u32);
@@ -32,6 +32,22 @@ impl Model {
         }
         model.parts = list.into_parts();
         model.painted = model.parts.clone();
+        Ok(model)
+    }
+
+    /// Its parts are its panels, which have these names, and its labelled edges.
+    pub(crate) fn of_garment(file: &str, garment: Garment, panels: &[String]) -> Result<Self> {
+        let (mut model, mut list) = (Self::new(garment.mesh), PartList::default());
+        model.file = file.into();
+        for (name, triangles) in panels.iter().zip(garment.panels) {
+            list.add(name, Span::of_triangles(triangles))?;
+        }
+        for (label, vertices) in garment.labels {
+            let first = model.loose.len();
+            model.loose.extend(vertices);
+            list.add(&label, Span { triangles: 0..0, loose: first..model.loose.len() })?;
+        }
+        model.parts = list.into_parts();
         Ok(model)
     }
 }

@@ -1,10 +1,16 @@
-//! What an OBJ or glTF file holds, in one form for both.
+//! What a model file holds, in one form for all formats.
 
+mod animation;
+mod cache;
+#[cfg(not(target_family = "wasm"))]
+mod fbx;
 mod figure;
 mod gltf;
+mod humanoid;
 mod obj;
 mod paint;
 mod parts;
+mod polygon;
 mod references;
 mod rig;
 mod units;
@@ -12,8 +18,12 @@ mod units;
 use std::path::{Path, PathBuf};
 
 use taffeta::Mesh;
+use taffeta_render::Cut;
 
+pub use animation::{Animation, JointMatch};
+pub(crate) use cache::Recording;
 pub use parts::Part;
+pub use rig::JointPlace;
 pub use units::{Unit, UpAxis};
 
 use crate::error::{Error, ErrorKind};
@@ -26,7 +36,23 @@ use rig::Rig;
 
 const WHITE: [f32; 4] = [1.0; 4];
 
-/// The contents of an OBJ, glTF or GLB file: one mesh, and names for the parts of it.
+/// ufbx is written in C, which the browser's build has no compiler for.
+#[cfg(target_family = "wasm")]
+mod fbx {
+    pub(super) use read as read_rig;
+
+    pub(super) fn read<T>(_: &[u8], _: &mut super::References) -> crate::error::Result<T> {
+        Err(super::Error::invalid(
+            "a browser cannot read FBX; open it with the `taffeta` command, or export it as GLB",
+        ))
+    }
+}
+
+fn only_animation() -> Error {
+    ErrorKind::OnlyAnimation.into()
+}
+
+/// The contents of an OBJ, glTF, GLB, VRM or FBX file: one mesh, and names for the parts of it.
 ///
 /// ```
 /// use taffeta_scene::{Model, Unit, UpAxis};
@@ -41,6 +67,8 @@ const WHITE: [f32; 4] = [1.0; 4];
 pub struct Model {
     file: String,
     mesh: Mesh,
+    /// For each triangle, if the format has polygons.
+    cuts: Vec<Cut>,
     colors: Option<Vec<[f32; 4]>>,
     /// Whether the colours are meant to be seen, and not only to mark vertices.
     shows_colors: bool,
@@ -80,31 +108,27 @@ impl Model {
     }
 
     fn read(path: &Path, bytes: &[u8], mut references: References) -> Result<Self, Error> {
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err(Error::invalid("this is a Git LFS pointer; `git lfs pull` gets the model"));
-        }
+        source::refuse_pointer(bytes)?;
         let mut model = match Format::of(path) {
             Some(Format::Gltf) => gltf::read(bytes, &mut references)?,
+            Some(Format::Fbx) => fbx::read(bytes, &mut references)?,
+            Some(Format::Bvh) => return Err(only_animation()),
             Some(Format::Other) => {
-                return Err(
-                    ErrorKind::Unsupported("a mesh format other than OBJ, glTF and GLB").into()
-                );
+                let others = "a mesh format other than OBJ, glTF, GLB, VRM and FBX";
+                return Err(ErrorKind::Unsupported(others).into());
             }
-            Some(Format::Obj) | None => {
-                obj::read(&source::decode(bytes, &limits::MESH_FILE)?, &mut references)?
-            }
+            Some(Format::Obj) | None => obj::read(bytes, &mut references)?,
         };
         model.file = path.display().to_string();
-        model.files = references.files;
-        let named = references.warnings.iter().map(|warning| format!("{}: {warning}", model.file));
-        model.warnings = named.collect();
+        (model.files, model.warnings) = references.finish(&model.file);
         Ok(model)
     }
 
-    fn new(mesh: Mesh) -> Self {
+    pub(crate) fn new(mesh: Mesh) -> Self {
         Self {
             file: String::new(),
             mesh,
+            cuts: Vec::new(),
             colors: None,
             shows_colors: true,
             paints: Vec::new(),
@@ -119,10 +143,27 @@ impl Model {
         }
     }
 
-    /// Every part as one mesh, with the vertices in the file's order. A glTF's nodes follow one
+    /// Each list may end early, at the last triangle or vertex that has a value.
+    fn set_attributes(&mut self, mut uvs: Vec<[[f32; 2]; 3]>, mut colors: Vec<[f32; 4]>) {
+        if !uvs.is_empty() {
+            uvs.resize(self.mesh.triangles.len(), Default::default());
+            self.mesh.uvs = Some(uvs);
+        }
+        if !colors.is_empty() {
+            colors.resize(self.mesh.positions.len(), WHITE);
+            self.colors = Some(colors);
+        }
+    }
+
+    /// Every part as one mesh, with the vertices in the file's order. A file's nodes follow one
     /// another depth first, and stand as the file saved them.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
+    }
+
+    /// Empty if all its faces are triangles.
+    pub(crate) fn cuts(&self) -> &[Cut] {
+        if self.cuts.iter().any(|cut| cut.corners > 3) { &self.cuts } else { &[] }
     }
 
     /// Gives up all but the [`mesh`](Self::mesh).
@@ -130,7 +171,7 @@ impl Model {
         self.mesh
     }
 
-    /// The objects and groups of an OBJ, which may overlap, or the nodes of a glTF that have a mesh.
+    /// The objects and groups of an OBJ, which may overlap, or the nodes that have a mesh.
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }

@@ -4,6 +4,8 @@ use glam::Affine2;
 use taffeta_render::{Appearance, Material};
 
 use super::Model;
+use super::parts::{PartList, Span};
+use crate::error::Result;
 
 /// A material, and where its texture lies on the mesh's texture coordinates.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +15,18 @@ pub(super) struct Paint {
 }
 
 impl Model {
+    /// Lets each material's triangles be chosen by its name.
+    pub(super) fn name_paints(&mut self) -> Result<()> {
+        let (mut painted, mut start) = (PartList::default(), 0);
+        for run in self.paint_of.chunk_by(|a, b| a == b) {
+            let name = &self.paints[run[0] as usize].material.name;
+            painted.add(name, Span::of_triangles(start..start + run.len()))?;
+            start += run.len();
+        }
+        self.painted = painted.into_parts();
+        Ok(())
+    }
+
     /// The materials that its triangles use, with their textures, and its vertex colours. `None`
     /// if it has neither.
     #[doc(hidden)]
@@ -38,5 +52,14 @@ impl Model {
             *corners = corners.map(|uv| placement.transform_point2(uv.into()).into());
         }
         Some(appearance)
+    }
+}
+
+/// The sRGB value of linear light.
+pub(super) fn displayed(linear: f32) -> f32 {
+    match linear {
+        1.0.. => 1.0,
+        0.003_130_8.. => 1.055 * linear.powf(1.0 / 2.4) - 0.055,
+        _ => 12.92 * linear.max(0.0),
     }
 }

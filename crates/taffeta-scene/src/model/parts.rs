@@ -9,6 +9,7 @@ use wildmatch::WildMatch;
 use super::Model;
 use crate::error::{Error, Result, unknown_name};
 use crate::limits;
+use crate::names::folded;
 
 /// A named set of a [`Model`]'s triangles.
 #[derive(Clone, Debug)]
@@ -93,7 +94,7 @@ impl Model {
     /// The model with only the named `parts`, or with all if none is named, and `without` some.
     /// It keeps the vertices that their triangles use, in the same order.
     ///
-    /// A name is that of a [part](Self::parts), of a glTF mesh, of a glTF node above some meshes, or
+    /// A name is that of a [part](Self::parts), of a glTF mesh, of a node above some meshes, or
     /// of a material. Case matters only where it tells two names apart, and `*` stands for any text.
     pub fn select<S: AsRef<str>>(&self, parts: &[S], without: &[S]) -> Result<Self> {
         if parts.is_empty() && without.is_empty() {
@@ -137,11 +138,11 @@ impl Model {
         name: &str,
         lists: &[&'a [Part]],
     ) -> Result<Vec<&'a Part>> {
-        let folded = name.trim().to_lowercase();
-        let pattern = WildMatch::new(&folded);
+        let wanted = folded(name);
+        let pattern = WildMatch::new(&wanted);
         let ways: [&dyn Fn(&str) -> bool; 3] =
-            [&|known| known == name, &|known| known.trim().to_lowercase() == folded, &|known| {
-                pattern.matches(&known.to_lowercase())
+            [&|known| known == name, &|known| folded(known) == wanted, &|known| {
+                pattern.matches(&folded(known))
             }];
         for matches in ways {
             for list in lists {
@@ -194,6 +195,7 @@ impl Model {
         Self {
             file: self.file.clone(),
             mesh,
+            cuts: kept(&self.cuts, triangles),
             colors: self.colors.as_ref().map(|colors| kept(colors, &vertices)),
             shows_colors: self.shows_colors,
             paints: self.paints.clone(),

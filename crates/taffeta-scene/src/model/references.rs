@@ -45,6 +45,11 @@ impl<'s> References<'s> {
         }
     }
 
+    /// The files that were read, and the warnings, each under the name of the model's `file`.
+    pub fn finish(self, file: &str) -> (Vec<PathBuf>, Vec<String>) {
+        (self.files, self.warnings.iter().map(|warning| format!("{file}: {warning}")).collect())
+    }
+
     pub fn warn(&mut self, warning: impl Into<String>) {
         let warning = warning.into();
         if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {

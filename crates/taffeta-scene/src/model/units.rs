@@ -82,16 +82,21 @@ impl Model {
         if (unit, up) == Default::default() {
             return self;
         }
-        let change = up.turn() * unit.metres();
+        self.transform(up.turn(), unit.metres());
+        self
+    }
+
+    /// Turns and scales it about the origin, with its joints and clips.
+    pub(super) fn transform(&mut self, turn: DMat3, scale: f64) {
+        let change = turn * scale;
         let bind_pose = self.rig.iter_mut().flat_map(|rig| &mut rig.bind_pose).flatten();
         for position in self.mesh.positions.iter_mut().chain(bind_pose) {
             *position = (change * DVec3::from(position.map(f64::from))).as_vec3().into();
         }
         if let Some(rig) = &mut self.rig {
-            let turn = DQuat::from_mat3(&up.turn()).as_quat();
-            rig.add_root(Transform::new([0.0; 3], turn.into(), [unit.metres() as f32; 3]));
+            let turn = DQuat::from_mat3(&turn).as_quat();
+            rig.add_root(Transform::new([0.0; 3], turn.into(), [scale as f32; 3]));
         }
-        self
     }
 }
 

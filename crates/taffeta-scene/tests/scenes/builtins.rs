@@ -13,7 +13,9 @@ fn each_is_the_scene_file_that_it_prints() {
     for builtin in builtins() {
         let by_name = open(builtin.name.to_uppercase(), &[]).unwrap();
         let from_text = Scene::from_bytes(builtin.name, builtin.text.as_bytes()).unwrap();
-        assert_eq!(format!("{by_name:?}"), format!("{from_text:?}"));
+        // They differ only in where they say that they came from.
+        let from_text = format!("{from_text:?}").replace("kind: File", "kind: Builtin");
+        assert_eq!(format!("{by_name:?}"), from_text);
     }
 }
 

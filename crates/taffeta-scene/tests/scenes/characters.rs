@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use glam::Vec3;
-use taffeta::{Character, Fit, MaxDistance, Pin, Shape};
+use taffeta::{Bind, Character, Fit, MaxDistance, Pin, Shape, Skin, Weights};
 use taffeta_scene::{Error, Scene};
 
 use crate::{assert_near, assert_says, fabric_cloth, fixture, open};
@@ -15,7 +15,7 @@ fn version_1(overrides: &[&str]) -> Result<Scene, Error> {
     open(fixture(FILE), overrides)
 }
 
-fn character(scene: &Scene, index: usize) -> &Character {
+pub fn character(scene: &Scene, index: usize) -> &Character {
     match &scene.colliders()[scene.characters()[index].collider].shape {
         Shape::Character(character) => character,
         other => panic!("expected a character, found {other:?}"),
@@ -195,6 +195,17 @@ fn a_wrong_name_gets_its_key_and_the_nearest_right_one() {
 }
 
 #[test]
+fn skin_joint_gives_a_whole_garment_to_one_joint_in_place_of_its_own_weights() {
+    let scene = version_1(&["cloth.0.skin_joint=chest", "cloth.1.skin_joint=Chest"]).unwrap();
+    let chest = character(&scene, 0).joints.iter().position(|joint| joint.name == "Chest");
+    for cloth in &scene.cloths()[..2] {
+        let weights = vec![Weights::whole(0); cloth.positions().len()];
+        let on_chest = Skin::new(vec![Bind::rigid(chest.unwrap() as u32)], weights);
+        assert_eq!(cloth.wear.as_ref().unwrap().skin, Some(on_chest));
+    }
+}
+
+#[test]
 fn keys_that_cannot_work_are_refused_with_their_cause() {
     for (assignment, key, cause) in [
         ("settle=-1", "settle", "(s)"),
@@ -208,6 +219,8 @@ fn keys_that_cannot_work_are_refused_with_their_cause() {
         ("character.1.unit=yards", "character.1.unit", "cm"),
         ("cloth.0.unit=cm", "cloth.0.unit", "the character's"),
         ("cloth.0.copies.count=2", "cloth.0.copies", "worn_by"),
+        ("cloth.0.skin_joint=Chets", "cloth.0.skin_joint", "`Chest`"),
+        ("cloth.3={grid={},skin_joint='Chest'}", "cloth.3.skin_joint", "worn_by"),
         ("cloth.0.backstop=-1", "cloth.0.backstop", "0 m or more"),
         ("cloth.0.edge_length=0", "cloth.0.edge_length", "more than 0 m"),
         ("cloth.0.edge_length=1e-6", "cloth.0.edge_length", "at least"),
@@ -302,4 +315,63 @@ fn a_garment_far_too_large_or_far_from_its_wearer_gets_a_warning() {
         "cloth.0.pin=[{top=0.1}]",
     ]);
     assert!(scene.unwrap().warnings().is_empty(), "garments are placed with their wearer");
+}
+
+/// The dancer, twice as large, turned and moved, in her skirt with these further keys.
+fn dressed_dancer(character: &str, cloth: &str) -> Result<Scene, Error> {
+    let text = format!(
+        "version = 1\n[[character]]\nfigure = 'dancer'\nscale = 2\nrotate = [0, 90, 0]\n\
+        translate = [5, 0, 0]\n{character}\n[[cloth]]\nworn_by = 0\nparts = ['waistband', 'skirt']\n\
+        pin = [{{ top = 0.001 }}]\n{cloth}"
+    );
+    Scene::from_bytes("a.toml", text.as_bytes())
+}
+
+#[test]
+fn a_garment_goes_to_a_joint_with_translate_counted_from_there_and_clears_the_placed_body() {
+    let keys = "scale = 40\nat_joint = 'spine'\ntranslate = [0, -0.02, 0.01]\nclearance = 0.03";
+    let scene = dressed_dancer("without = ['collar', 'cape', 'trim', 'hem']", keys).unwrap();
+    let (entry, skirt) = (&scene.cloths()[0], fabric_cloth(&scene, 0));
+    let waist = Vec::from_iter(entry.pinned.iter().map(|&it| skirt.mesh.positions[it as usize]));
+    let middle = waist.iter().map(|&it| Vec3::from(it)).sum::<Vec3>() / waist.len() as f32;
+    assert!(middle.distance(Vec3::new(5.02, 2.28, 0.0)) < 1e-3, "{middle}");
+    let distances = entry.wear.as_ref().unwrap().distances(&waist, &scene.colliders()[0]).unwrap();
+    let least = distances.into_iter().fold(f32::MAX, f32::min);
+    assert!((0.0299..0.032).contains(&least), "{least}");
+    assert_says(
+        &dressed_dancer("", "at_joint = 'spin'").unwrap_err(),
+        &["cloth.0.at_joint", "`spine`"],
+    );
+    assert_says(
+        &dressed_dancer("", "clearance = 0").unwrap_err(),
+        &["cloth.0.clearance", "more than 0"],
+    );
+}
+
+#[test]
+fn copies_of_a_character_stand_in_a_square_and_count_toward_the_limits() {
+    let mut scene = dressed_dancer("copies = { count = 3, spacing = [4, 6] }", "").unwrap();
+    let places = Vec::from_iter(scene.colliders().iter().map(|it| it.pose.position));
+    assert_eq!(places, [[5.0, 0.0, 0.0], [9.0, 0.0, 0.0], [5.0, 0.0, 6.0]]);
+    let looks = [scene.look.collider_colors.len(), scene.look.cloth_colors.len()];
+    assert_eq!((scene.characters().len(), scene.cloths()[0].copies, looks), (1, 3, [3; 2]));
+    scene.choose_clip(0, None).unwrap();
+    assert!(
+        scene
+            .colliders()
+            .iter()
+            .all(|it| matches!(&it.shape, Shape::Character(it) if it.clip.is_none()))
+    );
+    assert_says(
+        &dressed_dancer("copies.count = 4000000000", "").unwrap_err(),
+        &["too large", "colliders"],
+    );
+    assert_says(
+        &dressed_dancer("copies.count = 4000", "").unwrap_err(),
+        &["too large", "triangles"],
+    );
+    assert_says(
+        &dressed_dancer("", "copies.count = 2").unwrap_err(),
+        &["give the character `copies`"],
+    );
 }

@@ -13,7 +13,7 @@ const KNIGHT: &str = "characters/Knight.glb";
 const MANNEQUIN: &str = "characters/mannequiny-0.3.0.glb";
 const CUBES: &str = "gltf-variety/InterpolationTest.gltf";
 
-fn corpus() -> Option<PathBuf> {
+pub fn corpus() -> Option<PathBuf> {
     let folder = env::var_os("TAFFETA_CORPUS").map(PathBuf::from);
     if folder.is_none() {
         // The test harness would swallow `eprintln!`.

@@ -1,7 +1,9 @@
 //! Scene files and meshes, through the crate's public interface. None of these needs a GPU.
 
+mod animation;
 mod bare_meshes;
 mod builtins;
+mod caches;
 mod characters;
 mod contact;
 mod corpus;
@@ -11,6 +13,7 @@ mod models;
 mod obj;
 mod overrides;
 mod refusals;
+mod sewing;
 
 use std::path::{Path, PathBuf};
 

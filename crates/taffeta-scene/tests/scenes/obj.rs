@@ -1,8 +1,11 @@
 //! OBJ as exporters write it.
 
 use glam::Vec3;
+use proptest::prelude::*;
 use taffeta::Mesh;
+use taffeta_scene::{Model, Scene};
 
+use crate::damage::seeded;
 use crate::{assert_says, parse_obj};
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
@@ -100,5 +103,49 @@ fn faults_are_reported_with_their_line() {
 fn a_mesh_without_a_surface_says_so() {
     for text in [String::new(), format!("{SQUARE}l 1 2 3")] {
         assert_says(&parse_obj(&text).unwrap_err(), &["shape.obj", "no surface"]);
+    }
+}
+
+#[test]
+fn corners_on_a_line_each_get_a_triangle() {
+    let outline = "v 0 0 0\nv 1 0 0\nv 2 0 0\nv 3 0 0\nv 3 1 0\nv 1 1 0\nv 0 1 0\n";
+    let areas = signed_areas(&parse_obj(&format!("{outline}f 1 2 3 4 5 6 7")).unwrap());
+    assert_eq!((areas.len(), areas.iter().sum::<f32>()), (5, 3.0));
+    assert!(areas.iter().all(|&area| area > 0.0), "{areas:?}");
+}
+
+#[test]
+fn text_in_no_encoding_that_is_read_names_the_cause() {
+    let text = format!("{SQUARE}f 1 2 3");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(order));
+        for name in ["a.obj", "a.toml", "a.gltf"] {
+            assert_says(&Scene::from_bytes(name, &bytes).unwrap_err(), &[name, "UTF-16 without"]);
+        }
+    }
+    for (name, bytes) in
+        [("a.png", &b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..]), ("a.zip", b"PK\x03\x04\x14\0\0\0\x08")]
+    {
+        assert_says(&Scene::from_bytes(name, bytes).unwrap_err(), &[name, "a binary file"]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_polygon_of_n_corners_gives_n_less_2_triangles_that_have_its_outline(
+        corners in prop::collection::vec([0..9u8, 0..9u8, 0..3u8], 3..12),
+    ) {
+        let count = corners.len() as u32;
+        let vertices = corners.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n"));
+        let face = (1..=count).map(|index| format!(" {index}"));
+        let text: String = vertices.chain(["f".into()]).chain(face).collect();
+        let triangles = Model::from_bytes("a.obj", text.as_bytes()).unwrap().into_mesh().triangles;
+        prop_assert_eq!(triangles.len(), corners.len() - 2);
+        let edges = Vec::from_iter(triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]));
+        let mut open = Vec::from_iter(edges.iter().copied().filter(|&[a, b]| !edges.contains(&[b, a])));
+        open.sort_unstable();
+        prop_assert_eq!(open, Vec::from_iter((0..count).map(|it| [it, (it + 1) % count])));
     }
 }

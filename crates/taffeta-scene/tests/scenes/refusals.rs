@@ -90,9 +90,10 @@ fn bad_cloth_values_name_their_cause() {
         ("fabric = 'cottn'", &["fabric", "cottn", "cotton"]),
         ("rest_shape = 'round'", &["rest_shape", "mesh, flat"]),
         ("color = [255, 0, 0]", &["color", "from 0 to 1"]),
-        ("mesh = 'a.obj'", &["either `mesh` or `grid`"]),
+        ("mesh = 'a.obj'", &["either `mesh`, `grid` or `pattern`"]),
         ("copies.count = 0", &["copies.count", "at least 1"]),
         ("pin = [{}]", &["pin.0", "needs one of"]),
+        ("pin = [0]", &["pin.0", "a table with keys from sway", "group", "near_body"]),
         ("pin = { vertices = [0] }", &["pin", "expected a list"]),
         ("pin = [{ vertices = [-1] }]", &["whole number", "-1"]),
         ("springs = {}\nfabric = 'silk'", &[":5:", "`springs`"]),
@@ -158,8 +159,8 @@ fn missing_and_foreign_files_are_named() {
     let error = open("absent.toml", &[]).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::Read(_)));
     assert_says(&error, &["absent.toml"]);
-    let error = Scene::from_bytes("cape.fbx", b"Kaydara").unwrap_err();
-    assert_says(&error, &["cape.fbx", "OBJ", "not supported yet"]);
+    let error = Scene::from_bytes("cape.dae", b"Kaydara").unwrap_err();
+    assert_says(&error, &["cape.dae", "OBJ", "not supported yet"]);
 }
 
 #[test]
@@ -193,7 +194,6 @@ fn a_key_in_the_wrong_table_is_told_where_it_belongs() {
         ("[[cloth]]\nstretch = 1", "inside `fabric`, under [[cloth]]"),
         ("[[cloth]]\njoint = 'hips'", "inside `pin`, under [[cloth]]"),
         ("[[cloth]]\nfabric.friction = 1", "under [[cloth]]"),
-        ("[[collider]]\nclip = 'run'", "under [[character]]"),
         (
             "[[collider]]\nradius = 1",
             "inside `capsule` or `cylinder` or `sphere`, under [[collider]]",
@@ -204,6 +204,41 @@ fn a_key_in_the_wrong_table_is_told_where_it_belongs() {
         assert!(error.to_string().ends_with(&format!("this key belongs {place}")), "{error}");
         assert_eq!(error.line(), Some(3), "{error}");
     }
+}
+
+#[test]
+fn a_key_that_another_kind_of_table_happens_to_have_is_not_sent_there() {
+    for lines in
+        ["[[collider]]\nmass = 1", "[[collider]]\nclip = 'run'", "[[character]]\nfabric = 'silk'"]
+    {
+        assert_says(
+            &refusal(&format!("version = 1\n{lines}")),
+            &["unknown key; choose from", "friction"],
+        );
+    }
+}
+
+#[test]
+fn a_windows_path_in_double_quotes_is_told_why_it_fails() {
+    for path in [r"C:\Users\me\a.obj", r"models\a.obj", r"new\table.obj", r"é\é.obj"] {
+        let error = refusal(&format!("version = 1\n[[cloth]]\nmesh = \"{path}\""));
+        assert_says(&error, &[":3:", "backslash", "'single quotes'"]);
+    }
+    let error = refusal("version = 1\n[[cloth]]\nmesh = 'a\\b.obj' x");
+    assert!(!error.to_string().contains("backslash"), "{error}");
+}
+
+#[test]
+fn a_fan_that_no_adapter_can_simulate_is_refused_without_one() {
+    let fan = |spokes: u16| {
+        let angle = |spoke: u16| f32::from(spoke) / f32::from(spokes) * std::f32::consts::TAU;
+        let rim = (0..spokes).map(|it| format!("v {} {} 0\n", angle(it).cos(), angle(it).sin()));
+        let faces = (0..spokes).map(|it| format!("f 1 {} {}\n", it + 2, (it + 1) % spokes + 2));
+        let text = String::from_iter(["v 0 0 0\n".into()].into_iter().chain(rim).chain(faces));
+        Scene::from_bytes("fan.obj", text.as_bytes())
+    };
+    assert_says(&fan(1030).unwrap_err(), &["within three edges of vertex 0", "1024"]);
+    fan(500).unwrap();
 }
 
 #[test]

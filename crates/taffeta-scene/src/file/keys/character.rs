@@ -1,39 +1,39 @@
 //! The keys of a `[[character]]`.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
+use taffeta_keys::schema::Need;
+use taffeta_keys::{Color, OneOr, PlacementKeys};
 
-use super::{MotionKeys, Names, Vector};
-use crate::file::{Choice, Color};
-use crate::{Unit, UpAxis};
+use super::{CopyKeys, ModelKeys, MotionKeys};
+use crate::file::Choice;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(extend("oneOf" = [{ "required": ["mesh"] }, { "required": ["figure"] }]))]
+#[schemars(transform = Need(&["joint_map"], "animation"))]
 pub(crate) struct CharacterKeys {
     /// What `worn_by` calls it. By default, its file's name without the extension, or its figure's.
     pub name: Option<String>,
-    /// The path of a glTF or GLB file, or of an OBJ, which stands still. Give this or `figure`.
+    /// The path of a glTF, GLB, VRM or FBX file, or of an OBJ, which stands still. Give this or `figure`.
     pub mesh: Option<String>,
     /// A figure that comes with Taffeta.
     pub figure: Option<FigureName>,
-    /// The parts or materials that make the body, by name; all by default. `*` stands for any
-    /// letters. A part that is worn as cloth is never body too.
-    pub parts: Option<Names>,
-    /// Parts or materials to leave out, by name.
-    pub without: Option<Names>,
-    /// The file's unit of length; "m" by default.
-    pub unit: Option<Unit>,
-    /// The file's axis that points up; "y" by default.
-    pub up: Option<UpAxis>,
-    /// Applied first, and to all that it wears; 1 by default.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    pub scale: Option<f32>,
-    /// In degrees about x, then y, then z.
-    pub rotate: Option<Vector>,
-    /// In m, applied last.
-    pub translate: Option<Vector>,
-    /// The animation to play, by name or by its place from 0; the first by default. With `false`
+    #[serde(rename = "+model")]
+    #[schemars(flatten)]
+    pub model: ModelKeys,
+    #[serde(rename = "+placement")]
+    #[schemars(flatten)]
+    pub placement: PlacementKeys,
+    /// The path of a glTF, GLB, VRMA, FBX or BVH file, or a list of them. Their clips are fitted to
+    /// the character, and come before its own.
+    pub animation: Option<OneOr<String, Vec<String>>>,
+    /// For some of its joints, the joint of the `animation` to follow, or `false` for none. The
+    /// others are matched by name, or as the bones of a humanoid.
+    pub joint_map: Option<BTreeMap<String, Choice>>,
+    /// The clip to play, by name or by its place from 0; the first by default. With `false`
     /// the character stands in its rest pose.
     pub clip: Option<Choice>,
     /// Whether the clip repeats, or holds its last pose; true by default.
@@ -46,6 +46,11 @@ pub(crate) struct CharacterKeys {
     /// Coulomb's coefficient; 0.4 by default.
     #[schemars(range(min = 0, max = 100))]
     pub friction: Option<f32>,
+    /// Whether pictures and bakes leave out the skin that its garments lie close over; false by
+    /// default.
+    pub hide_covered: Option<bool>,
+    /// Repeats it, with what it wears, in a square that grows along +x and +z.
+    pub copies: Option<CopyKeys>,
     /// In place of the file's materials.
     pub color: Option<Color>,
 }

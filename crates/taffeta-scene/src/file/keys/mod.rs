@@ -1,28 +1,27 @@
 //! The keys of a scene file, as written. Their doc comments are the JSON Schema's descriptions.
 //!
 //! Files must keep opening, so a key is only ever added here, and never renamed or removed.
-//! An absent key takes the engine's default.
+//! Those that programs have too are declared in `taffeta-keys`, and stand here as groups, whose
+//! names begin with `+`. An absent key takes the engine's default.
 
 mod character;
 mod cloth;
 mod collider;
+mod model;
 mod particles;
 mod pin;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use taffeta_keys::{Color, SettingsKeys, Vector};
 
 pub(crate) use character::*;
 pub(crate) use cloth::*;
 pub(crate) use collider::*;
+pub(crate) use model::*;
 pub(crate) use particles::*;
 pub(crate) use pin::*;
-
-use super::{Color, OneOr};
-
-type Vector = [f32; 3];
-pub(crate) type Names = OneOr<String, Vec<String>>;
 
 /// A scene of cloth, particles, colliders and characters. Units are SI, y is up, and paths are
 /// relative to the file.
@@ -34,25 +33,12 @@ pub(crate) struct SceneKeys {
     #[serde(rename = "version")]
     #[schemars(with = "u32", extend("const" = super::VERSION))]
     _version: IgnoredAny,
-    /// In m/s²; [0, -9.81, 0] by default.
-    pub gravity: Option<Vector>,
-    /// The air's mean velocity, in m/s; calm by default.
-    pub wind: Option<Vector>,
-    /// How much the wind varies in time and space, as a share of its speed; 0 by default.
-    #[schemars(range(min = 0, max = 1))]
-    pub gust: Option<f32>,
+    #[serde(rename = "+settings")]
+    #[schemars(flatten)]
+    pub settings: SettingsKeys,
     /// A slowly reversing force along z on each vertex of spring cloth, in N; 0 by default.
     #[schemars(range(min = 0))]
     pub breeze: Option<f32>,
-    /// In kg/m³; 1.2 by default. 0 turns lift and drag off.
-    #[schemars(range(min = 0))]
-    pub air_density: Option<f32>,
-    /// Ticks in a simulated second; 60 by default.
-    #[schemars(range(min = 10, max = 1000))]
-    pub tick_rate: Option<u32>,
-    /// How long cloth settles before the first frame, in s; 0 by default.
-    #[schemars(range(min = 0))]
-    pub settle: Option<f32>,
     /// Everything about the picture that is not physics.
     #[serde(default)]
     pub look: LookKeys,
@@ -109,15 +95,6 @@ pub(crate) struct CameraKeys {
     /// Vertical, in rad; 0.82 by default.
     #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = std::f64::consts::PI))]
     pub field_of_view: Option<f32>,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct BoxKeys {
-    /// Its lowest corner, in m.
-    pub min: Vector,
-    /// Its highest corner, in m.
-    pub max: Vector,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -11,9 +11,6 @@ use super::buffers::Buffers;
 use super::document::{item, known, size};
 use crate::error::{Error, Result};
 
-/// The elements that an accessor without a buffer view may claim for each that it stores.
-const MOST_SPARSE: usize = 1024;
-
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     /// The numbers in an element.
@@ -114,10 +111,6 @@ impl Buffers<'_, '_> {
         let mut numbers = match accessor.buffer_view {
             Some(view) => {
                 self.strided(view, accessor.byte_offset.map_or(0, size), layout, count)?
-            }
-            None if wanted.is_none() && count.div_ceil(MOST_SPARSE) > places.len() => {
-                let cause = format!("it claims {count} elements, and holds {}", places.len());
-                return Err(Error::invalid(cause));
             }
             None => {
                 self.spend(count.saturating_mul(layout.width * size_of::<f32>()))?;

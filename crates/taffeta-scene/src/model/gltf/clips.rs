@@ -1,12 +1,9 @@
 //! A glTF's animations of its nodes.
 
-use std::collections::HashSet;
-use std::mem::discriminant;
-
 use gltf::json::animation::{self, Property};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Animation, Root};
-use taffeta::{Channel, Clip, Interpolation, Joint, Values};
+use taffeta::{Channel, Clip, Interpolation, Values};
 
 use super::accessors::claimed;
 use super::buffers::Buffers;
@@ -28,12 +25,9 @@ pub(super) fn check_size(root: &Root) -> Result<()> {
 }
 
 pub(super) fn read(buffers: &mut Buffers) -> Result<Vec<Clip>> {
-    let (mut clips, mut names) = (Vec::new(), HashSet::new());
+    let mut clips = Vec::new();
     for (index, animation) in buffers.root.animations.iter().enumerate() {
-        let mut name = name_or(animation.name.as_ref(), || format!("clip_{index}"));
-        while !names.insert(name.clone()) {
-            name = format!("{name}_{index}");
-        }
+        let name = name_or(animation.name.as_ref(), || format!("clip_{index}"));
         let mut channels = Vec::new();
         for source in &animation.channels {
             let found = channel(source, animation, buffers);
@@ -80,34 +74,4 @@ fn channel(
         _ => Values::Translation(buffers.elements(sampler.output, count)?),
     };
     Ok(Some(Channel::new(source.target.node.value() as u32, times, values, interpolation)))
-}
-
-/// What a clip does not move stays as the file `saved` it. Where the joints now rest otherwise,
-/// each clip gets a still channel for that.
-pub(super) fn hold_saved_pose(
-    clips: &mut [Clip],
-    saved: &[Joint],
-    resting: &[Joint],
-) -> Result<()> {
-    let mut stills = Vec::new();
-    for (joint, (saved, _)) in
-        (0..).zip(saved.iter().zip(resting)).filter(|(_, (a, b))| a.rest != b.rest)
-    {
-        let values = [
-            Values::Translation(vec![saved.rest.translation]),
-            Values::Rotation(vec![saved.rest.rotation]),
-            Values::Scale(vec![saved.rest.scale]),
-        ];
-        stills.extend(
-            values.map(|values| Channel::new(joint, vec![0.0], values, Interpolation::Step)),
-        );
-    }
-    limits::CHANNELS.check(stills.len().saturating_mul(clips.len()))?;
-    let target = |channel: &Channel| (channel.joint, discriminant(&channel.values));
-    for clip in clips {
-        let moved: HashSet<_> = clip.channels.iter().map(target).collect();
-        clip.channels
-            .extend(stills.iter().filter(|still| !moved.contains(&target(still))).cloned());
-    }
-    Ok(())
 }

@@ -7,9 +7,10 @@ use gltf::json::root::Get;
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Index, Root};
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::model::references::References;
 use crate::{limits, source};
 
 /// A file that requires any other would come out with the wrong shape.
@@ -19,17 +20,22 @@ const READ_EXTENSIONS: &[&str] = &[
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "VRM",
+    "VRMC_springBone",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
 ];
 
 /// Extensions with one of these in their name leave the surface as it is.
 const SHADING: &[&str] =
     &["_materials_", "_texture_", "_lights_", "_techniques_", "_animation_pointer"];
 
-/// In bytes. Every copy of a mesh bears its name.
-const LONGEST_NAME: usize = 1024;
-
 /// The JSON, and a GLB's binary chunk.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
+pub(super) fn parse<'a>(
+    bytes: &'a [u8],
+    references: &mut References,
+) -> Result<(Root, Option<Cow<'a, [u8]>>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") {
         let Glb { json, bin, .. } = split(bytes)?;
         (json, bin)
@@ -45,9 +51,13 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
     if tree["asset"]["version"].as_str().is_some_and(|version| !version.starts_with('2')) {
         return Err(ErrorKind::Unsupported("a version of glTF other than 2").into());
     }
+    if let Some(least) = tree["asset"]["minVersion"].as_str().filter(|&least| least != "2.0") {
+        let cause = format!("the file needs glTF {}, and 2.0 is what is read", excerpt(least));
+        return Err(Error::invalid(cause));
+    }
     limits::NODES.check(tree["nodes"].as_array().map_or(0, Vec::len))?;
     tidy(&mut tree);
-    admit_what_is_valid(&mut tree);
+    admit_what_is_valid(&mut tree, references);
     let root: Root = typed(tree)?;
     let is_known = |name: &str| {
         READ_EXTENSIONS.contains(&name) || SHADING.iter().any(|word| name.contains(word))
@@ -81,7 +91,7 @@ fn tidy(value: &mut Value) {
         Value::Object(members) => {
             members.retain(|key, member| key != "extras" && !member.is_null());
             if let Some(Value::String(name)) = members.get_mut("name") {
-                name.truncate(name.floor_char_boundary(LONGEST_NAME));
+                name.truncate(name.floor_char_boundary(limits::LONGEST_NAME));
             }
             members.values_mut().for_each(tidy);
         }
@@ -98,7 +108,7 @@ fn tidy(value: &mut Value) {
 }
 
 /// The `gltf` crate refuses a scene without nodes and a channel without one, which glTF allows.
-fn admit_what_is_valid(tree: &mut Value) {
+fn admit_what_is_valid(tree: &mut Value, references: &mut References) {
     fn list<'a>(parent: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
         parent.get_mut(key)?.as_array_mut()
     }
@@ -107,8 +117,28 @@ fn admit_what_is_valid(tree: &mut Value) {
     }
     let animations = list(tree, "animations").into_iter().flatten();
     for channels in animations.filter_map(|animation| list(animation, "channels")) {
+        let targets = channels.iter_mut().filter_map(|channel| channel.get_mut("target"));
+        targets.for_each(|target| follow_pointer(target, references));
         channels.retain(|channel| !channel["target"]["node"].is_null());
     }
+}
+
+/// Rewrites a target of `KHR_animation_pointer` as a plain one, where it moves a node.
+fn follow_pointer(target: &mut Value, references: &mut References) {
+    let Some(pointer) = target["extensions"]["KHR_animation_pointer"]["pointer"].as_str() else {
+        return;
+    };
+    *target = match Vec::from_iter(pointer.split('/').take(5))[..] {
+        ["", "nodes", node, path @ ("translation" | "rotation" | "scale" | "weights")]
+            if let Ok(node) = node.parse::<u32>() =>
+        {
+            json!({ "node": node, "path": path })
+        }
+        _ => {
+            references.warn(format!("the animation of `{}` is left out", excerpt(pointer)));
+            Value::Null
+        }
+    };
 }
 
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {

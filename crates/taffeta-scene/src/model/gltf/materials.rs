@@ -13,7 +13,7 @@ use super::buffers::Buffers;
 use super::document::{item, name_or};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::paint::Paint;
+use crate::model::paint::{Paint, displayed};
 
 /// Reads each material and each image once, when it is first used.
 #[derive(Default)]
@@ -116,13 +116,4 @@ pub(super) fn texture_frame(
     let (scale, offset) = (change.scale.0.into(), change.offset.0.into());
     let placement = Affine2::from_scale_angle_translation(scale, -change.rotation.0, offset);
     (change.tex_coord.unwrap_or(set), flip * placement)
-}
-
-/// The sRGB value of linear light.
-pub(super) fn displayed(linear: f32) -> f32 {
-    match linear {
-        1.0.. => 1.0,
-        0.003_130_8.. => 1.055 * linear.powf(1.0 / 2.4) - 0.055,
-        _ => 12.92 * linear.max(0.0),
-    }
 }

@@ -1,4 +1,4 @@
-//! Reads glTF 2.0 and GLB.
+//! Reads glTF 2.0 and GLB, and so VRM and VRMA.
 //!
 //! The `gltf` crate gives the types of the JSON. Its readers are not used: they take no quantized or
 //! compressed data, and panic on a damaged file. Every index and count is checked where it is used.
@@ -12,29 +12,29 @@ mod draco;
 mod materials;
 mod meshopt;
 mod nodes;
-mod pose;
 mod primitives;
 mod skins;
 mod surface;
+mod vrm;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use gltf::json::{Index, Node, Root};
 use taffeta::{Mesh, Skin};
 
+use super::Model;
 use super::parts::{PartList, Span};
 use super::references::References;
-use super::rig::Rig;
-use super::{Model, WHITE};
+use super::rig::{Rig, Saved};
 use crate::error::Result;
 use crate::limits;
 use buffers::Buffers;
 use nodes::Tree;
+use skins::Binds;
 use surface::Surface;
 
 pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
-    let (mut root, binary) = document::parse(bytes)?;
+    let (mut root, binary) = document::parse(bytes, references)?;
     if root.nodes.is_empty() {
         show_every_mesh(&mut root)?;
     }
@@ -42,35 +42,42 @@ pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
     clips::check_size(&root)?;
     let mut buffers = Buffers::new(&root, binary.map(Into::into), references);
     let (surface, ranges) = Surface::read(&tree, &mut buffers)?;
-    let Surface { unposed, weights, triangles, mut uvs, mut colors, binds, paint_of, .. } = surface;
-    let posed = |globals| pose::posed(&unposed, &weights, &skins::palette(&binds.all, globals));
+    let Surface { unposed, weights, triangles, uvs, colors, binds, paint_of, .. } = surface;
+    let saved = saved(&tree, &binds, &mut buffers)?;
+    let (rig, positions) = saved.rig(&tree.nodes, Skin::new(binds.all, weights), unposed)?;
 
-    let mut mesh = Mesh::new(posed(&tree.globals)?, triangles);
-    if !uvs.is_empty() {
-        uvs.resize(mesh.triangles.len(), Default::default());
-        mesh.uvs = Some(uvs);
-    }
-    let mut model = Model::new(mesh);
-    if !colors.is_empty() {
-        colors.resize(unposed.len(), WHITE);
-        model.colors = Some(colors);
-    }
+    let mut model = Model::new(Mesh::new(positions, triangles));
+    model.set_attributes(uvs, colors);
     model.shows_colors = !surface.has_hidden_colors;
     (model.paints, model.paint_of) = (surface.materials.paints, paint_of);
     name_parts(&mut model, &root, &tree, &ranges)?;
-
-    let mut clips = clips::read(&mut buffers)?;
-    let bound = binds.skins.values().flat_map(|skin| &binds.all[skin.binds.clone()]);
-    let moved = clips.iter().flat_map(|clip| &clip.channels).map(|channel| channel.joint);
-    let bones: BTreeSet<u32> = bound.map(|bind| bind.joint).chain(moved).collect();
-    let saved = tree.joints(&root);
-    let mut joints = saved.clone();
-    let bound_globals = bind_pose::assume(&mut joints, &tree, &binds);
-    let bind_pose = bound_globals.as_deref().map(posed).transpose()?;
-    clips::hold_saved_pose(&mut clips, &saved, &joints)?;
-    let (bones, clips, skin) = (Vec::from_iter(bones), clips.into(), Skin::new(binds.all, weights));
-    model.rig = Some(Rig { joints, bones, clips, skin, unposed, bind_pose });
+    model.rig = Some(rig);
+    vrm::face_forward(&mut model, &root);
     Ok(model)
+}
+
+/// The joints and clips alone, whether or not the file has a surface.
+pub(super) fn read_rig(bytes: &[u8], references: &mut References) -> Result<Rig> {
+    let (root, binary) = document::parse(bytes, references)?;
+    let tree = Tree::new(&root)?;
+    clips::check_size(&root)?;
+    let mut buffers = Buffers::new(&root, binary.map(Into::into), references);
+    let mut binds = Binds::default();
+    for (index, node) in root.nodes.iter().enumerate() {
+        node.skin.map(|skin| binds.of_skin(skin, index, &mut buffers)).transpose()?;
+    }
+    saved(&tree, &binds, &mut buffers)?.without_skin(&tree.nodes)
+}
+
+fn saved(tree: &Tree, binds: &Binds, buffers: &mut Buffers) -> Result<Saved> {
+    let skinning = binds.skins.values().flat_map(|skin| &binds.all[skin.binds.clone()]);
+    Ok(Saved {
+        joints: tree.joints(buffers.root),
+        skinning: skinning.map(|bind| bind.joint).collect(),
+        bound: bind_pose::bound(&tree.nodes, binds),
+        clips: clips::read(buffers)?,
+        humanoid: vrm::humanoid(buffers.root)?,
+    })
 }
 
 /// A file may be a mere library of meshes.
@@ -86,11 +93,11 @@ fn show_every_mesh(root: &mut Root) -> Result<()> {
 fn name_parts(model: &mut Model, root: &Root, tree: &Tree, ranges: &[Range<usize>]) -> Result<()> {
     let mut ends: Vec<usize> = ranges.iter().map(|range| range.end).collect();
     for &node in tree.shown.iter().rev() {
-        if let Some(parent) = tree.parents[node] {
+        if let Some(parent) = tree.nodes.parents[node] {
             ends[parent] = ends[parent].max(ends[node]);
         }
     }
-    let [mut parts, mut aliases, mut painted] = [(); 3].map(|()| PartList::default());
+    let [mut parts, mut aliases] = [(); 2].map(|()| PartList::default());
     for &index in &tree.shown {
         let (node, own) = (&root.nodes[index], ranges[index].clone());
         let Some(mesh) = node.mesh.and_then(|mesh| root.get(mesh)) else {
@@ -104,13 +111,6 @@ fn name_parts(model: &mut Model, root: &Root, tree: &Tree, ranges: &[Range<usize
         parts.add(name, Span::of_triangles(own.clone()))?;
         aliases.add(names[1], Span::of_triangles(own))?;
     }
-    let mut start = 0;
-    for run in model.paint_of.chunk_by(|a, b| a == b) {
-        let name = &model.paints[run[0] as usize].material.name;
-        painted.add(name, Span::of_triangles(start..start + run.len()))?;
-        start += run.len();
-    }
-    [model.parts, model.aliases, model.painted] =
-        [parts, aliases, painted].map(PartList::into_parts);
-    Ok(())
+    [model.parts, model.aliases] = [parts, aliases].map(PartList::into_parts);
+    model.name_paints()
 }

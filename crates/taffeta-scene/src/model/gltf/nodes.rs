@@ -1,20 +1,18 @@
 //! A glTF's tree of nodes.
 
-use glam::{DAffine3, DQuat, Mat4, Quat, Vec3};
+use glam::{DAffine3, Mat4, Quat};
 use gltf::json::{Node, Root};
+use serde::Deserialize;
 use taffeta::{Joint, Transform};
 
-use super::document::{item, name_or};
+use super::document::{extension, item, name_or};
 use crate::error::{Error, Result};
+use crate::model::rig::{Nodes, affine, composed};
 
 pub(super) struct Tree {
-    pub parents: Vec<Option<usize>>,
-    /// Every node, each followed by all that hang under it.
-    pub order: Vec<usize>,
-    /// Likewise, the nodes of the scene that the file shows.
+    pub nodes: Nodes,
+    /// The nodes of the scene that the file shows, each followed by all that hang under it.
     pub shown: Vec<usize>,
-    pub locals: Vec<DAffine3>,
-    pub globals: Vec<DAffine3>,
 }
 
 impl Tree {
@@ -39,7 +37,7 @@ impl Tree {
             Some(scene) => Some(item(root, scene, "scene")?),
             None => root.scenes.iter().find(|scene| !scene.nodes.is_empty()),
         };
-        let shown = match scene {
+        let mut shown = match scene {
             Some(scene) => {
                 scene.nodes.iter().try_for_each(|&node| item(root, node, "node").map(drop))?;
                 descend(root, scene.nodes.iter().map(|node| node.value())).0
@@ -50,20 +48,20 @@ impl Tree {
         if let Some(node) = locals.iter().position(|local| !local.is_finite()) {
             return Err(Error::invalid("its transform is not finite").about("nodes", node));
         }
-        let mut globals = locals.clone();
+        let mut is_visible = vec![true; count];
         for &node in &order {
-            if let Some(parent) = parents[node] {
-                globals[node] = globals[parent] * globals[node];
-            }
+            let own = visibility(&root.nodes[node]).map_err(|error| error.about("nodes", node))?;
+            is_visible[node] = own && parents[node].is_none_or(|parent| is_visible[parent]);
         }
-        Ok(Self { parents, order, shown, locals, globals })
+        shown.retain(|&node| is_visible[node]);
+        Ok(Self { nodes: Nodes::new(parents, order, locals), shown })
     }
 
     /// Each node, at rest as the file has it.
     pub fn joints(&self, root: &Root) -> Vec<Joint> {
         let joint = |(index, node): (usize, &Node)| {
             let name = name_or(node.name.as_ref(), || format!("node_{index}"));
-            Joint::new(name, self.parents[index].map(|parent| parent as u32), transform(node))
+            Joint::new(name, self.nodes.parents[index].map(|parent| parent as u32), transform(node))
         };
         root.nodes.iter().enumerate().map(joint).collect()
     }
@@ -84,6 +82,16 @@ fn descend(root: &Root, roots: impl DoubleEndedIterator<Item = usize>) -> (Vec<u
     (order, seen)
 }
 
+fn visibility(node: &Node) -> Result<bool> {
+    #[derive(Deserialize)]
+    struct Visibility {
+        visible: Option<bool>,
+    }
+    let all = node.extensions.as_ref().map(|extensions| &extensions.others);
+    let found: Option<Visibility> = extension(all, "KHR_node_visibility")?;
+    Ok(found.and_then(|found| found.visible).unwrap_or(true))
+}
+
 fn transform(node: &Node) -> Transform {
     match node.matrix {
         Some(matrix) => Transform::from_matrix(Mat4::from_cols_array(&matrix).to_cols_array_2d()),
@@ -101,18 +109,4 @@ fn transform(node: &Node) -> Transform {
 fn matrix(node: &Node) -> DAffine3 {
     node.matrix
         .map_or_else(|| composed(transform(node)), |matrix| affine(Mat4::from_cols_array(&matrix)))
-}
-
-pub(super) fn composed(Transform { translation, rotation, scale, .. }: Transform) -> DAffine3 {
-    let rotation: DQuat = Quat::from_array(rotation).as_dquat();
-    let [scale, translation] = [scale, translation].map(|vector| Vec3::from(vector).as_dvec3());
-    DAffine3::from_scale_rotation_translation(scale, rotation / rotation.length(), translation)
-}
-
-pub(super) fn affine(matrix: Mat4) -> DAffine3 {
-    DAffine3::from_mat4(matrix.as_dmat4())
-}
-
-pub(super) fn columns(matrix: DAffine3) -> [[f32; 4]; 4] {
-    glam::DMat4::from(matrix).as_mat4().to_cols_array_2d()
 }

@@ -13,11 +13,11 @@ use super::document::{item, known};
 use super::{draco, materials};
 use crate::error::{Error, Result};
 use crate::model::WHITE;
+use crate::model::paint::displayed;
+use crate::model::rig::WeightLimiter;
 
 /// Sets of four joints, and sets of colours.
 const MOST_SETS: u32 = 8;
-/// A lost share of a vertex's weight that is worth a warning.
-const NOTABLE_SHARE: f32 = 0.01;
 
 /// A primitive that is a surface.
 pub(super) struct Piece<'a> {
@@ -180,7 +180,7 @@ impl Reader<'_, '_, '_> {
         for set in 0..MOST_SETS {
             let Some((numbers, width)) = self.numbers(Semantic::Colors(set), 3..=4)? else { break };
             let color = |linear: &[f32]| {
-                let [r, g, b] = [0, 1, 2].map(|channel| materials::displayed(linear[channel]));
+                let [r, g, b] = [0, 1, 2].map(|channel| displayed(linear[channel]));
                 [r, g, b, linear.get(3).map_or(1.0, |alpha| alpha.clamp(0.0, 1.0))]
             };
             let colors: Vec<_> = numbers.chunks(width).map(color).collect();
@@ -199,27 +199,15 @@ impl Reader<'_, '_, '_> {
             sets.extend(joints.zip(self.elements::<4>(Semantic::Weights(set))?));
         }
         let Some((first_joints, _)) = sets.first() else { return Ok(None) };
-        let mut most_lost = 0.0f32;
+        let mut limiter = WeightLimiter::default();
         let weights = (0..vertices).map(|vertex| {
             let pairs = sets.iter().flat_map(|(joints, shares)| {
                 joints[vertex].map(whole).into_iter().zip(shares[vertex])
             });
-            let pairs = pairs.filter(|pair| pair.1 > 0.0);
-            let total: f32 = pairs.clone().map(|pair| pair.1).sum();
-            let strongest = Weights::strongest(pairs);
-            let sum: f32 = strongest.shares.iter().sum();
-            if !sum.is_normal() {
-                return Weights::whole(whole(first_joints[vertex][0]));
-            }
-            most_lost = most_lost.max(1.0 - sum / total);
-            Weights::new(strongest.binds, strongest.shares.map(|share| share / sum))
+            limiter.strongest(pairs).unwrap_or(Weights::whole(whole(first_joints[vertex][0])))
         });
         let weights = weights.collect();
-        if most_lost > NOTABLE_SHARE {
-            self.buffers
-                .references
-                .warn("some vertices follow more than four joints, and keep their strongest four");
-        }
+        limiter.warning().into_iter().for_each(|warning| self.buffers.references.warn(warning));
         Ok(Some(weights))
     }
 }

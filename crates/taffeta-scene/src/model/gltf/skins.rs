@@ -11,9 +11,9 @@ use taffeta::{Bind, Transform};
 use super::accessors::claimed;
 use super::buffers::Buffers;
 use super::document::{extension, item};
-use super::nodes::{affine, columns, composed};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::model::rig::{affine, columns, composed};
 
 /// The binds of every skin in use, and of every rigid part.
 #[derive(Default)]
@@ -68,15 +68,6 @@ impl Binds {
         }
         Ok(())
     }
-}
-
-/// Each bind's matrix, given those of the nodes.
-pub(super) fn palette(binds: &[Bind], globals: &[DAffine3]) -> Vec<DAffine3> {
-    binds.iter().map(|bind| globals[bind.joint as usize] * inverse_of(bind)).collect()
-}
-
-pub(super) fn inverse_of(bind: &Bind) -> DAffine3 {
-    affine(Mat4::from_cols_array_2d(&bind.inverse))
 }
 
 impl Instances {

@@ -13,10 +13,11 @@ use super::draco;
 use super::materials::{Materials, texture_frame};
 use super::nodes::Tree;
 use super::primitives::{self, Piece, Shape, claimed_size};
-use super::skins::{self, Binds, Instances};
+use super::skins::{Binds, Instances};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::WHITE;
+use crate::model::rig::palette;
+use crate::model::{WHITE, only_animation};
 
 #[derive(Default)]
 pub(super) struct Surface {
@@ -51,7 +52,8 @@ impl Surface {
         }
         if surface.triangles.is_empty() {
             let cause = match pieces.is_empty() {
-                true => "the model has no surface: its scene has no mesh",
+                true if !root.animations.is_empty() => return Err(only_animation()),
+                true => "the model has no surface: its scene shows no mesh",
                 false => {
                     "the model has no surface: its meshes have no triangles, at most points or lines"
                 }
@@ -136,7 +138,7 @@ impl Surface {
         let Some(&[corner, ..]) = triangles.first() else { return };
         let bind = self.binds.all[self.weights[first + corner as usize].binds[0] as usize];
         // A mirror would turn the triangles inside out.
-        let is_mirrored = skins::palette(&[bind], &tree.globals)[0].matrix3.determinant() < 0.0;
+        let is_mirrored = palette(&[bind], &tree.nodes.globals)[0].matrix3.determinant() < 0.0;
         let facing =
             triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
         if let Some(uvs) = uvs {

@@ -5,18 +5,19 @@
 
 mod mtl;
 mod names;
-mod polygon;
 mod statements;
 
 use std::str::SplitWhitespace;
 
+use percent_encoding::percent_decode_str;
 use taffeta::Mesh;
 
 use super::paint::Paint;
+use super::polygon::{Triangulator, cut};
 use super::references::References;
-use super::{Model, WHITE};
+use super::{Model, Part, WHITE};
 use crate::error::{Error, Result, excerpt};
-use crate::limits;
+use crate::{limits, source};
 use names::{Kind, Names, Progress};
 
 #[derive(Clone, Copy)]
@@ -45,13 +46,31 @@ struct Contents {
     libraries: Vec<String>,
 }
 
-pub(super) fn read(text: &str, references: &mut References) -> Result<Model> {
-    let mut contents = Contents::default();
-    statements::each(text, |line, keyword, rest| contents.read(line, keyword, rest))?;
-    contents.into_model(references)
+pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
+    let model = Contents::of(bytes)?.into_model(references)?;
+    let mut names = model.parts.iter().chain(&model.painted).map(Part::name);
+    if let Some(name) = names.find(|name| percent_decode_str(name).decode_utf8().is_err()) {
+        references.warn(format!(
+            "some names are not UTF-8, and have their bytes spelt out, as in `{}`",
+            excerpt(name)
+        ));
+    }
+    Ok(model)
+}
+
+/// The vertices alone, whether or not there are faces.
+pub(super) fn positions(bytes: &[u8]) -> Result<Vec<[f32; 3]>> {
+    Ok(Contents::of(bytes)?.positions)
 }
 
 impl Contents {
+    fn of(bytes: &[u8]) -> Result<Self> {
+        let (mut contents, text) =
+            (Self::default(), source::decode_escaping(bytes, &limits::MESH_FILE)?);
+        statements::each(&text, |line, keyword, rest| contents.read(line, keyword, rest))?;
+        Ok(contents)
+    }
+
     fn read(&mut self, line: usize, keyword: &str, rest: &str) -> Result<()> {
         let words = rest.split_whitespace();
         match keyword {
@@ -127,8 +146,8 @@ impl Contents {
         }
         // Tools that strip the `vt` lines often leave the faces' references to them.
         let has_uvs = !self.uvs.is_empty() && self.corners.iter().any(|c| c.uv.is_some());
-        let (mut triangles, mut uvs) = (Vec::new(), Vec::new());
-        let mut triangulator = polygon::Triangulator::default();
+        let (mut triangles, mut cuts, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut triangulator = Triangulator::default();
         let mut triangles_before = vec![0];
         let mut unread = self.corners.as_slice();
         for face in &self.faces {
@@ -137,6 +156,7 @@ impl Contents {
             self.check_indices(corners, has_uvs).map_err(|error| error.on_line(face.line))?;
             let outline = corners.iter().map(|c| self.positions[c.vertex as usize]);
             for triangle in triangulator.triangulate(outline) {
+                cuts.push(cut(corners.len(), *triangle));
                 let triangle = triangle.map(|corner| corners[corner]);
                 triangles.push(triangle.map(|corner| corner.vertex));
                 if has_uvs {
@@ -157,6 +177,7 @@ impl Contents {
         let mut mesh = Mesh::new(self.positions, triangles);
         mesh.uvs = has_uvs.then_some(uvs);
         Ok(Model {
+            cuts,
             colors,
             parts: named.parts.into_parts(),
             aliases: named.aliases.into_parts(),
@@ -169,9 +190,8 @@ impl Contents {
     }
 
     fn vertex_colors(&self) -> Option<Vec<[f32; 4]>> {
-        // Some scanners count to 255. Others overshoot 1 a little.
-        let brightest = self.colors.iter().flatten().flat_map(|color| &color[..3]).copied();
-        let full = if brightest.reduce(f32::max)? >= 2.0 { 255.0 } else { 1.0 };
+        let channels = self.colors.iter().flatten().flat_map(|color| &color[..3]);
+        let full = full_brightness(channels.copied())?;
         let color = |vertex: usize| {
             let Some(&Some([r, g, b, a])) = self.colors.get(vertex) else { return WHITE };
             let alpha = if a > 1.0 { a / full } else { a };
@@ -195,6 +215,11 @@ impl Contents {
         }
         Ok(())
     }
+}
+
+/// Some programs count to 255. Others overshoot 1 a little.
+fn full_brightness(channels: impl Iterator<Item = f32>) -> Option<f32> {
+    Some(if channels.reduce(f32::max)? >= 2.0 { 255.0 } else { 1.0 })
 }
 
 /// The first `N` numbers of a statement, with zeros for absent ones past the `needed`.

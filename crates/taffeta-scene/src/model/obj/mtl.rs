@@ -1,6 +1,7 @@
 //! Reads the colours and colour textures of MTL files.
 
 use std::collections::{HashMap, HashSet};
+use std::mem::replace;
 
 use glam::{Affine2, Vec2};
 use taffeta_render::Wrap;
@@ -58,7 +59,13 @@ pub(super) fn paints(
 
 /// A line may name several files, and a name may hold spaces.
 fn file_names(line: &str) -> impl Iterator<Item = &str> {
-    line.split_inclusive(".mtl ").map(unquoted).filter(|name| !name.is_empty())
+    let ends = line.match_indices(char::is_whitespace).map(|space| space.0).filter(|&end| {
+        let name = line[..end].strip_suffix('"').unwrap_or(&line[..end]).as_bytes();
+        name.last_chunk::<4>().is_some_and(|extension| extension.eq_ignore_ascii_case(b".mtl"))
+    });
+    let names =
+        ends.chain([line.len()]).scan(0, |start, end| Some(&line[replace(start, end)..end]));
+    names.map(unquoted).filter(|name| !name.is_empty())
 }
 
 fn unquoted(path: &str) -> &str {
@@ -78,7 +85,7 @@ fn read(
     }
     let folder = file.rfind(['/', '\\']).map_or("", |slash| &file[..=slash]);
     let mut name = String::new();
-    statements::each(&source::decode(&bytes, &limits::MTL_FILE)?, |_, keyword, rest| {
+    statements::each(&source::decode_escaping(&bytes, &limits::MTL_FILE)?, |_, keyword, rest| {
         let keyword = keyword.to_ascii_lowercase();
         if keyword == "newmtl" {
             name = rest.into();
@@ -86,7 +93,14 @@ fn read(
         let Some(entry) = entries.get_mut(name.as_str()) else { return Ok(()) };
         let entry = entry.get_or_insert_default();
         match keyword.as_str() {
-            "kd" => entry.color = color(rest),
+            "kd" => {
+                entry.color = color(rest);
+                if entry.color.is_none() {
+                    let (name, rest) = (excerpt(&name), excerpt(rest));
+                    references
+                        .warn(format!("the colour of material `{name}` is left out: `Kd {rest}`"));
+                }
+            }
             "map_kd" => (entry.map, entry.folder) = (Some(rest.into()), folder.into()),
             "map_d" => entry.has_holes = true,
             _ => {}
@@ -96,12 +110,17 @@ fn read(
 }
 
 fn color(text: &str) -> Option<[f32; 3]> {
-    let color = match leading_numbers(text).0[..] {
+    // Commas are decimal where spaces part the numbers, and otherwise part them.
+    let is_list =
+        text.contains(", ") || !text.contains(char::is_whitespace) && text.matches(',').count() > 1;
+    let text = text.replace(',', if is_list { " " } else { "." });
+    let color = match leading_numbers(text.trim()).0[..] {
         [grey] => [grey; 3],
         [r, g, b] => [r, g, b],
         _ => return None,
     };
-    Some(color.map(|channel| channel.clamp(0.0, 1.0)))
+    let full = super::full_brightness(color.into_iter())?;
+    Some(color.map(|channel| (channel / full).clamp(0.0, 1.0)))
 }
 
 /// Up to three numbers, and what follows them.

@@ -70,7 +70,7 @@ fn places(value: &Value) -> Vec<String> {
     members.into_iter().flat_map(within).collect()
 }
 
-fn assert_sound(outcome: Result<Model, Error>, file: &str) {
+pub(super) fn assert_sound(outcome: Result<Model, Error>, file: &str) {
     let used = outcome.and_then(|model| {
         let model = model.converted(Unit::Inches, UpAxis::Z);
         let (mesh, appearance) = (model.mesh(), model.appearance().unwrap_or_default());

@@ -213,3 +213,37 @@ fn json_as_people_and_programs_save_it_means_the_same() {
     let text = format!("\u{feff}{:#}", file.json).replace('\n', "\r\n");
     assert_eq!(Model::from_bytes("SHAPE.GLTF", text.as_bytes()).unwrap().mesh().positions, SQUARE);
 }
+
+#[test]
+fn a_hidden_node_hides_all_that_hangs_under_it() {
+    let hidden = json!({"KHR_node_visibility": {"visible": false}});
+    let mut file = File::square().with_nodes(json!([
+        {"name": "shown", "mesh": 0, "extensions": {"KHR_node_visibility": {}}},
+        {"name": "hidden", "mesh": 0, "children": [2], "extensions": hidden},
+        {"name": "child", "mesh": 0},
+    ]));
+    file.json["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    let model = file.read().unwrap();
+    assert_eq!((part_names(&model), model.mesh().triangles.len()), (vec!["shown"], 2));
+}
+
+#[test]
+fn an_animation_pointer_moves_a_node_or_gets_a_warning_and_an_accessor_without_data_is_zeros() {
+    let mut file = File::square();
+    let times =
+        file.push("accessors", json!({"componentType": 5126, "type": "SCALAR", "count": 1}));
+    let channel = |pointer: &str| {
+        let extensions = json!({"KHR_animation_pointer": {"pointer": pointer}});
+        json!({"sampler": 0, "target": {"path": "pointer", "extensions": extensions}})
+    };
+    let channels = ["/nodes/0/translation", "/materials/0/emissiveFactor"].map(channel);
+    let samplers = json!([{"input": times, "output": file.floats(&[[1.0, 2.0, 3.0]])}]);
+    file.push("animations", json!({"channels": channels, "samplers": samplers}));
+    let model = file.read().unwrap();
+    assert_eq!(model.clips()[0].channels[0].times, [0.0]);
+    assert_eq!(model.character().unwrap().positions(Some(0), 0.0).unwrap()[0], [1.0, 2.0, 3.0]);
+    assert_eq!(
+        model.warnings(),
+        ["shape.glb: the animation of `/materials/0/emissiveFactor` is left out"]
+    );
+}

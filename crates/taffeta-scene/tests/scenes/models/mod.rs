@@ -1,7 +1,8 @@
-//! `Model`: what OBJ, glTF and GLB files hold.
+//! `Model`: what model files hold.
 
-mod builder;
+pub mod builder;
 mod damage;
+mod fbx;
 mod gltf;
 mod obj;
 mod references;

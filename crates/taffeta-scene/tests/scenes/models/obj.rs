@@ -92,3 +92,74 @@ fn units_and_axes_are_read_as_people_type_them() {
     let error = serde_json::from_str::<Unit>(r#""yd""#).unwrap_err().to_string();
     assert!(error.contains("`yd`") && error.contains("cm"), "{error}");
 }
+
+/// The OBJ's statements follow its vertices.
+fn with_libraries(statements: &[u8], libraries: &[(&str, &[u8])]) -> Model {
+    let folder = tempfile::tempdir().unwrap();
+    libraries.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    fs::write(folder.path().join("a.obj"), [VERTICES.as_bytes(), statements].concat()).unwrap();
+    Model::open(folder.path().join("a.obj")).unwrap()
+}
+
+fn colors(model: &Model) -> Vec<Option<[f32; 3]>> {
+    model.appearance().unwrap().materials.iter().map(|material| material.color).collect()
+}
+
+#[test]
+fn a_name_that_ends_in_a_backslash_swallows_no_statement() {
+    for name in [&b"g \x95\\"[..], b"o Skirt\\", b"usemtl a\\", b"g a \\", b"s off\\"] {
+        let model =
+            with_libraries(&[name, b"\nf 1 2 3\n", name, b"\nv 9 9 9\nf 1 3 6 \\"].concat(), &[]);
+        assert_eq!(model.mesh().triangles, [[0, 1, 2], [0, 2, 5]]);
+    }
+    assert_eq!(part_names(&read("g left \\\nright\nf 1 2 3")), ["left", "right"]);
+}
+
+#[test]
+fn names_that_are_not_utf_8_stay_apart_with_a_warning() {
+    let obj =
+        b"mtllib a.mtl\ng \xDE\xE1\nusemtl \xD8\xE5\nf 1 2 3\ng \xCF\xEE\nusemtl \xCA\xEE\nf 1 3 4";
+    let model =
+        with_libraries(obj, &[("a.mtl", b"newmtl \xD8\xE5\nKd 1 0 0\nnewmtl \xCA\xEE\nKd 0 0 1")]);
+    assert_eq!(part_names(&model), ["%DE%E1", "%CF%EE"]);
+    assert_eq!(colors(&model), [Some([1.0, 0.0, 0.0]), Some([0.0, 0.0, 1.0])]);
+    assert!(
+        matches!(model.warnings(), [only] if only.contains("not UTF-8")),
+        "{:?}",
+        model.warnings()
+    );
+    assert!(with_libraries(b"# caf\xE9\ng 100%\nf 1 2 3", &[]).warnings().is_empty());
+}
+
+#[test]
+fn a_colour_is_read_as_people_type_it_or_is_named_in_a_warning() {
+    let painted = |color: &str| {
+        let library = format!("newmtl red\nKd {color}");
+        with_libraries(b"mtllib a.mtl\nusemtl red\nf 1 2 3", &[("a.mtl", library.as_bytes())])
+    };
+    for color in ["0.8 0.2 0", "0,8 0,2 0", "0.8, 0.2, 0", "0.8,0.2,0", "204 51 0"] {
+        assert_eq!(colors(&painted(color)), [Some([0.8, 0.2, 0.0])], "{color}");
+    }
+    let warnings = painted("spectral red.rfl").warnings().to_vec();
+    assert!(warnings[0].contains("material `red` is left out: `Kd spectral"), "{warnings:?}");
+}
+
+#[test]
+fn joined_files_and_libraries_in_capitals_lose_nothing() {
+    let obj = "mtllib A.MTL \"B b.Mtl\"\tc.mtl\n\u{feff}v 9 9 9\nusemtl a\nf 1 2 6\nusemtl b\nf 1 2 3\nusemtl c\nf 1 3 4";
+    let libraries: [(_, &[u8]); 3] = [
+        ("A.MTL", b"newmtl a\nKd 1"),
+        ("B b.Mtl", b"newmtl b\nKd 0.5"),
+        ("c.mtl", b"newmtl c\nKd 0"),
+    ];
+    let model = with_libraries(obj.as_bytes(), &libraries);
+    assert_eq!(model.mesh().positions[5], [9.0; 3]);
+    assert_eq!(colors(&model), [1.0, 0.5, 0.0].map(|grey| Some([grey; 3])));
+}
+
+#[test]
+fn an_accent_matches_whether_it_is_one_letter_or_two() {
+    let model = read("g jupe_plisse\u{301}e\nf 1 2 3\ng d\u{e9}cor\nf 1 3 4");
+    assert_eq!(model.vertices_of("jupe_pliss\u{e9}e").unwrap(), [0, 1, 2]);
+    assert_eq!(model.vertices_of("DE\u{301}C*").unwrap(), [0, 2, 3]);
+}

@@ -2,15 +2,53 @@
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DVec3, Vec3};
-use taffeta::Weights;
+use glam::{DAffine3, DVec3, Mat4, Vec3};
+use taffeta::{Bind, Weights};
 
+use super::affine;
 use crate::error::{Error, Result};
 
 /// How far rounding can part the two sides of a seam, over the size of the coordinates.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 /// The side of a cell, in such gaps. Few vertices then lie near a cell's wall.
 const CELL: f32 = 16.0;
+/// Of a vertex's weight. Losing more is worth a warning.
+const NOTABLE_SHARE: f32 = 0.01;
+
+/// Each bind's matrix, given those of the nodes.
+pub(in crate::model) fn palette(binds: &[Bind], globals: &[DAffine3]) -> Vec<DAffine3> {
+    binds.iter().map(|bind| globals[bind.joint as usize] * inverse_of(bind)).collect()
+}
+
+pub(in crate::model) fn inverse_of(bind: &Bind) -> DAffine3 {
+    affine(Mat4::from_cols_array_2d(&bind.inverse))
+}
+
+/// Gathers each vertex's strongest joints, and notices if that loses much.
+#[derive(Default)]
+pub(in crate::model) struct WeightLimiter {
+    most_lost: f32,
+}
+
+impl WeightLimiter {
+    /// With shares that sum to 1. `None` if no bind has one.
+    pub fn strongest(
+        &mut self,
+        pairs: impl Iterator<Item = (u32, f32)> + Clone,
+    ) -> Option<Weights> {
+        let pairs = pairs.filter(|pair| pair.1 > 0.0);
+        let total: f32 = pairs.clone().map(|pair| pair.1).sum();
+        let Weights { binds, shares, .. } = Weights::strongest(pairs);
+        let sum = Some(shares.iter().sum::<f32>()).filter(|sum| sum.is_normal())?;
+        self.most_lost = self.most_lost.max(1.0 - sum / total);
+        Some(Weights::new(binds, shares.map(|share| share / sum)))
+    }
+
+    pub fn warning(&self) -> Option<&'static str> {
+        (self.most_lost > NOTABLE_SHARE)
+            .then_some("some vertices follow more than four joints, and keep their strongest four")
+    }
+}
 
 /// `palette` has the matrix of each bind.
 pub(super) fn posed(

@@ -1,33 +1,41 @@
 //! Values that can be written in several ways.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
+use bytemuck::Pod;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{
-    Deserialize, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Unexpected, Visitor,
+    Deserialize, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
 
 use crate::error::excerpt;
 
+pub type Vector = [f32; 3];
+
+/// Replaces a default with the key's value, if it is given.
+pub fn assign<T>(default: &mut T, given: Option<T>) {
+    if let Some(given) = given {
+        *default = given;
+    }
+}
+
 /// One number or word, or else a list or table.
 ///
 /// Serde's untagged enums would hide the cause of an error behind "matched no variant".
-pub(crate) enum OneOr<One, Many> {
+pub enum OneOr<One, Many> {
     One(One),
     Many(Many),
 }
 
 /// Displayed sRGB values, written `[red, green, blue]` from 0 to 1, or `"#rrggbb"`.
 #[derive(Clone, Copy)]
-pub(crate) struct Color(pub [f32; 3]);
+pub struct Color(pub [f32; 3]);
 
-/// One of a list, by its name or by its place from 0. With `false`, none of them.
-pub(crate) enum Choice {
-    Name(String),
-    Place(usize),
-    None,
-}
+/// A list that may be long, which a program gives as one flat array of numbers.
+pub struct Packed<T>(pub Vec<T>);
 
 impl<const N: usize> OneOr<f32, [f32; N]> {
     /// One number stands for all of them.
@@ -110,38 +118,70 @@ fn from_hex(text: &str) -> Option<[f32; 3]> {
     Some(channels.map(|channel| f32::from(channel) / 255.0))
 }
 
-impl<'de> Deserialize<'de> for Choice {
+impl<'de, T: Deserialize<'de> + Pod> Deserialize<'de> for Packed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ChoiceVisitor)
+        deserializer.deserialize_seq(PackedVisitor(PhantomData))
     }
 }
 
-struct ChoiceVisitor;
+struct PackedVisitor<T>(PhantomData<T>);
 
-impl Visitor<'_> for ChoiceVisitor {
-    type Value = Choice;
+impl<'de, T: Deserialize<'de> + Pod> Visitor<'de> for PackedVisitor<T> {
+    type Value = Packed<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a name, a place counted from 0, or false")
+        f.write_str("a list")
     }
 
-    fn visit_str<E: Error>(self, name: &str) -> Result<Choice, E> {
-        Ok(Choice::Name(name.into()))
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(list)).map(Packed)
     }
 
-    fn visit_i64<E: Error>(self, place: i64) -> Result<Choice, E> {
-        let negative = |_| E::invalid_type(Unexpected::Signed(place), &self);
-        place.try_into().map(Choice::Place).map_err(negative)
+    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+        Ok(Packed(bytemuck::pod_collect_to_vec(bytes)))
+    }
+}
+
+impl<One: JsonSchema, Many: JsonSchema> JsonSchema for OneOr<One, Many> {
+    fn inline_schema() -> bool {
+        true
     }
 
-    fn visit_f64<E: Error>(self, place: f64) -> Result<Choice, E> {
-        if place.fract() != 0.0 {
-            return Err(E::invalid_type(Unexpected::Float(place), &self));
-        }
-        self.visit_i64(place as i64)
+    fn schema_name() -> Cow<'static, str> {
+        format!("{}_or_{}", One::schema_name(), Many::schema_name()).into()
     }
 
-    fn visit_bool<E: Error>(self, any: bool) -> Result<Choice, E> {
-        if any { Err(E::invalid_type(Unexpected::Bool(any), &self)) } else { Ok(Choice::None) }
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [generator.subschema_for::<One>(), generator.subschema_for::<Many>()] })
+    }
+}
+
+impl JsonSchema for Color {
+    fn schema_name() -> Cow<'static, str> {
+        "Color".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "type": ["string", "array"],
+            "pattern": "^#[0-9A-Fa-f]{6}$",
+            "items": { "type": "number", "minimum": 0, "maximum": 1 },
+            "minItems": 3,
+            "maxItems": 3,
+        })
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Packed<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        Vec::<T>::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Vec::<T>::json_schema(generator)
     }
 }

@@ -1,0 +1,90 @@
+//! Colliders, characters among them.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use taffeta::{Character, Collider, Joint, Transform};
+
+use super::geometry::{MeshKeys, PoseKeys, SkinKeys};
+use crate::error::{Result, Under};
+use crate::{CachePlaybackKeys, ColliderKeys, Packed, Vector, assign};
+
+/// An obstacle. Give one shape.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ColliderOptions {
+    #[serde(rename = "+shared")]
+    #[schemars(flatten)]
+    shared: ColliderKeys<MeshKeys>,
+    /// Where it starts, in place of where its shape's points put it.
+    pose: Option<PoseKeys>,
+    /// Plays a recorded deformation on its `mesh`.
+    cache: Option<CacheOptions>,
+}
+
+/// A mesh's vertices, recorded frame by frame.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct CacheOptions {
+    /// x, y and z of each vertex of the mesh in the first frame, then in the second, and so on, in m.
+    positions: Packed<Vector>,
+    #[serde(rename = "+playback")]
+    #[schemars(flatten)]
+    playback: CachePlaybackKeys,
+}
+
+/// A body that joints move.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CharacterOptions {
+    /// In any order.
+    joints: Vec<JointKeys>,
+    /// The body, as its skin binds it, in the character's own unit. It may be open.
+    mesh: MeshKeys,
+    /// How the body follows the joints.
+    skin: SkinKeys,
+    /// The metres in one of its own units; 1 by default.
+    scale: Option<f32>,
+    /// Where it starts; at the origin by default.
+    pose: Option<PoseKeys>,
+    /// Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean.
+    friction: Option<f32>,
+}
+
+/// A bone of a character, or any other node that carries a part of it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct JointKeys {
+    /// Its parent's place among the joints, before or after this one. A root has none.
+    parent: Option<u32>,
+    /// Its matrix at rest, relative to its parent: 16 numbers, column by column.
+    rest: [f32; 16],
+}
+
+impl ColliderOptions {
+    pub fn collider(&self) -> Result<Collider> {
+        let (_, mut collider) = self.shared.shape(|mesh| mesh.mesh().under("mesh"))?;
+        collider.cache = self.cache.as_ref().map(|it| it.playback.cache(it.positions.0.clone()));
+        Ok(placed(collider, self.pose.as_ref(), self.shared.friction))
+    }
+}
+
+impl CharacterOptions {
+    pub fn collider(&self) -> Result<Collider> {
+        let joint = |joint: &JointKeys| {
+            Joint::new("", joint.parent, Transform::from_matrix(bytemuck::cast(joint.rest)))
+        };
+        let mut character = Character::new(
+            self.joints.iter().map(joint).collect(),
+            self.mesh.mesh().under("mesh")?,
+            self.skin.skin().under("skin")?,
+        );
+        assign(&mut character.scale, self.scale);
+        Ok(placed(Collider::character(character), self.pose.as_ref(), self.friction))
+    }
+}
+
+fn placed(mut collider: Collider, pose: Option<&PoseKeys>, friction: Option<f32>) -> Collider {
+    collider.pose = pose.map_or(collider.pose, |pose| pose.changing(collider.pose));
+    assign(&mut collider.friction, friction);
+    collider
+}
