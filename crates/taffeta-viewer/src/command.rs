@@ -12,12 +12,25 @@ pub(crate) enum Command {
     ToggleStrain,
     ToggleGrab,
     ToggleHelp,
+    ToggleEdit,
+    Undo,
+    Redo,
+    /// Ends a drag of the editor's without its effect.
+    Cancel,
+    File(FileCommand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum FileCommand {
+    Open,
+    Save,
+    SaveAs,
 }
 
 impl Command {
     /// The commands of the keys pressed in this frame.
     pub fn from_keys(ctx: &egui::Context) -> Vec<Self> {
-        if ctx.text_edit_focused() {
+        if ctx.text_edit_focused() || ctx.memory(|memory| memory.top_modal_layer().is_some()) {
             return Vec::new();
         }
         ctx.input(|input| input.events.iter().filter_map(Self::from_event).collect())
@@ -29,8 +42,18 @@ impl Command {
         else {
             return None;
         };
-        if modifiers.ctrl || modifiers.alt || modifiers.command {
+        if modifiers.alt {
             return None;
+        }
+        if modifiers.ctrl || modifiers.command {
+            return Some(match (key, modifiers.shift) {
+                (Key::O, false) => Self::File(FileCommand::Open),
+                (Key::S, false) => Self::File(FileCommand::Save),
+                (Key::S, true) => Self::File(FileCommand::SaveAs),
+                (Key::Z, false) => Self::Undo,
+                (Key::Z, true) | (Key::Y, false) => Self::Redo,
+                _ => return None,
+            });
         }
         // Digits go by place too, for the layouts that reach them with Shift.
         Some(match (key, physical_key) {
@@ -43,6 +66,8 @@ impl Command {
             (Key::S, _) => Self::ToggleStrain,
             (Key::G, _) => Self::ToggleGrab,
             (Key::H, _) => Self::ToggleHelp,
+            (Key::E, _) => Self::ToggleEdit,
+            (Key::Escape, _) => Self::Cancel,
             _ => return None,
         })
     }

@@ -30,7 +30,7 @@ pub(crate) fn share(
 ) -> Gpu {
     let notices = notices.clone();
     state.device.on_uncaptured_error(Arc::new(move |error| {
-        notices.add(format!("The GPU reported an error: {error}"));
+        notices.add(format!("The GPU reported an error: {}", interop::with_advice(&error)));
     }));
     let (loss, ctx) = (loss.clone(), ctx.clone());
     state.device.set_device_lost_callback(move |reason, message| {

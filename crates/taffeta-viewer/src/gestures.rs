@@ -23,6 +23,8 @@ pub(crate) enum Gesture {
     Grab(Pos2),
     Pull(Pos2),
     Release,
+    /// A grab ends because a second finger has come, or the page has taken the first.
+    Cancel,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +38,8 @@ enum Drag {
 pub(crate) struct Gestures {
     /// Whether a plain drag grabs, as a Ctrl-drag always does.
     pub grab_mode: bool,
+    /// The editor is offered every plain drag.
+    pub editing: bool,
     drag: Option<Drag>,
     pointer: Pos2,
     /// The fingers that came down on the picture, by id.
@@ -69,14 +73,16 @@ impl Gestures {
                     TouchPhase::Start if on_picture(pos) => {
                         self.fingers.insert(id.0, pos);
                         if self.fingers.len() > 1 {
-                            gestures.extend(self.end_drag());
+                            gestures.extend(self.end_drag().and(Some(Gesture::Cancel)));
                         }
                     }
                     TouchPhase::Start => {}
                     TouchPhase::Move => gestures.extend(self.move_finger(id.0, pos)),
                     TouchPhase::End | TouchPhase::Cancel => {
                         self.fingers.remove(&id.0);
-                        gestures.extend(self.end_drag());
+                        let ended = phase == TouchPhase::End;
+                        let end = if ended { Gesture::Release } else { Gesture::Cancel };
+                        gestures.extend(self.end_drag().and(Some(end)));
                     }
                 },
                 _ => {}
@@ -98,7 +104,7 @@ impl Gestures {
             Drag::Grab
         } else if modifiers.shift || button != PointerButton::Primary {
             Drag::Pan
-        } else if self.grab_mode {
+        } else if self.grab_mode || self.editing {
             Drag::Grab
         } else {
             Drag::Orbit
@@ -195,7 +201,7 @@ mod tests {
         ];
         let expected = [
             Gesture::Grab(pos2(10.0, 0.0)),
-            Gesture::Release,
+            Gesture::Cancel,
             Gesture::Pinch { from: pos2(15.0, 0.0), to: pos2(20.0, 0.0), factor: 2.0 },
         ];
         assert_eq!(Gestures::default().read(&events, |_| true), expected);

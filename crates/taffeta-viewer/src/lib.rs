@@ -5,10 +5,12 @@
 mod app;
 mod command;
 mod device;
-mod dropped;
+mod document;
+mod editor;
 mod gestures;
 mod grab;
 mod notices;
+mod opening;
 mod orbit;
 mod pacing;
 mod panel;

@@ -12,6 +12,10 @@ const RADIANS_A_POINT: f32 = 0.006;
 const ZOOM_RANGE: f32 = 50.0;
 /// A scene's own camera backs away from pictures narrower than this, as on an upright phone.
 const NARROWEST_ASPECT: f32 = 0.7;
+/// It is taken to be made for a picture of this shape. In a narrower one it also backs away until
+/// the cloth that it would have shown spans at most `FILL` of the width.
+const USUAL_ASPECT: f32 = 1.5;
+const FILL: f32 = 0.9;
 
 pub(crate) struct Orbit {
     pub camera: Camera,
@@ -34,11 +38,40 @@ impl Orbit {
         if !self.moved && rect != self.rect {
             self.camera = look.camera_for(world, rect.aspect_ratio());
             if look.camera.is_some() {
-                self.camera.distance *= (NARROWEST_ASPECT / rect.aspect_ratio()).max(1.0);
+                let cloths = world.cloths().filter_map(|id| world.cloth_info(id).ok());
+                self.back_away(rect.aspect_ratio(), cloths.flat_map(|cloth| cloth.start));
             }
             self.home_distance = self.camera.distance;
         }
         self.rect = rect;
+    }
+
+    fn back_away<'a>(&mut self, aspect: f32, cloth: impl Iterator<Item = &'a [f32; 3]>) {
+        if aspect >= USUAL_ASPECT {
+            return;
+        }
+        let Camera { target, distance, field_of_view, .. } = self.camera;
+        let (to_view, slope) = (self.axes().transpose(), (field_of_view / 2.0).tan());
+        let in_view = cloth.map(|&point| to_view * (Vec3::from(point) - Vec3::from(target)));
+        let shown = in_view
+            .filter(|at| (at.x.abs() / USUAL_ASPECT).max(at.y.abs()) < slope * (distance - at.z));
+        let least = distance * (NARROWEST_ASPECT / aspect).max(1.0);
+        self.camera.distance =
+            shown.map(|at| at.z + at.x.abs() / (slope * aspect * FILL)).fold(least, f32::max);
+    }
+
+    #[cfg(test)]
+    pub fn on(rect: Rect) -> Self {
+        Self { rect, ..Self::default() }
+    }
+
+    pub fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    /// Keeps the camera where it is, whatever becomes of the world.
+    pub fn hold(&mut self) {
+        self.moved = true;
     }
 
     /// For a world that has changed.
@@ -106,6 +139,32 @@ mod tests {
     use eframe::egui::pos2;
 
     use super::*;
+
+    #[test]
+    fn a_narrow_picture_cuts_off_no_cloth_that_a_wide_one_shows() {
+        for builtin in taffeta_scene::builtins() {
+            let scene = taffeta_scene::Scene::open(builtin.name, &[]).unwrap();
+            let Some(camera) = scene.look.camera else { continue };
+            let cloth = || scene.cloths().iter().flat_map(|cloth| cloth.positions());
+            let shown = |width: f32| {
+                let rect = Rect::from_min_size(Pos2::ZERO, vec2(width, 460.0));
+                let mut orbit = Orbit { camera, ..Orbit::on(rect) };
+                orbit.back_away(rect.aspect_ratio(), cloth());
+                assert!(width < 690.0 || orbit.camera == camera);
+                let project = orbit.projection();
+                Vec::from_iter(
+                    cloth().map(|&at| project(at.into()).is_some_and(|it| rect.contains(it.0))),
+                )
+            };
+            for width in [220.0, 390.0, 500.0] {
+                let is_kept = shown(690.0)
+                    .into_iter()
+                    .zip(shown(width))
+                    .all(|(wide, narrow)| narrow || !wide);
+                assert!(is_kept, "{} at a width of {width}", builtin.name);
+            }
+        }
+    }
 
     #[test]
     fn a_pan_keeps_the_target_under_the_pointer() {

@@ -19,6 +19,14 @@ const LARGEST_ALLOWANCE: f64 = 0.25;
 /// A frame that is unfinished after this long means that the GPU is behind.
 const PATIENCE: Duration = Duration::from_millis(100);
 
+/// No driver lets a frame's passes run for this long, in ms.
+const LONGEST_GPU_TIME: f32 = 60_000.0;
+
+/// Apple's GPUs can give timestamps that are zero or out of order, and so a time of days.
+pub(crate) fn is_plausible(ms: &f32) -> bool {
+    (0.0..LONGEST_GPU_TIME).contains(ms)
+}
+
 /// The simulated time that a frame may take: one tick, until the cost of a tick is known.
 pub(crate) struct Allowance {
     tick_seconds: f64,
@@ -36,12 +44,13 @@ impl Allowance {
     }
 
     /// Learns from a frame's ticks and their GPU time. Without one, the whole interval is blamed.
+    /// A time of zero is none either: it may be rounded, or may come from broken timestamps.
     pub fn observe(&mut self, ticks: u32, compute_ms: Option<f32>, interval_ms: f32) {
-        let (cost, budget) = match compute_ms {
+        let (cost, budget) = match compute_ms.filter(|ms| is_plausible(ms) && *ms > 0.0) {
             Some(ms) => (ms, (interval_ms - ms).clamp(LEAST_BUDGET_MS, MOST_BUDGET_MS)),
             None => (interval_ms, MOST_BUDGET_MS),
         };
-        if ticks > 0 {
+        if ticks > 0 && cost > 0.0 {
             self.ticks = (ticks as f32 * budget / cost).max(1.0);
         }
     }
@@ -71,10 +80,17 @@ impl Backlog {
         });
     }
 
-    pub fn has_room(&mut self) -> bool {
+    pub fn is_empty(&mut self) -> bool {
         while let Some(&took) = self.frames.front().and_then(|(_, took)| took.get()) {
             self.last_took = Some(took);
             self.frames.pop_front();
+        }
+        self.frames.is_empty()
+    }
+
+    pub fn has_room(&mut self) -> bool {
+        if self.is_empty() {
+            return true;
         }
         let keeps_up = self.last_took.is_some_and(|took| took < PATIENCE);
         let oldest = self.frames.front();
@@ -89,6 +105,14 @@ mod tests {
     /// Runs 600 frames of a 60 Hz display, with these costs for a tick and for the rest of a frame.
     /// Returns the share of real time that was simulated, and the longest frame in milliseconds.
     fn run(allowance: &mut Allowance, tick_ms: f32, rest_ms: f32, timestamps: bool) -> (f64, f32) {
+        run_reporting(allowance, [tick_ms, rest_ms], |ms| timestamps.then_some(ms))
+    }
+
+    fn run_reporting(
+        allowance: &mut Allowance,
+        [tick_ms, rest_ms]: [f32; 2],
+        report: impl Fn(f32) -> Option<f32>,
+    ) -> (f64, f32) {
         let (mut interval_ms, mut longest) = (1000.0f32 / 60.0, 0.0f32);
         let (mut simulated, mut real, mut ticks_run) = (0.0, 0.0, 0);
         for _ in 0..600 {
@@ -99,7 +123,7 @@ mod tests {
             ticks_run += ticks;
             let compute_ms = ticks as f32 * tick_ms;
             interval_ms = (compute_ms + rest_ms).max(1000.0 / 60.0);
-            allowance.observe(ticks, timestamps.then_some(compute_ms), interval_ms);
+            allowance.observe(ticks, report(compute_ms), interval_ms);
             longest = longest.max(interval_ms);
         }
         (simulated / real, longest)
@@ -107,12 +131,9 @@ mod tests {
 
     #[test]
     fn a_fast_gpu_runs_in_real_time_and_a_stall_costs_a_quarter_second() {
-        // Browsers round timestamps, so a tick may seem free.
-        for tick_ms in [0.0, 0.5] {
-            let mut allowance = Allowance::new(60);
-            assert!(run(&mut allowance, tick_ms, 1.0, true).0 > 0.999);
-            assert_eq!(allowance.grant(10.0), 0.25);
-        }
+        let mut allowance = Allowance::new(60);
+        assert!(run(&mut allowance, 0.5, 1.0, true).0 > 0.999);
+        assert_eq!(allowance.grant(10.0), 0.25);
         assert!(run(&mut Allowance::new(60), 0.5, 1.0, false).0 > 0.999);
     }
 
@@ -125,6 +146,15 @@ mod tests {
         let mut allowance = Allowance::new(60);
         assert_eq!(run(&mut allowance, 400.0, 0.0, true).1, 400.0);
         assert!(run(&mut allowance, 0.5, 0.0, true).0 > 0.999);
+    }
+
+    #[test]
+    fn broken_timestamps_neither_bury_a_slow_gpu_nor_hold_back_a_fast_one() {
+        for reported in [0.0, 8.6e7, f32::INFINITY, f32::NAN] {
+            let run = |costs| run_reporting(&mut Allowance::new(60), costs, |_| Some(reported));
+            assert!(run([25.0, 0.0]).1 <= 125.0, "{reported}");
+            assert!(run([0.5, 32.0]).0 > 0.99, "{reported}");
+        }
     }
 
     #[test]

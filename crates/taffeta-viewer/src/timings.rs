@@ -34,10 +34,10 @@ pub(crate) struct Timings {
 }
 
 impl Timings {
-    /// Simulated time as a share of real time.
-    pub fn speed(&self) -> f32 {
+    /// Simulated time as a share of real time, once a frame has been timed.
+    pub fn speed(&self) -> Option<f32> {
         let real = self.real.mean();
-        if real > 0.0 { self.simulated.mean() / real } else { 1.0 }
+        (real > 0.0).then(|| self.simulated.mean() / real)
     }
 }
 

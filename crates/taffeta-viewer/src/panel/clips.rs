@@ -9,8 +9,9 @@ use crate::stage::Stage;
 const TALLEST_LIST: f32 = 140.0;
 const LONGEST_NAME: usize = 36;
 
-pub(super) fn clips(ui: &mut Ui, stage: &mut Stage) -> Result<(), String> {
-    let (scene, mut chosen) = (&stage.scene, None);
+/// Returns a character and its clip, if one was chosen.
+pub(super) fn clips(ui: &mut Ui, stage: &Stage) -> Option<(usize, Option<usize>)> {
+    let (scene, mut chosen) = (stage.scene(), None);
     for (index, member) in scene.characters().iter().enumerate() {
         let Shape::Character(character) = &scene.colliders()[member.collider].shape else {
             continue;
@@ -32,5 +33,5 @@ pub(super) fn clips(ui: &mut Ui, stage: &mut Stage) -> Result<(), String> {
             });
         });
     }
-    chosen.map_or(Ok(()), |(character, clip)| stage.start_clip(character, clip))
+    chosen
 }

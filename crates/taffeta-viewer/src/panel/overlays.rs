@@ -1,8 +1,8 @@
 //! What lies over the picture.
 
 use eframe::egui::{
-    Align2, Area, Color32, Context, FontId, Id, Label, Pos2, Rect, RichText, ScrollArea, Stroke,
-    Ui, vec2,
+    Align2, Area, Color32, Context, FontId, Id, Label, Order, Pos2, Rect, RichText, ScrollArea,
+    Stroke, Ui, vec2,
 };
 
 use super::{Requests, theme};
@@ -55,6 +55,19 @@ pub(crate) fn overlays(
     });
 }
 
+/// Says what the viewer is working on.
+pub(crate) fn sign(ctx: &Context, picture: Rect, text: &str) {
+    let area = Area::new(Id::unique("sign"))
+        .pivot(Align2::CENTER_TOP)
+        .fixed_pos(picture.center_top() + vec2(0.0, MARGIN));
+    area.order(Order::Background).interactable(false).fade_in(false).show(ctx, |ui| {
+        theme::panel_frame(10).corner_radius(6).show(ui, |ui| {
+            ui.set_max_width((picture.width() - 4.0 * MARGIN).max(120.0));
+            ui.add(Label::new(RichText::new(text).size(15.0).strong()).truncate());
+        });
+    });
+}
+
 /// A ring where the cloth is held, and an invitation while a file is dragged over the viewer.
 pub(crate) fn marks(ui: &Ui, picture: Rect, held: Option<Pos2>, takes_files: bool) {
     let painter = ui.painter_at(picture);
@@ -63,7 +76,7 @@ pub(crate) fn marks(ui: &Ui, picture: Rect, held: Option<Pos2>, takes_files: boo
     }
     if takes_files && ui.input(|input| !input.raw.hovered_files.is_empty()) {
         painter.rect_filled(picture, 0, Color32::from_black_alpha(170));
-        let text = "Drop an .obj mesh or a .toml scene";
+        let text = "Drop a scene file or a model";
         painter.text(
             picture.center(),
             Align2::CENTER_CENTER,

@@ -8,10 +8,10 @@ use crate::stage::Stage;
 /// Below this share of real time, the panel says that the simulation is slowed.
 const FULL_SPEED: f32 = 0.95;
 
-pub(super) fn state(ui: &mut Ui, stage: &Stage) {
+pub(super) fn state(ui: &mut Ui, stage: &Stage, is_busy: bool) {
     ui.scope(|ui| {
         theme::set_dense(ui);
-        ui.strong(format!("{}: {}", stage.scene.name, size(stage)));
+        ui.strong(format!("{}: {}", stage.scene().name, size(stage)));
 
         let clock = if stage.paused { "Paused" } else { "Running" };
         let mode = format!("{:?}", stage.look.mode).to_lowercase();
@@ -23,16 +23,16 @@ pub(super) fn state(ui: &mut Ui, stage: &Stage) {
         ui.label(state);
 
         // There is always a line, so that the controls below do not jump.
-        let speed = stage.timings.speed();
-        if stage.paused {
-            ui.label("Simulated time stands still");
-        } else if speed < FULL_SPEED {
-            let decimals = if speed < 0.1 { 1 } else { 0 };
-            let text = format!("GPU too slow: {:.decimals$}% of real time", speed * 100.0);
-            ui.colored_label(theme::WARNING, text);
-        } else {
-            ui.label("Simulated in real time");
-        }
+        match stage.timings.speed().filter(|_| !is_busy) {
+            _ if stage.paused && !is_busy => ui.label("Simulated time stands still"),
+            None => ui.label("Getting ready"),
+            Some(speed) if speed < FULL_SPEED => {
+                let decimals = if speed < 0.1 { 1 } else { 0 };
+                let text = format!("GPU too slow: {:.decimals$}% of real time", speed * 100.0);
+                ui.colored_label(theme::WARNING, text)
+            }
+            Some(_) => ui.label("Simulated in real time"),
+        };
     });
 }
 
@@ -59,7 +59,7 @@ fn size(stage: &Stage) -> String {
     parts.join(", ")
 }
 
-fn counted(count: u64, things: &str) -> String {
+pub(super) fn counted(count: u64, things: &str) -> String {
     let mut digits = count.to_string();
     for comma in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(comma, ',');

@@ -6,7 +6,7 @@ use eframe::egui::{
 };
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 146, 84);
-pub(super) const WARNING: Color32 = Color32::from_rgb(255, 205, 112);
+pub(crate) const WARNING: Color32 = Color32::from_rgb(255, 205, 112);
 const PANEL: Color32 = Color32::from_rgb(23, 28, 31);
 const TEXT: Color32 = Color32::from_rgb(190, 198, 202);
 const BRIGHT_TEXT: Color32 = Color32::from_rgb(240, 243, 244);

@@ -1,19 +1,16 @@
 //! Sliders that change the fabric and the wind while the scene runs.
 
-use std::ops::RangeInclusive;
-
-use eframe::egui::{Button, Response, Slider, SliderClamping, Ui};
+use eframe::egui::{Button, Ui};
 use taffeta::{Fabric, Result};
 
-use super::theme;
+use super::fields::{Field, Scale, short};
+use super::{Inputs, theme};
 use crate::stage::Stage;
 
-const NAME_WIDTH: f32 = 58.0;
-const VALUE_WIDTH: f32 = 112.0;
 /// A new fabric prepares the mesh again. Past this many vertices, that waits for the slider's release.
 const MOST_VERTICES_LIVE: u64 = 2500;
 
-pub(super) fn fabric(ui: &mut Ui, stage: &mut Stage) -> Result<()> {
+pub(super) fn fabric(ui: &mut Ui, stage: &mut Stage, inputs: &Inputs) -> Result<()> {
     let Some(draft) = &mut stage.draft else {
         return Ok(());
     };
@@ -35,10 +32,11 @@ pub(super) fn fabric(ui: &mut Ui, stage: &mut Stage) -> Result<()> {
     ];
     let mut dragged = false;
     for (name, value, range, unit) in sliders {
-        dragged |= row(ui, name, slider(value, range, unit).logarithmic(true)).dragged();
+        dragged |=
+            Field::new(name, range, unit, Scale::Logarithmic).slider(ui, inputs, value).dragged();
     }
-    if let Some(fabric) = stage.delivered() {
-        delivered(ui, &fabric);
+    if let Some((fabric, added_inertia_below)) = stage.delivered() {
+        delivered(ui, &fabric, added_inertia_below);
     }
     if dragged && stage.world.stats().vertices > MOST_VERTICES_LIVE {
         return Ok(());
@@ -47,19 +45,27 @@ pub(super) fn fabric(ui: &mut Ui, stage: &mut Stage) -> Result<()> {
 }
 
 /// Short lines that never wrap, so that the sliders below do not jump.
-fn delivered(ui: &mut Ui, fabric: &Fabric) {
+fn delivered(ui: &mut Ui, fabric: &Fabric, added_inertia_below: Option<f32>) {
     let [warp, weft, shear, bend] =
         [fabric.stretch[0], fabric.stretch[1], fabric.shear, fabric.bend].map(|k| short(k.into()));
     ui.scope(|ui| {
         theme::set_dense(ui);
         ui.strong("Delivered at this quality")
-            .on_hover_text("Twice the quality gives four times as much, up to the fabric's own");
+            .on_hover_text("Enough for its loads. Twice the quality gives four times as much, up to the fabric's own");
         ui.label(format!("warp {warp} N/m, weft {weft} N/m"));
         ui.label(format!("shear {shear} N/m, bend {bend} N·m"));
+        ui.label(match added_inertia_below {
+            Some(below) => format!("extra inertia below {:.0} mm", 1e3 * below),
+            None => "no extra inertia".into(),
+        });
     });
 }
 
-pub(super) fn wind(ui: &mut Ui, stage: &mut Stage) -> Result<()> {
+pub(super) fn wind(ui: &mut Ui, stage: &mut Stage, inputs: &Inputs) -> Result<()> {
+    let before = stage.wind;
+    let row = |ui: &mut Ui, name, value: &mut f32, range, unit, scale| {
+        Field::new(name, range, unit, scale).slider(ui, inputs, value).changed()
+    };
     let mut changed = false;
     if stage.draft.is_some() {
         let [x, y, z] = stage.wind.velocity;
@@ -70,57 +76,23 @@ pub(super) fn wind(ui: &mut Ui, stage: &mut Stage) -> Result<()> {
             true => z.atan2(x).to_degrees(),
             false => ui.data(|data| data.get_temp(memory)).unwrap_or(0.0),
         };
-        changed |= row(ui, "Speed", slider(&mut speed, 0.0..=20.0, " m/s")).changed();
-        changed |= row(ui, "Heading", slider(&mut heading, -180.0..=180.0, "°")).changed();
-        changed |= row(ui, "Gusts", slider(&mut stage.wind.gust, 0.0..=1.0, "")).changed();
+        changed |= row(ui, "Speed", &mut speed, 0.0..=20.0, " m/s", Scale::Linear);
+        changed |= row(ui, "Heading", &mut heading, -180.0..=180.0, "°", Scale::Circular);
         ui.data_mut(|data| data.insert_temp(memory, heading));
         if changed {
             let (sin, cos) = heading.to_radians().sin_cos();
-            stage.wind.velocity = [speed * cos, y, speed * sin];
+            // Rounded, for the scene file and the address.
+            let [x, z] = [cos, sin].map(|share| (speed * share * 1e4).round() / 1e4 + 0.0);
+            stage.wind.velocity = [x, y, z];
         }
+        row(ui, "Gusts", &mut stage.wind.gust, 0.0..=1.0, "", Scale::Linear);
     }
     if stage.has_springs() {
-        changed |= row(ui, "Breeze", slider(&mut stage.wind.breeze, 0.0..=0.06, " N")).changed();
+        row(ui, "Breeze", &mut stage.wind.breeze, 0.0..=0.06, " N", Scale::Linear);
     }
-    if !changed {
+    if !changed && stage.wind == before {
         return Ok(());
     }
     stage.wind_on = true;
     stage.apply_wind()
-}
-
-fn slider<'a>(value: &'a mut f32, range: RangeInclusive<f32>, unit: &'a str) -> Slider<'a> {
-    // A scene's own value may lie outside the range, and stays until it is edited.
-    Slider::new(value, range)
-        .clamping(SliderClamping::Edits)
-        .suffix(unit)
-        .custom_formatter(|value, _| short(value))
-}
-
-fn row(ui: &mut Ui, name: &str, slider: Slider<'_>) -> Response {
-    let row = ui.horizontal(|ui| {
-        theme::cell(ui, NAME_WIDTH, |ui| ui.label(name));
-        ui.spacing_mut().slider_width = (ui.available_width() - VALUE_WIDTH).max(40.0);
-        ui.add(slider).accessible_name(name)
-    });
-    row.inner
-}
-
-/// About three significant digits.
-fn short(value: f64) -> String {
-    let size = value.abs();
-    if size > 0.0 && size < 1e-3 {
-        return format!("{value:.1e}");
-    }
-    let scale = 10f64.powf((2.0 - size.log10().floor()).clamp(0.0, 5.0));
-    ((value * scale).round() / scale).to_string()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn values_are_short() {
-        let texts = [0.0, 0.15000000596, 5e-6, 3000.4, -53.1301].map(super::short);
-        assert_eq!(texts, ["0", "0.15", "5.0e-6", "3000", "-53.1"]);
-    }
 }

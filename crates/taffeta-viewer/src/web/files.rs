@@ -7,6 +7,8 @@ use taffeta_scene::{Scene, Store};
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::Uint8Array;
 
+use crate::document::Document;
+
 #[wasm_bindgen(typescript_custom_section)]
 const FILES_TYPE: &str = "
 export interface Files {
@@ -50,13 +52,18 @@ impl Store for Files {
 
 /// A scene that is ready to be shown.
 #[wasm_bindgen]
-pub struct OpenScene(pub(super) Scene);
+pub struct OpenScene(pub(super) Document);
 
 #[wasm_bindgen]
 impl OpenScene {
     /// Opens a built-in scene, a scene file or a model, with `KEY=VALUE` overrides.
     #[wasm_bindgen(constructor)]
     pub fn new(source: &str, overrides: Vec<String>, files: &Files) -> Result<Self, JsError> {
-        Ok(Self(Scene::open_from(files, Path::new(source), &overrides)?))
+        let scene = Scene::open_from(files, Path::new(source), &overrides)?;
+        // An edit reads them again.
+        let copy =
+            |path: &std::path::PathBuf| Some((path.clone(), files.find(path).ok()?.to_vec()));
+        let bundle = scene.files().iter().filter_map(copy).collect();
+        Ok(Self(Document::new(scene, Some(bundle))))
     }
 }

@@ -1,5 +1,6 @@
 //! The viewer on a canvas, for its own page and for `<taffeta-cloth>`.
 
+mod address;
 mod canvas;
 mod files;
 mod mirror;
@@ -9,12 +10,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use eframe::egui::{self, Event};
-use taffeta_scene::Scene;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlCanvasElement;
 
 use crate::device;
+use crate::document::Document;
 use crate::notices::Notices;
 use canvas::Canvas;
 use files::OpenScene;
@@ -73,7 +74,7 @@ struct Host {
 
 impl Host {
     /// Starts on a new device.
-    async fn launch(self: Rc<Self>, scene: Scene, notice: Option<String>, restarts: u32) {
+    async fn launch(self: Rc<Self>, document: Document, notice: Option<String>, restarts: u32) {
         let notices = Notices::default();
         notice.into_iter().for_each(|notice| notices.add(notice));
 
@@ -81,7 +82,7 @@ impl Host {
         let create: eframe::AppCreator<'static> = Box::new(move |context| {
             let state = context.wgpu_render_state.as_ref().ok_or("the canvas has no GPU")?;
             host.running.replace(Some((context.egui_ctx.clone(), state.device.clone())));
-            Ok(Box::new(Canvas::new(host, &context.egui_ctx, state, scene, notices, restarts)?))
+            Ok(Box::new(Canvas::new(host, &context.egui_ctx, state, document, notices, restarts)?))
         });
         let started = self.runner.start(self.canvas.clone(), self.options(), create).await;
         if self.stopped.get() {

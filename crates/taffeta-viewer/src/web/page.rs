@@ -17,6 +17,11 @@ export interface Page {
   vanish(): void;
   showWidgets(json: string): void;
   takePressedWidget(): string | undefined;
+  /** What is on show has changed. A built-in scene comes with its name and its overrides. */
+  follow(scene: string | undefined, overrides: string[], unsaved: boolean): void;
+  /** Lets the user choose files, which are then dropped on the canvas. */
+  chooseFiles(): void;
+  download(name: string, text: string): void;
   /** A notice for which there is no panel. */
   warn(notice: string): void;
   fail(cause: string): void;
@@ -54,6 +59,15 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = takePressedWidget)]
     pub(super) fn take_pressed_widget(this: &Page) -> Option<String>;
+
+    #[wasm_bindgen(method)]
+    pub(super) fn follow(this: &Page, scene: Option<&str>, overrides: Vec<String>, unsaved: bool);
+
+    #[wasm_bindgen(method, js_name = chooseFiles)]
+    pub(super) fn choose_files(this: &Page);
+
+    #[wasm_bindgen(method)]
+    pub(super) fn download(this: &Page, name: &str, text: &str);
 
     #[wasm_bindgen(method)]
     pub(super) fn warn(this: &Page, notice: &str);

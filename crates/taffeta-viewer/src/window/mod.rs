@@ -1,5 +1,7 @@
 //! The viewer in a native window.
 
+mod files;
+
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,7 +10,9 @@ use taffeta_scene::Scene;
 
 use crate::app::Viewer;
 use crate::device::{self, Loss, MOST_RESTARTS};
+use crate::document::Document;
 use crate::notices::Notices;
+use files::Question;
 
 /// Why the viewer could not run. The message says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -43,14 +47,14 @@ pub enum Error {
 ///
 /// If the GPU device is lost, the window opens again on a new one and says so.
 pub fn run(scene: Scene) -> Result<(), Error> {
-    let scene = RefCell::new(scene);
+    let document = RefCell::new(Document::new(scene, None));
     let mut last_loss: Option<String> = None;
     for _ in 0..=MOST_RESTARTS {
         let (notices, loss) = (Notices::default(), Loss::default());
         if let Some(reason) = &last_loss {
             notices.add(device::restart_notice(reason));
         }
-        match open(&scene, notices, &loss) {
+        match open(&document, notices, &loss) {
             Ok(Closed::ByUser) => return Ok(()),
             Err(error) if loss.get().is_none() && last_loss.is_none() => return Err(error),
             _ => last_loss = loss.get().cloned().or(last_loss),
@@ -65,7 +69,7 @@ enum Closed {
     ByDeviceLoss,
 }
 
-fn open(scene: &RefCell<Scene>, notices: Notices, loss: &Loss) -> Result<Closed, Error> {
+fn open(document: &RefCell<Document>, notices: Notices, loss: &Loss) -> Result<Closed, Error> {
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_inner_size([1200.0, 800.0])
@@ -78,8 +82,9 @@ fn open(scene: &RefCell<Scene>, notices: Notices, loss: &Loss) -> Result<Closed,
     let closed = Cell::new(Closed::ByUser);
     let create: eframe::AppCreator<'_> = Box::new(|context| {
         let state = context.wgpu_render_state.as_ref().ok_or("the window has no GPU")?;
-        let viewer = Viewer::new(&context.egui_ctx, state, scene.borrow().clone(), notices, loss)?;
-        Ok(Box::new(Window { viewer, loss, scene, closed: &closed }))
+        let viewer =
+            Viewer::new(&context.egui_ctx, state, document.borrow().clone(), notices, loss)?;
+        Ok(Box::new(Window { viewer, question: Question::None, loss, document, closed: &closed }))
     });
     // winit panics when a system library is missing, and egui when the device goes in mid-frame.
     let outcome = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Taffeta", options, create)));
@@ -107,19 +112,27 @@ fn explain(error: eframe::Error) -> Error {
 
 struct Window<'a> {
     viewer: Viewer,
+    question: Question,
     loss: &'a Loss,
     /// Left for the next window when the device is lost.
-    scene: &'a RefCell<Scene>,
+    document: &'a RefCell<Document>,
     closed: &'a Cell<Closed>,
 }
 
 impl eframe::App for Window<'_> {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if self.loss.get().is_none() {
+            self.question.guard_closing(ctx, &self.viewer);
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         if self.loss.get().is_none() {
             self.viewer.frame(ui, frame);
+            self.question.frame(ui.ctx(), &mut self.viewer);
         }
         if self.loss.get().is_some() {
-            self.scene.replace(self.viewer.stage.scene.clone());
+            self.document.replace(self.viewer.salvage());
             self.closed.set(Closed::ByDeviceLoss);
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
