@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use taffeta::World;
-
-use crate::warnings::Warnings;
+use taffeta_bake::{Warnings, Watcher};
 
 /// Prints a result. A reader that stops early, as `head` does, is no failure.
 pub fn print(text: impl Display) -> Result<()> {
@@ -33,8 +32,6 @@ pub fn note(text: impl Display) {
 pub struct Progress {
     bar: ProgressBar,
     seconds: f64,
-    /// The world's time when the bar is empty.
-    pub start: f64,
     warnings: Warnings,
 }
 
@@ -44,16 +41,32 @@ impl Progress {
         let bar = ProgressBar::new(milliseconds(seconds))
             .with_style(style)
             .with_finish(ProgressFinish::AndClear);
-        Ok(Self { bar, seconds, start: 0.0, warnings: Warnings::default() })
+        Ok(Self { bar, seconds, warnings: Warnings::default() })
     }
 
     pub fn update(&mut self, world: &mut World) {
-        let (time, seconds) = ((world.time() - self.start).min(self.seconds), self.seconds);
+        self.show(world.time(), world);
+    }
+
+    fn show(&mut self, time: f64, world: &mut World) {
+        let (time, seconds) = (time.min(self.seconds), self.seconds);
         self.bar.set_message(format!("{time:.1} of {seconds:.1} s"));
         self.bar.set_position(milliseconds(time));
         for line in self.warnings.take_lines(world) {
-            self.bar.suspend(|| note(line));
+            self.note(&line);
         }
+    }
+}
+
+impl Watcher for Progress {
+    fn reached(&mut self, seconds: f64, world: &mut World) -> Result<()> {
+        self.show(seconds, world);
+        Ok(())
+    }
+
+    /// Writes it above the bar.
+    fn note(&mut self, line: &str) {
+        self.bar.suspend(|| note(line));
     }
 }
 

@@ -4,10 +4,9 @@ mod bake;
 mod bench;
 mod console;
 mod inspect;
-mod models;
+mod interrupt;
 mod options;
 mod scenes;
-mod warnings;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,7 +22,7 @@ use options::Overrides;
 enum Command {
     /// Open a scene in the viewer
     View {
-        /// A built-in scene's name, a scene file, or an OBJ or glTF model
+        /// A built-in scene's name, a scene file, a model or a pattern
         #[arg(default_value = "curtain")]
         scene: PathBuf,
         #[command(flatten)]

@@ -26,7 +26,7 @@ impl Overrides {
 
 /// A length of simulated time, of at most a day.
 pub fn seconds(text: &str) -> Result<f64, String> {
-    number_within(text, 0.0..=86_400.0)
+    number_within(text, taffeta_bake::SECONDS)
 }
 
 pub fn number_within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {

@@ -259,6 +259,34 @@ fn the_mouse_moves_the_camera_and_the_cloth() {
 }
 
 #[test]
+fn a_moved_cloth_is_saved_in_its_file_and_in_a_new_one() {
+    const PIN: [u8; 3] = [0, 229, 255];
+    let folder = tempfile::tempdir().unwrap();
+    let [scene, copy] = ["small.toml", "copy.toml"].map(|name| folder.path().join(name));
+    std::fs::write(&scene, SMALL_SCENE).unwrap();
+    let mut window = Window::open(&[scene.to_str().unwrap(), "--set", "cloth.0.fabric=silk"]);
+    let still = window.shows("the square", |s| s.is_centred() && s.width().abs_diff(208) < 4);
+
+    window.xdotool("key e");
+    window.shows("its pins", |s| s.count(PIN) > 100);
+    window.drag(1, [still.left + 30, still.bottom - 30], [-52, 0]);
+    window.shows("a move", |s| s.left.abs_diff(still.left - 52) < 6);
+    window.xdotool("key ctrl+s");
+    let saved = window.wait_for("the saved file", |_| {
+        std::fs::read_to_string(&scene).ok().filter(|text| text != SMALL_SCENE)
+    });
+    let added = saved.strip_prefix(SMALL_SCENE).expect(&saved);
+    let x = added.strip_prefix("fabric = \"silk\"\ntranslate = [").expect(added);
+    let x: f32 = x.strip_suffix(", 0, 0]\n").expect(added).parse().unwrap();
+    assert!((x * 208.0 + 52.0).abs() < 1.0, "{x} m is not 52 pixels, at 208 a metre");
+
+    window.xdotool("key ctrl+shift+s");
+    window.shows("the question", |s| s.count(PIN) == 0);
+    window.xdotool("key c o p y Return");
+    assert_eq!(window.wait_for("the copy", |_| std::fs::read_to_string(&copy).ok()), saved);
+}
+
+#[test]
 fn without_a_display_or_an_adapter_it_says_what_to_do() {
     let display = Display::start();
     let failure = |command: &mut Command| {

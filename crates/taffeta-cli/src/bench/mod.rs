@@ -2,7 +2,6 @@
 
 mod pendulum;
 mod report;
-mod strain;
 mod warm_up;
 
 use std::path::PathBuf;
@@ -10,12 +9,12 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use taffeta::{Gpu, World};
+use taffeta_bake::strain::Strain;
 
 use crate::console::{self, Progress};
 use crate::options::{self, Overrides};
 use pendulum::Pendulum;
 use report::{Method, Report};
-use strain::Strain;
 
 /// Times are given for one frame at this rate.
 const FRAME_RATE: f64 = 60.0;
@@ -24,7 +23,7 @@ const SAMPLE_INTERVAL: u64 = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A built-in scene's name, a scene file, or an OBJ or glTF model
+    /// A built-in scene's name, a scene file, a model or a pattern
     scene: PathBuf,
     /// How long to simulate
     #[arg(long, value_name = "S", default_value_t = 2.0)]
@@ -67,16 +66,15 @@ pub fn run(options: &Options) -> Result<()> {
     world.wait()?;
     let prepare_ms = milliseconds_since(preparing);
 
-    let method = Method::of(&gpu);
-    let mut strain = Strain::new(&scene, &world)?;
+    let mut strain = Strain::new(&world)?;
     let mut pendulum = Pendulum::new(&scene, &world);
     warm_up::warm_up(&gpu)?;
     let mut progress = Progress::new(options.seconds)?;
     let (mut gpu_times, mut cpu_times, mut dispatches) = (Vec::new(), Vec::new(), 0);
     for frame in 1..=frames {
-        let (gpu_ms, cpu_ms) = time_frame(&mut world, ticks as u32, method)?;
+        let (gpu_time, cpu_ms) = time_frame(&mut world, ticks as u32)?;
         if frame > untimed {
-            gpu_times.extend(gpu_ms);
+            gpu_times.push(gpu_time);
             cpu_times.push(cpu_ms);
             dispatches = dispatches.max(world.stats().dispatches);
         }
@@ -99,7 +97,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     drop(progress);
 
-    let stats = world.stats();
+    let (stats, (method, gpu_times)) = (world.stats(), sound_times(&gpu_times));
     let report = Report {
         scene: scene.name.clone(),
         adapter: gpu.name().to_owned(),
@@ -122,17 +120,31 @@ pub fn run(options: &Options) -> Result<()> {
     console::print_report(&report, options.json)
 }
 
-/// The GPU's time for one frame, if it ran anything, and the host's, in milliseconds.
-fn time_frame(world: &mut World, ticks: u32, method: Method) -> Result<(Option<f64>, f64)> {
+/// In ms.
+#[derive(Clone, Copy)]
+struct GpuTime {
+    by_timestamps: Option<f64>,
+    by_wall_clock: f64,
+}
+
+/// The GPU's time for one frame, and the host's in milliseconds.
+fn time_frame(world: &mut World, ticks: u32) -> Result<(GpuTime, f64)> {
     let stepping = Instant::now();
     world.step(ticks)?;
     let cpu_ms = milliseconds_since(stepping);
     world.wait()?;
-    let gpu_ms = match method {
-        Method::Timestamps => world.take_gpu_times().pop().map(f64::from),
-        Method::WallClock => Some(milliseconds_since(stepping)),
-    };
-    Ok((gpu_ms, cpu_ms))
+    let by_wall_clock = milliseconds_since(stepping);
+    let by_timestamps = world.take_gpu_times().pop().map(f64::from).filter(|&ms| ms > 0.0);
+    Ok((GpuTime { by_timestamps, by_wall_clock }, cpu_ms))
+}
+
+/// By timestamps, if most frames have sound ones.
+fn sound_times(frames: &[GpuTime]) -> (Method, Vec<f64>) {
+    let stamped = Vec::from_iter(frames.iter().filter_map(|frame| frame.by_timestamps));
+    match 2 * stamped.len() > frames.len() {
+        true => (Method::Timestamps, stamped),
+        false => (Method::WallClock, frames.iter().map(|frame| frame.by_wall_clock).collect()),
+    }
 }
 
 fn most_substeps(world: &World) -> Result<u32> {
@@ -146,4 +158,12 @@ fn milliseconds_since(start: Instant) -> f64 {
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or(0.0)
+}
+
+#[test]
+fn frames_are_timed_by_the_wall_clock_where_most_timestamps_are_missing() {
+    let [stamped, blank] =
+        [Some(1.0), None].map(|by_timestamps| GpuTime { by_timestamps, by_wall_clock: 3.0 });
+    assert_eq!(sound_times(&[stamped, blank, stamped]), (Method::Timestamps, vec![1.0; 2]));
+    assert_eq!(sound_times(&[blank, stamped, blank]), (Method::WallClock, vec![3.0; 3]));
 }

@@ -3,7 +3,6 @@
 use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
-use taffeta::Gpu;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -27,7 +26,7 @@ pub struct Report {
 }
 
 /// How the GPU's time is measured.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     Timestamps,
@@ -35,18 +34,12 @@ pub enum Method {
     WallClock,
 }
 
-impl Method {
-    pub fn of(gpu: &Gpu) -> Self {
-        if gpu.has_timestamps() { Self::Timestamps } else { Self::WallClock }
-    }
-}
-
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let limits = if self.default_limits { ", within WebGPU's default limits" } else { "" };
         let method = match self.gpu_ms_method {
             Method::Timestamps => "",
-            Method::WallClock => ", by the wall clock, as the adapter has no timestamps",
+            Method::WallClock => ", by the wall clock, as the adapter gave no sound timestamps",
         };
         writeln!(f, "scene       {}", self.scene)?;
         writeln!(f, "adapter     {}{limits}", self.adapter)?;

@@ -1,7 +1,10 @@
 //! `taffeta inspect`: what a mesh or a scene holds. It needs no GPU.
 
 mod hints;
+mod layout;
 mod model;
+mod pattern;
+mod rig;
 
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
@@ -9,16 +12,18 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use taffeta::{Collider, Fabric, Mesh, Particles, Shape, SpringCloth};
-use taffeta_scene::{ClothModel, Model, Scene, SceneCloth};
+use taffeta_bake::placed;
+use taffeta_scene::{Animation, ClothModel, ErrorKind, Model, Scene, SceneCloth};
 
-use crate::bake::placed;
 use crate::console;
 use crate::options::Overrides;
 use model::ModelFacts;
+use pattern::PatternFacts;
+use rig::{AnimationFacts, MatchFacts};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// An OBJ, glTF or GLB model, a scene file, or a built-in scene's name
+    /// A model, an animation, a sewing pattern, a scene file, or a built-in scene's name
     file: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -30,8 +35,18 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let name = || options.file.display().to_string();
     if taffeta_scene::is_mesh_file(&options.file) && options.overrides.set.is_empty() {
-        let model = Model::open(&options.file)?;
+        let model = match Model::open(&options.file) {
+            Err(error) if matches!(error.kind(), ErrorKind::OnlyAnimation) => {
+                let facts = AnimationFacts::of(&Animation::open(&options.file)?);
+                return console::print_report(&facts, options.json);
+            }
+            model => model?,
+        };
         return console::print_report(&ModelFacts::of(&model).with_context(name)?, options.json);
+    }
+    if taffeta_scene::is_pattern_file(&options.file) && options.overrides.set.is_empty() {
+        let facts = PatternFacts::of(&taffeta_scene::open_pattern(&options.file)?);
+        return console::print_report(&facts, options.json);
     }
     let scene = options.overrides.open(&options.file)?;
     let facts = SceneFacts::of(&scene).with_context(name)?;
@@ -92,6 +107,8 @@ struct ColliderFacts {
     moves: bool,
     /// Where the scene places it, before any motion; a character in its rest pose.
     mesh: Option<MeshFacts>,
+    /// Of a character, on the first of its copies.
+    animations: Vec<MatchFacts>,
 }
 
 impl MeshFacts {
@@ -157,8 +174,9 @@ impl ColliderFacts {
         Ok(Self {
             shape,
             friction: collider.friction,
-            moves: plays || collider.motion.is_some(),
+            moves: plays || collider.motion.is_some() || collider.cache.is_some(),
             mesh: mesh.map(in_place).transpose()?,
+            animations: Vec::new(),
         })
     }
 }
@@ -176,6 +194,12 @@ impl SceneFacts {
             let each = cloths.iter().map(|c| of_one(&c.mesh) * f64::from(c.copies));
             each.fold(0.0, |sum, value| sum + value)
         };
+        let colliders = scene.colliders().iter().map(ColliderFacts::of);
+        let mut colliders = colliders.collect::<Result<Vec<_>>>()?;
+        for character in scene.characters() {
+            let matches = character.animations.iter().map(|it| MatchFacts::new(&it.0, &it.1));
+            colliders[character.collider].animations = matches.collect();
+        }
         let counts = scene.particles().iter().map(Particles::count);
         let particle_sets: Vec<u64> = counts.map(|count| count as u64).collect();
         Ok(Self {
@@ -188,7 +212,7 @@ impl SceneFacts {
             wind: scene.settings.wind.velocity,
             cloths,
             particle_sets,
-            colliders: scene.colliders().iter().map(ColliderFacts::of).collect::<Result<_>>()?,
+            colliders,
         })
     }
 
@@ -249,6 +273,7 @@ impl Display for SceneFacts {
             writeln!(f, "\ncollider.{index:<7}{}{moving}", collider.shape)?;
             writeln!(f, "friction        {}", collider.friction)?;
             collider.mesh.iter().try_for_each(|mesh| mesh.fmt(f))?;
+            collider.animations.iter().try_for_each(|animation| animation.fmt(f))?;
         }
         if self.cloths.is_empty() && self.particle_sets.is_empty() {
             writeln!(f, "\nThe scene has no [[cloth]] and no [[particles]].")?;

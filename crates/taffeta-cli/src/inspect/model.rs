@@ -1,4 +1,4 @@
-//! What an OBJ, glTF or GLB file holds.
+//! What a model file holds.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
@@ -8,10 +8,10 @@ use serde::Serialize;
 use taffeta_render::Appearance;
 use taffeta_scene::{Model, Part};
 
+use super::layout::{section, table};
+use super::rig::RigFacts;
 use super::{MeshFacts, hints};
 
-const LINE_WIDTH: usize = 100;
-const LABEL_WIDTH: usize = 16;
 /// An OBJ may put each face into any number of groups. Past this, their vertices are not counted.
 const MOST_PARTS_OF_A_TRIANGLE: usize = 16;
 
@@ -22,8 +22,8 @@ pub struct ModelFacts {
     has_colors: bool,
     named_parts: Vec<PartFacts>,
     materials: Vec<MaterialFacts>,
-    joints: Vec<String>,
-    clips: Vec<ClipFacts>,
+    #[serde(flatten)]
+    rig: RigFacts,
     files: Vec<String>,
     warnings: Vec<String>,
     hints: Vec<String>,
@@ -46,27 +46,16 @@ struct MaterialFacts {
     texture: Option<[u32; 2]>,
 }
 
-#[derive(Serialize)]
-struct ClipFacts {
-    name: String,
-    seconds: f32,
-}
-
 impl ModelFacts {
     pub fn of(model: &Model) -> Result<Self> {
         let mesh = MeshFacts::of(model.mesh())?;
-        let clips = model
-            .clips()
-            .iter()
-            .map(|clip| ClipFacts { name: clip.name.clone(), seconds: clip.duration() });
         Ok(Self {
             hints: hints::of_box(mesh.min, mesh.max),
             mesh,
             has_colors: model.colors().is_some(),
             named_parts: parts(model),
             materials: materials(&model.appearance().unwrap_or_default()),
-            joints: model.joints().map(Into::into).collect(),
-            clips: clips.collect(),
+            rig: RigFacts::new(model.joint_places(), model.clips(), " m"),
             files: model.files().iter().map(|file| file.display().to_string()).collect(),
             warnings: model.warnings().to_vec(),
         })
@@ -111,12 +100,7 @@ impl Display for ModelFacts {
         });
         table(f, "named parts", parts)?;
         table(f, "materials", self.materials.iter().map(|one| (&one.name, one.to_string())))?;
-        section(f, "joints", &wrapped(&self.joints))?;
-        table(
-            f,
-            "clips",
-            self.clips.iter().map(|clip| (&clip.name, format!("{:.2} s", clip.seconds))),
-        )?;
+        self.rig.fmt(f)?;
         section(f, "warnings", &self.warnings)?;
         section(f, "hints", &self.hints)
     }
@@ -132,36 +116,4 @@ impl Display for MaterialFacts {
             .iter()
             .try_for_each(|[width, height]| write!(f, ", texture {width} × {height}"))
     }
-}
-
-fn table<'a>(
-    f: &mut Formatter,
-    label: &str,
-    rows: impl Iterator<Item = (&'a String, String)> + Clone,
-) -> fmt::Result {
-    let longest = rows.clone().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-    let width = longest.min(LINE_WIDTH / 2);
-    section(f, label, &Vec::from_iter(rows.map(|(name, facts)| format!("{name:width$}  {facts}"))))
-}
-
-fn wrapped(names: &[String]) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for name in names {
-        match lines.last_mut() {
-            Some(line) if line.len() + name.len() < LINE_WIDTH - LABEL_WIDTH => {
-                line.extend([", ", name])
-            }
-            _ => lines.push(name.clone()),
-        }
-    }
-    lines
-}
-
-/// The lines hold a file's text, which must not steer the terminal.
-fn section(f: &mut Formatter, label: &str, lines: &[String]) -> fmt::Result {
-    for (number, line) in lines.iter().enumerate() {
-        let (gap, label) = if number == 0 { ("\n", label) } else { ("", "") };
-        writeln!(f, "{gap}{label:LABEL_WIDTH$}{}", line.replace(char::is_control, "?"))?;
-    }
-    Ok(())
 }

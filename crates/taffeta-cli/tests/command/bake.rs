@@ -155,3 +155,19 @@ fn the_output_has_the_permissions_of_any_new_file() {
     let permissions = |name| fs::metadata(folder.path(name)).unwrap().permissions();
     assert_eq!(permissions("a.obj"), permissions("plain"));
 }
+
+#[test]
+fn cloth_that_is_stretched_far_past_any_fabric_gets_one_warning() {
+    let scene = "version = 1\n[[cloth]]\ngrid = { size = [0.5, 0.5], vertices = [6, 6] }\n\
+        pin = [{ grid = 'first_row' }]";
+    let folder = Folder::new().with("a.toml", scene);
+    let pulled = "cloth.0.pin=[{vertices=[0]},{vertices=[5],motion.keyframes=[{time=0.2,translate=[0.5,0,0]}]}]";
+    for (set, warnings) in [("gust=0", 0), (pulled, 1), ("cloth.0.translate=[0,1e6,0]", 1)] {
+        let notes = folder.notes(&format!("bake a.toml -o a.obj --seconds 0.6 --set {set}"));
+        assert_eq!(
+            notes.matches("of its edges are stretched by").count(),
+            warnings,
+            "{set}: {notes}"
+        );
+    }
+}

@@ -1,8 +1,6 @@
 //! Dressed characters from end to end, and real garments from the scene files in `tests/scenes`.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::{env, fs};
+use std::fs;
 
 use serde_json::Value;
 
@@ -43,18 +41,44 @@ fn the_printed_dancer_wears_her_skirt_and_her_cape() {
     );
 }
 
-/// The corpus, for scenes at their full size, which take a software GPU many minutes each.
-fn long_run() -> Option<PathBuf> {
-    if env::var_os("TAFFETA_LONG").is_none() {
-        let _ = writeln!(io::stderr(), "skipped: TAFFETA_LONG is not set");
-        return None;
-    }
-    corpus()
+#[test]
+fn each_copy_of_a_character_wears_its_own_cloth() {
+    let scene = "version = 1\n[[character]]\nfigure = 'dancer'\nwithout = ['collar', 'cape', 'trim']\n\
+        copies = { count = 2, spacing = 3 }\n[[cloth]]\nworn_by = 0\nparts = ['waistband', 'skirt', 'hem']\n\
+        edge_length = 0.12\npin = [{ top = 0.001, joint = 'hips' }]";
+    let folder = Folder::new().with("a.toml", scene);
+    folder.run("bake a.toml -o a.npz --seconds 0.2 --fps 5");
+    folder.check_with_numpy(
+        "
+        x = np.load('a.npz')['positions']
+        first, second = np.split(x, 2, axis=1)
+        waist = first[0, :, 1] > first[0, :, 1].max() - 0.001
+        assert np.abs(second - first - [3, 0, 0])[:, waist].max() < 1e-5, 'each follows its own wearer'
+        assert np.abs(first[1] - first[0])[waist].max() > 0.01
+        assert np.abs((second - first).mean(axis=1) - [3, 0, 0]).max() < 0.03",
+    );
+}
+
+#[test]
+fn covered_skin_is_not_baked_for_any_copy() {
+    let pyramid = "v -.5 1 -.5\nv -.5 1 .5\nv .5 1 .5\nv .5 1 -.5\nv 0 0 0\n\
+        f 1 2 3 4\nf 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5";
+    // The cloth lies 5 mm over the two triangles of the upturned base, and overhangs them.
+    let scene = "version = 1\n[[character]]\nmesh = 'a.obj'\ncopies = { count = 2, spacing = 3 }\n\
+        [[cloth]]\nworn_by = 0\ngrid = { size = [1.2, 1.2], vertices = [3, 3] }\ntranslate = [0, 1.005, 0]";
+    let folder = Folder::new().with("a.toml", scene).with("a.obj", pyramid);
+    let faces = |hides: bool| {
+        let keys = format!("--set character.0.hide_covered={hides}");
+        folder.run(&format!("bake a.toml -o b.obj --colliders --seconds 0 {keys}"));
+        let text = format!("\n{}", fs::read_to_string(folder.path("b.obj")).unwrap());
+        Vec::from_iter(text.split("\no ").skip(1).map(|object| object.matches("\nf ").count()))
+    };
+    assert_eq!([faces(false), faces(true)], [[8, 8, 6, 6], [8, 8, 4, 4]]);
 }
 
 /// Bakes one of the scene files to `a.npz`, beside copies of the meshes that it names.
 fn bake(scene: &str, options: &str) -> Option<Folder> {
-    let corpus = long_run()?;
+    let corpus = corpus()?;
     let text = fs::read_to_string(format!("{TESTS}/scenes/{scene}.toml")).unwrap();
     assert!(text.lines().count() <= 20);
     let folder = Folder::new().with("a.toml", &text);
@@ -88,21 +112,41 @@ fn the_checker_finds_a_vertex_that_enters_the_knight() {
     assert_eq!(found["shares"], serde_json::json!([0.0, 0.5]), "{found}");
 }
 
-#[test]
-fn the_knights_cape_flows_behind_him_and_stays_outside() {
+fn check_capes(size: &str, free_vertices: f64) {
     for (scene, clip, swords) in
         [("knight-run", "Running_A", "*_Sword*"), ("knight-spin", "2H_Melee_Attack_Spin", "1H_*")]
     {
-        let Some(folder) = bake(scene, "--seconds 3") else { return };
+        let Some(folder) = bake(scene, size) else { return };
         let options = format!("--clip {clip} --joint chest --without *_Cape *_Shield {swords}");
         let found = inside(&folder, KNIGHT, &options);
         let number = |key: &str| found[key].as_f64().unwrap();
-        assert!(number("pinned") > 7.0 && number("free") > 1000.0, "{found}");
+        assert!(number("pinned") > 7.0 && number("free") > free_vertices, "{found}");
         assert!(number("farthest_stray") > 0.3 && number("worst_share") <= 0.005, "{found}");
     }
 }
 
 #[test]
+fn a_coarse_cape_flows_behind_the_knight_and_stays_outside() {
+    check_capes("--seconds 0.7 --fps 10 --set settle=0 --set cloth.0.edge_length=0.08", 150.0);
+}
+
+#[test]
+#[ignore = "at full size, it takes a software GPU many minutes"]
+fn the_knights_cape_flows_behind_him_and_stays_outside() {
+    check_capes("--seconds 3", 1000.0);
+}
+
+#[test]
+fn a_kicking_leg_stays_inside_a_coarse_skirt() {
+    let size = "--seconds 0.7 --fps 10 --set settle=0 --set cloth.0.edge_length=0.05";
+    let Some(folder) = bake("skirt-kick", size) else { return };
+    let found = inside(&folder, MANNEQUIN, "--clip fight_kick --joint pelvis");
+    assert_eq!(found["pinned"], 256, "{found}");
+    assert!(found["worst_share"].as_f64().unwrap() <= 0.005, "{found}");
+}
+
+#[test]
+#[ignore = "at full size, it takes a software GPU many minutes"]
 fn running_and_kicking_legs_stay_inside_the_skirt() {
     for (scene, clip) in [("skirt-run", "run"), ("skirt-kick", "fight_kick")] {
         let Some(looped) = bake(scene, "--seconds 5") else { return };
@@ -116,9 +160,9 @@ fn running_and_kicking_legs_stay_inside_the_skirt() {
     }
 }
 
-#[test]
-fn a_suit_that_starts_through_its_body_settles_with_fewer_crossings() {
-    let Some(folder) = bake("suit", "--seconds 3 --fps 10") else { return };
+/// Returns the folder with the bake.
+fn check_suit(seconds: f32) -> Option<Folder> {
+    let folder = bake("suit", &format!("--seconds {seconds} --fps 10"))?;
     let folder = folder.with("crossings.py", include_str!("../../../../benchmarks/crossings.py"));
     folder.run("bake meshes/bodies/female_generic.obj -o b.npz --seconds 0 --set cloth.0.unit=dm");
     folder.check_with_numpy(
@@ -128,17 +172,43 @@ fn a_suit_that_starts_through_its_body_settles_with_fewer_crossings() {
         x, skin, own = suit['positions'].astype(float), body['positions'][0].astype(float), body['triangles'].astype(int)
         both = np.vstack([own, suit['triangles'].astype(int) + len(skin)])
         first, last = (crossings.count(np.vstack([skin, x[at]]), both) - crossings.count(skin, own) for at in (0, -1))
-        speeds = 10 * np.linalg.norm(x[-1] - x[-2], axis=1)
         assert last < first, (first, last)
-        assert speeds.mean() < 0.01 and speeds.max() < 0.2, (speeds.mean(), speeds.max())
         assert x[-1, :, 1].max() > x[0, :, 1].max() - 0.03, 'it stays on the shoulders'",
+    );
+    Some(folder)
+}
+
+#[test]
+fn a_suit_that_starts_through_its_body_soon_has_fewer_crossings() {
+    check_suit(0.2);
+}
+
+#[test]
+#[ignore = "at full size, it takes a software GPU many minutes"]
+fn a_suit_that_starts_through_its_body_settles_with_fewer_crossings() {
+    let Some(folder) = check_suit(3.0) else { return };
+    folder.check_with_numpy(
+        "
+        x = np.load('a.npz')['positions']
+        speeds = 10 * np.linalg.norm(x[-1] - x[-2], axis=1)
+        assert speeds.mean() < 0.01 and speeds.max() < 0.2, (speeds.mean(), speeds.max())",
     );
 }
 
 #[test]
+fn a_shirt_and_a_bag_land_whole() {
+    check_drops(0.5);
+}
+
+#[test]
+#[ignore = "at full size, it takes a software GPU many minutes"]
 fn a_shirt_and_a_bag_drop_to_the_floor_and_stay_whole() {
+    check_drops(3.0);
+}
+
+fn check_drops(seconds: f32) {
     for scene in ["tshirt", "bag"] {
-        let Some(folder) = bake(scene, "--seconds 3 --fps 10") else { return };
+        let Some(folder) = bake(scene, &format!("--seconds {seconds} --fps 10")) else { return };
         folder.check_with_numpy(
             "
         bake = np.load('a.npz')

@@ -5,7 +5,7 @@ use std::fs;
 use crate::{Folder, corpus};
 
 /// With `benchmarks/crossings.py` as `crossings`, and the bake's arrays as `x`, `t` and `balls`.
-fn check(folder: &Folder, script: &str) {
+pub fn check(folder: &Folder, script: &str) {
     fs::write(folder.path("crossings.py"), include_str!("../../../../benchmarks/crossings.py"))
         .unwrap();
     folder.check_with_numpy(&format!(

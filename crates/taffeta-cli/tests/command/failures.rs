@@ -94,23 +94,28 @@ fn disturb_a_bake(name: &str, disturbance: &str) -> std::process::Output {
     let bake = command.args(["bake", "bounce", "--seconds", "1000", "-o", name]).spawn().unwrap();
     let past_the_headers = if name == "a.npz" { 500_000 } else { 8000 };
     let here = folder.path("").canonicalize().unwrap();
-    let is_writing = || {
+    let written = || {
         // Some of its files have no name, and others are closed at once.
         let open = fs::read_dir(format!("/proc/{}/fd", bake.id())).unwrap().flatten();
         let is_here =
             |file: &DirEntry| fs::read_link(file.path()).is_ok_and(|it| it.starts_with(&here));
         let closed = fs::read_dir(here.join(&folder.files()[0])).into_iter().flatten().flatten();
         let files = open.filter(is_here).chain(closed).flat_map(|file| fs::metadata(file.path()));
-        files.map(|file| file.len()).sum::<u64>() > past_the_headers
+        files.map(|file| file.len()).sum::<u64>()
     };
     let deadline = Instant::now() + Duration::from_secs(60);
-    while !is_writing() && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(10));
+    // The driver still takes memory in the first frames, so wait to see several more written.
+    let mut seen = past_the_headers;
+    for _ in 0..10 {
+        while written() <= seen && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        seen = written();
     }
     let disturbance = format!("{disturbance} {}", bake.id());
     assert!(Command::new("sh").args(["-c", &disturbance]).status().unwrap().success());
     let output = bake.wait_with_output().unwrap();
-    assert_eq!(folder.files(), [&*earlier]);
+    assert_eq!(folder.files(), [&*earlier], "{output:?}");
     assert_eq!(fs::read(folder.path(&earlier)).unwrap(), b"earlier");
     output
 }
@@ -151,4 +156,50 @@ fn a_sequence_that_cannot_all_be_put_in_place_restores_the_earlier_files() {
     assert_refused(&mut bake, &["cannot replace"]);
     assert_eq!(folder.files(), ["a_0.obj", "a_2.obj"]);
     assert_eq!(fs::read(folder.path("a_0.obj")).unwrap(), b"earlier");
+}
+
+/// Starts a bake that takes some time, after a shell command, and waits until it has its hidden folder.
+#[cfg(target_os = "linux")]
+fn start_a_bake(folder: &Folder, prelude: &str, seconds: &str) -> std::process::Child {
+    // The tests themselves may run under nohup, which a shell cannot undo.
+    let mut command = Command::new("env");
+    command.args(["--default-signal=HUP", "sh"]);
+    let script = format!("{prelude}; exec \"$0\" \"$@\"");
+    command.current_dir(folder.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_taffeta")]);
+    let mut bake =
+        command.args(["bake", "bounce", "-o", "a.npz", "--seconds", seconds]).spawn().unwrap();
+    while !folder.files().iter().any(|name| folder.path(name).join("lock").exists()) {
+        assert!(bake.try_wait().unwrap().is_none(), "it has ended");
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    bake
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_ends_a_bake_unless_it_runs_under_nohup() {
+    for (prelude, seconds, code, files) in [("trap '' HUP", "5", 0, 1), (":", "1000", 130, 0)] {
+        let folder = Folder::new();
+        let mut bake = start_a_bake(&folder, prelude, seconds);
+        Command::new("sh").args(["-c", &format!("kill -HUP {}", bake.id())]).status().unwrap();
+        assert_eq!((bake.wait().unwrap().code(), folder.files().len()), (Some(code), files));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_next_bake_clears_what_a_killed_one_left_but_not_a_running_ones_or_the_users_files() {
+    let (folder, next) = (Folder::new(), "bake bounce -o b.npz --seconds 0");
+    let mut bake = start_a_bake(&folder, ":", "1000");
+    let hidden = folder.path(&folder.files()[0]);
+    let notes = folder.notes(next);
+    let is_spared = hidden.exists();
+    bake.kill().unwrap();
+    bake.wait().unwrap();
+    assert!(is_spared && notes.is_empty(), "{notes}");
+
+    fs::write(hidden.join("earlier-0"), "the user's").unwrap();
+    assert!(folder.notes(next).contains("their earlier contents are in there"));
+    fs::remove_file(hidden.join("earlier-0")).unwrap();
+    assert_eq!((folder.notes(next), folder.files()), (String::new(), vec!["b.npz".into()]));
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::{Folder, stdout_of_success};
+use crate::{Folder, SMALL, stdout_of_success};
 
 /// Two squares with a material each, and a seam in the UVs between them.
 const BANNER: &str = "mtllib banner.mtl\n\
@@ -123,12 +123,42 @@ fn three_js_and_usd_read_what_the_npz_holds_with_materials_and_colliders() {
 }
 
 #[test]
-fn a_glb_of_more_frames_than_a_gpu_has_uniforms_plays_to_its_end() {
+fn an_obj_and_usd_have_the_users_polygons_and_numbered_objs_their_triangles() {
+    // The quad is cut along its second diagonal, and the pentagon has a corner on a line.
+    let points = [[0, 0], [4, 1], [8, 0], [4, 4], [9, 9], [12, 0], [12, 4], [10, 4], [8, 4]];
+    let points = points.map(|[x, y]| format!("v 0.{x:02} 0.{y:02} 0\nvt {x} {y}\n")).concat();
+    let faces = "usemtl a\nf 1/1 2/2 3/3 4/4\ng gone\nf 4/4 9/9 5/5\ng kept\nusemtl b\nf 3/3 6/6 7/7 8/8 9/9\nusemtl a\nf 9/9 4/4 3/3\n";
+    let folder = Folder::new().with("panel.obj", &format!("mtllib panel.mtl\n{points}{faces}"));
+    let folder = folder.with("panel.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 1 0");
+    for file in ["a.obj", "a.usdc", "b_#.obj"] {
+        folder.run(&format!("bake panel.obj -o {file} --seconds 0 --set cloth.0.without=gone"));
+    }
+    let lines = |file: &str| {
+        let text = fs::read_to_string(folder.path(file)).unwrap();
+        Vec::from_iter(text.lines().filter(|line| line.starts_with(['f', 'u'])).map(String::from))
+    };
+    let faces = ["f 1/1 2/2 3/3 4/4", "f 3/3 5/5 6/6 7/7 8/8", "f 8/8 4/4 3/3"];
+    assert_eq!(lines("a.obj"), ["usemtl a", faces[0], "usemtl b", faces[1], "usemtl a", faces[2]]);
+    assert_eq!(lines("b_0.obj").iter().filter(|line| line.split(' ').count() == 4).count(), 6);
+    folder.check_shown(
+        "a.usdc",
+        0.0,
+        "
+        cloth = shown['objects']['cloth_0']
+        faces = [(face['corners'], face['material']) for face in cloth['faces']]
+        assert faces == [([0, 1, 2, 3], 'a'), ([2, 4, 5, 6, 7], 'b'), ([7, 3, 2], 'a')], faces
+        for face in cloth['faces']:
+            assert np.allclose(face['uvs'], 100 * np.array(cloth['positions'])[face['corners'], :2])",
+    );
+}
+
+#[test]
+fn a_glb_of_more_frames_than_a_gpu_has_texture_layers_plays_to_its_end() {
     let folder = Folder::new();
     for file in ["a.npz", "a.glb"] {
         folder.run(&format!("bake bounce -o {file} --seconds 0.5 --fps 4000"));
     }
-    for (frame, name) in [(899, ""), (901, "_from_900"), (2000, "_from_1800")] {
+    for (frame, name) in [(254, ""), (256, "_from_255"), (2000, "_from_1785")] {
         let script = format!(
             "
         assert list(shown['objects']) == ['particles_0{name}'], list(shown['objects'])
@@ -136,6 +166,27 @@ fn a_glb_of_more_frames_than_a_gpu_has_uniforms_plays_to_its_end() {
         assert np.allclose(found, np.load('a.npz')['particles'][{frame}], atol=1e-6)"
         );
         folder.check_shown("a.glb", f64::from(frame) / 4000.0, &script);
+    }
+}
+
+#[test]
+fn a_collider_that_plays_a_bakes_frames_is_baked_with_them_in_its_own_place() {
+    let folder = banner_scene();
+    for file in ["a.npz", "a.pc2", "f_#.obj"] {
+        folder.run(&format!("bake flag {SMALL} -o {file} {TIMING}"));
+    }
+    for (cache, file) in [("a.pc2", "b.glb"), ("f_#.obj", "b.usdc")] {
+        let scene = format!(
+            "version = 1\n[[collider]]\nmesh = 'f_0.obj'\ntranslate = [5, 0, 0]\n\
+            cache = {{ file = '{cache}', fps = 20 }}"
+        );
+        fs::write(folder.path("b.toml"), scene).unwrap();
+        folder.run(&format!("bake b.toml -o {file} {TIMING}"));
+        let script = "
+        frames, found = np.load('a.npz')['positions'], shown['objects']['collider_0']['positions']
+        assert np.allclose(found, frames[2] + [5, 0, 0], atol=1e-5)
+        assert np.abs(frames[2] - frames[0]).max() > 0.01";
+        folder.check_shown(file, 0.1, script);
     }
 }
 
@@ -172,12 +223,37 @@ fn three_js_skins_a_character_as_the_engine_does() {
 fn neither_a_bake_nor_its_side_files_replace_what_the_scene_read() {
     let folder = banner_scene();
     fs::rename(folder.path("banner.obj"), folder.path("flag.obj")).unwrap();
-    let before = folder.files();
-    for (output, input) in [("banner.obj", "banner.mtl"), ("print.png", "print.png")] {
-        let output = folder.command(&format!("bake flag.obj -o {output}")).output().unwrap();
-        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("{input} is an input")));
-        assert_eq!(folder.files(), before);
-    }
+    let output = folder.command("bake flag.obj -o print.png").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("print.png is an input"));
+    folder.run("bake flag.obj -o banner.obj --seconds 0");
+    assert_eq!(fs::read_to_string(folder.path("banner.mtl")).unwrap(), BANNER_MATERIALS);
+    assert!(
+        fs::read_to_string(folder.path("banner.obj")).unwrap().starts_with("mtllib banner-2.mtl\n")
+    );
+}
+
+#[test]
+fn a_side_file_replaces_only_what_a_bake_to_the_same_name_wrote() {
+    let folder = banner_scene().with("my_skirt.mtl", "mine").with("my_skirt_obj_0.png", "mine too");
+    let bake = |name: &str, more: &str| {
+        let mut command = folder.command(&format!("bake banner.obj --seconds 0 {more} -o"));
+        stdout_of_success(command.arg(name).output().unwrap());
+        let library =
+            fs::read_to_string(folder.path(name)).unwrap().lines().next().unwrap()[7..].to_owned();
+        (fs::read_to_string(folder.path(&library)).unwrap(), library)
+    };
+    let (materials, library) = bake("my skirt.obj", "");
+    assert!(
+        library == "my_skirt-2.mtl" && materials.contains("map_Kd my_skirt_obj_0-2.png"),
+        "{materials}"
+    );
+    let files = folder.files();
+    assert_eq!(bake("my skirt.obj", "").1, library);
+    assert_eq!(bake("my skirt.obj", "--set cloth.0.color=[0,1,0]").1, library);
+    assert_eq!(folder.files(), files);
+    assert_eq!(bake("my+skirt.obj", "").1, "my_skirt-3.mtl");
+    assert_eq!(fs::read(folder.path("my_skirt.mtl")).unwrap(), b"mine");
+    assert_eq!(fs::read(folder.path("my_skirt_obj_0.png")).unwrap(), b"mine too");
 }
 
 #[test]

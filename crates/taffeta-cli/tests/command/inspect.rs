@@ -79,7 +79,9 @@ fn a_model_lists_its_parts_materials_joints_and_clips() {
     assert_eq!(model["clips"], json!([{"name": "raise", "seconds": 1.0}]));
     assert_eq!((&model["parts"], &model["hints"]), (&json!(1), &json!([])));
     let text = folder.run("inspect sleeve.glb");
-    for phrase in ["sleeve  45 vertices", "knit", "elbow, shoulder", "raise  1.00 s"] {
+    for phrase in
+        ["sleeve  45 vertices", "knit", "elbow     [ 0.000,  0.500,  0.000] m", "raise  1.00 s"]
+    {
         assert!(text.contains(phrase), "{text}");
     }
 }
@@ -178,4 +180,23 @@ fn a_wrong_unit_in_a_scene_gets_a_warning() {
         let warnings = warnings(key);
         assert!(warnings.contains(phrase) && warnings.contains("wrong unit"), "{warnings}");
     }
+}
+
+#[test]
+fn joints_have_places_an_animation_is_listed_and_a_scene_shows_their_match() {
+    let bvh = "HIERARCHY\nROOT chest\n{\nOFFSET 0 3 0\nCHANNELS 1 Yrotation\n}\nMOTION\n\
+        Frames: 2\nFrame Time: 0.5\n0\n10\n";
+    let folder = Folder::new().with("puppet.gltf", crate::PUPPET).with("twist.bvh", bvh);
+    let model = folder.json("inspect puppet.gltf");
+    let chest = model["joint_places"].as_array().unwrap().iter().find(|it| it["name"] == "Chest");
+    assert_eq!(chest.unwrap()["position"], serde_json::json!([0.0, 1.5, 0.0]));
+    assert!(folder.run("inspect puppet.gltf").contains("[ 0.000,  1.500,  0.000] m"));
+    let animation = folder.json("inspect twist.bvh");
+    assert_eq!(animation["clips"], serde_json::json!([{"name": "twist", "seconds": 0.5}]));
+
+    let matched = "inspect puppet.gltf --set character.0.animation=twist.bvh";
+    let pairs = &folder.json(matched)["colliders"][0]["animations"][0]["joints"];
+    let expected = serde_json::json!({"joint": "Chest", "source": "chest", "by": "name"});
+    assert!(pairs.as_array().unwrap().contains(&expected), "{pairs}");
+    assert!(folder.run(matched).contains("follows chest (name)"));
 }

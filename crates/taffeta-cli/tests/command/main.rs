@@ -10,6 +10,7 @@ mod formats;
 mod inspect;
 mod physics;
 mod schema;
+mod sewing;
 mod snapshots;
 
 use std::io::{self, Write};
@@ -74,6 +75,15 @@ impl Folder {
     #[track_caller]
     fn run(&self, arguments: &str) -> String {
         stdout_of_success(self.command(arguments).output().unwrap())
+    }
+
+    /// Runs a command that must succeed, and returns its notes and warnings.
+    #[track_caller]
+    fn notes(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        let notes = String::from_utf8_lossy(&output.stderr).into_owned();
+        stdout_of_success(output);
+        notes
     }
 
     #[track_caller]

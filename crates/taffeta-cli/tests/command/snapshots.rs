@@ -73,3 +73,22 @@ fn a_snapshot_keeps_the_choice_of_clip_but_not_its_speed() {
     assert_eq!(body("--resume state --set character.0.clip=1"), resumed);
     assert_ne!(body("--resume state --set character.0.speed=2"), resumed);
 }
+
+#[test]
+fn resuming_with_another_clip_gets_a_warning_and_with_other_pins_is_refused() {
+    let scene = "version = 1\n[[character]]\nmesh = 'puppet.gltf'\n[[cloth]]\ngrid.vertices = [3, 3]\n\
+        translate = [5, 0, 0]\npin = [{ vertices = [0, 2] }]";
+    let folder = Folder::new().with("puppet.gltf", PUPPET).with("a.toml", scene);
+    let bake = "bake a.toml -o a.npz --seconds 0";
+    folder.run(&format!("{bake} --snapshot state"));
+    assert!(!folder.notes(&format!("{bake} --resume state")).contains("warning"));
+    let notes = folder.notes(&format!("{bake} --resume state --set character.0.clip=land"));
+    assert!(notes.contains("as in the snapshot; the scene asks for the clip \"Land\""), "{notes}");
+    let mut other_pins =
+        folder.command(&format!("{bake} --resume state --set cloth.0.pin.0.vertices=[0,8]"));
+    let message = String::from_utf8(other_pins.output().unwrap().stderr).unwrap();
+    assert!(
+        message.contains("a pin on vertex 2, where this world has one on vertex 8"),
+        "{message}"
+    );
+}

@@ -13,6 +13,8 @@ const _: fn(wgpu::Device, wgpu::Queue) -> Gpu = interop::gpu_from_device;
 const _: fn(&Gpu, &str) = interop::report_device_lost;
 const _: fn(&Gpu) -> &wgpu::Device = interop::device;
 const _: fn(&Gpu) -> &wgpu::Queue = interop::queue;
+const _: fn(&mut World, &mut wgpu::CommandEncoder) -> Result<u32> =
+    |world, encoder| interop::record(world, encoder, |world: &mut World| world.advance(0.0));
 
 record! { ClothBuffers: Clone + Debug + PartialEq + Send + Sync;
     field positions: wgpu::Buffer;
@@ -121,11 +123,20 @@ record! { Values: Clone + Debug + PartialEq + Send + Sync;
     variant Scale(Vec<[f32; 3]>);
 }
 
+record! { VertexCache: Clone + Debug + PartialEq + Send + Sync;
+    field positions: std::sync::Arc<[[f32; 3]]>;
+    field fps: f32;
+    field looping: bool;
+    fn new(positions: impl Into<std::sync::Arc<[[f32; 3]]>>, fps: f32) -> VertexCache;
+}
+
 record! { Wear: Clone + Debug + Default + PartialEq + Send + Sync;
     field fit: Fit;
     field skin: Option<Skin>;
     field max_distance: MaxDistance;
     field backstop: Option<f32>;
+    fn at_joint(it: &Wear, mesh: &mut Mesh, wearer: &Collider, joint: u32) -> Result<()>;
+    fn clearance(it: &Wear, mesh: &mut Mesh, wearer: &Collider, clearance: f32) -> Result<()>;
 }
 
 record! { Weights: Copy + Debug + PartialEq + Send + Sync;
@@ -140,6 +151,7 @@ record! { Collider: Clone + Debug + PartialEq + Send + Sync;
     field shape: Shape;
     field pose: Pose;
     field friction: f32;
+    field cache: Option<VertexCache>;
     field motion: Option<Motion>;
     fn new(shape: Shape, pose: Pose) -> Collider;
     fn plane(point: [f32; 3], normal: [f32; 3]) -> Collider;
@@ -188,8 +200,13 @@ record! { Cloth: Clone + Debug + PartialEq + Send + Sync;
     field pins: Vec<Pin>;
     field damping: f32;
     field quality: f32;
+    field stiffness: Stiffness;
     field warp: [f32; 3];
     field rest_shape: RestShape;
+    field rest_mesh: Option<Vec<[f32; 3]>>;
+    field rest_uvs: Option<f32>;
+    field rest_scale: f32;
+    field regions: Vec<taffeta::Region>;
     field thickness: Option<f32>;
     field friction: f32;
     field self_collision: bool;
@@ -212,6 +229,11 @@ record! { Fabric: Copy + Debug + Default + PartialEq + Send + Sync;
     const LEATHER: Fabric;
     const PRESETS: &[(&str, Fabric)];
     fn preset(name: &str) -> Option<Fabric>;
+}
+
+record! { Stiffness: Copy + Debug + Default + Eq + Send + Sync;
+    variant Auto;
+    variant Real;
 }
 
 record! { RestShape: Copy + Debug + Default + Eq + Send + Sync;
@@ -401,6 +423,7 @@ record! { Warning: Clone + Debug + Display + PartialEq + Send + Sync;
     open MeshDefects { cloth: ClothId, report: MeshReport };
     open UnlikelySize { cloth: Option<ClothId>, size: f32 };
     open Softened { cloth: ClothId, asked: Fabric, delivered: Fabric };
+    open AddedInertia { cloth: ClothId, below: f32 };
     open Slow { cloth: ClothId, dispatches: u32 };
     open StartsCrossed { cloth: ClothId, crossings: u32 };
     open ContactOverflow { steps: u32 };
@@ -414,10 +437,12 @@ record! { ClothId: Copy + Debug + Ord + Hash + Send + Sync; }
 record! { ClothInfo<'static>: Copy + Debug + Send + Sync;
     field start: &'static [[f32; 3]];
     field triangles: &'static [[u32; 3]];
+    field rest_lengths: Option<&'static [[f32; 3]]>;
     field pinned: &'static [u32];
     field spring_grid: Option<[u32; 2]>;
     field fabric: Option<Fabric>;
     field delivered: Option<Fabric>;
+    field added_inertia_below: Option<f32>;
     field quality: f32;
     field substeps: u32;
     field simulated_vertices: u32;
@@ -442,11 +467,13 @@ record! { Stats: Copy + Debug + Eq + Send + Sync;
 }
 
 record! { World: Debug + Send + Sync;
+    fn add_cloths(it: &mut World, cloths: &[Cloth]) -> Result<Vec<ClothId>>;
     fn add_worn_cloth(it: &mut World, cloth: &Cloth, wearer: ColliderId, wear: &Wear) -> Result<ClothId>;
     fn play(it: &mut World, character: ColliderId, clip: Option<usize>, looping: bool, fade: f32) -> Result<()>;
     fn pose_character(it: &mut World, character: ColliderId, joints: &[[[f32; 4]; 4]]) -> Result<()>;
     fn teleport(it: &mut World, collider: ColliderId, pose: Pose) -> Result<()>;
     fn joint_matrices(it: &World, character: ColliderId) -> Result<Vec<[[f32; 4]; 4]>>;
+    fn covered(it: &World, cloth: ClothId) -> Result<Vec<bool>>;
     fn set_wind(it: &mut World, wind: Wind) -> Result<()>;
     fn set_gravity(it: &mut World, gravity: [f32; 3]) -> Result<()>;
     fn set_fabric(it: &mut World, cloth: ClothId, fabric: Fabric) -> Result<()>;
@@ -471,6 +498,8 @@ record! { World: Debug + Send + Sync;
     fn stats(it: &World) -> Stats;
     fn read(it: &mut World) -> Result<Readback>;
     fn read_cloths(it: &mut World) -> Result<Readback>;
+    fn read_velocities(it: &mut World) -> Result<Readback<taffeta::Velocities>>;
+    fn edges(it: &World, cloth: ClothId) -> Result<taffeta::Edges>;
     fn wait(it: &mut World) -> Result<()>;
     fn take_gpu_times(it: &mut World) -> Vec<f32>;
     fn take_warnings(it: &mut World) -> Vec<Warning>;
@@ -481,6 +510,7 @@ record! { World: Debug + Send + Sync;
     fn advance_to(it: &mut World, time: f64) -> Result<u32>;
     fn step(it: &mut World, ticks: u32) -> Result<()>;
     fn reset(it: &mut World) -> Result<()>;
+    fn reset_cloth(it: &mut World, cloth: ClothId) -> Result<()>;
     fn new(gpu: &Gpu, settings: Settings) -> Result<World>;
     fn add_cloth(it: &mut World, cloth: &Cloth) -> Result<ClothId>;
     fn add_spring_cloth(it: &mut World, cloth: &SpringCloth) -> Result<ClothId>;
@@ -489,4 +519,21 @@ record! { World: Debug + Send + Sync;
     fn remove_cloth(it: &mut World, cloth: ClothId) -> Result<()>;
     fn remove_particles(it: &mut World, particles: ParticlesId) -> Result<()>;
     fn remove_collider(it: &mut World, collider: ColliderId) -> Result<()>;
+}
+
+record! { taffeta::Region: Clone + Debug + PartialEq + Send + Sync;
+    field vertices: Vec<u32>;
+    field rest_scale: Option<f32>;
+    field density: Option<f32>;
+    field bend: Option<f32>;
+    fn vertices(vertices: Vec<u32>) -> taffeta::Region;
+}
+
+record! { taffeta::Velocities: Clone + Debug + Default + PartialEq + Send + Sync;
+    fn of(it: &taffeta::Velocities, cloth: ClothId) -> Result<&[[f32; 3]]>;
+}
+
+record! { taffeta::Edges: Clone + Debug + PartialEq + Send + Sync;
+    fn ends(it: &taffeta::Edges) -> &[[u32; 2]];
+    fn strain(it: &taffeta::Edges, positions: &[[f32; 3]]) -> Result<Vec<f32>>;
 }

@@ -60,5 +60,6 @@ macro_rules! members {
 }
 
 mod engine;
+mod pattern;
 mod render;
 mod scene;

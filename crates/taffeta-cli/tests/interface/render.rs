@@ -45,4 +45,10 @@ record! { Mode: Copy + Debug + Default + Eq + Hash + Send + Sync;
 record! { Offscreen: Send + Sync;
     fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Offscreen>;
     fn picture(it: &mut Offscreen, world: &mut World, look: &Look) -> Result<Vec<u8>>;
+    fn segmentation(it: &mut Offscreen, world: &mut World, look: &Look) -> Result<taffeta_render::Segmentation>;
+}
+
+record! { taffeta_render::Segmentation: Clone + Debug + PartialEq + Send + Sync;
+    field depth: Vec<f32>;
+    field mask: Vec<u32>;
 }

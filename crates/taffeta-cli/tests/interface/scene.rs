@@ -6,7 +6,15 @@ use std::path::{Path, PathBuf};
 
 use taffeta::{Character, Clip, Gpu, Mesh, Settings, World};
 use taffeta_render::Look;
-use taffeta_scene::{Builtin, Error, Model, Part, Scene, Unit, UpAxis, builtins};
+use taffeta_scene::{Animation, Builtin, Error, Model, Part, Scene, Unit, UpAxis, builtins};
+
+record! { Animation: Clone + Debug + Send + Sync;
+    fn open(path: impl AsRef<Path>) -> Result<Animation, Error>;
+    fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Animation, Error>;
+    fn clips(it: &Animation) -> &[Clip];
+    fn files(it: &Animation) -> &[PathBuf];
+    fn warnings(it: &Animation) -> &[String];
+}
 
 record! { Builtin: Copy + Debug + Send + Sync;
     field name: &'static str;
@@ -26,6 +34,7 @@ record! { Model: Clone + Debug + Send + Sync;
     fn vertices_of(it: &Model, part: &str) -> Result<Vec<u32>, Error>;
     fn vertices_of_material(it: &Model, material: &str) -> Result<Vec<u32>, Error>;
     fn character(it: &Model) -> Result<Character, Error>;
+    fn animated(it: Model, animation: &Animation, joint_map: &[(&str, Option<&str>)]) -> Result<Model, Error>;
     fn at_rest(it: Model) -> Model;
     fn joints(it: &Model) -> impl Iterator<Item = &str>;
     fn clips(it: &Model) -> &[Clip];

@@ -29,15 +29,15 @@ def faces(prim: Any) -> list[dict[str, Any]]:
     mesh = UsdGeom.Mesh(prim)
     if not mesh:
         return []
-    assert set(mesh.GetFaceVertexCountsAttr().Get()) == {3}
-    triangles = np.reshape(mesh.GetFaceVertexIndicesAttr().Get(), (-1, 3)).tolist()
-    found = [{"corners": corners, "material": material_name(prim)} for corners in triangles]
+    ends = np.cumsum(mesh.GetFaceVertexCountsAttr().Get())[:-1]
+    polygons = np.split(np.array(mesh.GetFaceVertexIndicesAttr().Get()), ends)
+    found = [{"corners": corners.tolist(), "material": material_name(prim)} for corners in polygons]
     for subset in UsdShade.MaterialBindingAPI(prim).GetMaterialBindSubsets():
         for index in subset.GetIndicesAttr().Get():
             found[index]["material"] = material_name(subset.GetPrim())
     if st := UsdGeom.PrimvarsAPI(prim).GetPrimvar("st"):
         assert st.GetInterpolation() == "faceVarying"
-        for face, uvs in zip(found, np.reshape(st.Get(), (-1, 3, 2)), strict=True):
+        for face, uvs in zip(found, np.split(np.array(st.Get()), ends), strict=True):
             face["uvs"] = uvs.tolist()
     return found
 
