@@ -4,10 +4,10 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["**/dist/", "wasm/"]),
+  globalIgnores(["**/dist/", "wasm/", "src/keys.ts"]),
   js.configs.recommended,
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
   { languageOptions: { globals: globals.browser } },
   // Tests run in Node, and hand functions to the page.
-  { files: ["*.js", "tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["*.js", "scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
 );

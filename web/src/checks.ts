@@ -8,7 +8,7 @@ export type Check<T> = (value: unknown, name: string) => T;
 const LARGEST_FLOAT = 3.4e38;
 const LARGEST_INDEX = 2 ** 32 - 1;
 
-function isList(value: unknown): value is ArrayLike<unknown> {
+export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
@@ -60,6 +60,8 @@ export const index = rule<number>(
 
 export const flag = rule<boolean>((value) => typeof value === "boolean", "true or false");
 
+export const text = rule<string>((value) => typeof value === "string", "a string");
+
 export function oneOf<const T>(...choices: T[]): Check<T> {
   const expected = `one of ${choices.map(describe).join(", ")}`;
   return rule((value) => choices.includes(value as T), expected);
@@ -80,12 +82,10 @@ export function listOf<T>(check: Check<T>): Check<T[]> {
 function packed<T extends Float32Array | Uint32Array>(
   Type: new (items: ArrayLike<number>) => T,
   item: Check<number>,
-  { length, multiple = 1 }: { length?: number; multiple?: number },
+  multiple: number,
 ): Check<T> {
   return (value, name) => {
-    if (!isList(value) || (length ?? value.length) !== value.length) {
-      throw invalid(name, value, `an array or a typed array of ${length ?? "plain"} numbers`);
-    }
+    if (!isList(value)) throw invalid(name, value, "an array or a typed array of plain numbers");
     atMost(`the numbers of ${name}`, value.length, 2 ** 26);
     let at = 0;
     try {
@@ -102,23 +102,29 @@ function packed<T extends Float32Array | Uint32Array>(
 }
 
 export const floats = (multiple: number, item = number): Check<Float32Array> =>
-  packed<Float32Array>(Float32Array, item, { multiple });
+  packed<Float32Array>(Float32Array, item, multiple);
 
 export const indices = (multiple: number): Check<Uint32Array> =>
-  packed<Uint32Array>(Uint32Array, index, { multiple });
+  packed<Uint32Array>(Uint32Array, index, multiple);
 
-export const floatTuple = (length: number, item = number): Check<Float32Array> =>
-  packed<Float32Array>(Float32Array, item, { length });
-
-export const indexTuple = (length: number): Check<Uint32Array> =>
-  packed<Uint32Array>(Uint32Array, index, { length });
-
-/** A tuple, or one number for all of its parts. */
-export function oneOrEach(length: number): Check<Float32Array> {
-  return (value, name) =>
-    typeof value === "number"
-      ? new Float32Array(length).fill(number(value, name))
-      : floatTuple(length)(value, name);
+/** A list of this length. For 3 or 4, an object with x, y, z and w will do, as three.js has them. */
+export function tuple(length: number, item = number): Check<number[]> {
+  const parts = { 3: ["x", "y", "z"], 4: ["x", "y", "z", "w"] }[length];
+  const expected = `an array or a typed array of ${length} numbers`;
+  return (value, name) => {
+    if (isList(value) && value.length === length) {
+      return Array.from(value, (part, at) => item(part, `${name}[${at}]`));
+    }
+    // An Euler is in radians, and a quaternion is not a vector.
+    if (parts && isRecord(value) && !value.isEuler && "w" in value === (length === 4)) {
+      return parts.map((part) => item(value[part], `${name}.${part}`));
+    }
+    throw invalid(
+      name,
+      value,
+      parts ? `${expected}, or ${length === 3 ? "a vector" : "a quaternion"}` : expected,
+    );
+  };
 }
 
 /** An object with these keys and no others. */
@@ -127,7 +133,8 @@ export function object<Keys extends Record<string, Check<unknown>>>(
 ): Check<{ [Key in keyof Keys]: ReturnType<Keys[Key]> }> {
   return (value, name) => {
     if (!isRecord(value)) throw invalid(name, value, "an object");
-    const stray = Object.keys(value).find((key) => !Object.hasOwn(keys, key));
+    // A Box3 of three.js is a box, but for its flag.
+    const stray = Object.keys(value).find((key) => !Object.hasOwn(keys, key) && key !== "isBox3");
     if (stray !== undefined) {
       const known = Object.keys(keys).join(", ");
       const message = `${name} has the unknown key ${describe(stray)}; its keys are ${known}`;
@@ -158,18 +165,27 @@ export function withOneOf<Key extends string, T extends Record<Key, unknown>>(
   };
 }
 
-/** Adds the rule that some keys are given only together with another. */
-export function withOnly<Key extends string, T extends Record<Key, unknown>>(
-  needed: Key,
-  keys: Key[],
+/** Adds the rule that at least one of these keys is given. */
+export function withSomeOf<T extends Record<string, unknown>>(
+  keys: string[],
   check: Check<T>,
 ): Check<T> {
   return (value, name) => {
     const checked = check(value, name);
-    const stray = keys.find((key) => checked[key] !== undefined);
-    if (stray !== undefined && checked[needed] === undefined) {
-      throw new TaffetaError("invalidValue", `${name}.${stray} needs ${name}.${needed} too`);
-    }
-    return checked;
+    if (keys.some((key) => checked[key] !== undefined)) return checked;
+    throw new TaffetaError("invalidValue", `${name} needs one of ${keys.join(", ")}, but has none`);
+  };
+}
+
+/** Adds the rule that a key is given only together with another. */
+export function withOnly<T extends Record<string, unknown>>(
+  needed: string,
+  key: string,
+  check: Check<T>,
+): Check<T> {
+  return (value, name) => {
+    const checked = check(value, name);
+    if (checked[key] === undefined || checked[needed] !== undefined) return checked;
+    throw new TaffetaError("invalidValue", `${name}.${key} needs ${name}.${needed} too`);
   };
 }

@@ -1,8 +1,27 @@
 import * as is from "./checks.js";
-import { fabric, type Fabric, type FabricOptions, type FabricPreset } from "./cloth-options.js";
-import { vector, type Numbers, type Vector } from "./geometry.js";
+import { vector, type Numbers, type Vector, type VectorInput } from "./geometry.js";
 import { Handle } from "./handle.js";
+import type { FabricOptions, FabricPreset } from "./keys.js";
 import { points } from "./readback.js";
+import { key } from "./schema.js";
+
+/** A fabric, in the units that textile testing uses. */
+export interface Fabric {
+  /** In kg/m². */
+  density: number;
+  /** Tension over strain along the warp, and along the weft, in N/m. */
+  stretch: [number, number];
+  /** Shear force a length over the shear angle, in N/m. */
+  shear: number;
+  /** Bending rigidity, in N·m. */
+  bend: number;
+  /** How long stretch, shear and folds lag behind the forces on them, in s. It does not slow a fall. */
+  internalDamping: number;
+  /** The drag coefficient, face on to the air. */
+  drag: number;
+  /** The lift coefficient. */
+  lift: number;
+}
 
 /** What a world knows of one cloth. */
 export interface ClothInfo {
@@ -14,8 +33,10 @@ export interface ClothInfo {
   pinned: Uint32Array;
   /** Its fabric. */
   fabric: Fabric;
-  /** That fabric, with the stiffnesses that a typical triangle gets at this quality. */
+  /** That fabric, with the stiffnesses that it gets under its present loads. */
   delivered: Fabric;
+  /** If its small triangles make short wrinkles get extra inertia, the longest such wrinkle, in m. */
+  addedInertiaBelow?: number;
   /** As it was added, or last set. */
   quality: number;
   /** The substeps that it takes in a tick. */
@@ -54,7 +75,15 @@ export interface ClothBuffers {
   indexCount: number;
 }
 
+interface LastTicks {
+  previous: GPUBuffer;
+  current: GPUBuffer;
+  rate: number;
+}
+
 const VERTEX_BYTES = 16;
+
+const fabric = key("ClothOptions", "fabric");
 
 /** A cloth in a world, from {@link World.addCloth}. */
 export class Cloth extends Handle {
@@ -73,6 +102,22 @@ export class Cloth extends Handle {
     this.call((engine, id) => engine.movePins(id, checked));
   }
 
+  /**
+   * Starts it again, and leaves time and all else as they are. Worn cloth starts at its skinned
+   * positions. Any other starts at rest in its first shape, moved and turned to where its pins are.
+   */
+  reset(): void {
+    this.call((engine, id) => engine.resetCloth(id));
+  }
+
+  /**
+   * For each triangle of its wearer's mesh, 1 if this garment lies close over it at rest, away from
+   * any opening, and else 0. Leave those out when you draw the body, and no skin shows through.
+   */
+  covered(): Uint8Array {
+    return this.call((engine, id) => engine.covered(id));
+  }
+
   /** Changes its fabric, and keeps its motion. It takes as long as adding the cloth did. */
   setFabric(options: FabricPreset | FabricOptions): void {
     const checked = fabric(options, "fabric");
@@ -89,7 +134,9 @@ export class Cloth extends Handle {
    * Pulls the cloth around a vertex toward a point, in m, until {@link World.release}. Call it again
    * to move the point. A world has one grab at a time.
    */
-  grab(vertex: number, target: Vector): void {
+  grab(vertex: number, target: VectorInput): void;
+  grab(vertex: number, target: Vector): void;
+  grab(vertex: number, target: VectorInput): void {
     is.index(vertex, "vertex");
     const checked = vector(target, "target");
     this.call((engine, id) => engine.grab(id, vertex, checked));
@@ -108,5 +155,29 @@ export class Cloth extends Handle {
       positions: points(copies[0], 4),
       normals: points(copies[1], 4),
     }));
+  }
+
+  /** x, y and z of how far each vertex went in the newest tick, over the tick's length, in m/s. */
+  async readVelocities(): Promise<Float32Array> {
+    const { firstVertex, vertexCount } = this.buffers();
+    const { previous, current, rate } = this.call((engine) => engine.lastTicks() as LastTicks);
+    const [offset, bytes] = [firstVertex * VERTEX_BYTES, vertexCount * VERTEX_BYTES];
+    return this.simulation.read([previous, current], offset, bytes, ([from, to]) =>
+      points(
+        to.map((it, at) => (it - from[at]) * rate),
+        4,
+      ),
+    );
+  }
+
+  /** Two indices of vertices for each side of a triangle that has a length at rest, once. */
+  edges(): Uint32Array {
+    return this.call((engine, id) => engine.edges(id));
+  }
+
+  /** For each of {@link edges}, its length at these positions over its length at rest, less 1. */
+  strain(positions: Numbers): Float32Array {
+    const checked = is.floats(3)(positions, "positions");
+    return this.call((engine, id) => engine.strain(id, checked));
   }
 }

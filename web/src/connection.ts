@@ -15,18 +15,25 @@ const connections = new WeakMap<GPUDevice, Promise<Connection>>();
 /** The engine on one device, with the shaders that its worlds share. */
 export class Connection {
   gpu!: Gpu;
-  /** The error of the device's loss. */
+  /** The error of the device's loss, or of a kernel that it rejected. */
   loss?: TaffetaError;
   readonly tenants = new Set<Tenant>();
   /** The world whose call into the engine is running. */
   caller?: Tenant;
+  /** By a kernel's name and code. */
+  readonly #compiling = new Map<string, Promise<void>>();
+  readonly #modules = new Map<string, GPUShaderModule>();
+  readonly #pipelines = new Map<GPUShaderModule, GPUComputePipeline>();
 
   private constructor(readonly device: GPUDevice) {
     device.lost.then(({ reason, message }) => {
-      const loss = new TaffetaError("deviceLost", `the GPU device was lost: ${message || reason}`);
-      this.loss = loss;
-      this.tenants.forEach((tenant) => tenant.fail(loss));
+      this.#end(new TaffetaError("deviceLost", `the GPU device was lost: ${message || reason}`));
     });
+  }
+
+  #end(loss: TaffetaError): void {
+    this.loss ??= loss;
+    this.tenants.forEach((tenant) => tenant.fail(loss));
   }
 
   static async to(device: GPUDevice): Promise<Connection> {
@@ -60,6 +67,12 @@ export class Connection {
   #watchedDevice(): GPUDevice {
     const changes = {
       createBuffer: (descriptor: GPUBufferDescriptor) => this.#createBuffer(descriptor),
+      createShaderModule: (descriptor: GPUShaderModuleDescriptor) =>
+        this.#modules.get(descriptor.label + descriptor.code) ??
+        this.#compile(descriptor, () => this.device.createShaderModule(descriptor)),
+      createComputePipeline: (descriptor: GPUComputePipelineDescriptor) =>
+        this.#pipelines.get(descriptor.compute.module) ??
+        this.#compile(descriptor, () => this.device.createComputePipeline(descriptor)),
       // With timestamps the engine would time every frame, and nobody asks for that here.
       features: new Set(),
     };
@@ -69,6 +82,38 @@ export class Connection {
         return typeof value === "function" ? value.bind(device) : value;
       },
     });
+  }
+
+  /** wgpu has no `createComputePipelineAsync`, so it is handed the result when it asks for its own. */
+  compileAhead(label: string, code: string): Promise<void> {
+    const key = label + code;
+    const compile = async () => {
+      const module = this.#compile({ label }, () =>
+        this.device.createShaderModule({ label, code }),
+      );
+      const descriptor = { label, layout: "auto", compute: { module, entryPoint: label } } as const;
+      this.#pipelines.set(module, await this.device.createComputePipelineAsync(descriptor));
+      this.#modules.set(key, module);
+    };
+    const job = this.#compiling.get(key) ?? compile().catch((cause) => this.#reject(label, cause));
+    this.#compiling.set(key, job);
+    return job;
+  }
+
+  /** A rejected kernel does nothing, in silence. Its worlds share it, so it ends them all. */
+  #compile<T>({ label }: GPUObjectDescriptorBase, create: () => T): T {
+    const filters: GPUErrorFilter[] = ["internal", "validation"];
+    const report = (error: GPUError | null) => error && this.#reject(label, error);
+    filters.forEach((filter) => this.device.pushErrorScope(filter));
+    try {
+      return create();
+    } finally {
+      filters.forEach(() => this.device.popErrorScope().then(report, () => {}));
+    }
+  }
+
+  #reject(kernel: string | undefined, { message }: { message: string }): void {
+    this.#end(new TaffetaError("gpu", `the browser rejected the kernel ${kernel}: ${message}`));
   }
 
   #createBuffer(descriptor: GPUBufferDescriptor): GPUBuffer {

@@ -10,12 +10,24 @@ export const capableDevice: Check<GPUDevice> = (value, name) => {
   if (typeof GPUDevice === "undefined" || !(value instanceof GPUDevice)) {
     throw invalid(name, value, "a GPUDevice");
   }
-  for (const [limit, least] of Object.entries(NEEDED)) {
-    const has = value.limits[limit as keyof typeof NEEDED];
-    if (has < least) throw invalid(`${name}.limits.${limit}`, has, `at least ${least}`);
-  }
+  const short = shortLimit(value);
+  if (short)
+    throw invalid(`${name}.limits.${short}`, value.limits[short], `at least ${NEEDED[short]}`);
   return value;
 };
+
+/** For a device that the user did not give as an option: our own, or a renderer's. */
+export function requireCore(device: GPUDevice): GPUDevice {
+  const short = shortLimit(device);
+  if (!short) return device;
+  const found = `${short} is ${device.limits[short]}, under ${NEEDED[short]}`;
+  throw noAdapter(`this GPU has only its compatibility mode (${found})`);
+}
+
+function shortLimit({ limits }: GPUDevice): keyof typeof NEEDED | undefined {
+  const names = Object.keys(NEEDED) as (keyof typeof NEEDED)[];
+  return names.find((name) => limits[name] < NEEDED[name]);
+}
 
 let shared: Promise<GPUDevice> | undefined;
 
@@ -23,7 +35,7 @@ let shared: Promise<GPUDevice> | undefined;
 export function sharedDevice(): Promise<GPUDevice> {
   if (!shared) {
     const forget = () => (shared = undefined);
-    shared = requestDevice();
+    shared = requestDevice().then(requireCore);
     shared.then((device) => device.lost.then(forget), forget);
   }
   return shared;

@@ -1,10 +1,25 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 export { TaffetaError, type ErrorCode } from "./error.js";
-export { World, type Stats, type Warning, type WarningCode, type WorldOptions } from "./world.js";
-export type { Character, CharacterOptions, Joint } from "./character.js";
-export type { Cloth, ClothBuffers, ClothFrame, ClothInfo } from "./cloth.js";
-export type { ClothOptions, Fabric, FabricOptions, FabricPreset, Pin } from "./cloth-options.js";
-export type { Collider, ColliderOptions } from "./collider.js";
-export type { Bind, Box, Mesh, Numbers, Pose, Skin, Vector } from "./geometry.js";
-export type { ParticleBuffers, Particles, ParticlesOptions } from "./particles.js";
+export { World } from "./world.js";
+export type { Stats, Warning, WarningCode, WorldInput, WorldOptions } from "./world.js";
+export type { Character } from "./character.js";
+export type { Cloth, ClothBuffers, ClothFrame, ClothInfo, Fabric } from "./cloth.js";
+export type { Collider } from "./collider.js";
+export type { Numbers, QuaternionInput, Vector, VectorInput } from "./geometry.js";
+export type {
+  Bind,
+  Box,
+  FabricOptions,
+  FabricPreset,
+  Joint,
+  Mesh,
+  Pin,
+  Pose,
+  Region,
+  Skin,
+} from "./keys.js";
+export type { CharacterOptions, ClothOptions, ColliderOptions, ParticlesOptions } from "./keys.js";
+export type { CharacterInput, ClothInput, ColliderInput, ParticlesInput } from "./keys.js";
+export type { BoxInput, PinInput, PoseInput, RegionInput } from "./keys.js";
+export type { ParticleBuffers, Particles } from "./particles.js";

@@ -77,6 +77,14 @@ export class Simulation implements Tenant {
     return this.#unlessLost(readBack(this.device, sources, offset, bytes, use));
   }
 
+  async compile(): Promise<void> {
+    const kernels = this.call((engine) => engine.kernelsToCompile());
+    const jobs = [];
+    for (let at = 0; at < kernels.length; at += 2)
+      jobs.push(this.#connection.compileAhead(kernels[at]!, kernels[at + 1]!));
+    await this.#unlessLost(Promise.all(jobs));
+  }
+
   async wait(): Promise<void> {
     // The engine asks for its reports as it goes, and for those that it skipped when it is polled.
     for (let round = 0; round < 2; round++) {

@@ -1,12 +1,15 @@
-import { Character, characterOptions, type CharacterOptions } from "./character.js";
+import { Character } from "./character.js";
 import * as is from "./checks.js";
-import { clothOptions, type ClothOptions } from "./cloth-options.js";
 import { Cloth } from "./cloth.js";
-import { Collider, colliderOptions, type ColliderOptions } from "./collider.js";
+import { Collider } from "./collider.js";
 import { capableDevice, sharedDevice } from "./device.js";
 import type { TaffetaError } from "./error.js";
-import { vector, type Vector } from "./geometry.js";
-import { Particles, particlesOptions, type ParticlesOptions } from "./particles.js";
+import { vector, type Vector, type VectorInput } from "./geometry.js";
+import type { CharacterInput, CharacterOptions, ClothInput, ClothOptions } from "./keys.js";
+import type { ColliderInput, ColliderOptions, ParticlesInput, ParticlesOptions } from "./keys.js";
+import type { Settings, SettingsInput } from "./keys.js";
+import { Particles } from "./particles.js";
+import { table } from "./schema.js";
 import { inCamelCase, Simulation } from "./simulation.js";
 
 // So that the package's types stand alone where TypeScript does not know WebGPU.
@@ -18,22 +21,13 @@ declare global {
 }
 
 /** The settings of a world, for {@link World.create}. */
-export interface WorldOptions {
+export interface WorldOptions extends Settings {
   /** Your device, to run on. It is never destroyed. By default worlds share one of their own. */
   device?: GPUDevice;
-  /** In m/s²; `[0, -9.81, 0]` by default. */
-  gravity?: Vector;
-  /** The air's mean velocity, in m/s; calm by default. */
-  wind?: Vector;
-  /** How much the wind varies, as a share of its speed, from 0 to 1; 0 by default. */
-  gust?: number;
-  /** In kg/m³; 1.2 by default. 0 turns lift and drag off. */
-  airDensity?: number;
-  /** Ticks in a second of simulated time, from 10 to 1,000; 60 by default. */
-  tickRate?: number;
-  /** How long cloth and particles settle before the first frame, from 0 to 60 s; 0 by default. */
-  settle?: number;
 }
+
+/** The same, with objects for vectors too. */
+export interface WorldInput extends SettingsInput, Pick<WorldOptions, "device"> {}
 
 /** The size and cost of a world. */
 export interface Stats {
@@ -57,7 +51,10 @@ export type WarningCode =
   | "meshDefects"
   /** A cloth or a character is so small or so large that its mesh may not be in metres. */
   | "unlikelySize"
-  /** At its quality, a cloth is not as stiff as its fabric. That is usual. */
+  /**
+   * A cloth gets less stiffness than its fabric has, or its short wrinkles get extra inertia. Both
+   * are usual, and its `info()` has the figures.
+   */
   | "softened"
   /** A cloth is so stiff for the size of its triangles that it will not run in real time. */
   | "slow"
@@ -81,15 +78,16 @@ export interface Warning {
 /** All are queued at once, since a page cannot wait for the GPU. */
 const MOST_TICKS = 1000;
 
-const worldOptions = is.object({
-  device: is.optional(capableDevice),
-  gravity: is.optional(vector),
-  wind: is.optional(vector),
-  gust: is.optional(is.number),
-  airDensity: is.optional(is.number),
-  tickRate: is.optional(is.index),
-  settle: is.optional(is.number),
-} satisfies Record<keyof WorldOptions, unknown>);
+const wearer: is.Check<Character> = (value, name) => {
+  if (value instanceof Character) return value;
+  throw is.invalid(name, value, "a character, from addCharacter");
+};
+
+const worldOptions = table<WorldOptions>("SettingsKeys", { own: { device: capableDevice } });
+const clothOptions = table<ClothOptions>("ClothOptions", { own: { wornBy: wearer } });
+const particlesOptions = table("ParticlesOptions");
+const colliderOptions = table("ColliderOptions");
+const characterOptions = table("CharacterOptions");
 
 /** Cloths, particles and colliders, with their state on the GPU. Units are SI, and +y is up. */
 export class World {
@@ -109,7 +107,9 @@ export class World {
   }
 
   /** An empty world. The first call loads the engine. Without WebGPU it rejects with `noAdapter`. */
-  static async create(options: WorldOptions = {}): Promise<World> {
+  static create(options?: WorldInput): Promise<World>;
+  static create(options?: WorldOptions): Promise<World>;
+  static async create(options: WorldInput = {}): Promise<World> {
     const { device, ...settings } = worldOptions(options, "options");
     return new World(await Simulation.start(device ?? (await sharedDevice()), settings));
   }
@@ -119,40 +119,53 @@ export class World {
     return this.#simulation.call((engine) => engine.time());
   }
 
-  /** Adds a piece of fabric. It starts at rest, and its mesh is its rest shape. */
-  addCloth(options: ClothOptions): Cloth {
+  /** Adds a piece of fabric. It starts still, in the shape of its mesh or its sewn pattern. */
+  addCloth(options: ClothInput): Cloth;
+  addCloth(options: ClothOptions): Cloth;
+  addCloth(options: ClothInput): Cloth {
     const cloth = clothOptions(options, "cloth");
-    const wearer = () => cloth.wornBy?.idIn(this.#simulation);
-    return this.#simulation.add(Cloth, (engine) => engine.addCloth(cloth, wearer()));
+    return this.#simulation.add(Cloth, (engine) =>
+      engine.addCloth({ ...cloth, wornBy: cloth.wornBy?.idIn(this.#simulation) }),
+    );
   }
 
   /** Adds a set of particles. */
-  addParticles(options: ParticlesOptions): Particles {
+  addParticles(options: ParticlesInput): Particles;
+  addParticles(options: ParticlesOptions): Particles;
+  addParticles(options: ParticlesInput): Particles {
     const particles = particlesOptions(options, "particles");
     return this.#simulation.add(Particles, (engine) => engine.addParticles(particles));
   }
 
   /** Adds a collider, which all cloth and all colliding particles meet. */
-  addCollider(options: ColliderOptions): Collider {
+  addCollider(options: ColliderInput): Collider;
+  addCollider(options: ColliderOptions): Collider;
+  addCollider(options: ColliderInput): Collider {
     const collider = colliderOptions(options, "collider");
     return this.#simulation.add(Collider, (engine) => engine.addCollider(collider));
   }
 
   /** Adds a skinned body that the page poses. */
-  addCharacter(options: CharacterOptions): Character {
+  addCharacter(options: CharacterInput): Character;
+  addCharacter(options: CharacterOptions): Character;
+  addCharacter(options: CharacterInput): Character {
     const character = characterOptions(options, "character");
     return this.#simulation.add(Character, (engine) => engine.addCharacter(character));
   }
 
   /** Changes the air's mean velocity, in m/s, and its `gust` if that is given. */
-  setWind(wind: Vector, gust?: number): void {
+  setWind(wind: VectorInput, gust?: number): void;
+  setWind(wind: Vector, gust?: number): void;
+  setWind(wind: VectorInput, gust?: number): void {
     const checked = vector(wind, "wind");
     is.optional(is.number)(gust, "gust");
     this.#simulation.call((engine) => engine.setWind(checked, gust));
   }
 
   /** Changes gravity, in m/s². */
-  setGravity(gravity: Vector): void {
+  setGravity(gravity: VectorInput): void;
+  setGravity(gravity: Vector): void;
+  setGravity(gravity: VectorInput): void {
     const checked = vector(gravity, "gravity");
     this.#simulation.call((engine) => engine.setGravity(checked));
   }
@@ -160,6 +173,14 @@ export class World {
   /** Lets go of what {@link Cloth.grab} holds. */
   release(): void {
     this.#simulation.call((engine) => engine.release());
+  }
+
+  /**
+   * Has the browser compile the kernels for what the world holds now, in the background. Without
+   * this, the first call that needs them holds up the GPU while they compile one by one.
+   */
+  compile(): Promise<void> {
+    return this.#simulation.compile();
   }
 
   /**

@@ -3,8 +3,11 @@
 import "./core/cloth.js";
 import "./core/particles.js";
 import "./core/contact.js";
+import "./core/options.js";
 import "./core/native.js";
 import "./three/cloth.js";
 import "./three/colliders.js";
+import "./three/game.js";
+import "./three/bakes.js";
 import "./core/errors.js";
 import "./core/lifetime.js";

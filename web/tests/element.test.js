@@ -216,6 +216,21 @@ describe("<taffeta-cloth>", () => {
     await site.set({ scene: `${server.url}/scenes/models/torn.obj?version=2` });
     assert.match(await site.nextEvent(), /^torn\.obj:3: .*9/);
     await site.hasDevices(0);
+
+    // A URL without an extension is known by its contents.
+    const blobs = {
+      "v 0 0 0\nf 1 1 9": /^scene\.obj:2: /,
+      glTF: /^scene\.glb: /,
+      "{}": /^scene\.gltf: /,
+      "v = 1": /^scene\.toml: version/,
+    };
+    for (const [text, message] of Object.entries(blobs)) {
+      await site.element.evaluate(
+        (it, text) => (it.scene = URL.createObjectURL(new Blob([text]))),
+        text,
+      );
+      assert.match(await site.nextEvent(), message);
+    }
   });
 
   it("shows the viewer's controls on request, which do not trap the keyboard", async (test) => {
@@ -223,6 +238,8 @@ describe("<taffeta-cloth>", () => {
     const { page, element } = site;
     await site.insert(`<taffeta-cloth scene="bounce" controls paused></taffeta-cloth>`);
     assert.equal(await site.nextEvent(), "load");
+    // The panel would fill most of an element of this size.
+    await element.getByRole("button", { name: "Show Help" }).dispatchEvent("click");
     await element.getByText(/^Paused at 0\.00 s/).waitFor({ state: "attached" });
     await page.locator("body > input").focus();
     await page.keyboard.press("Shift+Tab");

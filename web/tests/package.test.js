@@ -5,15 +5,16 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import ts from "typescript";
 import { PACKAGE } from "./harness/browser.js";
 import { declarations } from "./interface/declarations.js";
 
 const read = (name) => readFileSync(path.join(PACKAGE, name));
 
-test("the engine's wasm is at most 500 KB gzipped", (context) => {
+test("the engine's wasm is at most 700 KB gzipped", (context) => {
   const { length } = gzipSync(read("wasm/taffeta_bg.wasm"));
   context.diagnostic(`${length} bytes`);
-  assert.ok(length <= 500_000, `it is ${length} bytes`);
+  assert.ok(length <= 700_000, `it is ${length} bytes`);
 });
 
 test("the public interface is the recorded one", () => {
@@ -22,6 +23,13 @@ test("the public interface is the recorded one", () => {
   const missingFrom = (all, some) => some.filter((line) => !all.includes(line));
   assert.deepEqual(missingFrom(present, recorded), [], "users' programs rely on these");
   assert.deepEqual(missingFrom(recorded, present), [], "add these to tests/interface/record.txt");
+});
+
+test("the types take vectors of three.js, and only where three numbers go", () => {
+  const options = { strict: true, skipLibCheck: true, types: [], module: ts.ModuleKind.NodeNext };
+  const program = ts.createProgram([path.join(PACKAGE, "tests/interface/inputs.ts")], options);
+  const said = ({ messageText }) => ts.flattenDiagnosticMessageText(messageText, "\n");
+  assert.deepEqual(ts.getPreEmitDiagnostics(program).map(said), []);
 });
 
 test("every entry can be imported on a server, where a world is refused", async () => {

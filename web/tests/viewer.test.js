@@ -3,8 +3,10 @@
 import { describe } from "node:test";
 
 import * as controls from "./viewer/controls.js";
+import { testEditing, testEditingByTouch } from "./viewer/editing.js";
+import { testAddress, testFiles } from "./viewer/files.js";
 import { DESKTOP, PHONE } from "./viewer/page.js";
-import { testPanel, testPanelByTouch } from "./viewer/panel.js";
+import { testPanel, testPanelByTouch, testTyping } from "./viewer/panel.js";
 import { testOpening, testScenes } from "./viewer/scenes.js";
 import { sharePage } from "./viewer/shared.js";
 import { rememberDevice, testLoss, testTrouble } from "./viewer/trouble.js";
@@ -17,8 +19,12 @@ describe("the viewer on a desktop", () => {
   controls.testMouse();
   controls.testResizing();
   testPanel();
+  testTyping();
+  testEditing();
+  testFiles();
   testScenes();
   testLoss();
+  testAddress();
 });
 
 describe("the viewer on a phone", () => {
@@ -27,6 +33,7 @@ describe("the viewer on a phone", () => {
   controls.testFingers();
   controls.testResizing();
   testPanelByTouch();
+  testEditingByTouch();
 });
 
 describe("the viewer as it opens", testOpening);

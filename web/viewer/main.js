@@ -1,5 +1,8 @@
 // Starts the viewer, or says why it cannot start.
 
+import { showInAddress } from "./address.js";
+import { chooseFiles, download } from "./files.js";
+import { loadViewer } from "./loading.js";
 import { Mirror } from "./mirror.js";
 import { CRASHED, whyNoWebGpu } from "./support.js";
 
@@ -29,18 +32,49 @@ function showMessage(message, cause) {
   }
 }
 
+/**
+ * @param {string} text
+ * @param {number} [share] Without it, the bar only shows that work goes on.
+ */
+function showProgress(text, share) {
+  element("#loading [role=status]").textContent = text;
+  const bar = /** @type {HTMLProgressElement} */ (element("progress"));
+  bar.hidden = false;
+  if (share === undefined) {
+    bar.removeAttribute("value");
+  } else {
+    bar.value = share;
+  }
+}
+
+/** @type {import("./loading.js").Progress} */
+function showDownload(bytes, total) {
+  const megabytes = (/** @type {number} */ count) => (count / 1e6).toFixed(1);
+  const amount = total ? `${megabytes(bytes)} of ${megabytes(total)}` : megabytes(bytes);
+  showProgress(`Loading Taffeta: ${amount} MB`, total && bytes / total);
+}
+
+/** @param {BeforeUnloadEvent} event */
+function askBeforeLeaving(event) {
+  event.preventDefault();
+}
+
 async function main() {
   const cause = await whyNoWebGpu();
   if (cause) {
     return showMessage("#no-webgpu", cause);
   }
-  const viewer = await import("./taffeta_viewer.js");
-  await viewer.default();
+  showProgress("Loading Taffeta…");
+  const viewer = await loadViewer(showDownload);
+  showProgress("Preparing the scene…");
+  // That stalls the page, so the text is painted first.
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
   const canvas = /** @type {HTMLCanvasElement} */ (element("canvas"));
   const mirror = new Mirror(element("#mirror"));
   const query = new URLSearchParams(location.search);
   let hasFallenBack = false;
+  let isFirstScene = true;
   const page = {
     embedded: false,
     controls: true,
@@ -55,6 +89,15 @@ async function main() {
     /** @param {string} json */
     showWidgets: (json) => mirror.show(json),
     takePressedWidget: () => mirror.pressed.shift(),
+    /** @type {import("./taffeta_viewer.js").Page["follow"]} */
+    follow(scene, overrides, unsaved) {
+      // The address that was opened stays as it was typed, so that a mistake in it can be mended.
+      const isInAddress = isFirstScene || showInAddress(scene, overrides);
+      isFirstScene = false;
+      window.onbeforeunload = unsaved && !isInAddress ? askBeforeLeaving : null;
+    },
+    chooseFiles: () => chooseFiles(canvas),
+    download,
     warn: console.warn,
     /** @param {string} cause */
     fail(cause) {
@@ -94,4 +137,4 @@ addEventListener("error", ({ error }) => {
   }
 });
 
-main().catch((error) => showMessage("#failure", error));
+main().catch((error) => showMessage("#failure", error instanceof Error ? error.message : error));

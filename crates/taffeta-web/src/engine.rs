@@ -1,11 +1,15 @@
 //! A world, whose things JavaScript names by number. The methods are those of [`World`].
 
-use crate::options::{Options, assign};
+use crate::Gpu;
+use crate::options::{read, read_and};
 use crate::report::{self, Result};
-use crate::{Gpu, describe};
-use bytemuck::{cast_slice, pod_read_unaligned};
+use bytemuck::cast_slice;
 use std::collections::BTreeMap;
 use taffeta::{ClothId, Collider, ColliderId, Error, ParticlesId, Pose, Warning, World, interop};
+use taffeta_keys::program::{
+    CharacterOptions, ClothOptions, ColliderOptions, ParticlesOptions, PoseKeys,
+};
+use taffeta_keys::{FabricChoice, SettingsKeys, assign};
 use wasm_bindgen::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,10 +26,6 @@ pub struct Engine {
     things: BTreeMap<u32, Thing>,
     added: u32,
     warnings: Vec<Warning>,
-}
-
-fn vector(floats: &[f32]) -> [f32; 3] {
-    pod_read_unaligned(cast_slice(floats))
 }
 
 impl Engine {
@@ -64,11 +64,11 @@ impl Engine {
     fn place(
         &mut self,
         id: u32,
-        pose: &Options,
+        pose: JsValue,
         how: fn(&mut World, ColliderId, Pose) -> taffeta::Result<()>,
     ) -> Result<()> {
         let (collider, last) = self.collider(id)?;
-        let pose = describe::pose(pose, last);
+        let pose = read::<PoseKeys>(pose, "pose")?.changing(last);
         how(&mut self.world, collider, pose)?;
         self.things.insert(id, Thing::Collider(collider, pose));
         Ok(())
@@ -78,38 +78,36 @@ impl Engine {
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
-    pub fn new(gpu: &Gpu, settings: &Options) -> Result<Self> {
-        let world = World::new(&gpu.0, describe::settings(settings))?;
+    pub fn new(gpu: &Gpu, settings: JsValue) -> Result<Self> {
+        let world = World::new(&gpu.0, read::<SettingsKeys>(settings, "options")?.settings())?;
         Ok(Self { world, things: BTreeMap::new(), added: 0, warnings: Vec::new() })
     }
 
     #[wasm_bindgen(js_name = addCloth)]
-    pub fn add_cloth(&mut self, options: &Options, wearer: Option<u32>) -> Result<u32> {
-        let cloth = describe::cloth(options)?;
-        let id = match wearer {
-            Some(wearer) => {
-                let (wearer, wear) = (self.collider(wearer)?.0, describe::wear(options, &cloth));
-                self.world.add_worn_cloth(&cloth, wearer, &wear)?
-            }
-            None => self.world.add_cloth(&cloth)?,
-        };
-        Ok(self.keep(Thing::Cloth(id)))
+    pub fn add_cloth(&mut self, options: JsValue) -> Result<u32> {
+        let cloth: ClothOptions = read(options, "cloth")?;
+        let wearer = cloth.worn_by.map(|id| self.collider(id)).transpose()?;
+        let added = cloth.add_to(&mut self.world, wearer.map(|wearer| wearer.0));
+        Ok(self.keep(Thing::Cloth(added.map_err(|error| error.under("cloth"))?.0)))
     }
 
     #[wasm_bindgen(js_name = addParticles)]
-    pub fn add_particles(&mut self, options: &Options) -> Result<u32> {
-        let id = self.world.add_particles(&describe::particles(options)?)?;
+    pub fn add_particles(&mut self, options: JsValue) -> Result<u32> {
+        let particles = read_and(options, "particles", ParticlesOptions::particles)?;
+        let id = self.world.add_particles(&particles)?;
         Ok(self.keep(Thing::Particles(id)))
     }
 
     #[wasm_bindgen(js_name = addCollider)]
-    pub fn add_collider(&mut self, options: &Options) -> Result<u32> {
-        self.keep_collider(&describe::collider(options))
+    pub fn add_collider(&mut self, options: JsValue) -> Result<u32> {
+        self.keep_collider(&read_and(options, "collider", |keys: ColliderOptions| keys.collider())?)
     }
 
     #[wasm_bindgen(js_name = addCharacter)]
-    pub fn add_character(&mut self, options: &Options) -> Result<u32> {
-        self.keep_collider(&describe::character(options))
+    pub fn add_character(&mut self, options: JsValue) -> Result<u32> {
+        self.keep_collider(&read_and(options, "character", |keys: CharacterOptions| {
+            keys.collider()
+        })?)
     }
 
     pub fn remove(&mut self, id: u32) -> Result<()> {
@@ -121,21 +119,22 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = setWind)]
-    pub fn set_wind(&mut self, velocity: &[f32], gust: Option<f32>) -> Result<()> {
+    pub fn set_wind(&mut self, velocity: JsValue, gust: Option<f32>) -> Result<()> {
         let mut wind = self.world.settings().wind;
-        wind.velocity = vector(velocity);
+        wind.velocity = read(velocity, "wind")?;
         assign(&mut wind.gust, gust);
         Ok(self.world.set_wind(wind)?)
     }
 
     #[wasm_bindgen(js_name = setGravity)]
-    pub fn set_gravity(&mut self, gravity: &[f32]) -> Result<()> {
-        Ok(self.world.set_gravity(vector(gravity))?)
+    pub fn set_gravity(&mut self, gravity: JsValue) -> Result<()> {
+        Ok(self.world.set_gravity(read(gravity, "gravity")?)?)
     }
 
     #[wasm_bindgen(js_name = setFabric)]
-    pub fn set_fabric(&mut self, id: u32, fabric: &Options) -> Result<()> {
-        Ok(self.world.set_fabric(self.cloth(id)?, describe::fabric(fabric))?)
+    pub fn set_fabric(&mut self, id: u32, fabric: JsValue) -> Result<()> {
+        let fabric = read_and(fabric, "fabric", |keys: FabricChoice| taffeta_keys::fabric(&keys))?;
+        Ok(self.world.set_fabric(self.cloth(id)?, fabric)?)
     }
 
     #[wasm_bindgen(js_name = setQuality)]
@@ -143,13 +142,22 @@ impl Engine {
         Ok(self.world.set_quality(self.cloth(id)?, quality)?)
     }
 
+    #[wasm_bindgen(js_name = resetCloth)]
+    pub fn reset_cloth(&mut self, id: u32) -> Result<()> {
+        Ok(self.world.reset_cloth(self.cloth(id)?)?)
+    }
+
+    pub fn covered(&self, id: u32) -> Result<Vec<u8>> {
+        Ok(self.world.covered(self.cloth(id)?)?.into_iter().map(u8::from).collect())
+    }
+
     #[wasm_bindgen(js_name = movePins)]
     pub fn move_pins(&mut self, id: u32, targets: &[f32]) -> Result<()> {
         Ok(self.world.move_pins(self.cloth(id)?, cast_slice(targets))?)
     }
 
-    pub fn grab(&mut self, id: u32, vertex: u32, target: &[f32]) -> Result<()> {
-        Ok(self.world.grab(self.cloth(id)?, vertex, vector(target))?)
+    pub fn grab(&mut self, id: u32, vertex: u32, target: JsValue) -> Result<()> {
+        Ok(self.world.grab(self.cloth(id)?, vertex, read(target, "target")?)?)
     }
 
     pub fn release(&mut self) {
@@ -157,12 +165,18 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = moveCollider)]
-    pub fn move_collider(&mut self, id: u32, pose: &Options) -> Result<()> {
+    pub fn move_collider(&mut self, id: u32, pose: JsValue) -> Result<()> {
         self.place(id, pose, World::move_collider)
     }
 
-    pub fn teleport(&mut self, id: u32, pose: &Options) -> Result<()> {
+    pub fn teleport(&mut self, id: u32, pose: JsValue) -> Result<()> {
         self.place(id, pose, World::teleport)
+    }
+
+    /// The pose that it was last given.
+    #[wasm_bindgen(js_name = colliderPose)]
+    pub fn collider_pose(&self, id: u32) -> Result<JsValue> {
+        Ok(report::pose(self.collider(id)?.1))
     }
 
     #[wasm_bindgen(js_name = deformCollider)]
@@ -178,6 +192,13 @@ impl Engine {
     #[wasm_bindgen(js_name = writeParticles)]
     pub fn write_particles(&mut self, id: u32, positions: &[f32]) -> Result<()> {
         Ok(self.world.write_particles(self.particles(id)?, cast_slice(positions))?)
+    }
+
+    /// The name of each, then its WGSL.
+    #[wasm_bindgen(js_name = kernelsToCompile)]
+    pub fn kernels_to_compile(&mut self) -> Result<Vec<String>> {
+        let kernels = self.world.kernels_to_compile()?.into_iter();
+        Ok(kernels.flat_map(|(name, source)| [name.into(), source]).collect())
     }
 
     pub fn advance(&mut self, elapsed: f64) -> Result<u32> {
@@ -230,6 +251,21 @@ impl Engine {
     pub fn cloth_buffers(&mut self, id: u32) -> Result<JsValue> {
         let cloth = self.cloth(id)?;
         Ok(report::cloth_buffers(&interop::cloth_buffers(&mut self.world, cloth)?))
+    }
+
+    /// The positions of the last two ticks, and the ticks in a second.
+    #[wasm_bindgen(js_name = lastTicks)]
+    pub fn last_ticks(&mut self) -> Result<JsValue> {
+        let buffers = interop::tick_buffers(&mut self.world)?;
+        Ok(report::last_ticks(&buffers, self.world.settings().tick_rate))
+    }
+
+    pub fn edges(&self, id: u32) -> Result<Vec<u32>> {
+        Ok(self.world.edges(self.cloth(id)?)?.ends().as_flattened().into())
+    }
+
+    pub fn strain(&self, id: u32, positions: &[f32]) -> Result<Vec<f32>> {
+        Ok(self.world.edges(self.cloth(id)?)?.strain(positions.as_chunks().0)?)
     }
 
     #[wasm_bindgen(js_name = particleBuffers)]

@@ -3,13 +3,13 @@
 
 #![cfg(target_family = "wasm")]
 
-mod describe;
 mod engine;
 mod options;
 mod report;
 
-use options::Options;
+use options::read_and;
 use report::Result;
+use taffeta_keys::program::{MeshKeys, Selections, Sewing};
 use wasm_bindgen::prelude::*;
 
 /// The engine on one device.
@@ -34,6 +34,20 @@ impl Gpu {
 
 /// Splits a mesh's triangles, onto a smooth surface through its vertices.
 #[wasm_bindgen(js_name = refineMesh)]
-pub fn refine_mesh(mesh: Options, edge_length: f32) -> Result<JsValue> {
-    Ok(report::refined(&describe::mesh(&mesh).refined(edge_length)?))
+pub fn refine_mesh(mesh: JsValue, edge_length: f32) -> Result<JsValue> {
+    let mesh = read_and(mesh, "mesh", |keys: MeshKeys| keys.mesh())?;
+    Ok(report::refined(&mesh.refined(edge_length)?))
+}
+
+/// The mesh of a `pattern`, sewn around a `body`.
+#[wasm_bindgen(js_name = sewPattern)]
+pub fn sew_pattern(options: JsValue) -> Result<JsValue> {
+    Ok(report::sewn(&read_and(options, "options", |keys: Sewing| keys.mesh())?))
+}
+
+/// The vertices that each of some `pins` selects on a `mesh`.
+#[wasm_bindgen(js_name = selectPins)]
+pub fn select_pins(options: JsValue) -> Result<Vec<js_sys::Uint32Array>> {
+    let each = read_and(options, "options", |keys: Selections| keys.vertices())?;
+    Ok(each.iter().map(|vertices| vertices.as_slice().into()).collect())
 }

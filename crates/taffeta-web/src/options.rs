@@ -1,71 +1,61 @@
-//! Reading the objects that the package has checked. A key that was not given is `None`.
+//! The objects that the package has checked, for the reader of keys.
 
-use bytemuck::Pod;
-use js_sys::{Array, Float32Array, Reflect, Uint32Array};
+use js_sys::{Array, Float32Array, Object, Uint32Array};
+use serde::de::DeserializeOwned;
+use taffeta_keys::{Result, Value, View};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(typescript_type = "object")]
-    pub type Options;
+/// `name` is what errors call the value.
+pub fn read<T: DeserializeOwned>(value: JsValue, name: &str) -> Result<T> {
+    read_and(value, name, Ok)
 }
 
-impl Options {
-    fn get<T: JsCast>(&self, key: &str) -> Option<T> {
-        let value = Reflect::get(self, &key.into()).ok()?;
-        (!value.is_undefined()).then(|| value.unchecked_into())
+/// Reads a description, and makes something of it.
+pub fn read_and<Keys: DeserializeOwned, T>(
+    value: JsValue,
+    name: &str,
+    make: impl FnOnce(Keys) -> Result<T>,
+) -> Result<T> {
+    taffeta_keys::read(Js(value)).and_then(make).map_err(|error| error.under(name))
+}
+
+#[derive(Clone)]
+struct Js(JsValue);
+
+impl Value for Js {
+    fn view(&self) -> Result<View<Self>> {
+        let value = &self.0;
+        Ok(if let Some(number) = value.as_f64() {
+            View::Number(number)
+        } else if let Some(flag) = value.as_bool() {
+            View::Flag(flag)
+        } else if let Some(text) = value.as_string() {
+            View::Text(text)
+        } else if let Some(floats) = value.dyn_ref::<Float32Array>() {
+            View::Packed(bytemuck::cast_slice(&floats.to_vec()).into())
+        } else if let Some(indices) = value.dyn_ref::<Uint32Array>() {
+            View::Packed(bytemuck::cast_slice(&indices.to_vec()).into())
+        } else if let Some(items) = value.dyn_ref::<Array>() {
+            View::List(items.iter().map(Self).collect())
+        } else if value.is_object() {
+            View::Table(Object::entries(value.unchecked_ref()).iter().filter_map(entry).collect())
+        } else {
+            View::Other("nothing")
+        })
     }
 
-    pub fn object(&self, key: &str) -> Option<Self> {
-        self.get(key)
-    }
-
-    pub fn objects(&self, key: &str) -> Vec<Self> {
-        let list = self.get::<Array>(key);
-        list.iter().flat_map(Array::iter).map(JsCast::unchecked_into).collect()
-    }
-
-    pub fn number(&self, key: &str) -> Option<f32> {
-        Some(self.get::<JsValue>(key)?.as_f64()? as f32)
-    }
-
-    pub fn index(&self, key: &str) -> Option<u32> {
-        Some(self.get::<JsValue>(key)?.as_f64()? as u32)
-    }
-
-    pub fn flag(&self, key: &str) -> Option<bool> {
-        self.get::<JsValue>(key)?.as_bool()
-    }
-
-    pub fn text(&self, key: &str) -> Option<String> {
-        self.get::<JsValue>(key)?.as_string()
-    }
-
-    /// Floats, grouped into items such as points.
-    pub fn floats<T: Pod>(&self, key: &str) -> Option<Vec<T>> {
-        Some(bytemuck::cast_slice(&self.get::<Float32Array>(key)?.to_vec()).to_vec())
-    }
-
-    /// Indices, grouped into items such as triangles.
-    pub fn indices<T: Pod>(&self, key: &str) -> Option<Vec<T>> {
-        Some(bytemuck::cast_slice(&self.get::<Uint32Array>(key)?.to_vec()).to_vec())
-    }
-
-    /// One vector, quaternion or matrix.
-    pub fn tuple<T: Pod>(&self, key: &str) -> Option<T> {
-        self.floats(key)?.pop()
-    }
-
-    /// The `min` and the `max` of a box.
-    pub fn corners(&self, key: &str) -> Option<[[f32; 3]; 2]> {
-        let corners = self.object(key)?;
-        Some([corners.tuple("min")?, corners.tuple("max")?])
+    fn written(&self) -> String {
+        format!("{:?}", self.0)
     }
 }
 
-/// Keeps the default where no value was given.
-pub fn assign<T>(field: &mut T, value: Option<T>) {
-    if let Some(value) = value {
-        *field = value;
+/// With its key as Rust spells it. One that is undefined was not given.
+fn entry(pair: JsValue) -> Option<(String, Js)> {
+    let pair: Array = pair.unchecked_into();
+    let (mut key, value) = (String::new(), pair.get(1));
+    for letter in pair.get(0).as_string()?.chars() {
+        key.extend(letter.is_ascii_uppercase().then_some('_'));
+        key.push(letter.to_ascii_lowercase());
     }
+    (!value.is_undefined()).then_some((key, Js(value)))
 }

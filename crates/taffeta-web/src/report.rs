@@ -2,33 +2,51 @@
 
 use js_sys::{Array, Float32Array, Object, Reflect, Uint32Array};
 use taffeta::interop::{ClothBuffers, ParticleBuffers, wgpu};
-use taffeta::{ClothInfo, Error, Fabric, Refined, Stats, Warning};
+use taffeta::{ClothInfo, Error, Fabric, Pose, Refined, Stats, Warning};
+use taffeta_keys::Cause;
 use wasm_bindgen::JsValue;
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
 /// Thrown as `{ code, message }`, once every borrow has ended.
-pub struct Refusal(Error);
+pub struct Refusal(taffeta_keys::Error);
 
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self(error)
+impl<E: Into<taffeta_keys::Error>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self(error.into())
     }
 }
 
 impl From<Refusal> for JsValue {
-    fn from(Refusal(error): Refusal) -> Self {
-        let code = match error {
-            Error::DeviceLost { .. } => "deviceLost",
-            Error::Gpu { .. } => "gpu",
-            Error::IndexOutOfRange { .. } => "indexOutOfRange",
-            Error::EmptyPin { .. } => "emptyPin",
-            Error::EmptyMesh => "emptyMesh",
-            Error::TooLarge { .. } => "tooLarge",
-            Error::Removed => "removed",
-            _ => "invalidValue",
+    fn from(Refusal(taffeta_keys::Error { path, cause }): Refusal) -> Self {
+        let step = |key: &String| match key.parse::<usize>() {
+            Ok(place) => format!("[{place}]"),
+            Err(_) => format!(".{key}"),
         };
-        object(&[("code", code.into()), ("message", error.to_string().into())])
+        let name: String = path.iter().map(step).collect();
+        let name = name.trim_start_matches('.');
+        let (code, message) = match cause {
+            Cause::Engine(error) => (code_of(&error), error.to_string()),
+            Cause::Mismatch { expected, found } => {
+                ("invalidValue", format!("{name} is {found}, but must be {expected}"))
+            }
+            Cause::EmptyPin(reason) => ("emptyPin", format!("{name} selects nothing: {reason}")),
+            other => ("invalidValue", format!("{name}: {other}")),
+        };
+        object(&[("code", code.into()), ("message", message.into())])
+    }
+}
+
+fn code_of(error: &Error) -> &'static str {
+    match error {
+        Error::DeviceLost { .. } => "deviceLost",
+        Error::Gpu { .. } => "gpu",
+        Error::IndexOutOfRange { .. } => "indexOutOfRange",
+        Error::EmptyPin { .. } => "emptyPin",
+        Error::EmptyMesh => "emptyMesh",
+        Error::TooLarge { .. } => "tooLarge",
+        Error::Removed => "removed",
+        _ => "invalidValue",
     }
 }
 
@@ -63,12 +81,16 @@ pub fn stats(stats: Stats) -> JsValue {
     ])
 }
 
+pub fn pose(pose: Pose) -> JsValue {
+    object(&[("position", floats(&pose.position)), ("rotation", floats(&pose.rotation))])
+}
+
 pub fn warning(warning: &Warning, cloth: Option<u32>) -> JsValue {
     let code = match warning {
         Warning::RolledBack { .. } => "rolledBack",
         Warning::MeshDefects { .. } => "meshDefects",
         Warning::UnlikelySize { .. } => "unlikelySize",
-        Warning::Softened { .. } => "softened",
+        Warning::Softened { .. } | Warning::AddedInertia { .. } => "softened",
         Warning::Slow { .. } => "slow",
         Warning::StartsCrossed { .. } => "startsCrossed",
         Warning::ContactOverflow { .. } => "contactOverflow",
@@ -98,6 +120,7 @@ pub fn cloth_info(info: ClothInfo) -> JsValue {
         ("pinned", indices(info.pinned)),
         ("fabric", info.fabric.map(fabric).into()),
         ("delivered", info.delivered.map(fabric).into()),
+        ("addedInertiaBelow", info.added_inertia_below.into()),
         ("quality", info.quality.into()),
         ("substeps", info.substeps.into()),
         ("simulatedVertices", info.simulated_vertices.into()),
@@ -116,6 +139,10 @@ pub fn cloth_buffers(buffers: &ClothBuffers) -> JsValue {
     ])
 }
 
+pub fn last_ticks([previous, current]: &[wgpu::Buffer; 2], rate: u32) -> JsValue {
+    object(&[("previous", buffer(previous)), ("current", buffer(current)), ("rate", rate.into())])
+}
+
 pub fn particle_buffers(buffers: &ParticleBuffers) -> JsValue {
     object(&[
         ("current", buffer(&buffers.current)),
@@ -123,6 +150,17 @@ pub fn particle_buffers(buffers: &ParticleBuffers) -> JsValue {
         ("blend", buffers.blend.into()),
         ("components", buffers.components.into()),
         ("count", buffers.count.into()),
+    ])
+}
+
+pub fn sewn(mesh: &taffeta::Mesh) -> JsValue {
+    object(&[
+        ("positions", floats(mesh.positions.as_flattened())),
+        ("triangles", indices(mesh.triangles.as_flattened())),
+        (
+            "cornerUvs",
+            floats(mesh.uvs.as_deref().unwrap_or_default().as_flattened().as_flattened()),
+        ),
     ])
 }
 

@@ -1,6 +1,7 @@
 // From the `scene` attribute to a scene, with the files that it refers to.
 
 import type { OpenScene } from "../../wasm/taffeta_viewer.js";
+import { extensionOf } from "./format.js";
 
 /** Its bytes, or why there are none. */
 type Fetched = Uint8Array | string;
@@ -19,7 +20,7 @@ export async function openScene(
   }
   const asked = new URL(source, document.baseURI);
   const first = await fetchFile(asked, signal);
-  const name = fileName(asked);
+  const name = fileName(asked, first.contents);
   const files = new Map([[name, first.contents]]);
 
   // Reading cannot wait for the network, so it is repeated until it lacks nothing.
@@ -41,9 +42,12 @@ export async function openScene(
 }
 
 /** Its extension tells a model from a scene file, and a name without one would be a built-in's. */
-function fileName(url: URL): string {
+function fileName(url: URL, contents: Fetched): string {
   const last = url.pathname.startsWith("/") ? url.pathname.replace(/.*\//, "") : "";
-  return last.includes(".") ? last : `${last || "scene"}.toml`;
+  if (last.includes(".")) {
+    return last;
+  }
+  return `${last || "scene"}.${typeof contents === "string" ? "toml" : extensionOf(contents)}`;
 }
 
 async function fetchBeside(base: URL, path: string, signal: AbortSignal): Promise<Fetched> {

@@ -1,6 +1,7 @@
 // One scene on one canvas, from its loading to the freeing of its GPU device.
 
 import type { Page, Player } from "../../wasm/taffeta_viewer.js";
+import { chooseFiles, download } from "./files.js";
 import { Mirror } from "./mirror.js";
 import { openScene } from "./scene.js";
 import { CRASHED, whyNoWebGpu } from "./support.js";
@@ -24,7 +25,9 @@ let viewer: Promise<Viewer> | undefined;
 function loadViewer(): Promise<Viewer> {
   const load = async () => {
     const module = await import("../../wasm/taffeta_viewer.js");
-    await module.default();
+    await module.default().catch((cause: unknown) => {
+      throw new Error(`Cannot load taffeta_viewer_bg.wasm: ${String(cause)}`, { cause });
+    });
     return module;
   };
   return (viewer ??= load().catch((error: unknown) => {
@@ -154,6 +157,17 @@ export class Showing implements Page {
 
   takePressedWidget(): string | undefined {
     return this.#mirror.pressed.shift();
+  }
+
+  /** The address is the page's own. */
+  follow(): void {}
+
+  chooseFiles(): void {
+    chooseFiles(this.#canvas);
+  }
+
+  download(name: string, text: string): void {
+    download(name, text);
   }
 
   warn(notice: string): void {

@@ -1,38 +1,61 @@
 // The meshes that one skeleton moves, as a character.
 
-import type { Mesh, Object3D } from "three";
+import { Matrix4, type Mesh, type Object3D } from "three";
 import type { Character } from "../character.js";
-import type { ClothOptions } from "../cloth-options.js";
 import type { Cloth } from "../cloth.js";
+import type { ClothInput } from "../keys.js";
 import type { World } from "../world.js";
-import { naming, refusal } from "./objects.js";
+import { cover, uncover } from "./covered.js";
+import { naming, refusal, worldMatrix } from "./objects.js";
+import { matrixOf, poseOf, rigidPart } from "./poses.js";
 import { Rig } from "./rig.js";
 import { joined, surfaceOf, type Surface } from "./surface.js";
 
 /** Worn cloth. It is made again whenever its wearer is. */
 export interface Garment {
-  options: ClothOptions;
+  options: ClothInput;
+  /** The joints that it was made for, in the world, if those are not the rest pose. */
+  pose?: Float32Array;
   cloth?: Cloth;
+  /** Of that cloth. */
+  covered?: Uint8Array;
+}
+
+export interface BodyOptions {
+  friction?: number;
+  hideCovered?: boolean;
 }
 
 export class Body {
   readonly root: Object3D;
   readonly rig: Rig;
   readonly #world: World;
-  readonly #friction?: number;
+  readonly #options: BodyOptions;
   readonly #garments = new Set<Garment>();
   #parts: Map<Mesh, Surface>;
   #character?: Character;
+  /** Of the root, as the engine last heard of it. */
+  #rootMatrix: Matrix4;
 
-  constructor(world: World, root: Object3D, meshes: Mesh[], friction?: number) {
-    [this.#world, this.root, this.#friction] = [world, root, friction];
+  constructor(world: World, root: Object3D, meshes: Mesh[], options: BodyOptions) {
+    [this.#world, this.root, this.#options] = [world, root, options];
     this.#parts = new Map(meshes.map((mesh) => [mesh, naming(mesh, () => surfaceOf(mesh))]));
     this.rig = new Rig([...this.#parts.values()].flatMap(({ skin }) => skin.binds));
     this.#character = this.#add(this.#parts);
+    this.#rootMatrix = worldMatrix(root).clone();
   }
 
   follow(): void {
-    this.#character?.pose(this.rig.pose());
+    if (this.#character) this.#pose(this.#character);
+    this.#rootMatrix.copy(worldMatrix(this.root));
+  }
+
+  /** Makes a jump of the root's move since it was last followed. */
+  teleport(): void {
+    if (!this.#character) return;
+    const jump = rigidPart(worldMatrix(this.root)).multiply(rigidPart(this.#rootMatrix).invert());
+    this.#character.teleport(poseOf(jump.multiply(matrixOf(this.#character.place))));
+    this.follow();
   }
 
   /** Puts on a garment that is made of these meshes. If that fails, nothing has changed. */
@@ -42,13 +65,15 @@ export class Body {
     if (parts.size < this.#parts.size) {
       this.#remake(parts, [...this.#garments, garment]);
     } else {
-      garment.cloth = this.#world.addCloth({ ...garment.options, wornBy: this.#character });
+      garment.cloth = this.#putOn(garment, this.#character!);
     }
     this.#garments.add(garment);
+    this.#hideCovered();
   }
 
   takeOff(garment: Garment): void {
     this.#garments.delete(garment);
+    this.#hideCovered();
   }
 
   leaveOut(meshes: Mesh[]): void {
@@ -58,8 +83,34 @@ export class Body {
   }
 
   remove(): void {
+    if (this.#options.hideCovered) this.#parts.forEach((_, mesh) => uncover(mesh));
     this.#character?.remove();
     [this.#character, this.#parts] = [undefined, new Map()];
+  }
+
+  #hideCovered(): void {
+    if (!this.#options.hideCovered || !this.#character) return;
+    const masks = Array.from(this.#garments, (it) => (it.covered ??= it.cloth!.covered()));
+    let first = 0;
+    for (const [mesh, { triangles }] of this.#parts) {
+      cover(mesh, triangles.length / 3, (at) => masks.some((mask) => mask[first + at]));
+      first += triangles.length / 3;
+    }
+  }
+
+  /** Teleports have placed the character, and its joints make up the rest. */
+  #pose(character: Character): void {
+    character.pose(this.rig.pose(matrixOf(character.place).invert()));
+  }
+
+  #putOn({ options, pose, cloth }: Garment, wornBy: Character): Cloth {
+    const { fabric, quality } = cloth?.info() ?? options;
+    if (pose) wornBy.pose(pose);
+    try {
+      return this.#world.addCloth({ ...options, fabric, quality, wornBy });
+    } finally {
+      if (pose) this.#pose(wornBy);
+    }
   }
 
   #without(meshes: Mesh[]): Map<Mesh, Surface> {
@@ -73,7 +124,7 @@ export class Body {
       joints,
       mesh,
       skin: this.rig.skin(skin),
-      friction: this.#friction,
+      friction: this.#options.friction,
     });
   }
 
@@ -82,19 +133,17 @@ export class Body {
     const wornBy = this.#add(parts);
     const cloths: Cloth[] = [];
     try {
-      for (const { options, cloth } of garments) {
-        const { fabric, quality } = cloth?.info() ?? options;
-        cloths.push(this.#world.addCloth({ ...options, fabric, quality, wornBy }));
-      }
+      garments.forEach((garment) => cloths.push(this.#putOn(garment, wornBy)));
     } catch (error) {
       [...cloths, wornBy].forEach((made) => made.remove());
       throw error;
     }
     garments.forEach((garment, at) => {
       garment.cloth?.remove();
-      garment.cloth = cloths[at];
+      [garment.cloth, garment.covered] = [cloths[at], undefined];
     });
     this.#character?.remove();
     [this.#character, this.#parts] = [wornBy, parts];
+    this.#hideCovered();
   }
 }

@@ -1,17 +1,20 @@
 import type { Mesh, Object3D } from "three";
+import * as is from "../checks.js";
 import type { Cloth } from "../cloth.js";
 import type { World } from "../world.js";
 import type { Body, Garment } from "./body.js";
 import type { ThreeCollider } from "./collider.js";
+import { uncover } from "./covered.js";
 import { Drawn, normalsOf } from "./drawn.js";
 import type { Feed } from "./feed.js";
 import { fitted, isRigged, maxDistanceOn, nearestBone } from "./garment.js";
 import { GpuFeed, type Backend } from "./gpu-feed.js";
 import { isMesh, meshesIn, nameOf, naming, refusal, rootBone, trianglesOf } from "./objects.js";
-import { clothOptions, type ThreeClothOptions } from "./options.js";
-import { patternOf, refined, uvsOf } from "./pattern.js";
+import type { CheckedOptions } from "./options.js";
+import { colorsOf, patternOf, refined, uvsOf } from "./pattern.js";
 import { PinnedVertices, select } from "./pins.js";
 import { ReadbackFeed } from "./readback-feed.js";
+import { rigidBind } from "./skin.js";
 
 /** @internal What the things of one world share. */
 export interface Stage {
@@ -37,31 +40,49 @@ export class ThreeCloth {
   readonly #feed: Feed;
 
   /** @internal */
-  constructor(stage: Stage, object: Object3D, options: ThreeClothOptions) {
+  constructor(stage: Stage, object: Object3D, options: CheckedOptions) {
     [this.#object, this.#peers] = [object, stage.cloths];
-    const { pins: given = [], wornBy, refine, ...settings } = clothOptions(options, "options");
+    const {
+      pins: given = [],
+      regions: parts = [],
+      wornBy,
+      atJoint,
+      skinJoint,
+      refine,
+      ...own
+    } = options;
     const meshes = meshesFor(object);
     const wearer = (this.#wearer = wornBy?.wearerOf(meshes[0], stage.colliders));
+    meshes.forEach(uncover);
     let pattern = patternOf(meshes);
     if (refine) {
-      if (settings.edgeLength === undefined)
+      if (own.edgeLength === undefined)
         throw refusal("options.refine needs options.edgeLength too");
-      pattern = refined(pattern, settings.edgeLength);
+      pattern = refined(pattern, own.edgeLength);
     }
-    const pins = given.map((pin, number) =>
-      pin.nearBody === undefined ? { ...pin, vertices: select(pin, number, pattern) } : pin,
-    );
-
-    const mesh = {
-      positions: pattern.positions,
-      triangles: pattern.triangles,
-      uvs: uvsOf(pattern),
-    };
+    const { positions, triangles } = pattern;
+    const isPainted = is.isRecord(own.maxDistance) && "painted" in own.maxDistance;
+    const readsColors = isPainted || [...given, ...parts].some(({ color }) => color !== undefined);
+    const colors = readsColors ? colorsOf(pattern) : undefined;
+    const mesh = { positions, triangles, uvs: uvsOf(pattern), colors };
+    const pins = select(given, pattern, mesh, "pin");
+    const regions = select(parts, pattern, mesh, "region").map(({ vertices, nearBody }, at) => ({
+      vertices,
+      nearBody,
+      restScale: parts[at].restScale,
+      fabric: parts[at].fabric,
+    }));
+    const settings = { ...own, regions };
     if (wearer) {
-      const { positions, ...worn } = fitted(pattern, pins, wearer);
+      const { positions, ...worn } = fitted(pattern, pins, wearer, {
+        fit: settings.fit,
+        atJoint,
+        skinJoint,
+      });
       const maxDistance = maxDistanceOn(pattern, settings.maxDistance);
       this.#garment = {
         options: { ...settings, ...worn, maxDistance, mesh: { ...mesh, positions } },
+        pose: settings.fit === "start" ? wearer.rig.pose() : undefined,
       };
       wearer.wear(this.#garment, meshes);
     } else {
@@ -75,7 +96,8 @@ export class ThreeCloth {
     const held = new PinnedVertices(pattern, pinned, pins);
     if (!wearer && pinned.length > 0) this.#pins = held;
     const isLoose = wearer && !isRigged(pattern, wearer);
-    const leader = isLoose ? nearestBone(pattern, pinned, wearer) : held.leader;
+    const carrier = atJoint && rigidBind(atJoint);
+    const leader = isLoose ? (carrier ?? nearestBone(pattern, pinned, wearer)) : held.leader;
     const facing = normalsOf(pattern);
     this.#drawn = pattern.panels.map((panel) => new Drawn(panel, pattern, facing));
     this.#feed = stage.backend
@@ -91,6 +113,15 @@ export class ThreeCloth {
    */
   get core(): Cloth {
     return this.#garment.cloth!;
+  }
+
+  /**
+   * Starts it again, and leaves all else as it is. Worn cloth starts where its wearer's skin has it.
+   * Any other starts at rest in its first shape, where its pins are now.
+   */
+  reset(): void {
+    this.follow();
+    this.core.reset();
   }
 
   /** Takes it out of its world, and gives the mesh its own geometry back. */

@@ -1,7 +1,7 @@
 import type { InstancedMesh, Mesh, Object3D } from "three";
 import { TaffetaError } from "../error.js";
 import type { World } from "../world.js";
-import { Body } from "./body.js";
+import { Body, type BodyOptions } from "./body.js";
 import { isSkinned, nameOf, naming, refusal, rootBone } from "./objects.js";
 import { Prop } from "./prop.js";
 
@@ -11,26 +11,27 @@ export class ThreeCollider {
   readonly #peers: Set<ThreeCollider>;
   readonly #bodies: Body[] = [];
   #props: Prop[] = [];
+  #meshes: Mesh[];
 
   /** @internal It joins `peers` until it is removed. */
   constructor(
     world: World,
     peers: Set<ThreeCollider>,
-    { object, meshes, friction }: { object: Object3D; meshes: Mesh[]; friction?: number },
+    { object, meshes, ...options }: { object: Object3D; meshes: Mesh[] } & BodyOptions,
   ) {
-    [this.#object, this.#peers] = [object, peers];
+    [this.#object, this.#peers, this.#meshes] = [object, peers, meshes];
     const roots = new Map(meshes.map((mesh) => [mesh, naming(mesh, () => rootBone(mesh))]));
     const skeletons = new Set(meshes.filter(isSkinned).map((mesh) => roots.get(mesh)));
     const isInBody = (mesh: Mesh) => skeletons.has(roots.get(mesh)) && !("isInstancedMesh" in mesh);
     try {
       for (const root of skeletons) {
         const parts = meshes.filter((mesh) => roots.get(mesh) === root && isInBody(mesh));
-        this.#bodies.push(new Body(world, root!, parts, friction));
+        this.#bodies.push(new Body(world, root!, parts, options));
       }
       for (const mesh of meshes.filter((mesh) => !isInBody(mesh))) {
         naming(mesh, () => {
           for (const instance of instancesOf(mesh)) {
-            this.#props.push(new Prop(world, mesh, friction, instance));
+            this.#props.push(new Prop(world, mesh, options.friction, instance));
           }
         });
       }
@@ -39,6 +40,15 @@ export class ThreeCollider {
       throw error;
     }
     peers.add(this);
+  }
+
+  /**
+   * Declares that its move since the last advance was a jump, as in a respawn. Call it after you
+   * move it. It sweeps nothing along, and what it wears arrives unshaken.
+   */
+  teleport(): void {
+    this.#bodies.forEach((body) => naming(body.root, () => body.teleport()));
+    this.#props.forEach((prop) => naming(prop.mesh, () => prop.teleport()));
   }
 
   /** Takes it out of its world. The pins of what it wears stay where they are. */
@@ -58,6 +68,12 @@ export class ThreeCollider {
     this.#bodies.forEach((body) => body.leaveOut(meshes));
     this.#props.filter(({ mesh }) => meshes.includes(mesh)).forEach((prop) => prop.remove());
     this.#props = this.#props.filter(({ mesh }) => !meshes.includes(mesh));
+    this.#meshes = this.#meshes.filter((mesh) => !meshes.includes(mesh));
+  }
+
+  /** @internal What a pattern is sewn around. */
+  body(): Mesh[] {
+    return this.#meshes.filter((mesh) => !("isInstancedMesh" in mesh));
   }
 
   /** @internal */

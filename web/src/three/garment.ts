@@ -1,12 +1,13 @@
-// Describes worn cloth to the engine, which wants it around its wearer at rest.
+// Describes worn cloth to the engine.
 
-import { Vector3 } from "three";
-import type { ClothOptions, Pin } from "../cloth-options.js";
+import { Vector3, type Object3D } from "three";
 import * as is from "../checks.js";
+import type { ClothInput, Pin } from "../keys.js";
 import type { Body } from "./body.js";
 import { isBone, lineage, nameOf, refusal, rootBone } from "./objects.js";
-import type { CheckedPin } from "./options.js";
+import type { ThreeClothOptions } from "./options.js";
 import { spread, type Pattern } from "./pattern.js";
+import type { SelectedPin } from "./pins.js";
 import { rigidBind, rigidSkin, skinned, unskinned, type Bind } from "./skin.js";
 import { sewn } from "./surface.js";
 
@@ -16,36 +17,47 @@ export function isRigged({ panels }: Pattern, body: Body): boolean {
 }
 
 /** Its vertices, its skin and its pins. */
-export function fitted(pattern: Pattern, pins: CheckedPin[], body: Body) {
+export function fitted(
+  pattern: Pattern,
+  pins: SelectedPin[],
+  body: Body,
+  { fit, atJoint, skinJoint }: Pick<ThreeClothOptions, "fit" | "atJoint" | "skinJoint">,
+) {
   const { rig } = body;
-  const hasSkin = isRigged(pattern, body);
-  // A loose garment was put around the character as a whole.
-  const skin = hasSkin
-    ? pattern.skin
-    : rigidSkin(body.root.parent ?? body.root, pattern.twins.length);
-  const palette = skin.binds.map((bind) => rig.atRest(bind));
-  const positions = skinned(skin, unskinned(skin, pattern.positions), palette);
-  const onJoint = ({ vertices, nearBody, joint }: CheckedPin, number: number): Pin => {
+  const placeOf = (joint: Object3D | undefined, name: string) => {
     if (joint && !lineage(joint).includes(body.root)) {
-      throw refusal(
-        `the joint of pin ${number}, ${nameOf(joint)}, is not in its wearer's skeleton`,
-      );
+      throw refusal(`${name}, ${nameOf(joint)}, is not in its wearer's skeleton`);
     }
-    return { vertices, nearBody, joint: joint && rig.placeOf({ object: joint }) };
+    return joint && rig.placeOf({ object: joint });
   };
+  const hasSkin = isRigged(pattern, body);
   return {
-    positions: sewn(positions, pattern.twins),
-    skin: hasSkin ? rig.skin(skin) : undefined,
-    pins: pins.map(onJoint),
+    positions: fit === "start" ? pattern.positions : atRest(pattern, body),
+    skin: hasSkin && !skinJoint ? rig.skin(pattern.skin) : undefined,
+    atJoint: placeOf(atJoint, "options.atJoint"),
+    skinJoint: placeOf(skinJoint, "options.skinJoint"),
+    pins: pins.map((pin, at): Pin => ({
+      ...pin,
+      joint: placeOf(pin.joint, `the joint of pin ${at}`),
+    })),
   };
 }
 
-/** With a value for each vertex that refining has added, if it is painted. */
-export function maxDistanceOn(pattern: Pattern, given: ClothOptions["maxDistance"]) {
-  if (typeof given !== "object" || is.isRecord(given)) return given;
-  const painted = is.floats(1, is.limit)(given, "options.maxDistance");
-  if (painted.length === pattern.given) return spread(pattern, painted);
-  throw is.invalid("options.maxDistance", painted, `of ${pattern.given}, one for each vertex`);
+/** Its vertices, around its wearer at rest. */
+function atRest(pattern: Pattern, body: Body): Float32Array {
+  // A loose garment was put around the character as a whole.
+  const skin = isRigged(pattern, body)
+    ? pattern.skin
+    : rigidSkin(body.root.parent ?? body.root, pattern.twins.length);
+  const palette = skin.binds.map((bind) => body.rig.atRest(bind));
+  return sewn(skinned(skin, unskinned(skin, pattern.positions), palette), pattern.twins);
+}
+
+/** With a value for each vertex that refining has added, if it is a list. */
+export function maxDistanceOn(pattern: Pattern, given: ClothInput["maxDistance"]) {
+  if (!(given instanceof Float32Array)) return given;
+  if (given.length === pattern.given) return spread(pattern, given);
+  throw is.invalid("options.maxDistance", given, `of ${pattern.given}, one for each vertex`);
 }
 
 /** The bone nearest to the middle of some vertices. */

@@ -1,89 +1,123 @@
-// What a cloth is described by, besides its mesh.
+// What a cloth is described by, besides its mesh: the engine's options, with objects for numbers.
 
-import type { Box3, Object3D, Vector3 } from "three";
+import type { Box3, Color, Material, Object3D, Vector3 } from "three";
 import * as is from "../checks.js";
-import type { ClothOptions, Pin } from "../cloth-options.js";
-import type { Box } from "../geometry.js";
+import type { Numbers } from "../geometry.js";
+import type { Box, BoxInput, ClothInput, ClothOptions, Pin, Region } from "../keys.js";
+import { key, table } from "../schema.js";
 import { ThreeCollider } from "./collider.js";
 import { object3D } from "./objects.js";
+import { displayed } from "./pattern.js";
 
 /**
- * Some vertices of a cloth that are held. Give one of `where`, `box`, `top`, `nearBody` and
- * `vertices`. They select in the world, where the mesh is when it is added.
+ * Some vertices of a cloth that are held. With several selectors, those that all of them select.
+ * They select in the world, where the mesh is when it is added.
  */
-export interface ThreePin extends Pick<Pin, "vertices" | "top" | "nearBody"> {
+export interface ThreePin extends Omit<Pin, "box" | "color" | "material" | "joint"> {
   /** Those for whose position this is true. */
   where?: (position: Vector3) => boolean;
   /** Those in this box or on it. Its sides may be infinite. */
   box?: Box3 | Box;
+  /** Those whose `color` attribute shows this colour, to within 0.25 in each channel. */
+  color?: Color | string | Numbers;
+  /** Those of the faces that have this material, or one of this name. */
+  material?: Material | string;
   /** The bone or other object that the pin follows. By default it follows its mesh, and its skin. */
   joint?: Object3D;
 }
 
-type Placement = "mesh" | "grid" | "scale" | "rotate" | "translate" | "skin";
+/** Some vertices of a cloth that differ from the rest. They are selected as a pin's are. */
+export interface ThreeRegion extends Omit<ThreePin, "joint">, Omit<Region, keyof Pin> {}
 
-/** For {@link ThreeWorld.addCloth}. */
-export interface ThreeClothOptions extends Omit<ClothOptions, Placement | "pins" | "wornBy"> {
+/** The mesh decides these. */
+const OF_THE_MESH = ["mesh", "grid", "scale", "rotate", "translate", "skin"] as const;
+type Replaced = (typeof OF_THE_MESH)[number] | keyof OwnOptions;
+
+interface OwnOptions {
   /** None by default. */
   pins?: readonly ThreePin[];
+  /** Parts of it that differ from the rest. Where they overlap, the last one counts. */
+  regions?: readonly ThreeRegion[];
+  /**
+   * The text of a sewing pattern in GarmentCode's JSON, which becomes the mesh's geometry. It lies in
+   * the mesh's frame, and is sewn around its wearer, or else all colliders, as they are now.
+   */
+  pattern?: string;
   /** The collider of the skinned character that wears it. */
   wornBy?: ThreeCollider;
+  /** The wearer's bone to put the middle of the cloth's top opening at, such as the hips. */
+  atJoint?: Object3D;
+  /** The wearer's bone that the whole cloth takes its weights from, such as the hips for a skirt. */
+  skinJoint?: Object3D;
   /** Also draws a coarser mesh at `edgeLength`, on a smooth surface through its vertices. */
   refine?: boolean;
 }
 
-const predicate: is.Check<(position: Vector3) => boolean> = (value, name) => {
-  if (typeof value === "function") return value as () => boolean;
+/** For {@link ThreeWorld.addCloth}. */
+export interface ThreeClothOptions extends Omit<ClothOptions, Replaced>, OwnOptions {}
+
+/** The same, with vectors of three.js too, and a `painted` distance. */
+export interface ThreeClothInput
+  extends Omit<ClothInput, Replaced>, Omit<OwnOptions, "pins" | "regions"> {
+  /** None by default. */
+  pins?: readonly (Omit<ThreePin, "box"> & { box?: BoxInput })[];
+  /** Parts of it that differ from the rest. Where they overlap, the last one counts. */
+  regions?: readonly (Omit<ThreeRegion, "box"> & { box?: BoxInput })[];
+}
+
+/** @internal */
+export interface CheckedPin extends Omit<ThreePin, "box" | "color" | "vertices"> {
+  box?: Box;
+  color?: Pin["color"];
+  vertices?: Uint32Array;
+}
+
+/** @internal */
+export interface CheckedOptions extends Omit<ThreeClothInput, "pins" | "regions"> {
+  pins?: CheckedPin[];
+  regions?: (CheckedPin & Omit<Region, keyof Pin>)[];
+}
+
+const where: is.Check<unknown> = (value, name) => {
+  if (typeof value === "function") return value;
   throw is.invalid(name, value, "a function of a position");
 };
 
-const corner = is.floatTuple(3, is.limit);
+const plainColor = key("PinOptions", "color");
 
-const box: is.Check<Box> = (value, name) => {
-  const { isBox3, min, max } = (value ?? {}) as Box3;
-  const plain = isBox3 ? { min: min.toArray(), max: max.toArray() } : value;
-  return is.object({ min: corner, max: corner })(plain, name);
+const color: is.Check<unknown> = (value, name) =>
+  plainColor(
+    is.isRecord(value) && value.isColor ? displayed(value as unknown as Color) : value,
+    name,
+  );
+
+const material: is.Check<unknown> = (value, name) => {
+  if (typeof value === "string" || (is.isRecord(value) && value.isMaterial)) return value;
+  throw is.invalid(name, value, "a Material of three.js, or the name of one");
 };
 
-const pin = is.withOneOf(
-  ["where", "box", "top", "nearBody", "vertices"],
-  is.object({
-    where: is.optional(predicate),
-    box: is.optional(box),
-    top: is.optional(is.number),
-    nearBody: is.optional(is.number),
-    vertices: is.optional(is.indices(1)),
-    joint: is.optional(object3D),
-  } satisfies Record<keyof ThreePin, unknown>),
-);
-
-/** @internal */
-export type CheckedPin = ReturnType<typeof pin>;
-
-const wearer: is.Check<ThreeCollider> = (value, name) => {
+const wornBy: is.Check<unknown> = (value, name) => {
   if (value instanceof ThreeCollider) return value;
   throw is.invalid(name, value, "a collider, from addCollider");
 };
 
-/** The world checks these. */
-const passed = <Key extends keyof ClothOptions>(value: unknown) => value as ClothOptions[Key];
+const pin = table("PinOptions", {
+  own: { where, color, material, joint: object3D },
+  selectors: ["where"],
+});
 
-const clothKeys = is.object({
-  fabric: passed<"fabric">,
-  pins: is.optional(is.listOf(pin)),
-  damping: passed<"damping">,
-  quality: passed<"quality">,
-  warp: passed<"warp">,
-  restShape: passed<"restShape">,
-  thickness: passed<"thickness">,
-  friction: passed<"friction">,
-  selfCollision: passed<"selfCollision">,
-  edgeLength: is.optional(is.number),
-  refine: is.optional(is.flag),
-  wornBy: is.optional(wearer),
-  maxDistance: passed<"maxDistance">,
-  backstop: passed<"backstop">,
-} satisfies Record<keyof ThreeClothOptions, unknown>);
+const region = table("RegionOptions", { own: { where, color, material }, selectors: ["where"] });
 
 /** @internal */
-export const clothOptions = is.withOnly("wornBy", ["maxDistance", "backstop"], clothKeys);
+export const clothOptions = table<CheckedOptions>("ClothOptions", {
+  own: {
+    pins: is.listOf(pin),
+    regions: is.listOf(region),
+    pattern: is.text,
+    wornBy,
+    atJoint: object3D,
+    skinJoint: object3D,
+    refine: is.flag,
+  },
+  without: [...OF_THE_MESH, "pattern"],
+});

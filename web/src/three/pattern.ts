@@ -1,7 +1,7 @@
 // What is simulated for some meshes, and how each one's vertices lie in it.
 
-import { BufferAttribute, BufferGeometry, type Mesh } from "three";
-import { refineMesh } from "../refine.js";
+import { BufferAttribute, BufferGeometry, Color, SRGBColorSpace, type Mesh } from "three";
+import { refineMesh } from "../meshes.js";
 import { emptySkin, setWeights, skinned, weightsOf, type Weight } from "./skin.js";
 import { joined, sewn, surfaceOf, twinsOf, type Surface } from "./surface.js";
 
@@ -113,6 +113,32 @@ export function uvsOf({ panels, positions }: Pattern): Float32Array | undefined 
     vertices.forEach((vertex, at) => uvs.set([uv.getX(at), uv.getY(at)], 2 * vertex));
   }
   return uvs;
+}
+
+/** Red, green, blue and alpha of each vertex, as displayed. None if no mesh has any. */
+export function colorsOf({ panels, positions }: Pattern): Float32Array | undefined {
+  const painted = panels.filter(({ geometry }) => geometry.hasAttribute("color"));
+  if (painted.length === 0) return undefined;
+  const [colors, linear] = [new Float32Array((4 * positions.length) / 3).fill(1), new Color()];
+  for (const { geometry, vertices } of painted) {
+    const { color } = geometry.attributes;
+    vertices.forEach((vertex, at) => {
+      const alpha = color.itemSize > 3 ? color.getW(at) : 1;
+      colors.set(
+        [...displayed(linear.fromBufferAttribute(color, at)), withinOne(alpha)],
+        4 * vertex,
+      );
+    });
+  }
+  return colors;
+}
+
+const withinOne = (channel: number) => Math.min(Math.max(channel, 0), 1);
+
+/** three.js keeps colours linear. */
+export function displayed(color: Color): number[] {
+  const { r, g, b } = color.getRGB(new Color(), SRGBColorSpace);
+  return [r, g, b].map(withinOne);
 }
 
 /** A value for each vertex, from one for each that was given. */

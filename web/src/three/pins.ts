@@ -1,39 +1,86 @@
-// Which vertices a pin holds, and where they are in each frame.
+// Which vertices a pin or a region selects, and where pins are in each frame.
 
-import { Box3, Vector3 } from "three";
+import { Box3, Vector3, type Material } from "three";
 import { TaffetaError } from "../error.js";
+import type { Mesh } from "../keys.js";
+import { selectPins } from "../meshes.js";
+import { refusal } from "./objects.js";
 import type { CheckedPin } from "./options.js";
 import type { Pattern } from "./pattern.js";
 import { emptySkin, rigidBind, setWeights, skinned, strongest, unskinned } from "./skin.js";
 import { weightsOf, type Bind, type Skin, type Weight } from "./skin.js";
 
-/** Not for `nearBody`, which the engine finds. */
-export function select(pin: CheckedPin, number: number, pattern: Pattern): Uint32Array {
+/** A pin whose selectors have become a list, but for the one that needs a wearer. */
+export type SelectedPin = Pick<CheckedPin, "nearBody" | "joint"> & { vertices: Uint32Array };
+
+/** `mesh` is the pattern, as the engine takes it. */
+export function select(
+  pins: CheckedPin[],
+  pattern: Pattern,
+  mesh: Mesh,
+  kind: "pin" | "region",
+): SelectedPin[] {
+  if (pins.length === 0) return [];
   const used = Uint32Array.from(new Set(pattern.triangles)).sort();
   const positionOf = (vertex: number) => new Vector3().fromArray(pattern.positions, 3 * vertex);
-  const bounds = new Box3().setFromPoints(Array.from(used, positionOf));
-  const holds = pin.vertices && listed(pin.vertices, number, pattern);
-  const isThere = region(pin, bounds);
-  const selected = used.filter(holds ?? ((vertex) => isThere(positionOf(vertex))));
-  if (selected.length > 0) return selected;
-  const [low, high] = [bounds.min, bounds.max].map((corner) =>
-    corner.toArray().map((part) => Number(part.toPrecision(4))),
+  const parts = pins.map(
+    ({ where, material, vertices, nearBody, joint, box, top, color }, number) => {
+      const name = `${kind} ${number}`;
+      let left = used;
+      if (vertices) left = left.filter(listed(vertices, name, pattern));
+      if (material !== undefined) left = left.filter(having(material, name, pattern));
+      if (where) left = left.filter((vertex) => where(positionOf(vertex)));
+      if (left.length > 0)
+        return { forEngine: { box, top, color, vertices: left }, nearBody, joint };
+      const bounds = new Box3().setFromPoints(Array.from(used, positionOf));
+      const [low, high] = [bounds.min, bounds.max].map((corner) =>
+        corner.toArray().map((part) => Number(part.toPrecision(4))),
+      );
+      const span = `in the world the cloth spans [${low.join(", ")}] to [${high.join(", ")}]`;
+      throw new TaffetaError("emptyPin", `${name} holds no vertex; ${span}`);
+    },
   );
-  const span = `in the world the cloth spans [${low.join(", ")}] to [${high.join(", ")}]`;
-  throw new TaffetaError("emptyPin", `pin ${number} holds no vertex; ${span}`);
+  const lists = selectPins(
+    mesh,
+    parts.map(({ forEngine }) => forEngine),
+    kind,
+  );
+  return parts.map(({ nearBody, joint }, at) => ({ nearBody, joint, vertices: lists[at] }));
 }
 
-function region({ where, box, top = 0 }: CheckedPin, bounds: Box3): (at: Vector3) => boolean {
-  if (!box) return where ?? (({ y }) => y >= bounds.max.y - top);
-  const inside = new Box3(new Vector3().fromArray(box.min), new Vector3().fromArray(box.max));
-  return (position) => inside.containsPoint(position);
+/** The vertices of the faces that are drawn with a material. */
+function having(
+  wanted: Material | string,
+  owner: string,
+  { panels }: Pattern,
+): (vertex: number) => boolean {
+  const isWanted = (material?: Material) => material === wanted || material?.name === wanted;
+  const all = panels.flatMap(({ mesh }) => mesh.material);
+  if (!all.some(isWanted)) {
+    const names = [...new Set(all.map(({ name }) => JSON.stringify(name)))].join(", ");
+    throw refusal(`it does not have the material of ${owner}; its own are named ${names}`);
+  }
+  const held = new Set<number>();
+  for (const { mesh, geometry, vertices } of panels) {
+    const { material } = mesh;
+    const corners = geometry.index?.count ?? vertices.length;
+    const groups = Array.isArray(material)
+      ? geometry.groups.filter(({ materialIndex = 0 }) => isWanted(material[materialIndex]))
+      : [{ start: 0, count: isWanted(material) ? corners : 0 }];
+    for (const { start, count } of groups) {
+      for (let at = start; at < Math.min(start + count, corners); at++) {
+        held.add(vertices[geometry.index?.getX(at) ?? at]);
+      }
+    }
+  }
+  return (vertex) => held.has(vertex);
 }
 
 /** With the vertices that refining has put between them. */
-function listed(list: Uint32Array, number: number, pattern: Pattern): (vertex: number) => boolean {
+function listed(list: Uint32Array, owner: string, pattern: Pattern): (vertex: number) => boolean {
   const stray = list.find((vertex) => vertex >= pattern.given);
   if (stray !== undefined) {
-    const message = `pin ${number} names vertex ${stray}, but there are only ${pattern.given}`;
+    const message = `${owner} names vertex ${stray}, but there are only ${pattern.given}`;
     throw new TaffetaError("indexOutOfRange", message);
   }
   const held = new Set(list.map((vertex) => pattern.twins[vertex]));
@@ -48,9 +95,9 @@ export class PinnedVertices {
   readonly #positions: Float32Array;
 
   /** Where pins overlap, the first holds the vertex, as in the engine. */
-  constructor(pattern: Pattern, pinned: Uint32Array, pins: CheckedPin[]) {
-    const owners = new Map<number, CheckedPin>();
-    pins.toReversed().forEach((pin) => pin.vertices?.forEach((vertex) => owners.set(vertex, pin)));
+  constructor(pattern: Pattern, pinned: Uint32Array, pins: SelectedPin[]) {
+    const owners = new Map<number, SelectedPin>();
+    pins.toReversed().forEach((pin) => pin.vertices.forEach((vertex) => owners.set(vertex, pin)));
     const binds = [...pattern.skin.binds];
     const places = new Map(
       pins.map((pin) => [pin, pin.joint && binds.push(rigidBind(pin.joint)) - 1]),

@@ -1,11 +1,12 @@
 // A mesh without a skin, or one instance of it, as a collider.
 
-import { Matrix4, Quaternion, Vector3 } from "three";
+import { Matrix4 } from "three";
 import type { BufferAttribute, InstancedMesh, Mesh } from "three";
-import type { Collider, ColliderOptions } from "../collider.js";
-import type { Pose } from "../geometry.js";
+import type { Collider } from "../collider.js";
+import type { ColliderOptions, Pose } from "../keys.js";
 import type { World } from "../world.js";
 import { localPositions, transform, trianglesOf, worldMatrix } from "./objects.js";
+import { poseOf, rigidPart } from "./poses.js";
 import { solidOf } from "./solid.js";
 
 /** A smaller change of scale is rounding, as a share of it. */
@@ -15,12 +16,6 @@ const SAME_SCALE = 1e-4;
 interface Parts {
   rigid: Matrix4;
   stretch: Matrix4;
-}
-
-function poseOf(matrix: Matrix4): Required<Pose> {
-  const [position, rotation] = [new Vector3(), new Quaternion()];
-  matrix.decompose(position, rotation, new Vector3());
-  return { position: position.toArray(), rotation: rotation.normalize().toArray() };
 }
 
 export class Prop {
@@ -65,6 +60,10 @@ export class Prop {
     this.#collider.move(this.#pose(rigid));
   }
 
+  teleport(): void {
+    this.#collider.teleport(this.#pose(this.#parts().rigid));
+  }
+
   remove(): void {
     this.#collider.remove();
   }
@@ -88,9 +87,7 @@ export class Prop {
     const matrix = new Matrix4();
     if (this.#instance !== undefined)
       (this.mesh as InstancedMesh).getMatrixAt(this.#instance, matrix);
-    const { position, rotation } = poseOf(matrix.premultiply(worldMatrix(this.mesh)));
-    const rigid = new Matrix4().makeRotationFromQuaternion(new Quaternion().fromArray(rotation));
-    rigid.setPosition(new Vector3().fromArray(position));
+    const rigid = rigidPart(matrix.premultiply(worldMatrix(this.mesh)));
     return { rigid, stretch: rigid.clone().invert().multiply(matrix) };
   }
 }

@@ -2,8 +2,7 @@
 // has them in the world, and takes the pose that they were first seen in as their rest.
 
 import { Matrix4, type Object3D, type SkinnedMesh } from "three";
-import type { Joint as EngineJoint } from "../character.js";
-import type { Skin as EngineSkin } from "../geometry.js";
+import type { Joint as EngineJoint, Skin as EngineSkin } from "../keys.js";
 import { lineage } from "./objects.js";
 import { bindMatrix, detachment, jointMatrix, type Bind, type Joint, type Skin } from "./skin.js";
 
@@ -17,10 +16,14 @@ export class Rig {
     joints.forEach(({ object, detached }) => this.#include(object, detached));
   }
 
-  /** The columns of each joint's matrix, now. */
-  pose(): Float32Array {
+  /** The columns of each joint's matrix, now: in the world, or after this change of frame. */
+  pose(frame = new Matrix4()): Float32Array {
     const pose = new Float32Array(16 * this.#matrices.length);
-    this.#matrices.forEach((matrix, at) => matrix().toArray(pose, 16 * at));
+    this.#matrices.forEach((matrix, at) =>
+      matrix()
+        .premultiply(frame)
+        .toArray(pose, 16 * at),
+    );
     return pose;
   }
 

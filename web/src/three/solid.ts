@@ -3,7 +3,7 @@
 
 import { BoxGeometry, CapsuleGeometry, CylinderGeometry, PlaneGeometry } from "three";
 import { Matrix4, Quaternion, SphereGeometry, Vector3, type BufferGeometry } from "three";
-import type { ColliderOptions } from "../collider.js";
+import type { ColliderOptions } from "../keys.js";
 
 export interface Solid {
   /** Around the origin. */

@@ -2,6 +2,7 @@
 
 import { Box3, Vector3, type Mesh } from "three";
 import { checkSize } from "../geometry.js";
+import { wholeGeometry } from "./covered.js";
 import { localPositions, trianglesOf, vertexCount } from "./objects.js";
 import { emptySkin, skinOf, type Skin } from "./skin.js";
 
@@ -18,7 +19,7 @@ const SEAM = 1e-6;
 export function surfaceOf(mesh: Mesh): Surface {
   const vertices = vertexCount(mesh.geometry);
   checkSize("its geometry", vertices, Math.floor((mesh.geometry.index?.count ?? vertices) / 3));
-  const triangles = trianglesOf(mesh.geometry);
+  const triangles = trianglesOf(wholeGeometry(mesh));
   return { positions: localPositions(mesh), triangles, skin: skinOf(mesh) };
 }
 

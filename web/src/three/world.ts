@@ -1,15 +1,26 @@
-import type { Object3D, WebGLRenderer } from "three";
+import type { Mesh, Object3D, WebGLRenderer } from "three";
 import type { WebGPURenderer } from "three/webgpu";
 import * as is from "../checks.js";
-import type { ColliderOptions } from "../collider.js";
-import { World, type WorldOptions } from "../world.js";
+import { requireCore } from "../device.js";
+import type { ColliderOptions } from "../keys.js";
+import { World, type WorldInput, type WorldOptions } from "../world.js";
 import { clothMeshes, ThreeCloth, type Stage } from "./cloth.js";
 import { ThreeCollider } from "./collider.js";
 import type { Backend } from "./gpu-feed.js";
 import { meshesIn, nameOf, naming, object3D, refusal } from "./objects.js";
-import type { ThreeClothOptions } from "./options.js";
+import { clothOptions, type ThreeClothInput, type ThreeClothOptions } from "./options.js";
+import { sew } from "./sewing.js";
 
-const colliderOptions = is.object({ friction: is.optional(is.number) });
+/** For {@link ThreeWorld.addCollider}. */
+export interface ThreeColliderOptions extends Pick<ColliderOptions, "friction"> {
+  /** Whether a character's meshes leave out the skin that its garments lie close over; false by default. */
+  hideCovered?: boolean;
+}
+
+const colliderOptions = is.object({
+  friction: is.optional(is.number),
+  hideCovered: is.optional(is.flag),
+});
 
 /** A world whose cloths and colliders are objects of three.js. One unit of the scene is a metre. */
 export class ThreeWorld {
@@ -26,39 +37,61 @@ export class ThreeWorld {
    * An empty world, for meshes that this renderer draws. It runs on a `WebGPURenderer`'s own device.
    * For WebGL it needs WebGPU too, and reads vertices back.
    */
+  static create(
+    renderer: WebGLRenderer | WebGPURenderer,
+    options?: Omit<WorldInput, "device">,
+  ): Promise<ThreeWorld>;
+  static create(
+    renderer: WebGLRenderer | WebGPURenderer,
+    options?: Omit<WorldOptions, "device">,
+  ): Promise<ThreeWorld>;
   static async create(
     renderer: WebGLRenderer | WebGPURenderer,
-    options: Omit<WorldOptions, "device"> = {},
+    options: Omit<WorldInput, "device"> = {},
   ): Promise<ThreeWorld> {
     const backend = await backendOf(renderer);
     if (!is.isRecord(options)) throw is.invalid("options", options, "an object");
     if ("device" in options)
       throw refusal("options.device cannot be given: the renderer decides it");
-    return new ThreeWorld(await World.create({ ...options, device: backend?.device }), backend);
+    const device = backend && requireCore(backend.device);
+    return new ThreeWorld(await World.create({ ...options, device }), backend);
   }
 
   /**
    * Turns a mesh into cloth, or all meshes of a group into one. It starts at rest, in the shape and
    * place that it has now. It is no longer part of any collider.
    */
-  addCloth(object: Object3D, options: ThreeClothOptions = {}): ThreeCloth {
-    return naming(
-      object3D(object, "the cloth"),
-      () => new ThreeCloth(this.#stage, object, options),
-    );
+  addCloth(object: Object3D, options?: ThreeClothInput): ThreeCloth;
+  addCloth(object: Object3D, options?: ThreeClothOptions): ThreeCloth;
+  addCloth(object: Object3D, options: ThreeClothInput = {}): ThreeCloth {
+    return naming(object3D(object, "the cloth"), () => {
+      const { pattern, ...checked } = clothOptions(options, "options");
+      if (pattern === undefined) return new ThreeCloth(this.#stage, object, checked);
+      const [mesh, { geometry }] = [object as Mesh, object as Mesh];
+      const colliders = checked.wornBy ? [checked.wornBy] : [...this.#stage.colliders];
+      const around = colliders.flatMap((it) => it.body()).filter((it) => it !== mesh);
+      try {
+        return new ThreeCloth(this.#stage, mesh, sew(mesh, around, { ...checked, pattern }));
+      } catch (error) {
+        if (geometry) mesh.geometry = geometry;
+        throw error;
+      }
+    });
   }
 
   /**
    * Makes an object and the visible meshes below it a collider, which follows them from now on.
    * Skinned meshes, with what hangs on their bones, can wear cloth.
    */
-  addCollider(object: Object3D, options: Pick<ColliderOptions, "friction"> = {}): ThreeCollider {
+  addCollider(object: Object3D, options?: ThreeColliderOptions): ThreeCollider;
+  addCollider(object: Object3D, options?: Pick<ColliderOptions, "friction">): ThreeCollider;
+  addCollider(object: Object3D, options: ThreeColliderOptions = {}): ThreeCollider {
     const all = meshesIn(object3D(object, "the collider"));
     const meshes = all.filter((mesh) => !clothMeshes.has(mesh));
     if (meshes.length === 0)
       throw refusal(`${nameOf(object)} has no visible mesh that is not cloth`);
-    const { friction } = colliderOptions(options, "options");
-    return new ThreeCollider(this.core, this.#stage.colliders, { object, meshes, friction });
+    const checked = colliderOptions(options, "options");
+    return new ThreeCollider(this.core, this.#stage.colliders, { object, meshes, ...checked });
   }
 
   /**
@@ -84,7 +117,7 @@ export class ThreeWorld {
   /** Gives every mesh its own geometry back, and frees the world. A second call does nothing. */
   dispose(): void {
     this.core.dispose();
-    [...this.#stage.cloths, ...this.#stage.colliders].forEach((each) => each.remove());
+    [...this.#stage.colliders, ...this.#stage.cloths].forEach((each) => each.remove());
   }
 
   /** The same as {@link dispose}, for `using`. */

@@ -126,3 +126,23 @@ test("a world runs on the page's device, and leaves it and navigator.gpu alone",
   const expected = { first: [-0.5, 2, -0.5, 1], counts: [4, 6], isUntouched: [true, true, true] };
   assert.deepEqual(seen, expected);
 });
+
+test("a cloth tells its velocities, and the strain of its edges", async () => {
+  const seen = await inPage(async ({ World, square }) => {
+    const world = await World.create({ airDensity: 0, tickRate: 100 });
+    const options = { mesh: square(0.5), selfCollision: false };
+    world.addCloth({ ...options, pins: [{ top: 1 }] });
+    const cloth = world.addCloth(options);
+    world.step(10);
+    const [velocities, { positions }] = await Promise.all([cloth.readVelocities(), cloth.read()]);
+    const strain = cloth.strain(positions.map((it, at) => (at % 3 === 0 ? 2 * it : it)));
+    const seen = [velocities, cloth.edges(), strain].map((numbers) => [...numbers]);
+    seen.push(cloth.info().substeps);
+    world.dispose();
+    return seen;
+  });
+  // The tenth tick's mean. A substep moves at the speed of its end.
+  assertNear(seen[0], Array(4).fill([0, -9.81 * (0.095 + 0.005 / seen[3]), 0]), 1e-4);
+  assert.deepEqual(seen[1], [0, 1, 0, 2, 0, 3, 1, 3, 2, 3]);
+  assertNear(seen[2], [1, 0, Math.sqrt(2.5) - 1, 0, 1], 1e-4);
+});

@@ -53,6 +53,20 @@ test("colliders lift cloth as they move or deform, and drop it when they are gon
   );
 });
 
+test("a collider plays its cache", async () => {
+  const height = await inPage(async ({ World, grid, square, vertices }) => {
+    const world = await World.create({ airDensity: 0 });
+    const positions = [0, 0.02, 0.04].flatMap((y) => [...square(0.2, y).positions]);
+    world.addCollider({ mesh: square(0.2), cache: { positions, fps: 10 } });
+    const patch = world.addCloth({ grid: grid(0.1, 3), translate: [0, 0.01, 0] });
+    world.step(9);
+    const [, height] = (await vertices(patch))[4];
+    world.dispose();
+    return height;
+  });
+  assertNear([height], [0.033], 0.004);
+});
+
 test("worn cloth follows its character's joints, within its maximum distance", async () => {
   const seen = await inPage(async ({ World, grid, puppet, translation, vertices }) => {
     const world = await World.create();
@@ -65,12 +79,12 @@ test("worn cloth follows its character's joints, within its maximum distance", a
     wornBy.pose([...translation(0, 0, 0), ...translation(0.1, 1, 0)]);
     wornBy.move({ position: [0, 0.05, 0] });
     world.step(12);
-    const [leashed, loose] = await Promise.all(cloths.map(vertices));
+    const [limited, loose] = await Promise.all(cloths.map(vertices));
     world.dispose();
-    return { leashed, loose };
+    return { limited, loose };
   });
-  assertNear(seen.leashed[0], [-0.05, 1.05, 0.25], 1e-4);
+  assertNear(seen.limited[0], [-0.05, 1.05, 0.25], 1e-4);
   assertNear(seen.loose[12], [-0.05, 1.05, -0.25], 1e-4);
-  assertNear(seen.leashed[15], [0.25, 1.05, 0.55], 0.025);
+  assertNear(seen.limited[15], [0.25, 1.05, 0.55], 0.025);
   assert.ok(seen.loose[0][1] < 0.95, `${seen.loose[0]}`);
 });

@@ -4,7 +4,7 @@ import { inPage, openPage } from "./session.js";
 
 test("bad input is refused with its cause, and the world runs on as if unasked", async () => {
   const { refusals, ends } = await inPage(async (tools) => {
-    const { World, curtain, square, puppet, failure, vertices } = tools;
+    const { THREE, World, curtain, square, puppet, failure, vertices } = tools;
     const [world, other, untouched] = await Promise.all([1, 2, 3].map(() => World.create()));
     const [cloth, twin] = [world, untouched].map((each) => each.addCloth(curtain()));
     const particles = other.addParticles({ count: 2, collide: false });
@@ -26,7 +26,7 @@ test("bad input is refused with its cause, and the world runs on as if unasked",
         "cloth is undefined": () => world.addCloth(),
         'unknown key "selfColision"': add({ selfColision: false }),
         'cloth.pins[0] has the unknown key "vertex"': add({ pins: [{ vertex: 1 }] }),
-        "one of mesh, grid, but has mesh and grid": add({ mesh: square(1) }),
+        "one of mesh, grid, pattern, but has mesh and grid": add({ mesh: square(1) }),
         'cloth.fabric is "velvet", but must be one of "silk"': add({ fabric: "velvet" }),
         "internalDamping is -1": add({ fabric: { internalDamping: -1 } }),
         'cloth.damping is "1"': add({ damping: "1" }),
@@ -43,6 +43,23 @@ test("bad input is refused with its cause, and the world runs on as if unasked",
         "cloth.mesh.triangles[2] is 1.5": mesh({ triangles: [0, 1, 1.5] }),
         "cloth.mesh.triangles[0] is 0n": mesh({ triangles: new BigInt64Array(3) }),
         "cloth.mesh.uvs is a list of 2": mesh({ uvs: [0, 0] }),
+        "cloth.mesh.colors is a list of 3": mesh({ colors: [0, 0, 0] }),
+        "cloth.mesh.colors[1] is 255": mesh({ colors: [0, 255, 0] }),
+        "cloth.mesh.materials is a list of 1": mesh({ materials: [0] }),
+        "cloth.pins[0] needs one of box": add({ pins: [{ joint: 0 }] }),
+        "cloth.pins[0].color: the mesh has no vertex colours": add({
+          pins: [{ color: "#ff0000" }],
+        }),
+        '"#rrggbb", found "red"': add({ pins: [{ color: "red" }] }),
+        "cloth.pins[0].material: the mesh has no": add({ pins: [{ material: 0 }] }),
+        "cloth.fit needs cloth.wornBy": add({ fit: "start" }),
+        "the joint of bind 0 is 2": () => other.addCloth(curtain({ wornBy, skinJoint: 2 })),
+        "either `skin` or `skinJoint`": () =>
+          other.addCloth({ mesh: square(1), wornBy, skin: puppet().skin, skinJoint: 0 }),
+        "cloth.translate.z is undefined": add({ translate: { x: 0, y: 0 } }),
+        "cloth.rotate is an object": add({ rotate: new THREE.Euler() }),
+        "wind is an object": () => world.setWind(new THREE.Quaternion()),
+        "pose.rotation is an object": () => ball.move({ rotation: new THREE.Vector3() }),
         "but has none": collider({}),
         "radius is -1": collider({ sphere: { radius: -1 } }),
         "box's size is -1": collider({ box: { min: [1, 0, 0], max: [0, 1, 1] } }),
@@ -64,7 +81,11 @@ test("bad input is refused with its cause, and the world runs on as if unasked",
         "pin 0 names vertex 36": add({ pins: [{ vertices: [36] }] }),
         "the grab names vertex 99": () => cloth.grab(99, [0, 0, 0]),
       },
-      emptyPin: { "holds no vertex": add({ pins: [{ box: { min: [5, 5, 5], max: [6, 6, 6] } }] }) },
+      emptyPin: {
+        "holds no vertex": add({ pins: [{ box: { min: [5, 5, 5], max: [6, 6, 6] } }] }),
+        "no character wears": add({ pins: [{ nearBody: 1 }] }),
+        "cloth.pins[0] selects nothing": add({ pins: [{ top: 0, vertices: [35] }] }),
+      },
       emptyMesh: { "no triangle": mesh({ triangles: [] }) },
       tooLarge: {
         "the vertices of cloth.grid": add({ grid: { size: [1, 1], vertices: [4000, 4000] } }),

@@ -60,6 +60,68 @@ test("a disposed world refuses every call but dispose and remove", async () => {
   assert.deepEqual(codes, ["disposed", "disposed", "disposed", "none", "none"]);
 });
 
+test("a world that is compiled ahead compiles nothing as it runs, and runs alike", async () => {
+  const seen = await inPage(async ({ World, curtain, vertices }) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const made = { createComputePipeline: [], createComputePipelineAsync: [] };
+    for (const [method, labels] of Object.entries(made)) {
+      const create = device[method].bind(device);
+      device[method] = (descriptor) => (labels.push(descriptor.label), create(descriptor));
+    }
+    const [ahead, usual] = [await World.create({ device }), await World.create()];
+    const cloths = [ahead, usual].map((world) => world.addCloth(curtain()));
+    await Promise.all([ahead.compile(), ahead.compile()]);
+    [ahead, usual].forEach((world) => world.step(3));
+    const ends = await Promise.all(cloths.map(vertices));
+    [ahead, usual].forEach((world) => world.dispose());
+    device.destroy();
+    return { blocking: made.createComputePipeline, ahead: made.createComputePipelineAsync, ends };
+  });
+  assert.deepEqual(seen.blocking, []);
+  assert.equal(seen.ahead.filter((name) => name === "fabric_stretch").length, 1);
+  assert.deepEqual(...seen.ends);
+});
+
+test("compiling ahead rejects if the browser rejects a kernel", async () => {
+  const { code, message } = await inPage(async ({ World, failure }) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const compile = device.createShaderModule.bind(device);
+    device.createShaderModule = (module) => compile({ ...module, code: "fn" });
+    const world = await World.create({ device });
+    world.addParticles({ count: 1, collide: false });
+    return failure(() => world.compile()).finally(() => device.destroy());
+  });
+  assert.match(`${code}: ${message}`, /^gpu: the browser rejected the kernel fly: /);
+});
+
+test("a kernel that the browser rejects ends its world, with the kernel's name", async () => {
+  const failures = await inPage(async ({ World, failure }) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const compile = device.createShaderModule.bind(device);
+    device.createShaderModule = (module) => compile({ ...module, code: "fn" });
+    device.addEventListener("uncapturederror", (event) => event.preventDefault());
+    const world = await World.create({ device });
+    world.addParticles({ count: 1, collide: false });
+    world.step(1);
+    const seen = [await world.lost, await failure(() => world.step(1))];
+    device.destroy();
+    return seen.map(({ code, message }) => `${code}: ${message}`);
+  });
+  failures.forEach((failure) =>
+    assert.match(failure, /^gpu: the browser rejected the kernel \w+: /),
+  );
+});
+
+test("a renderer in compatibility mode is no adapter, and no option is blamed", async () => {
+  const { code, message } = await inPage(({ ThreeWorld, failure }) => {
+    const limits = { maxComputeInvocationsPerWorkgroup: 128, maxComputeWorkgroupSizeX: 128 };
+    const backend = { isWebGPUBackend: true, device: { limits } };
+    return failure(() => ThreeWorld.create({ isWebGPURenderer: true, init() {}, backend }));
+  });
+  assert.equal(code, "noAdapter");
+  assert.match(message, /compatibility mode \(maxComputeInvocationsPerWorkgroup is 128/);
+});
+
 // Last, since the next device compiles its shaders again.
 test("a lost device is reported, and a new world gets a new one", async () => {
   const seen = await inPage(async ({ World, curtain, failure, vertices }) => {

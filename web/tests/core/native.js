@@ -1,15 +1,10 @@
 // The same scene, baked by the `taffeta` command and run in the browser.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import { test } from "node:test";
-import { PACKAGE } from "../harness/browser.js";
+import { bake } from "./command.js";
 import { inPage } from "./session.js";
 
-const COMMAND = process.env.TAFFETA ?? path.join(PACKAGE, "../target/testing/taffeta");
 const PC2_HEADER_BYTES = 32;
 
 /** In m, for every vertex. Drivers round differently, so it cannot be 0. */
@@ -39,7 +34,8 @@ const SCENES = {
     colliders: [],
   },
   "a strip that falls over a cylinder": {
-    seconds: 0.5,
+    // Its ends then slap the cylinder, which makes a millimetre of a 0.3 µm shift, natively too.
+    seconds: 0.3,
     file: `
       [[cloth]]
       grid = { size = [0.3, 0.6], vertices = [5, 10] }
@@ -53,23 +49,11 @@ const SCENES = {
 };
 
 /** The positions at the start and at the end. */
-function bake({ file, seconds }) {
-  const folder = mkdtempSync(path.join(tmpdir(), "taffeta-"));
-  try {
-    writeFileSync(path.join(folder, "scene.toml"), `version = 1\n${file}`);
-    const timing = ["--seconds", `${seconds}`, "--fps", `${1 / seconds}`];
-    const options = { cwd: folder, stdio: "pipe" };
-    execFileSync(
-      path.resolve(COMMAND),
-      ["bake", "scene.toml", "-o", "bake.pc2", ...timing],
-      options,
-    );
-    const bytes = new Uint8Array(readFileSync(path.join(folder, "bake.pc2")));
-    const floats = new Float32Array(bytes.buffer, PC2_HEADER_BYTES);
-    return [floats.subarray(0, floats.length / 2), floats.subarray(floats.length / 2)];
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+function bakedEnds({ file, seconds }) {
+  const timing = ["--seconds", `${seconds}`, "--fps", `${1 / seconds}`];
+  const bytes = new Uint8Array(bake(file, "pc2", timing));
+  const floats = new Float32Array(bytes.buffer, PC2_HEADER_BYTES);
+  return [floats.subarray(0, floats.length / 2), floats.subarray(floats.length / 2)];
 }
 
 function farthestApart(some, others) {
@@ -80,7 +64,7 @@ function farthestApart(some, others) {
 
 for (const [name, scene] of Object.entries(SCENES)) {
   test(`the browser gives what the native build does: ${name}`, async (context) => {
-    const [start, native] = bake(scene);
+    const [start, native] = bakedEnds(scene);
     const browser = await inPage(async ({ World, input }) => {
       const world = await World.create(input.world);
       const cloth = world.addCloth(input.cloth);

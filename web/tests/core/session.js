@@ -1,11 +1,18 @@
 // One browser and one page for all tests of the engine, so that each shader is compiled once.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after } from "node:test";
 import { launch, open, PACKAGE, serve } from "../harness/browser.js";
 
+/** The folder of real models, if there is one. */
+export const CORPUS = process.env.TAFFETA_CORPUS;
+
+/** The pattern of a tube around y, 0.8 m in girth. */
+export const TUBE = readFileSync(`${PACKAGE}/../crates/taffeta-pattern/tests/tube.json`, "utf8");
+
 const browser = await launch();
-const server = await serve(PACKAGE);
+const server = await serve({ "/": PACKAGE, ...(CORPUS && { "/corpus/": CORPUS }) });
 after(() => browser.close().finally(server.close));
 
 export const openPage = (path, options) => open(browser, server.url + path, options);

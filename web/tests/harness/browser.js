@@ -56,7 +56,7 @@ export async function serve(folders) {
       const name = pathname.slice(prefix.length) + (pathname.endsWith("/") ? "index.html" : "");
       const body = await readFile(path.join(folder, decodeURIComponent(name)));
       const type = TYPES[path.extname(name)] ?? "application/octet-stream";
-      response.writeHead(200, { "content-type": type }).end(body);
+      response.writeHead(200, { "content-type": type, "content-length": body.length }).end(body);
     } catch {
       response.writeHead(request.url === "/favicon.ico" ? 204 : 404).end();
     }

@@ -1,4 +1,4 @@
-// Lists what the package's types declare, a line for each member, so that adding breaks no line.
+// Lists what the package's types declare, a line for each member and overload, so that adding breaks no line.
 
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -36,13 +36,22 @@ function linesOf(exported, checker) {
     owner
       .getProperties()
       .filter(isOurs)
-      .map((member) => {
+      .flatMap((member) => {
         const name = `${owner === type ? "" : "static "}${checker.symbolToString(member)}`;
         const optional = member.flags & ts.SymbolFlags.Optional ? "?" : "";
-        const written = checker.typeToString(checker.getTypeOfSymbol(member), undefined, FORMAT);
-        return `${symbol.name}: ${name}${optional}: ${written.replaceAll(" | undefined", "")}`;
+        return formsOf(checker.getTypeOfSymbol(member), checker).map(
+          (written) =>
+            `${symbol.name}: ${name}${optional}: ${written.replaceAll(" | undefined", "")}`,
+        );
       }),
   );
+}
+
+function formsOf(type, checker) {
+  const overloads = type.getCallSignatures();
+  if (overloads.length < 2) return [checker.typeToString(type, undefined, FORMAT)];
+  const format = ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.WriteArrowStyleSignature;
+  return overloads.map((overload) => checker.signatureToString(overload, undefined, format));
 }
 
 /** Not private, and not inherited from the platform. */

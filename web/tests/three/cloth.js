@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertNear, inPage } from "../core/session.js";
+import { assertNear, inPage, TUBE } from "../core/session.js";
 
 test("pins follow their mesh or their joint, and a removed cloth is the mesh that it was", async () => {
   const seen = await inPage(async ({ THREE, unseenWorld, drawn, play }) => {
@@ -24,6 +24,39 @@ test("pins follow their mesh or their joint, and a removed cloth is the mesh tha
   });
   assertNear([seen.held[0], seen.held[4]], [1, 1.1, 0, -0.7, 1, 0], 1e-4);
   assert.deepEqual([seen.isRestored, seen.own], [true, [-0.5, 0.5, 0]]);
+});
+
+test("pins select by displayed colour, by material, and by several selectors at once", async () => {
+  const pinned = await inPage(async ({ THREE, unseenWorld }) => {
+    const world = await unseenWorld();
+    const materials = ["band", "hem"].map((name) => new THREE.MeshBasicMaterial({ name }));
+    // Three rows of two vertices, of which the left ones are grey.
+    const geometry = new THREE.PlaneGeometry(1, 1, 1, 2);
+    [0, 1].forEach((row) => geometry.addGroup(6 * row, 6, row));
+    const grey = new THREE.Color("#909090");
+    const colors = Array(3)
+      .fill([...grey, 1, 1, 1])
+      .flat();
+    geometry.setAttribute("color", new THREE.Float32BufferAttribute(colors, 3));
+    const pins = [
+      { color: "#909090" },
+      { color: grey, top: 0.6 },
+      { material: "band" },
+      { material: materials[1], where: ({ x }) => x > 0 },
+    ];
+    const pinned = pins.map((pin) => {
+      const cloth = world.addCloth(new THREE.Mesh(geometry, materials), { pins: [pin] });
+      return [...cloth.core.info().pinned];
+    });
+    world.dispose();
+    return pinned;
+  });
+  assert.deepEqual(pinned, [
+    [0, 2, 4],
+    [0, 2],
+    [0, 1, 2, 3],
+    [3, 5],
+  ]);
 });
 
 test("refining keeps each material's area and the UVs, and closes a cylinder's seam", async () => {
@@ -114,6 +147,9 @@ test("objects that cannot be cloth are refused by name, and stay as they were", 
       "has no bones": () => world.addCloth(new THREE.SkinnedMesh(mesh.geometry)),
       "position attribute[4] is NaN": () => world.addCloth(broken),
       'Mesh "Cape": pin 0 holds no vertex': add({ pins: [{ where: ({ y }) => y > 2 }] }),
+      "does not have the material of pin 0": add({ pins: [{ material: "trim" }] }),
+      "pins[0].color: the mesh has no vertex colours": add({ pins: [{ color: "#ff0000" }] }),
+      "options.skinJoint needs options.wornBy": add({ skinJoint: mesh }),
       "pin 0 names vertex 4": add({ pins: [{ vertices: [4] }] }),
       'unknown key "pin"': add({ pin: [] }),
       "refine needs options.edgeLength": add({ refine: true }),
@@ -132,4 +168,43 @@ test("objects that cannot be cloth are refused by name, and stay as they were", 
   const isWrong = ({ cause, code, message }) => code === "foreign" || !message.includes(cause);
   assert.deepEqual(refusals.filter(isWrong), []);
   assert.equal(vertices, 8);
+});
+
+test("a pattern becomes a mesh's geometry around its wearer, and elastic draws it in", async () => {
+  const seen = await inPage(async ({ THREE, unseenWorld, figure, drawn, play, input: pattern }) => {
+    const world = await unseenWorld({ gravity: [0, 0, 0] });
+    const { group } = figure();
+    group.position.x = 3;
+    const wornBy = world.addCollider(group);
+    // Twice and a half as large, it has room for the block.
+    const mesh = new THREE.Mesh();
+    mesh.position.set(3, 0.9, 0);
+    mesh.scale.setScalar(2.5);
+    const regions = [{ where: ({ y }) => y > 1.15, restScale: 0.7 }];
+    world.addCloth(mesh, { pattern, wornBy, edgeLength: 0.08, regions, damping: 20 });
+    const start = drawn(mesh);
+    await play(world, 20);
+    const [now, { index }] = [drawn(mesh), mesh.geometry];
+    const girth = (height) => {
+      const edges = Array.from(index.array, (at, corner) => [
+        at,
+        index.array[corner - (corner % 3) + ((corner + 1) % 3)],
+      ]);
+      const { uv } = mesh.geometry.attributes;
+      const level = edges.filter((ends) =>
+        ends.every((at) => Math.abs(((uv.getY(at) + 0.01) % 0.32) - 0.01 - height) < 1e-4),
+      );
+      return level.reduce(
+        (sum, [a, b]) => sum + Math.hypot(...now[a].map((it, k) => it - now[b][k])),
+        0,
+      );
+    };
+    const isInside = ([x, y, z]) =>
+      Math.max(Math.abs(x - 3), Math.abs(z), 2 * Math.abs(y - 0.9)) < 0.2;
+    const seen = { girths: [girth(0), girth(0.3)], inside: start.filter(isInside).length };
+    world.dispose();
+    return seen;
+  }, TUBE);
+  assert.equal(seen.inside, 0);
+  assertNear(seen.girths, [2, 1.4], 0.04);
 });

@@ -35,6 +35,8 @@ test("cloth lies on meshes of each kind, as they are drawn, and rises with them"
       12,
       (share) => ([group.position.y, growing.scale.y] = [0.04 * share, 1 + 0.2 * share]),
     );
+    // The patches on round tops flap after they land.
+    await play(world, 18);
     const heights = patches.map((each) => drawn(each)[4][1]);
     world.dispose();
     return heights;

@@ -21,6 +21,22 @@ const BUTTONS = {
 /** The small scene, so soft that its own weight stretches it past the end of the strain scale. */
 const SAGGING_SCENE = `${SMALL_SCENE}fabric = { density = 1, stretch = [20, 20], shear = 5 }\n`;
 
+/** The square with a ridge down its middle, so that flat and smooth differ from the start. */
+const FOLDED_MESH = `
+v -0.5 0.5 0
+v 0 0.5 0.3
+v 0.5 0.5 0
+v -0.5 -0.5 0
+v 0 -0.5 0.3
+v 0.5 -0.5 0
+f 1 4 5 2
+f 2 5 6 3
+`;
+const FOLDED_SCENE = SMALL_SCENE.replace(/grid = .*\nrotate = .*/, 'mesh = "folded.obj"').replace(
+  'grid = "first_row"',
+  "top = 0",
+);
+
 /** Lifts the lower right corner, which must follow while the pinned row stays put. */
 async function pull(drag) {
   const whileHeld = async () => {
@@ -48,24 +64,17 @@ const shifted = (right, down) => (shape) => {
 export function testCommands(way) {
   const use = (key) => (way === "keys" ? viewer.key(key) : viewer.press(BUTTONS[key]));
 
-  it(`${way} switch wind, pause, change mode and reset`, async () => {
+  // Neither asks how the cloth looks at the moment of pausing, which depends on the machine.
+  it(`${way} switch wind, pause and reset`, async () => {
     await use("w");
     await viewer.says(/wind on/);
-    await viewer.run(0.8);
+    await viewer.cloth((blown) => assert.ok(blown.height < still.height - 10));
     await use("p");
     await viewer.says(/Paused/);
     await viewer.says(/GPU compute +0\.000 ms +0\.0%/);
     const pausedAt = await viewer.time();
-    await viewer.cloth((blown) => assert.ok(blown.height < still.height - 10));
-    const smooth = await viewer.picture();
-
-    await use("2");
-    await viewer.says(/, flat,/);
-    await viewer.cloth((flat) => assertNear(flat.area / smooth.shape().area, 1, 0.05));
-    await eventually(async () => assert.ok((await viewer.picture()).difference(smooth) > 50));
-    await use("3");
-    await viewer.says(/, smooth,/);
-    await eventually(async () => assert.equal((await viewer.picture()).difference(smooth), 0));
+    await viewer.settle();
+    assert.ok(pausedAt > 0);
     assert.equal(await viewer.time(), pausedAt);
     for (const [key, on] of Object.entries({ 1: false, 2: false, 3: true, p: true, w: true })) {
       assert.equal((await viewer.widget("button", BUTTONS[key])).on, on);
@@ -74,16 +83,35 @@ export function testCommands(way) {
     await use("r");
     await viewer.says(/Paused at 0\.00 s/);
     await viewer.cloth((reset) => assertNear(reset.height, still.height, 3));
-    // Not before: blown cloth may be paused edge-on, where its wires cover it.
-    await use("1");
-    await viewer.says(/, wire,/);
-    await viewer.cloth((wire) => assert.ok(wire.area < still.area / 2));
-    await use("3");
     await use("w");
     await use("p");
     await viewer.run(0.3);
     await viewer.says(/Running .* wind off/);
     await viewer.cloth((calm) => assertNear(calm.height, still.height, 3));
+  });
+
+  it(`${way} change the mode of a paused picture`, async () => {
+    await viewer.drop("folded.toml", FOLDED_SCENE, { "folded.obj": FOLDED_MESH });
+    await viewer.says(/folded\.toml: /);
+    await viewer.ready();
+    await use("p");
+    await use("r");
+    await viewer.says(/Paused at 0\.00 s/);
+    // Once the wires show, so does the reset.
+    await use("1");
+    await viewer.says(/, wire,/);
+    await viewer.cloth((wire) => assert.ok(wire.area < still.area / 2));
+    await use("3");
+    const { area } = await viewer.cloth((smooth) => assert.ok(smooth.area > still.area / 2));
+    const smooth = await viewer.picture();
+
+    await use("2");
+    await viewer.says(/, flat,/);
+    await eventually(async () => assert.ok((await viewer.picture()).difference(smooth) > 50));
+    await viewer.cloth((flat) => assertNear(flat.area / area, 1, 0.05));
+    await use("3");
+    await viewer.says(/Paused at 0\.00 s, smooth,/);
+    await eventually(async () => assert.equal((await viewer.picture()).difference(smooth), 0));
   });
 
   it(`${way} fold the help and bring it back`, async () => {
@@ -124,7 +152,7 @@ export function testStrain() {
     await eventually(async () => assert.ok(isGrey(await middle())));
 
     await viewer.drop("sagging.toml", SAGGING_SCENE);
-    await viewer.says(/sagging\.toml/);
+    await viewer.says(/sagging\.toml: /);
     assert.doesNotMatch(await viewer.text(), /Stretched/);
     await viewer.press("Strain");
     await viewer.says(/Stretched/);

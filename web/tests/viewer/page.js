@@ -21,12 +21,16 @@ const FOLDER = "/some/folder/";
 const server = await serve({ [FOLDER]: path.join(PACKAGE, "../dist") });
 after(server.close);
 
+/** As in a browser's developer tools: the page is told of a pixel ratio that its canvas lacks. */
+export const EMULATED_PHONE = { ...PHONE, deviceScaleFactor: 3, trueScaleFactor: 1 };
+
 /** `prepare` runs in the page before its own scripts, and `errors` fills as it runs. */
 export async function openPage({ device = DESKTOP, query = "", prepare } = {}) {
+  const { trueScaleFactor = device.deviceScaleFactor, ...emulated } = device;
   // An emulated pixel ratio alone does not reach the size that a canvas is told it has.
-  const browser = await launch([`--force-device-scale-factor=${device.deviceScaleFactor}`]);
+  const browser = await launch([`--force-device-scale-factor=${trueScaleFactor}`]);
   try {
-    const opened = await open(browser, `${server.url}${FOLDER}?${query}`, { ...device, prepare });
+    const opened = await open(browser, `${server.url}${FOLDER}?${query}`, { ...emulated, prepare });
     return { ...opened, close: () => browser.close() };
   } catch (error) {
     await browser.close();

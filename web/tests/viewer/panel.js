@@ -63,11 +63,40 @@ export function testPanel() {
     for (const section of ["Wind", "Fabric", "Controls", "Timings"]) {
       await viewer.pressInPanel(section);
     }
-    await viewer.says(/Frame interval[^]*Orbit[^]*Density[^]*Gusts/);
+    await viewer.says(/Density[^]*Gusts[^]*Frame interval[^]*Orbit/);
+  });
+}
+
+export function testTyping() {
+  it("a typed number is taken as it was meant, or refused with its cause", async () => {
+    await viewer.key("p");
+    const type = async (name, text) => {
+      const { x, width, middle } = await viewer.reveal("meter", name);
+      await viewer.tap([x + width + 20, middle[1]]);
+      await viewer.page.keyboard.type(text);
+      await viewer.key("Enter");
+    };
+    await type("Heading", "270");
+    assert.equal(await value("Heading"), -90);
+    await type("Gusts", "0,5");
+    await type("Gusts", "NaN");
+    await viewer.says(/Gusts: “NaN” is not a number/);
+    assert.equal(await value("Gusts"), 0.5);
+    await viewer.press("Dismiss");
   });
 }
 
 export function testPanelByTouch() {
+  it("a swipe across a slider scrolls the panel, and leaves its value", async () => {
+    await viewer.key("p");
+    const before = await viewer.reveal("meter", "Weft");
+    await viewer.slide([[before.middle, [10, -80]]], { slowly: true });
+    await eventually(async () =>
+      assert.ok((await viewer.widget("meter", "Weft")).y < before.y - 30),
+    );
+    assert.equal(await value("Weft"), before.value);
+  });
+
   it("a finger chooses a preset and sets a slider", async () => {
     await viewer.key("p");
     await viewer.pressInPanel("silk");

@@ -5,7 +5,7 @@ import { it } from "node:test";
 
 import { near } from "../harness/picture.js";
 import { assertNear, eventually } from "../harness/waiting.js";
-import { SHARP_PHONE } from "./page.js";
+import { EMULATED_PHONE, SHARP_PHONE } from "./page.js";
 import { viewer } from "./shared.js";
 import { Viewer } from "./viewer.js";
 
@@ -86,7 +86,7 @@ export function testScenes() {
 
   it("cloth of both models and balls land on colliders, which are drawn", async () => {
     await viewer.drop("contact.toml", CONTACT_SCENE);
-    await viewer.says(/^contact/m);
+    await viewer.says(/^contact\.toml: /m);
     await viewer.run(0.8);
     await viewer.key("p");
     const picture = await viewer.picture();
@@ -153,6 +153,13 @@ export function testOpening() {
     const viewer = await Viewer.openFor(test, { device: SHARP_PHONE });
     await checkBounce(viewer);
     assert.equal(await viewer.page.locator("canvas").evaluate((canvas) => canvas.width), 540);
+  });
+
+  it("an emulated pixel ratio leaves the interface at its size", async (test) => {
+    const viewer = await Viewer.openFor(test, { device: EMULATED_PHONE });
+    assertNear((await viewer.area()).width, EMULATED_PHONE.viewport.width, 1);
+    await viewer.press("P Pause");
+    await viewer.says(/Paused/);
   });
 
   it("the timings add up", async (test) => {

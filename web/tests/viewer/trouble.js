@@ -35,6 +35,18 @@ function watchBacklog() {
   };
 }
 
+/** Gives a quarter of a wasm module, and keeps its stream open. */
+function stallTheDownload() {
+  const start = (controller) => {
+    const bytes = new Uint8Array(2e6);
+    // The module's header, and that of a custom section that is longer than this.
+    bytes.set([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 0, 0x80, 0x80, 0x80, 2]);
+    (window.download = controller).enqueue(bytes);
+  };
+  const headers = { "content-length": 8e6 };
+  window.fetch = async () => new Response(new ReadableStream({ start }), { headers });
+}
+
 export function testTrouble() {
   const lacks = {
     "does not offer WebGPU": () => delete Navigator.prototype.gpu,
@@ -52,6 +64,22 @@ export function testTrouble() {
       assert.deepEqual(errors, []);
     });
   }
+
+  it("a download shows its progress, and one that fails names its file", async (test) => {
+    const { page, close } = await openPage({ device: PHONE, prepare: stallTheDownload });
+    test.after(close);
+    await page.getByText("Loading Taffeta: 2.0 of 8.0 MB").waitFor();
+    assert.equal(await page.locator("progress").evaluate((bar) => bar.value), 0.25);
+    assert.doesNotMatch(await page.locator("body").innerText(), /JavaScript|web server/);
+    await page.evaluate(() => window.download.error(new Error("the line went dead")));
+    await page.getByText(/Cannot load .*taffeta_viewer_bg\.wasm/).waitFor();
+
+    for (const name of ["taffeta_viewer.js", "main.js"]) {
+      await page.route(`**/${name}`, (route) => route.fulfill({ status: 404 }));
+      await page.reload();
+      await page.getByText(new RegExp(`Cannot load \\S*/${name}`)).waitFor();
+    }
+  });
 
   it("an adapter without timestamps is named as such, and still runs", async (test) => {
     const viewer = await Viewer.openFor(test, { prepare: hideTimestamps });
@@ -79,10 +107,12 @@ export function testTrouble() {
 
 /** On a page that remembers its device. */
 export function testLoss() {
-  it("a lost device is reported, and the scene starts again", async () => {
+  it("a lost device is reported, and the scene starts again with its fabric", async () => {
+    await viewer.pressInPanel("silk");
     await viewer.page.evaluate(() => window.device.destroy());
     await viewer.says(/The GPU device was lost/);
     await viewer.says(/small\d+\.toml/);
+    assert.ok((await viewer.widget("button", "silk")).on);
     await viewer.press("Dismiss");
     await viewer.run(0.2);
     await viewer.cloth();

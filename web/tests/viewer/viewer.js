@@ -30,6 +30,7 @@ export class Viewer {
       viewer.devtools = await viewer.page.context().newCDPSession(viewer.page);
       await viewer.page.locator("#loading").waitFor({ state: "hidden" });
       await viewer.says(/Running at/);
+      await viewer.ready();
       return viewer;
     } catch (error) {
       await viewer.close();
@@ -60,6 +61,12 @@ export class Viewer {
     return this.page.evaluate(() =>
       [...document.querySelectorAll("#mirror > *")].map((copy) => copy.textContent).join("\n"),
     );
+  }
+
+  /** Waits for the sign of work to go. */
+  async ready() {
+    await this.settle();
+    await eventually(async () => assert.doesNotMatch(await this.text(), /^(Opening|Preparing) /m));
   }
 
   async time() {
@@ -149,7 +156,7 @@ export class Viewer {
   }
 
   /** Slides fingers, each given as [from, by], and runs `whileHeld` before lifting them. */
-  async slide(fingers, { whileHeld } = {}) {
+  async slide(fingers, { whileHeld, slowly } = {}) {
     const send = (type, touchPoints) =>
       this.devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
     const at = (share) =>
@@ -159,21 +166,24 @@ export class Viewer {
         y: y + share * down,
       }));
     await send("touchStart", at(0));
-    await send("touchMove", at(0.5));
-    await send("touchMove", at(1));
+    for (const share of [0.5, 1]) {
+      if (slowly) await this.settle();
+      await send("touchMove", at(share));
+    }
+    if (slowly) await this.settle();
     await whileHeld?.();
     await send("touchEnd", []);
     await this.settle();
   }
 
-  async drop(name, text) {
+  async drop(name, text, others = {}) {
     await this.page.evaluate(
-      ([name, text]) => {
+      (files) => {
         const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([text], name));
+        files.forEach(([name, text]) => dataTransfer.items.add(new File([text], name)));
         document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer }));
       },
-      [name, text],
+      Object.entries({ ...others, [name]: text }),
     );
   }
 
@@ -182,6 +192,7 @@ export class Viewer {
     this.drops = (this.drops ?? 0) + 1;
     await this.drop(`small${this.drops}.toml`, SMALL_SCENE);
     await this.says(new RegExp(`small${this.drops}.toml: 25 vertices`));
+    await this.ready();
   }
 
   area() {
