@@ -1,0 +1,303 @@
+//! The class that `taffeta.World` wraps. Each method reads its arguments, and then works without the GIL.
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+use std::sync::{Mutex, TryLockError};
+
+use anyhow::Context;
+use bytemuck::{Pod, cast_slice};
+use pyo3::prelude::*;
+use serde::Deserialize;
+use taffeta::Snapshot;
+use taffeta_keys::program::{ClothOptions, ColliderOptions, ParticlesOptions, PoseKeys};
+use taffeta_keys::{FabricChoice, SettingsKeys, Vector, assign};
+use taffeta_render::{Camera, Offscreen};
+
+use crate::error::{Error, Result};
+use crate::options::read;
+use crate::session::Session;
+use crate::{bake, device};
+
+type Any<'py> = Bound<'py, PyAny>;
+
+#[pyclass(frozen, module = "taffeta._native")]
+pub struct World(ManuallyDrop<Mutex<Session>>);
+
+#[derive(Deserialize)]
+struct View {
+    size: [u32; 2],
+    target: Option<Vector>,
+    distance: Option<f32>,
+    yaw: Option<f32>,
+    pitch: Option<f32>,
+    field_of_view: Option<f32>,
+}
+
+impl View {
+    fn aim(&self, camera: &mut Camera) {
+        assign(&mut camera.target, self.target);
+        assign(&mut camera.distance, self.distance);
+        assign(&mut camera.yaw, self.yaw);
+        assign(&mut camera.pitch, self.pitch);
+        assign(&mut camera.field_of_view, self.field_of_view);
+    }
+}
+
+/// The camera's eye, its right, its up and its back, and its focal length in pixels.
+type Optics = (Vector, [Vector; 3], f32);
+
+impl Drop for World {
+    fn drop(&mut self) {
+        // Freeing its buffers would call the driver.
+        if !device::is_forked() {
+            // SAFETY: nothing uses the field after this.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
+}
+
+impl World {
+    fn of(session: Session) -> Self {
+        Self(ManuallyDrop::new(Mutex::new(session)))
+    }
+
+    fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Session) -> Result<T> + Send,
+    ) -> Result<T> {
+        device::refuse_fork()?;
+        // Waiting would never end for a signal's handler that a bake has called.
+        py.detach(|| match self.0.try_lock() {
+            Ok(mut session) => work(&mut session),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::runtime("the world is busy; use it from one thread at a time"))
+            }
+            Err(TryLockError::Poisoned(_)) => {
+                Err(Error::runtime("the engine failed in an earlier call; make a new world"))
+            }
+        })
+    }
+}
+
+fn bytes<T: Pod>(items: &[T]) -> Vec<u8> {
+    cast_slice(items).into()
+}
+
+#[pymethods]
+impl World {
+    #[new]
+    fn new(py: Python<'_>, settings: Any<'_>) -> Result<Self> {
+        let settings = read::<SettingsKeys>(&settings, "world")?.settings();
+        py.detach(|| Session::new(settings)).map(Self::of)
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, source: PathBuf, overrides: Vec<String>) -> Result<Self> {
+        py.detach(|| Session::load(&source, &overrides)).map(Self::of)
+    }
+
+    /// Of cloths, colliders and sets of particles.
+    fn counts(&self, py: Python<'_>) -> Result<[usize; 3]> {
+        self.with(py, |session| {
+            let world = session.world();
+            Ok([world.cloths().count(), world.colliders().count(), world.particle_sets().count()])
+        })
+    }
+
+    /// The ticks that have run, and their time.
+    fn clock(&self, py: Python<'_>) -> Result<(u64, f64)> {
+        self.with(py, |session| Ok((session.world().ticks(), session.world().time())))
+    }
+
+    fn take_lines(&self, py: Python<'_>) -> Result<Vec<String>> {
+        self.with(py, |session| Ok(session.take_lines()))
+    }
+
+    fn add_cloth(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
+        let options: ClothOptions = read(&options, "cloth")?;
+        self.with(py, |session| session.add_cloth(&options))
+    }
+
+    fn add_collider(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
+        let options: ColliderOptions = read(&options, "collider")?;
+        let collider = options.collider().map_err(|error| error.under("collider"))?;
+        self.with(py, |session| Ok(session.world_mut().add_collider(&collider).map(drop)?))
+    }
+
+    fn add_particles(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
+        let options: ParticlesOptions = read(&options, "particles")?;
+        let particles = options.particles().map_err(|error| error.under("particles"))?;
+        self.with(py, |session| Ok(session.world_mut().add_particles(&particles).map(drop)?))
+    }
+
+    /// Runs `piece` of the ticks, and returns how many it ran. A move is spread over one call of the
+    /// engine, so with one it runs them all.
+    fn step(&self, py: Python<'_>, ticks: u32, piece: u32) -> Result<u32> {
+        self.with(py, |session| {
+            let has_moves = std::mem::take(&mut session.has_moves);
+            let ticks = if has_moves { ticks } else { ticks.min(piece) };
+            session.world_mut().step(ticks)?;
+            session.world_mut().wait()?;
+            Ok(ticks)
+        })
+    }
+
+    fn reset(&self, py: Python<'_>) -> Result<()> {
+        self.with(py, |session| {
+            session.world_mut().reset()?;
+            session.start_afresh();
+            Ok(())
+        })
+    }
+
+    fn set_wind(&self, py: Python<'_>, velocity: Any<'_>, gust: Option<f32>) -> Result<()> {
+        let velocity = read(&velocity, "velocity")?;
+        self.with(py, |session| {
+            let mut wind = session.world().settings().wind;
+            wind.velocity = velocity;
+            assign(&mut wind.gust, gust);
+            Ok(session.world_mut().set_wind(wind)?)
+        })
+    }
+
+    fn release(&self, py: Python<'_>) -> Result<()> {
+        self.with(py, |session| {
+            session.world_mut().release();
+            Ok(())
+        })
+    }
+
+    fn snapshot(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        self.with(py, Session::snapshot)
+    }
+
+    fn resume(&self, py: Python<'_>, snapshot: &[u8]) -> Result<()> {
+        self.with(py, |session| {
+            session.world_mut().resume(&Snapshot::from_bytes(snapshot)?)?;
+            session.start_afresh();
+            Ok(())
+        })
+    }
+
+    /// `timing` is the seconds, and the frames in each.
+    fn bake(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        timing: [f64; 2],
+        size: Option<Any<'_>>,
+        colliders: Option<bool>,
+    ) -> Result<()> {
+        let size = size.map(|size| read(&size, "size")).transpose()?;
+        self.with(py, |session| {
+            let baked = bake::bake(session, &path, timing, size, colliders);
+            Ok(baked.with_context(|| format!("cannot bake to {}", path.display()))?)
+        })
+    }
+
+    /// Its width and height, and its RGBA pixels or a PNG file.
+    fn picture(&self, py: Python<'_>, view: Any<'_>, as_png: bool) -> Result<([u32; 2], Vec<u8>)> {
+        let view: View = read(&view, "picture")?;
+        self.with(py, |session| {
+            let (pixels, _) = session.draw(view.size, |it| view.aim(it), Offscreen::picture)?;
+            if !as_png {
+                return Ok((view.size, pixels));
+            }
+            let mut file = Vec::new();
+            taffeta_bake::encode_png(&pixels, view.size, &mut file)?;
+            Ok((view.size, file))
+        })
+    }
+
+    /// Its width and height, its depth and its mask.
+    fn segmentation(
+        &self,
+        py: Python<'_>,
+        view: Any<'_>,
+    ) -> Result<([u32; 2], [Vec<u8>; 2], Optics)> {
+        let view: View = read(&view, "segmentation")?;
+        self.with(py, |session| {
+            let (found, camera) =
+                session.draw(view.size, |it| view.aim(it), Offscreen::segmentation)?;
+            let axes @ [_, _, back] = camera.axes();
+            let eye = [0, 1, 2].map(|at| camera.target[at] + camera.distance * back[at]);
+            let focal_length = view.size[1] as f32 / 2.0 / (camera.field_of_view / 2.0).tan();
+            Ok((view.size, [bytes(&found.depth), bytes(&found.mask)], (eye, axes, focal_length)))
+        })
+    }
+
+    fn cloth_array(&self, py: Python<'_>, place: usize, name: &str) -> Result<Vec<u8>> {
+        self.with(py, |session| {
+            let id = session.cloth(place)?;
+            Ok(match name {
+                "positions" => bytes(session.frame()?.positions(id)?),
+                "normals" => bytes(session.frame()?.normals(id)?),
+                "velocities" => bytes(session.velocities(place)?),
+                "triangles" => bytes(session.world().cloth_info(id)?.triangles),
+                "pinned" => bytes(session.world().cloth_info(id)?.pinned),
+                "edges" => bytes(session.edges(place)?.ends()),
+                "strain" => {
+                    let positions = session.frame()?.positions(id)?.to_vec();
+                    bytes(&session.edges(place)?.strain(&positions)?)
+                }
+                _ => return Err(Error::value(format!("a cloth has no array `{name}`"))),
+            })
+        })
+    }
+
+    fn move_pins(&self, py: Python<'_>, place: usize, targets: Any<'_>) -> Result<()> {
+        let targets: Vec<Vector> = read(&targets, "targets")?;
+        self.with(py, |session| {
+            let id = session.cloth(place)?;
+            session.world_mut().move_pins(id, &targets)?;
+            session.has_moves = true;
+            Ok(())
+        })
+    }
+
+    fn grab(&self, py: Python<'_>, place: usize, vertex: Any<'_>, target: Any<'_>) -> Result<()> {
+        let (vertex, target) = (read(&vertex, "vertex")?, read(&target, "target")?);
+        self.with(py, |session| {
+            let id = session.cloth(place)?;
+            Ok(session.world_mut().grab(id, vertex, target)?)
+        })
+    }
+
+    fn reset_cloth(&self, py: Python<'_>, place: usize) -> Result<()> {
+        self.with(py, |session| {
+            let id = session.cloth(place)?;
+            Ok(session.world_mut().reset_cloth(id)?)
+        })
+    }
+
+    fn set_fabric(&self, py: Python<'_>, place: usize, fabric: Any<'_>) -> Result<()> {
+        let choice: FabricChoice = read(&fabric, "fabric")?;
+        let fabric = taffeta_keys::fabric(&choice).map_err(|error| error.under("fabric"))?;
+        self.with(py, |session| {
+            let id = session.cloth(place)?;
+            Ok(session.world_mut().set_fabric(id, fabric)?)
+        })
+    }
+
+    fn move_collider(&self, py: Python<'_>, place: usize, pose: Any<'_>) -> Result<()> {
+        let pose: PoseKeys = read(&pose, "pose")?;
+        self.with(py, |session| {
+            session.place_collider(place, &pose, taffeta::World::move_collider)?;
+            session.has_moves = true;
+            Ok(())
+        })
+    }
+
+    fn teleport(&self, py: Python<'_>, place: usize, pose: Any<'_>) -> Result<()> {
+        let pose: PoseKeys = read(&pose, "pose")?;
+        self.with(py, |session| session.place_collider(place, &pose, taffeta::World::teleport))
+    }
+
+    fn particle_positions(&self, py: Python<'_>, place: usize) -> Result<Vec<u8>> {
+        self.with(py, |session| {
+            let id = session.particle_set(place)?;
+            Ok(bytes(session.world_mut().read()?.wait()?.particles(id)?))
+        })
+    }
+}

@@ -1,0 +1,10 @@
+"""Real-time cloth and particles on the GPU. Units are SI, and +y is up."""
+
+from taffeta._native import VERSION as _VERSION
+from taffeta._segmentation import Segmentation
+from taffeta._things import Cloth, Collider, Particles
+from taffeta._warnings import SimulationWarning
+from taffeta._world import World
+
+__all__ = ["Cloth", "Collider", "Particles", "Segmentation", "SimulationWarning", "World"]
+__version__: str = _VERSION

@@ -1,0 +1,289 @@
+# Written by tools/write_options.py. Change the keys, not this file.
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from numpy.typing import ArrayLike
+from typing_extensions import Required, TypedDict
+
+from taffeta._things import Collider
+
+class SettingsOptions(TypedDict, total=False):
+    air_density: float
+    """In kg/m³; 1.2 by default. 0 turns lift and drag off."""
+    gravity: ArrayLike
+    """In m/s²; [0, -9.81, 0] by default."""
+    gust: float
+    """How much the wind varies in time and space, as a share of its speed; 0 by default."""
+    settle: float
+    """How long cloth settles before the first frame, in s; 0 by default."""
+    tick_rate: int
+    """Ticks in a simulated second, from 10 to 1,000; 60 by default."""
+    wind: ArrayLike
+    """The air's mean velocity, in m/s; calm by default."""
+
+PresetName: TypeAlias = Literal["silk", "cotton", "wool", "denim", "leather"]
+
+class FabricOptions(TypedDict, total=False):
+    bend: float
+    """The stiffness in bending, in N·m."""
+    density: float
+    """In kg/m²."""
+    drag: float
+    """The drag coefficient, without a unit."""
+    internal_damping: float
+    """In s. It damps deformation, and does not slow a fall."""
+    lift: float
+    """The lift coefficient, without a unit."""
+    preset: PresetName
+    """Where the other values come from; "cotton" by default."""
+    shear: float
+    """The stiffness in shear, in N/m."""
+    stretch: float | ArrayLike
+    """The stiffness along [warp, weft], or one number for both, in N/m."""
+
+FitName: TypeAlias = Literal["rest", "start"]
+
+class GridOptions(TypedDict, total=False):
+    size: ArrayLike
+    """Along x and z, in m."""
+    vertices: ArrayLike
+    """Along x and z."""
+
+ChannelName: TypeAlias = Literal["red", "green", "blue", "alpha"]
+
+class MaxDistanceOptions(TypedDict, total=False):
+    channel: ChannelName
+    """The channel that is painted; "red" by default, which serves for shades of grey too."""
+    graded: float
+    """From 0 at the pins to this at the vertex farthest from them, in m."""
+    painted: float
+    """From 0 where the vertex colour's channel is 0 to this where it is 1, in m."""
+
+Distances: TypeAlias = float | ArrayLike | MaxDistanceOptions
+
+class MeshOptions(TypedDict, total=False):
+    colors: ArrayLike
+    """Red, green, blue and perhaps alpha of each vertex, from 0 to 1, as displayed. A pin's `color` and a `painted` distance read them."""
+    materials: ArrayLike
+    """A number for each triangle, which a pin's `material` names."""
+    positions: Required[ArrayLike]
+    """x, y and z of each vertex, in m."""
+    triangles: Required[ArrayLike]
+    """Three indices of vertices for each triangle."""
+    uvs: ArrayLike
+    """u and v of each vertex. A cloth's warp runs along u."""
+
+class BoxOptions(TypedDict, total=False):
+    max: Required[ArrayLike]
+    """Its highest corner, in m."""
+    min: Required[ArrayLike]
+    """Its lowest corner, in m."""
+
+Color: TypeAlias = str | ArrayLike
+
+class PinOptions(TypedDict, total=False):
+    box: BoxOptions
+    """The vertices that start in this box or on it."""
+    color: Color
+    """The vertices that are painted this colour, as displayed, to within 0.25 in each channel."""
+    joint: int
+    """The wearer's joint that the pin follows. By default it follows the skin."""
+    material: int
+    """The vertices of the faces that have this material."""
+    near_body: float
+    """The vertices that start inside the wearer's body, or no further than this from it, in m."""
+    top: float
+    """The vertices that start no further than this below the cloth's highest, in m."""
+    vertices: ArrayLike
+    """These vertices, counted from 0 in the order of the mesh or of the grid."""
+
+class RegionFabricOptions(TypedDict, total=False):
+    bend: float
+    """The stiffness in bending, in N·m, as for a collar: up to 1,000 times the cloth's."""
+    density: float
+    """In kg/m², as for a weighted hem: from 0.1 to 100 times the cloth's."""
+
+class RegionOptions(TypedDict, total=False):
+    box: BoxOptions
+    """The vertices that start in this box or on it."""
+    color: Color
+    """The vertices that are painted this colour, as displayed, to within 0.25 in each channel."""
+    fabric: RegionFabricOptions
+    """In place of these values of the cloth's fabric."""
+    material: int
+    """The vertices of the faces that have this material."""
+    near_body: float
+    """The vertices that start inside the wearer's body, or no further than this from it, in m."""
+    rest_scale: float
+    """In place of the cloth's `rest_scale`. Under 1 it makes elastic."""
+    top: float
+    """The vertices that start no further than this below the cloth's highest, in m."""
+    vertices: ArrayLike
+    """These vertices, counted from 0 in the order of the mesh or of the grid."""
+
+RestShapeName: TypeAlias = Literal["mesh", "flat"]
+
+class BindOptions(TypedDict, total=False):
+    inverse: Required[ArrayLike]
+    """The inverse bind matrix, from the mesh's frame to the joint's: 16 numbers, column by column."""
+    joint: Required[int]
+    """Its place among the character's joints."""
+
+class WeightOptions(TypedDict, total=False):
+    binds: Required[ArrayLike]
+    """Four places among `binds` for each vertex."""
+    shares: Required[ArrayLike]
+    """Four shares for each vertex, zero or more. They count relative to their sum."""
+
+class SkinOptions(TypedDict, total=False):
+    binds: Required[Sequence[BindOptions]]
+    """A joint may have several, for parts that were modelled in different frames."""
+    weights: Required[WeightOptions]
+    """What each vertex follows."""
+
+StiffnessName: TypeAlias = Literal["auto", "real"]
+
+class ClothOptions(TypedDict, total=False):
+    at_joint: int
+    """The wearer's joint to put the middle of the cloth's top opening at, such as the hips for the waist of a skirt. `translate` then counts from there."""
+    backstop: float
+    """How far worn cloth may sink toward the body from where the skin would take it, in m. Any distance by default."""
+    clearance: float
+    """Scales the cloth about the middle of its top opening, until all of that opening is this far outside the wearer's body, in m."""
+    damping: float
+    """The rate at which all velocity decays, in 1/s; 0 by default. It slows a fall too."""
+    edge_length: float
+    """Simulates a finer or coarser mesh with edges about this long, in m, which moves the given one. A `pattern` is meshed at this length; 0.01 by default."""
+    fabric: PresetName | FabricOptions
+    """A preset's name, or a table; "cotton" by default."""
+    fit: FitName
+    """The wearer's pose that the mesh was made for: "rest" (the default), or "start". That is the first pose of its clip or, where a program poses it, the pose that it has been given."""
+    friction: float
+    """Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean."""
+    grid: GridOptions
+    """A level rectangle around the origin. Its vertices count row by row, and rows follow one another along +z."""
+    max_distance: Distances
+    """How far worn cloth may stray from where the skin would take it, in m: one distance, or one that varies over the cloth. Any distance by default."""
+    mesh: MeshOptions
+    """Where it starts, and by default its shape at rest."""
+    pattern: str
+    """The text of a sewing pattern in GarmentCode's JSON. It is sewn around its wearer, or else around the world's colliders."""
+    pins: Sequence[PinOptions]
+    """What holds it; nothing by default."""
+    quality: float
+    """From 0.1 to 16. Substeps grow in proportion, so more takes longer and stretches less; 1 by default."""
+    regions: Sequence[RegionOptions]
+    """Parts of it that differ from the rest. Where they overlap, the last one counts."""
+    rest_mesh: ArrayLike
+    """Its shape at rest: x, y and z for each of its vertices, in m."""
+    rest_scale: float
+    """What its lengths at rest are multiplied by, from 0.25 to 4; 1 by default."""
+    rest_shape: RestShapeName
+    """What bending returns to: "mesh" (the default), the curvature of its mesh or its `rest_mesh`, or "flat"."""
+    rest_uvs: float
+    """Makes the mesh's UVs its shape at rest, with this many metres in a unit of them."""
+    rotate: ArrayLike
+    """In degrees about x, then y, then z. `[90, 0, 0]` stands a grid up, its first row on top."""
+    scale: float
+    """Applied first, about the origin; 1 by default."""
+    self_collision: bool
+    """Whether it meets itself; true by default. Two cloths meet unless both have this off."""
+    skin: SkinOptions
+    """Worn cloth's own weights. By default a vertex takes those of the nearest point of the body."""
+    skin_joint: int
+    """The wearer's joint that the whole cloth takes its weights from, such as the hips for a wide skirt. By default it has its own weights, or those of the nearest point of the body."""
+    stiffness: StiffnessName
+    """How much of its fabric's stiffness it gets: "auto" (the default), enough for its loads, or "real", all of it at whatever cost."""
+    thickness: float
+    """How far apart contact keeps two layers, in m; by default fitted to the mesh's edges."""
+    translate: ArrayLike
+    """In m, applied last."""
+    warp: ArrayLike
+    """The warp's direction, for a mesh without UVs; [0, 1, 0] by default."""
+    worn_by: Collider
+    """The character that wears it. The mesh is then in the world, around the character where its `pose` option puts it. Pins follow the character."""
+
+class CacheOptions(TypedDict, total=False):
+    fps: Required[float]
+    """Its frames in a second. The first is at time 0."""
+    looping: bool
+    """Whether the first frame follows the last. By default the last holds."""
+    positions: Required[ArrayLike]
+    """x, y and z of each vertex of the mesh in the first frame, then in the second, and so on, in m."""
+
+RodOptions = TypedDict("RodOptions", {
+    "from": Required[ArrayLike],
+    "radius": Required[float],
+    "to": Required[ArrayLike],
+}, total=False)
+
+class PlaneOptions(TypedDict, total=False):
+    normal: ArrayLike
+    """The way that it faces."""
+    point: ArrayLike
+    """Any point on it, in m."""
+
+class PoseOptions(TypedDict, total=False):
+    position: ArrayLike
+    """Of a solid's middle, a plane's point, or a mesh's or a character's origin, in m."""
+    rotation: ArrayLike
+    """A quaternion: x, y, z, w. Unturned, a plane faces +y, and capsules and cylinders lie along y."""
+
+class SphereOptions(TypedDict, total=False):
+    center: ArrayLike
+    """In m."""
+    radius: Required[float]
+    """In m."""
+
+class ColliderOptions(TypedDict, total=False):
+    box: BoxOptions
+    """A solid box, with its sides along the axes until it is turned."""
+    cache: CacheOptions
+    """Plays a recorded deformation on its `mesh`."""
+    capsule: RodOptions
+    """A rod with round ends."""
+    cylinder: RodOptions
+    """A rod with flat ends."""
+    friction: float
+    """Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean."""
+    mesh: MeshOptions
+    """Triangles, open or closed. In a scene file, the path of a model."""
+    plane: PlaneOptions
+    """All that is behind a plane. With no keys, it is the floor."""
+    pose: PoseOptions
+    """Where it starts, in place of where its shape's points put it."""
+    sphere: SphereOptions
+    """A ball."""
+
+class ParticlesOptions(TypedDict, total=False):
+    collide: bool
+    """True by default. With false they meet only their walls, and cost far less."""
+    count: int
+    """Scatters this many evenly. Give this or `positions`."""
+    dimensions: int
+    """3 by default. With 2 they stay in the xy plane, and the z of every vector is ignored."""
+    friction: float
+    """Coulomb's coefficient against cloth and colliders; 0 by default."""
+    half_size: float | ArrayLike
+    """In place of `radius`: half a particle's extent along x, y and z, in m."""
+    mass: float
+    """Of each, in kg; 0.001 by default."""
+    positions: ArrayLike
+    """Where each starts: x, y and z, in m."""
+    radius: float
+    """In m; 0.01 by default."""
+    restitution: float
+    """The share of its speed toward what it hits that a particle keeps; 1 by default."""
+    seed: int
+    """With `count`: the same seed gives the same particles; 0 by default."""
+    simulated: bool
+    """True by default. With false they meet nothing, and move only when their positions are written."""
+    speed: float | ArrayLike
+    """With `count`: [lowest, highest] or one number, in m/s, in random directions; 0 by default."""
+    start_box: BoxOptions
+    """With `count`: the part of the room that they start in; all of it by default."""
+    velocities: ArrayLike
+    """With `positions`: x, y and z for each, in m/s; at rest by default."""
+    walls: BoxOptions
+    """The room that they bounce in; by default from -1 to 1 m each way."""

@@ -1,0 +1,126 @@
+"""The things in a world. Their arrays are read-only copies, which later steps leave alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from taffeta import _native
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Unpack
+
+    from taffeta._options import FabricOptions, PoseOptions, PresetName
+
+
+@dataclass(frozen=True)
+class _Thing:
+    _world: _native.World = field(repr=False)
+    _place: int
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._place}>"
+
+
+def _points(data: bytes) -> NDArray[np.float32]:
+    return np.frombuffer(data, np.float32).reshape(-1, 3)
+
+
+class Cloth(_Thing):
+    """One of `World.cloths`. Its vertices keep the number and order of its mesh."""
+
+    @property
+    def label(self) -> int:
+        """Its number in a `Segmentation.mask`, until anything is added to the world."""
+        return 1 + self._place
+
+    @property
+    def positions(self) -> NDArray[np.float32]:
+        """Of shape (V, 3), in m."""
+        return _points(self._array("positions"))
+
+    @property
+    def velocities(self) -> NDArray[np.float32]:
+        """Of shape (V, 3), in m/s: the mean over the newest tick."""
+        return _points(self._array("velocities"))
+
+    @property
+    def normals(self) -> NDArray[np.float32]:
+        """Unit vectors, of shape (V, 3)."""
+        return _points(self._array("normals"))
+
+    @property
+    def strain(self) -> NDArray[np.float32]:
+        """For each of `edges`, its length over its length at rest, less 1."""
+        return np.frombuffer(self._array("strain"), np.float32)
+
+    @property
+    def triangles(self) -> NDArray[np.uint32]:
+        """Indices of vertices, of shape (T, 3)."""
+        return np.frombuffer(self._array("triangles"), np.uint32).reshape(-1, 3)
+
+    @property
+    def edges(self) -> NDArray[np.uint32]:
+        """Indices of vertices, of shape (E, 2): each side of a triangle that has a length, once."""
+        return np.frombuffer(self._array("edges"), np.uint32).reshape(-1, 2)
+
+    @property
+    def pinned(self) -> NDArray[np.uint32]:
+        """The P pinned vertices, each once, in the order that its pins select them."""
+        return np.frombuffer(self._array("pinned"), np.uint32)
+
+    def move_pins(self, targets: ArrayLike) -> None:
+        """Sets a point for each of `pinned`, in m. The next step carries them there evenly."""
+        self._world.move_pins(self._place, targets)
+
+    def grab(self, vertex: int, target: ArrayLike) -> None:
+        """Pulls the cloth around a vertex toward a point, in m, until `World.release`.
+
+        Call it again to move the point. A world has one grab at a time.
+        """
+        self._world.grab(self._place, vertex, target)
+
+    def set_fabric(self, fabric: PresetName | FabricOptions) -> None:
+        """Changes its fabric, and keeps its motion."""
+        self._world.set_fabric(self._place, fabric)
+
+    def reset(self) -> None:
+        """Starts it again where its pins are now, and leaves time and all else as they are."""
+        self._world.reset_cloth(self._place)
+
+    def _array(self, name: str) -> bytes:
+        return self._world.cloth_array(self._place, name)
+
+
+class Collider(_Thing):
+    """One of `World.colliders`: an obstacle, or a scene's character."""
+
+    @property
+    def label(self) -> int:
+        """Its number in a `Segmentation.mask`, until anything is added to the world."""
+        return 1 + self._world.counts()[0] + self._place
+
+    def move(self, **pose: Unpack[PoseOptions]) -> None:
+        """Sets a pose. The next step carries it there evenly, with whatever is in its way."""
+        self._world.move_collider(self._place, pose)
+
+    def teleport(self, **pose: Unpack[PoseOptions]) -> None:
+        """Puts it at a pose at once, through whatever is in the way. What it wears goes along."""
+        self._world.teleport(self._place, pose)
+
+
+class Particles(_Thing):
+    """One of `World.particles`: a set of particles."""
+
+    @property
+    def label(self) -> int:
+        """Its number in a `Segmentation.mask`, until anything is added to the world."""
+        return 1 + sum(self._world.counts()[:2]) + self._place
+
+    @property
+    def positions(self) -> NDArray[np.float32]:
+        """Of shape (N, 3), in m. In two dimensions z is 0."""
+        return _points(self._world.particle_positions(self._place))
