@@ -29,7 +29,7 @@ pub fn test() -> Result<()> {
 
 /// Returns the URL of a new repository with the checkout's files. The checkout's own may be shallow,
 /// or lack the newest edits.
-fn commit_to(repository: &Path) -> Result<String> {
+pub fn commit_to(repository: &Path) -> Result<String> {
     shell::run(Command::new("git").args(["init", "--quiet", "--bare"]).arg(repository))?;
     let identity = ["-c", "user.name=Taffeta", "-c", "user.email=", "-c", "commit.gpgsign=false"];
     for step in [&["add", "--all"][..], &["commit", "--quiet", "--message", "Test"]] {
@@ -41,15 +41,21 @@ fn commit_to(repository: &Path) -> Result<String> {
     Ok(format!("file:///{}", path.trim_start_matches('/')))
 }
 
-fn run_example(folder: &Path, source: &str) -> Result<()> {
+/// The README's first block of code in a language.
+pub fn readme_example(language: &str) -> Result<String> {
     let readme = fs::read_to_string(shell::root().join("README.md"))?;
-    let example = readme.split("```rust").nth(1).and_then(|rest| rest.split("```").next());
+    let rest = readme.split(&format!("```{language}")).nth(1);
+    let example = rest.and_then(|rest| rest.split("```").next());
+    example.map(String::from).with_context(|| format!("the README has no example in {language}"))
+}
+
+fn run_example(folder: &Path, source: &str) -> Result<()> {
     let manifest = format!(
         "[package]\nname = \"newcomer\"\nedition = \"2024\"\n\n\
          [dependencies]\ntaffeta = {{ {source} }}\n\n[profile.dev]\ndebug = false\nincremental = false\n"
     );
     fs::create_dir_all(folder.join("src"))?;
-    fs::write(folder.join("src/main.rs"), example.context("the README has no Rust example")?)?;
+    fs::write(folder.join("src/main.rs"), readme_example("rust")?)?;
     fs::write(folder.join("Cargo.toml"), manifest)?;
     // Another project's new release must not fail this test.
     fs::copy(shell::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;

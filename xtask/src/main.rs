@@ -1,8 +1,10 @@
 //! `cargo xtask`: runs, tests and lints Taffeta, first installing what the machine lacks.
 
+mod bevy;
 mod clippy;
 mod crates;
 mod lint;
+mod python;
 mod readers;
 mod setup;
 mod shell;
@@ -22,14 +24,16 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   run [SCENE]          Open the viewer, or, with no display, render the scene to a file
-  test [PART]          Run all tests, or one part: `native`, `web` (in a browser), or
-                       `crates` (the README's example, in a new crate)
+  test [PART]          Run all tests, or one part: `native`, `web` (in a browser),
+                       `python`, or `crates` (the README's example, in a new crate)
+  test bevy            Lint and test the Bevy plugin, which `test` leaves out
   setup                Install all that the tests and lints need
   blender              Check bakes in Blender too: a large download, for Python 3.11
   web                  Build the viewer's web page
   package              Build the npm package in web/, as `npm pack` does there
   wasm [MODULE]        Build only its wasm modules, or one: `engine` or `viewer`
-  lint [PART]          Check formatting and lints, or one part: `rust` or `scripts`
+  lint [PART]          Check formatting and lints, or one part: `rust`, `scripts`, `python`,
+                       or `platforms` (the engine, for Windows and macOS)
   accuracy [TOPIC]...  Measure the solver against exact results, and redraw the docs' plots
   bench [NAME]...      Run the speed benchmarks, and print their tables";
 
@@ -53,6 +57,8 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["test", "native"] => test::native(),
         ["test", "web"] => web::test(),
         ["test", "crates"] => crates::test(),
+        ["test", "python"] => python::test(),
+        ["test", "bevy"] => bevy::test(),
         ["setup"] => install_everything(),
         ["blender"] => readers::test_with_blender(),
         ["web"] => {
@@ -65,7 +71,9 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["package"] => web::build_package(Finish::Release),
         ["lint"] => lint::everything(),
         ["lint", "rust"] => lint::rust(),
+        ["lint", "platforms"] => lint::platforms(),
         ["lint", "scripts"] => lint::scripts(),
+        ["lint", "python"] => python::lint(),
         ["accuracy", options @ ..] => accuracy(options),
         ["bench", options @ ..] => bench(options),
         [] | ["help" | "--help" | "-h"] => {
@@ -117,6 +125,7 @@ fn taffeta() -> Result<Command> {
 fn install_everything() -> Result<()> {
     web::install()?;
     lint::install()?;
+    python::install()?;
     test::install()
 }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{setup, shell, test, web};
+use crate::{setup, shell, web};
 
 const PYTHON_READERS: [&str; 3] = ["usd-core==26.11", "jsonschema==4.26.0", "numpy==2.2.6"];
 const BLENDER: &str = "bpy==5.0.1";
@@ -31,7 +31,9 @@ pub fn test_with_blender() -> Result<()> {
     setup::need_window_libraries()?;
     setup::need_libraries(BLENDER_LIBRARIES)?;
     let python = setup::need_python_packages(&shell::target().join("python-blender"), &[BLENDER])?;
-    shell::run(test::cargo().args(["--test", "command", "blender"]).env("TAFFETA_BLENDER", python))
+    shell::run(
+        shell::cargo_test().args(["--test", "command", "blender"]).env("TAFFETA_BLENDER", python),
+    )
 }
 
 /// Checks their JavaScript with the npm package's eslint.

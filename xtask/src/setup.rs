@@ -72,7 +72,7 @@ pub fn need_numpy() -> Result<()> {
 
 /// Makes sure that a virtual environment in `folder` has these packages, and returns its Python.
 pub fn need_python_packages(folder: &Path, packages: &[&str]) -> Result<PathBuf> {
-    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let python = python_in(folder);
     let pip_install = || {
         let mut command = Command::new(&python);
         command.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]);
@@ -88,6 +88,11 @@ pub fn need_python_packages(folder: &Path, packages: &[&str]) -> Result<PathBuf>
     shell::run(Command::new(shell::PYTHON).args(["-m", "venv", "--clear"]).arg(folder))?;
     shell::run(pip_install().args(packages))?;
     Ok(python)
+}
+
+/// The Python of a virtual environment.
+pub fn python_in(folder: &Path) -> PathBuf {
+    folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" })
 }
 
 /// Makes sure that the npm package in `folder` has what its lock file lists.
@@ -111,6 +116,23 @@ pub fn need_cargo_component(subcommand: &str, component: &str) -> Result<()> {
     eprintln!("Missing: {component}. Installing it with rustup.");
     shell::run(Command::new("rustup").args(["component", "add", component]))
         .with_context(|| format!("install {component} for your Rust toolchain, then try again"))
+}
+
+/// Makes sure that Rust can compile for `target`.
+pub fn need_rust_target(target: &str) -> Result<()> {
+    let output = Command::new("rustc")
+        .current_dir(shell::root())
+        .args(["--print", "target-libdir", "--target", target])
+        .output()
+        .context("cannot start rustc")?;
+    if Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir() {
+        return Ok(());
+    }
+    eprintln!("Missing: Rust's {target} target. Installing it with rustup.");
+    shell::run(Command::new("rustup").current_dir(shell::root()).args(["target", "add", target]))
+        .with_context(|| {
+            format!("install the {target} target for your Rust toolchain, then try again")
+        })
 }
 
 /// Makes sure that Linux has these shared libraries, each given with its Debian package.

@@ -6,6 +6,8 @@ use std::process::{Child, Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::clippy;
+
 /// The name of Python 3's command.
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
@@ -24,6 +26,17 @@ pub fn target() -> PathBuf {
 pub fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(root());
+    command
+}
+
+/// `cargo test`, as every task calls it, so that they share one build. With `TAFFETA_LINTED`, that is
+/// the one that linting made.
+pub fn cargo_test() -> Command {
+    let mut command = cargo();
+    command.args(["test", "--profile", "testing"]);
+    if env::var_os("TAFFETA_LINTED").is_some() {
+        clippy::during(&mut command);
+    }
     command
 }
 

@@ -1,32 +1,19 @@
 //! The tests, in the parts that can be run alone.
 
-use std::env;
-use std::process::Command;
-
 use anyhow::Result;
 
-use crate::{clippy, crates, readers, setup, shell, web};
+use crate::{crates, python, readers, setup, shell, web};
 
 pub fn everything() -> Result<()> {
     native()?;
     web::test()?;
+    python::test()?;
     crates::test()
 }
 
 pub fn native() -> Result<()> {
     install()?;
-    shell::run(cargo().arg("--no-fail-fast"))
-}
-
-/// `cargo test`, as every task calls it, so that they share one build. With `TAFFETA_LINTED`, that is
-/// the one that linting made.
-pub fn cargo() -> Command {
-    let mut command = shell::cargo();
-    command.args(["test", "--profile", "testing"]);
-    if env::var_os("TAFFETA_LINTED").is_some() {
-        clippy::during(&mut command);
-    }
-    command
+    shell::run(shell::cargo_test().arg("--no-fail-fast"))
 }
 
 /// What the native tests need.

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::{clippy, shell};
+use crate::{clippy, setup, shell};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -65,7 +65,7 @@ pub fn lint() -> Result<()> {
 
 /// One call for all modules, so that what they share is compiled once.
 fn cargo_build(modules: &[Module], finish: Finish) -> Result<Command> {
-    need_target()?;
+    setup::need_rust_target(TARGET)?;
     let mut command = shell::cargo();
     command.args(["build", "--profile", "web", "--target", TARGET]);
     command.arg("--target-dir").arg(shell::target());
@@ -95,20 +95,4 @@ fn bind(module: Module) -> Result<()> {
     let bindgen = ["run", "--package", "xtask-bindgen", "--"];
     shell::run(shell::cargo().args(bindgen).arg(built).arg(folder()).arg(module.name))?;
     Ok(fs::File::options().write(true).open(bound)?.set_modified(date)?)
-}
-
-fn need_target() -> Result<()> {
-    let output = Command::new("rustc")
-        .current_dir(shell::root())
-        .args(["--print", "target-libdir", "--target", TARGET])
-        .output()
-        .context("cannot start rustc")?;
-    if Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir() {
-        return Ok(());
-    }
-    eprintln!("Missing: Rust's {TARGET} target. Installing it with rustup.");
-    shell::run(Command::new("rustup").current_dir(shell::root()).args(["target", "add", TARGET]))
-        .with_context(|| {
-            format!("install the {TARGET} target for your Rust toolchain, then try again")
-        })
 }

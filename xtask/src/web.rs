@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::wasm::Finish;
-use crate::{setup, shell, test, wasm};
+use crate::{setup, shell, wasm};
 
 pub fn folder() -> PathBuf {
     shell::root().join("web")
@@ -23,8 +23,9 @@ pub fn build_page() -> Result<PathBuf> {
 fn gather_page() -> Result<PathBuf> {
     let dist = shell::root().join("dist");
     empty(&dist)?;
-    copy(&folder().join("viewer"), &["icon.svg", "index.html", "main.js", "style.css"], &dist)?;
-    copy(&folder().join("src/element"), &["mirror.js", "support.js"], &dist)?;
+    let own = ["address.js", "icon.svg", "index.html", "loading.js", "main.js", "style.css"];
+    copy(&folder().join("viewer"), &own, &dist)?;
+    copy(&folder().join("src/element"), &["files.js", "mirror.js", "support.js"], &dist)?;
     copy(&wasm::folder(), &["taffeta_viewer.js", "taffeta_viewer_bg.wasm"], &dist)?;
     Ok(dist)
 }
@@ -45,7 +46,7 @@ pub fn test() -> Result<()> {
     gather_page()?;
     // They compare the browser with the native command, which the native tests build.
     setup::need_gpu_driver()?;
-    shell::run(test::cargo().arg("--no-run"))?;
+    shell::run(shell::cargo_test().arg("--no-run"))?;
     shell::run(shell::npm(&folder()).arg("test"))
 }
 
