@@ -36,7 +36,12 @@ impl<'a> Library<'a> {
 
     /// The whole model, in its own unit and axes.
     pub(super) fn model(&mut self, path: &str) -> Result<Model> {
-        self.any_model(path).under("mesh")
+        let model = self.any_model(path);
+        let hint = |error| match pattern::is_pattern_file(path) && self.pattern(path).is_ok() {
+            true => Error::invalid("this is a sewing pattern; give it as a cloth's `pattern`"),
+            false => error,
+        };
+        model.map_err(hint).under("mesh")
     }
 
     /// The vertices of a `rest_mesh`, in m.

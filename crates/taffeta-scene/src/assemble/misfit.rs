@@ -1,7 +1,7 @@
 //! Notices a cloth that cannot have been meant as it is written.
 
 use glam::Vec3;
-use taffeta::{Fit, Mesh};
+use taffeta::{Fit, Mesh, Obstacles};
 
 use super::bounds::corners;
 use super::character::Wearer;
@@ -14,6 +14,10 @@ const MOST_SIZES_OF_THE_WEARER: f32 = 3.0;
 const THICKEST: f32 = 0.1;
 /// In kg/m²: twice chain mail, and the lightest veil if it were meant in g/m².
 const HEAVIEST: f32 = 20.0;
+/// A winding number is 1 inside a sleeve, a half behind an apron, and 0 beside an empty garment.
+const LEAST_WINDING: f32 = 0.25;
+/// How many places on a body are tried.
+const BODY_SAMPLES: usize = 64;
 
 /// Its values that suggest millimetres, centimetres or grams.
 pub(super) fn wrong_units(cloth: &SceneCloth) -> Vec<String> {
@@ -63,6 +67,24 @@ pub(super) fn warning(cloth: &SceneCloth, wearers: &[Wearer]) -> Result<Option<S
             )
         })
     })
+}
+
+/// Whether a garment lies around any of the body's surface that is nearest to it.
+pub(super) fn covers(garment: &Mesh, body: &Obstacles) -> bool {
+    let samples = garment.positions.iter().step_by(garment.positions.len().div_ceil(BODY_SAMPLES));
+    let mut feet = samples.filter_map(|&vertex| body.nearest(vertex));
+    feet.any(|foot| winding_number(garment, foot.into()).abs() > LEAST_WINDING)
+}
+
+/// The sum of the triangles' solid angles (Van Oosterom and Strackee, 1983), in whole spheres.
+fn winding_number(mesh: &Mesh, point: Vec3) -> f32 {
+    let half_angle = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|vertex| {
+            (Vec3::from(mesh.positions[vertex as usize]) - point).normalize_or_zero()
+        });
+        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    };
+    mesh.triangles.iter().map(half_angle).sum::<f32>() / std::f32::consts::TAU
 }
 
 fn box_of(mesh: &Mesh) -> (Vec3, Vec3) {

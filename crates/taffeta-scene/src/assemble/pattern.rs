@@ -5,9 +5,10 @@ use taffeta_keys::refuse_given;
 
 use super::character::Wearer;
 use super::library::Library;
+use super::misfit;
 use super::piece::Piece;
 use crate::Model;
-use crate::error::{Result, Under};
+use crate::error::{Result, Under, excerpt};
 use crate::file::keys::ClothKeys;
 
 /// Worn cloth is sewn on its wearer before that is placed itself.
@@ -25,14 +26,25 @@ pub(super) fn sew(
     ];
     refuse_given(&given, "this key is not for a `pattern`")?;
     let pattern = library.pattern(path).under("pattern")?;
-    let (around, growth) = match wearer {
+    let (around, growth, has_body) = match wearer {
         Some(wearer) => {
             let body = wearer.unplaced(keys.shared.wear.fit(), |fitting| fitting.obstacles())?;
-            (body, wearer.placement.scale)
+            (body, wearer.placement.scale, true)
         }
-        None => (Obstacles::new(&Vec::from_iter(colliders))?, 1.0),
+        None => {
+            let colliders = Vec::from_iter(colliders);
+            let has_body = colliders.iter().any(|collider| collider.shape.mesh().is_some());
+            (Obstacles::new(&colliders)?, 1.0, has_body)
+        }
     };
     let names = Vec::from_iter(pattern.panels().iter().map(|panel| panel.name.clone()));
     let garment = keys.shared.sew(pattern, &around, growth)?;
+    if has_body && !misfit::covers(&garment.mesh, &around) {
+        library.warnings.push(format!(
+            "{}: it was sewn with no body inside it; move its panels around one with `translate`, \
+             and check the body's `unit` and `up`",
+            excerpt(path)
+        ));
+    }
     Ok(Piece::of(Model::of_garment(path, garment, &names)?))
 }

@@ -71,6 +71,19 @@ fn a_worn_pattern_grows_and_moves_with_its_wearer() {
 }
 
 #[test]
+fn a_pattern_that_is_sewn_beside_its_body_says_so() {
+    let warns = |scene: Scene| scene.warnings().iter().any(|it| it.contains("no body inside"));
+    let shirt = |place: &str| {
+        open(SHIRT, &["cloth.0.edge_length=0.03", &format!("cloth.0.translate={place}")]).unwrap()
+    };
+    assert!(!warns(shirt("[0, 0, 0]")));
+    assert!(warns(shirt("[0, 0, 0.5]")) && warns(shirt("[0, 1.2, 0]")));
+    let over_a_floor = "pattern = 'tube.json'\nedge_length = 0.05\ntranslate = [0, 1, 0]\n\
+                        [[collider]]\nplane = {}";
+    assert!(!warns(with_files(over_a_floor).unwrap()));
+}
+
+#[test]
 fn a_bare_pattern_hangs_by_its_top_unless_it_is_given_a_body() {
     let scene = Scene::from_bytes("Tube.JSON", TUBE.as_bytes()).unwrap();
     assert!((200..400).contains(&scene.cloths()[0].pinned.len()));
@@ -83,7 +96,7 @@ fn a_bare_pattern_hangs_by_its_top_unless_it_is_given_a_body() {
 
 #[test]
 fn keys_that_do_not_fit_are_refused_by_name() {
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 15] = [
         ("mesh = 'worn.obj'\nrest_mesh = 'other.obj'", &["rest mesh's vertices is 4", "must be 3"]),
         ("mesh = 'worn.obj'\nrest_mesh = 'gone.obj'", &["cloth.0.rest_mesh", "gone.obj"]),
         ("mesh = 'worn.obj'\nrest_uvs = 1", &["check the unit"]),
@@ -100,6 +113,7 @@ fn keys_that_do_not_fit_are_refused_by_name() {
         ("grid = {}\npattern = 'tube.json'", &["needs one shape"]),
         ("pattern = 'tube.json'\nedge_length = 3", &["cloth.0.edge_length", "largest panel"]),
         ("pattern = 'tube.json'\nunit = 'cm'", &["cloth.0.unit"]),
+        ("mesh = 'tube.json'", &["cloth.0.mesh", "a sewing pattern", "`pattern`"]),
         ("pattern = 'worn.obj'", &["cloth.0.pattern", "worn.obj", "not a sewing pattern"]),
     ];
     for (keys, phrases) in cases {
