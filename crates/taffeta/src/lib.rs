@@ -36,6 +36,7 @@ mod matrix;
 mod mesh;
 mod motion;
 mod mover;
+mod parallel;
 mod particles;
 mod pins;
 mod pose;

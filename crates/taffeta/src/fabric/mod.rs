@@ -69,17 +69,7 @@ use crate::friction::DEFAULT_FRICTION;
 use crate::mesh::{NONE, SimulationMesh, Topology};
 use crate::pins::PinTrack;
 use crate::{Mesh, Pin};
-use rayon::prelude::*;
 use rest::RestTriangles;
-
-/// Fewer triangles than this are prepared sooner than another thread could be woken.
-const BATCH: usize = 4096;
-
-/// An item for each number, made in batches on all cores. Callers share its code, which keeps the
-/// web package small.
-fn in_parallel<T: Send>(count: usize, batch: usize, item: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
-    (0..count).into_par_iter().with_min_len(batch).map(item).collect()
-}
 
 /// The curvature that a cloth springs back to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,8 +3,9 @@
 use super::layout::{ENDLESS, Tether};
 use super::regions::NodeValues;
 use super::stability::{Stencil, percentile};
-use super::{BATCH, Cloth, RestTriangles, calibration, elements, tethers};
+use super::{Cloth, RestTriangles, calibration, elements, tethers};
 use crate::mesh::{NONE, Topology, bounds};
+use crate::parallel::BATCH;
 use glam::DMat3;
 use rayon::prelude::*;
 

@@ -6,8 +6,23 @@ use super::pairs::Pairs;
 use super::plan::Plan;
 use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
+use glam::Vec3;
 use rayon::prelude::*;
 use std::ops::Range;
+
+/// A node that carries its position, so that sorting a shuffled mesh reads memory in runs.
+#[derive(Clone, Copy)]
+struct Placed {
+    node: u32,
+    at: Vec3,
+}
+
+/// In rising order.
+fn nodes_of(core: &[Placed]) -> Vec<u32> {
+    let mut nodes = Vec::from_iter(core.iter().map(|placed| placed.node));
+    nodes.sort_unstable();
+    nodes
+}
 
 /// The most substeps that a run may then have, and regions whose cores cover every node once. `world_nodes`
 /// counts the nodes of the whole world.
@@ -41,7 +56,8 @@ fn cut(
     let count = topology.nodes.len();
     let new_grower = || Grower::new(topology, pairs, capacity, substeps);
     let mut grower = new_grower();
-    let mut order: Vec<u32> = (0..count as u32).collect();
+    let mut order =
+        Vec::from_iter((0..).zip(&topology.nodes).map(|(node, &at)| Placed { node, at }));
     let mut parts = count.div_ceil(capacity.core(substeps, world_nodes)).max(2);
     // Patches run in waves, and the last takes as long however few it has.
     if parts > capacity.busy {
@@ -50,9 +66,10 @@ fn cut(
     let mut cores = Vec::new();
     // Halving a patch that is just too large wastes much, so first find a size that most fit.
     for _ in 0..12 {
-        cores = bisect(topology, &mut order, 0, parts.min(count));
+        cores = bisect(&mut order, 0, parts.min(count));
         let sample = cores.iter().step_by(cores.len().div_ceil(256));
-        let failed = sample.clone().filter(|&core| grower.grow(&order[core.clone()]).is_err());
+        let failed =
+            sample.clone().filter(|&core| grower.grow(&nodes_of(&order[core.clone()])).is_err());
         let share = failed.count() as f64 / sample.len() as f64;
         if share <= 0.02 {
             break;
@@ -104,17 +121,16 @@ fn too_crowded(vertex: u32, needed: usize, capacity: Capacity) -> Error {
 fn grow_or_halve(
     topology: &Topology,
     grower: &mut Grower,
-    core: &mut [u32],
+    core: &mut [Placed],
     regions: &mut Vec<Region>,
 ) -> Result<(), (u32, usize)> {
-    core.sort_unstable();
-    match grower.grow(core) {
+    match grower.grow(&nodes_of(core)) {
         Ok(region) => regions.push(region),
         Err(needed) if core.len() == 1 => {
-            return Err((topology.vertex_of[core[0] as usize], needed));
+            return Err((topology.vertex_of[core[0].node as usize], needed));
         }
         Err(_) => {
-            for half in bisect(topology, core, 0, 2) {
+            for half in bisect(core, 0, 2) {
                 grow_or_halve(topology, grower, &mut core[half], regions)?;
             }
         }
@@ -123,12 +139,11 @@ fn grow_or_halve(
 }
 
 /// Splits nodes into compact parts of equal size, by cuts across their longest extent.
-fn bisect(topology: &Topology, nodes: &mut [u32], first: usize, parts: usize) -> Vec<Range<usize>> {
+fn bisect(nodes: &mut [Placed], first: usize, parts: usize) -> Vec<Range<usize>> {
     if parts == 1 {
         return Vec::from_iter(Some(first..first + nodes.len()));
     }
-    let at = |node: &u32| topology.nodes[*node as usize];
-    let [min, max] = bounds(nodes.iter().map(at));
+    let [min, max] = bounds(nodes.iter().map(|node| node.at));
     let extent = max - min;
     let mut axes = [0, 1, 2];
     axes.sort_by(|&a, &b| extent[b].total_cmp(&extent[a]));
@@ -137,15 +152,14 @@ fn bisect(topology: &Topology, nodes: &mut [u32], first: usize, parts: usize) ->
     let rows = rows.clamp(2, parts);
     let left_parts = (parts * (rows / 2) + rows / 2) / rows;
     let middle = (nodes.len() as u64 * left_parts as u64 / parts as u64) as usize;
-    let order = |a: &u32, b: &u32, axis: usize| at(a)[axis].total_cmp(&at(b)[axis]);
+    let order = |a: &Placed, b: &Placed, axis: usize| a.at[axis].total_cmp(&b.at[axis]);
     nodes.select_nth_unstable_by(middle, |a, b| {
         order(a, b, axes[0]).then_with(|| order(a, b, axes[1]))
     });
     let (left, right) = nodes.split_at_mut(middle);
-    let half = |nodes: &mut [u32], first, parts| bisect(topology, nodes, first, parts);
     let (mut cores, more) = rayon::join(
-        || half(left, first, left_parts),
-        || half(right, first + middle, parts - left_parts),
+        || bisect(left, first, left_parts),
+        || bisect(right, first + middle, parts - left_parts),
     );
     cores.extend(more);
     cores

@@ -8,8 +8,8 @@
 //! softened, to about their rate. A patch of small triangles is no sliver, and is left whole.
 
 use super::model::Model;
-use super::{BATCH, in_parallel};
 use crate::matrix::{outer, trace};
+use crate::parallel::{BATCH, in_parallel};
 use glam::{DMat3, Mat3, Vec3};
 use rayon::prelude::*;
 

@@ -8,8 +8,9 @@ use super::model::Model;
 use super::pairs::Pairs;
 use super::sizing::Sizing;
 use super::stability::Bounds;
-use super::{BATCH, Cloth, banks, encode, patches};
+use super::{Cloth, banks, encode, patches};
 use crate::mesh::{NONE, Topology};
+use crate::parallel::BATCH;
 use crate::{Gpu, Result, Settings};
 use rayon::prelude::*;
 

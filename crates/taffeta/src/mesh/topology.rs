@@ -2,6 +2,7 @@
 
 use super::geometry::facing;
 use super::{Fans, Mesh};
+use crate::parallel::{BATCH, in_parallel};
 use glam::Vec3;
 use rayon::slice::ParallelSliceMut;
 
@@ -43,8 +44,10 @@ impl Topology {
         let at = |vertex: u32| Vec3::from(mesh.positions[vertex as usize]);
         let first_twin = weld(&mesh.positions);
         let welded = |number: u32| mesh.triangles[number as usize].map(|v| first_twin[v as usize]);
+        let is_sound = |number: usize| has_area(welded(number as u32).map(at));
+        let is_sound = in_parallel(mesh.triangles.len(), BATCH, &is_sound);
         let (sound, degenerate): (Vec<u32>, Vec<u32>) =
-            (0..mesh.triangles.len() as u32).partition(|&number| has_area(welded(number).map(at)));
+            (0..mesh.triangles.len() as u32).partition(|&number| is_sound[number as usize]);
         let origins = without_repeats(sound, welded);
 
         let mut node_of = vec![NONE; mesh.positions.len()];
@@ -220,21 +223,28 @@ fn without_repeats(numbers: Vec<u32>, corners: impl Fn(u32) -> [u32; 3]) -> Vec<
 }
 
 fn neighbours(triangles: &[[u32; 3]], fans: &Fans) -> (Vec<[u32; 3]>, EdgeCounts) {
+    // The first two other triangles on the edge that faces a corner.
+    let others = |own: usize, corner: usize| {
+        let mut ends = [1, 2].map(|step| triangles[own][(corner + step) % 3]);
+        // Searching the shorter fan keeps a many-sided cap from costing its square.
+        ends.sort_by_key(|&end| fans.around(end).len());
+        let shares =
+            |&other: &u32| other as usize != own && triangles[other as usize].contains(&ends[1]);
+        let mut others = fans.around(ends[0]).iter().copied().filter(shares);
+        [others.next(), others.next()]
+    };
+    let sole = |own: usize| {
+        [0, 1, 2].map(|corner| match others(own, corner) {
+            [Some(other), None] => other,
+            _ => NONE,
+        })
+    };
+    let across = in_parallel(triangles.len(), BATCH, &sole);
     let mut counts = EdgeCounts::default();
-    let mut across = vec![[NONE; 3]; triangles.len()];
-    for (own, corners) in (0u32..).zip(triangles) {
-        for corner in 0..3 {
-            let mut ends = [corners[(corner + 1) % 3], corners[(corner + 2) % 3]];
-            // Searching the shorter fan keeps a many-sided cap from costing its square.
-            ends.sort_by_key(|&end| fans.around(end).len());
-            let shares =
-                |&&other: &&u32| other != own && triangles[other as usize].contains(&ends[1]);
-            let mut others = fans.around(ends[0]).iter().filter(shares);
-            match (others.next(), others.next()) {
-                (None, _) => counts.boundary += 1,
-                (Some(&other), None) => across[own as usize][corner] = other,
-                (Some(&first), Some(_)) => counts.non_manifold += usize::from(own < first),
-            }
+    for (at, _) in across.as_flattened().iter().enumerate().filter(|(_, other)| **other == NONE) {
+        match others(at / 3, at % 3)[0] {
+            None => counts.boundary += 1,
+            Some(first) => counts.non_manifold += usize::from(at / 3 < first as usize),
         }
     }
     (across, counts)

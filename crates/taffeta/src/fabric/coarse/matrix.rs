@@ -1,8 +1,8 @@
 //! The stiffness that the coarse level feels, PᵀKP, and its fastest vibration.
 
-use super::super::in_parallel;
 use super::super::stability::Stencil;
 use super::mesh::CoarseMesh;
+use crate::parallel::in_parallel;
 use glam::Vec3;
 
 /// Sums are taken in this many parts on any machine, so that they round alike.

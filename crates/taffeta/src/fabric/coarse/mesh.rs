@@ -5,8 +5,8 @@
 //! triangle joins layers that merely lie close. A strap that is narrower than the spacing gets a
 //! line of nodes, and a scrap gets one.
 
-use super::super::BATCH;
 use crate::mesh::{Fans, NONE, Topology, blend, nearest};
+use crate::parallel::BATCH;
 use glam::DVec3;
 use rayon::prelude::*;
 use std::collections::VecDeque;
