@@ -64,7 +64,8 @@ fn check_garments(edge_length: f32, seconds: f32, script: &str) {
             "version = 1\ncloth = [{{ pattern = {pattern:?}, edge_length = {edge_length} }}]\ncollider = [{{ mesh = {body:?} }}]"
         );
         let folder = Folder::new().with("scene.toml", &scene);
-        folder.run(&format!("bake scene.toml -o a.npz --seconds {seconds} --fps 2"));
+        let notes = folder.notes(&format!("bake scene.toml -o a.npz --seconds {seconds} --fps 2"));
+        assert!(!notes.contains("no body inside"), "{name}: {notes}");
         let common = format!(
             "name = {name:?}
         assert {low} < x[-1, :, 1].max() < {high}, (name, x[-1, :, 1].max())

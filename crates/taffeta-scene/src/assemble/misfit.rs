@@ -14,8 +14,8 @@ const MOST_SIZES_OF_THE_WEARER: f32 = 3.0;
 const THICKEST: f32 = 0.1;
 /// In kg/m²: twice chain mail, and the lightest veil if it were meant in g/m².
 const HEAVIEST: f32 = 20.0;
-/// A winding number is 1 inside a sleeve, a half behind an apron, and 0 beside an empty garment.
-const LEAST_WINDING: f32 = 0.25;
+/// A winding number is near 1 inside a garment, a half in its openings, and 0 far outside.
+const LEAST_WINDING: f32 = 0.5;
 /// How many places on a body are tried.
 const BODY_SAMPLES: usize = 64;
 

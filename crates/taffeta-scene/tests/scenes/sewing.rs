@@ -77,7 +77,7 @@ fn a_pattern_that_is_sewn_beside_its_body_says_so() {
         open(SHIRT, &["cloth.0.edge_length=0.03", &format!("cloth.0.translate={place}")]).unwrap()
     };
     assert!(!warns(shirt("[0, 0, 0]")));
-    assert!(warns(shirt("[0, 0, 0.5]")) && warns(shirt("[0, 1.2, 0]")));
+    assert!(warns(shirt("[0, 0, 0.5]")) && warns(shirt("[0, 0.8, 0]")));
     let over_a_floor = "pattern = 'tube.json'\nedge_length = 0.05\ntranslate = [0, 1, 0]\n\
                         [[collider]]\nplane = {}";
     assert!(!warns(with_files(over_a_floor).unwrap()));
