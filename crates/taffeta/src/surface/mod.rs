@@ -152,12 +152,12 @@ impl Surface {
         mesh: &Mesh,
         topology: &Topology,
         pins: PinTrack,
-        simulation: Option<&SimulationMesh>,
+        simulation: Option<&(SimulationMesh, Topology)>,
     ) {
         let mut member = Member::new(mesh.positions.clone(), mesh.triangles.clone(), pins);
         let (mut triangles, mut fans) = (mesh.triangles.clone(), NormalFans::welded(topology));
-        if let Some(simulation) = simulation {
-            let simulated_fans = NormalFans::welded(&simulation.topology());
+        if let Some((simulation, simulated)) = simulation {
+            let simulated_fans = NormalFans::welded(simulated);
             let following = self.following.get_or_insert_with(|| Following::new(gpu));
             member.driver = Some(following.insert(cloth, topology, simulation, &simulated_fans));
             fans.extend(&simulated_fans, triangles.len());

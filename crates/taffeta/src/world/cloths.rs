@@ -99,8 +99,8 @@ impl World {
         upload: impl FnOnce(&Self, &PreparedCloth) -> Result<Upload>,
     ) -> Result<ClothId> {
         let id = ClothId(new_id());
-        let simulation = prepared.simulation.as_ref().map(|simulation| &simulation.0);
-        self.surface.require_capacity_for(&self.gpu, id, mesh, simulation)?;
+        let simulation = prepared.simulation.as_ref();
+        self.surface.require_capacity_for(&self.gpu, id, mesh, simulation.map(|it| &it.0))?;
         let census = self.census_with_fabric(id, &prepared.solved)?;
         let upload = upload(self, &prepared)?;
         self.fabric.insert(&self.gpu, id, prepared.solved, upload)?;
