@@ -5,7 +5,7 @@ use super::regions::NodeValues;
 use super::stability::{Stencil, percentile};
 use super::{Cloth, RestTriangles, calibration, elements, tethers};
 use crate::mesh::{NONE, Topology, bounds};
-use crate::parallel::BATCH;
+use crate::parallel::{BATCH, in_parallel};
 use glam::DMat3;
 use rayon::prelude::*;
 
@@ -39,9 +39,8 @@ impl Model {
     pub fn new(cloth: &Cloth, topology: &Topology, pinned: &[u32]) -> Self {
         let pin_of = topology.pin_places(pinned);
         let is_pinned = |node: u32| pin_of[node as usize] != NONE;
-        let triangles = || (0..topology.triangles.len()).into_par_iter().with_min_len(BATCH);
         let rest = RestTriangles::new(cloth, topology);
-        let areas: Vec<f64> = triangles().map(|triangle| rest.area(triangle)).collect();
+        let areas = in_parallel(topology.triangles.len(), BATCH, &|triangle| rest.area(triangle));
         let densities = NodeValues::new(cloth, topology, cloth.fabric.density, |it| it.density);
         let area_around =
             |node| topology.fans.around(node).iter().map(|&t| areas[t as usize]).sum::<f64>();
@@ -116,9 +115,8 @@ fn stencils(
     areas: &[f64],
     is_pinned: impl Fn(u32) -> bool + Sync,
 ) -> (Vec<Stencil<3>>, Vec<[f32; 3]>, Vec<Stencil<6>>) {
-    let triangles = || (0..topology.triangles.len()).into_par_iter().with_min_len(BATCH);
-    let membranes: Vec<_> =
-        triangles().map(|t| elements::membrane(cloth, topology, rest, t)).collect();
+    let count = topology.triangles.len();
+    let membranes = in_parallel(count, BATCH, &|t| elements::membrane(cloth, topology, rest, t));
     // A triangle pinned at every corner cannot turn.
     let is_clamp = |triangle: usize| topology.triangles[triangle].into_iter().all(&is_pinned);
     let stiffness = |t: usize, rigidity| {
@@ -126,7 +124,11 @@ fn stencils(
     };
     let plain = |t| elements::hinges(topology, rest, stiffness(t, DMat3::IDENTITY), t);
     let (mut rest_angles, mut hinges) = (Vec::new(), Vec::new());
-    triangles().map(plain).unzip_into_vecs(&mut rest_angles, &mut hinges);
+    (0..count)
+        .into_par_iter()
+        .with_min_len(BATCH)
+        .map(plain)
+        .unzip_into_vecs(&mut rest_angles, &mut hinges);
     let correction = calibration::correction(topology, areas, &membranes, &hinges, is_clamp);
     let bends = NodeValues::new(cloth, topology, cloth.fabric.bend, |it| it.bend);
     let share = |t: usize| bends.share_in_series(topology.triangles[t]);

@@ -11,7 +11,6 @@ use super::model::Model;
 use crate::matrix::{outer, trace};
 use crate::parallel::{BATCH, in_parallel};
 use glam::{DMat3, Mat3, Vec3};
-use rayon::prelude::*;
 
 /// A triangle is a sliver if its membrane, or its bending, is this many times as fast as those around it.
 const SLIVER: Rates = Rates { membrane: 4.0, bending: 16.0 };
@@ -101,14 +100,14 @@ impl Bounds {
 impl Bound {
     fn new<const N: usize>(model: &Model, stencils: &[Stencil<N>], sliver: f64) -> Self {
         let inverse_mass = |node: u32| model.inverse_masses[node as usize];
-        let all = || stencils.par_iter().with_min_len(BATCH);
-        let first = |stencil: &Stencil<N>| {
+        let first = |triangle: usize| {
+            let stencil = &stencils[triangle];
             let pulls = stencil.pulls();
             let free =
                 |at: usize| if inverse_mass(stencil.nodes[at]) > 0.0 { pulls[at] } else { 0.0 };
             stencil.springs(std::array::from_fn(free))
         };
-        let mut springs: Vec<[f64; N]> = all().map(first).collect();
+        let mut springs = in_parallel(stencils.len(), BATCH, &first);
         let own_rate = |triangle: usize| {
             let (stencil, springs) = (&stencils[triangle], springs[triangle]);
             (0..N).map(|at| springs[at] * inverse_mass(stencil.nodes[at])).fold(0.0, f64::max)

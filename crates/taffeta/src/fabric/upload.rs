@@ -10,7 +10,7 @@ use super::sizing::Sizing;
 use super::stability::Bounds;
 use super::{Cloth, banks, encode, patches};
 use crate::mesh::{NONE, Topology};
-use crate::parallel::BATCH;
+use crate::parallel::{BATCH, in_parallel};
 use crate::{Gpu, Result, Settings};
 use rayon::prelude::*;
 
@@ -266,6 +266,6 @@ impl Numbering {
     }
 
     fn gather<T: Send>(&self, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        self.old.par_iter().with_min_len(BATCH).map(|&old| item(old as usize)).collect()
+        in_parallel(self.old.len(), BATCH, &|new| item(self.old[new] as usize))
     }
 }

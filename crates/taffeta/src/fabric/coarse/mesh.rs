@@ -6,9 +6,8 @@
 //! line of nodes, and a scrap gets one.
 
 use crate::mesh::{Fans, NONE, Topology, blend, nearest};
-use crate::parallel::BATCH;
+use crate::parallel::{BATCH, in_parallel};
 use glam::DVec3;
-use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::f32::consts::PI;
 
@@ -51,8 +50,8 @@ impl CoarseMesh {
         let triangles = cells.triangles();
         let fans = Fans::new(cells.sites.len(), &triangles);
         let at = |node: u32| topology.nodes[node as usize].as_dvec3();
-        let weigh = |(node, &site): (usize, &u32)| {
-            let point = at(node as u32);
+        let weigh = |node: usize| {
+            let (point, site) = (at(node as u32), cells.site_of[node]);
             let foot = |&triangle: &u32| {
                 let nodes = triangles[triangle as usize];
                 let corners = nodes.map(|site| at(cells.sites[site as usize]));
@@ -71,7 +70,7 @@ impl CoarseMesh {
             .unwrap_or(([site; 3], DVec3::X));
             Weights::new(nodes, weights)
         };
-        let weights = cells.site_of.par_iter().with_min_len(BATCH).enumerate().map(weigh).collect();
+        let weights = in_parallel(topology.nodes.len(), BATCH, &weigh);
         Self { nodes: cells.sites.len(), weights }
     }
 }
