@@ -56,7 +56,7 @@ pub use characters::{
 };
 #[doc(hidden)]
 pub use colliders::Obstacles;
-pub use colliders::{Collider, Shape, VertexCache};
+pub use colliders::{Collider, Ignore, Shape, VertexCache};
 pub use error::{Error, Result};
 pub use fabric::{Cloth, Fabric, Region, RestShape, Stiffness};
 pub use frame::Frame;

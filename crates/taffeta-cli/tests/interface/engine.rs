@@ -92,6 +92,7 @@ record! { Joint: Clone + Debug + PartialEq + Send + Sync;
     field name: String;
     field parent: Option<u32>;
     field rest: Transform;
+    field max_pressure: Option<f32>;
     fn new(name: impl Into<String>, parent: Option<u32>, rest: Transform) -> Joint;
 }
 
@@ -135,6 +136,7 @@ record! { Wear: Clone + Debug + Default + PartialEq + Send + Sync;
     field skin: Option<Skin>;
     field max_distance: MaxDistance;
     field backstop: Option<f32>;
+    field layer: u32;
     fn at_joint(it: &Wear, mesh: &mut Mesh, wearer: &Collider, joint: u32) -> Result<()>;
     fn clearance(it: &Wear, mesh: &mut Mesh, wearer: &Collider, clearance: f32) -> Result<()>;
 }
@@ -152,6 +154,7 @@ record! { Collider: Clone + Debug + PartialEq + Send + Sync;
     field pose: Pose;
     field friction: f32;
     field cache: Option<VertexCache>;
+    field max_pressure: Option<f32>;
     field motion: Option<Motion>;
     fn new(shape: Shape, pose: Pose) -> Collider;
     fn plane(point: [f32; 3], normal: [f32; 3]) -> Collider;
@@ -473,6 +476,7 @@ record! { World: Debug + Send + Sync;
     fn pose_character(it: &mut World, character: ColliderId, joints: &[[[f32; 4]; 4]]) -> Result<()>;
     fn teleport(it: &mut World, collider: ColliderId, pose: Pose) -> Result<()>;
     fn joint_matrices(it: &World, character: ColliderId) -> Result<Vec<[[f32; 4]; 4]>>;
+    fn ignore(it: &mut World, cloth: ClothId, collider: ColliderId, what: &taffeta::Ignore) -> Result<()>;
     fn covered(it: &World, cloth: ClothId) -> Result<Vec<bool>>;
     fn set_wind(it: &mut World, wind: Wind) -> Result<()>;
     fn set_gravity(it: &mut World, gravity: [f32; 3]) -> Result<()>;
@@ -536,4 +540,10 @@ record! { taffeta::Velocities: Clone + Debug + Default + PartialEq + Send + Sync
 record! { taffeta::Edges: Clone + Debug + PartialEq + Send + Sync;
     fn ends(it: &taffeta::Edges) -> &[[u32; 2]];
     fn strain(it: &taffeta::Edges, positions: &[[f32; 3]]) -> Result<Vec<f32>>;
+}
+
+record! { taffeta::Ignore: Clone + Debug + PartialEq + Eq + Send + Sync;
+    variant Whole;
+    variant Joints(Vec<u32>);
+    variant Vertices(Vec<u32>);
 }

@@ -1,6 +1,5 @@
 //! A character in a world: its joints at each tick, and as they are drawn.
 
-use super::collision::Shell;
 use super::joints::{Parts, affine};
 use super::playback::Playback;
 use super::rig::{Rig, Stance, moved};
@@ -32,8 +31,6 @@ pub(crate) struct Dressing {
 /// But for what is shown, its joints are in the character's own frame, in m.
 pub(crate) struct Actor {
     pub rig: Rig,
-    /// Made when its world is laid out, since it depends on what is worn.
-    pub shell: Shell,
     driver: Driver,
     /// At the start of the last tick, and at its end.
     pub ticks: [Vec<DAffine3>; 2],
@@ -51,7 +48,6 @@ impl Actor {
     pub fn new(rig: Rig) -> Self {
         Self {
             rig,
-            shell: Shell::default(),
             driver: Driver::Program(Default::default()),
             ticks: Default::default(),
             jump: None,

@@ -54,12 +54,16 @@ pub struct Joint {
     pub parent: Option<u32>,
     /// Relative to its parent, where no clip moves it.
     pub rest: Transform,
+    /// The most that its skin presses on any cloth, in Pa, in place of what follows from its collider's
+    /// [`max_pressure`](crate::Collider::max_pressure). It holds for the joints under it too, unless
+    /// they have their own.
+    pub max_pressure: Option<f32>,
 }
 
 impl Joint {
     /// A joint with these fields.
     pub fn new(name: impl Into<String>, parent: Option<u32>, rest: Transform) -> Self {
-        Self { name: name.into(), parent, rest }
+        Self { name: name.into(), parent, rest, max_pressure: None }
     }
 }
 

@@ -4,16 +4,16 @@
 //! | --- | --- |
 //! | `joints`, `skin`, `clip` | What the user describes |
 //! | `rig` | A valid character: its poses, and blends of them |
+//! | `limbs` | Which of its joints are arms and legs |
 //! | `playback`, `actor` | Its joints at each tick, from a clip or from the program. A collider carries them |
 //! | `skinning` | Its body on the GPU, for contact and for drawing |
-//! | `collision` | The surface that cloth meets, and what contact does differently there |
 //! | `wear` | Fitting a cloth to it: the cloth's weights and limits |
 //! | `skin_constraints` | Keeping cloth within those limits |
 
 mod actor;
 mod clip;
-mod collision;
 mod joints;
+mod limbs;
 mod playback;
 mod rig;
 mod skin;
@@ -22,8 +22,8 @@ pub(crate) mod skinning;
 pub(crate) mod wear;
 
 pub(crate) use actor::{Actor, Dressing, blended};
-pub(crate) use collision::Shell;
 pub(crate) use joints::{Rows, columns, rows};
+pub(crate) use limbs::Limb;
 pub(crate) use rig::{Rig, moved};
 pub(crate) use skin::{Tied, palette};
 pub(crate) use skin_constraints::SkinConstraints;
@@ -34,6 +34,7 @@ pub use joints::{Joint, Transform};
 pub use skin::{Bind, Skin, Weights};
 
 use crate::Mesh;
+use crate::colliders::check_pressure;
 use crate::error::{self, Result};
 use glam::{DAffine3, Vec3};
 use joints::{Parts, Skeleton};
@@ -148,6 +149,10 @@ impl Character {
         error::at_most("the joints of a character", self.joints.len() as u64, most)?;
         error::positive("the character's scale", self.scale, "m in its own unit")?;
         error::within("the character's speed", self.speed, 0.0..=100.0)?;
+        for Joint { name, max_pressure, .. } in &self.joints {
+            let check = |bound| check_pressure(&format!("max_pressure of {name:?}"), bound);
+            max_pressure.map_or(Ok(()), check)?;
+        }
         self.mesh.validate()?;
         self.skin.validate(self.joints.len(), self.mesh.positions.len())?;
         self.clips.iter().try_for_each(|clip| clip.validate(self.joints.len()))?;

@@ -1,6 +1,7 @@
 //! A valid character, and what follows from it: its trunk, its size, and blends of its poses.
 
 use super::joints::{Parts, Skeleton};
+use super::limbs::{Limb, find_limbs};
 use super::skin::{Tied, palette};
 use super::{Character, Weights};
 use crate::Mesh;
@@ -59,6 +60,8 @@ pub(crate) struct Rig {
     /// A joint, and the body's centre in its frame.
     trunk: Option<(usize, DVec3)>,
     samples: Vec<Tied>,
+    /// Of each joint.
+    pub limbs: Vec<Option<Limb>>,
     /// The longest side of the body's box at rest, in m.
     pub size: f64,
 }
@@ -72,6 +75,7 @@ impl Rig {
             skeleton,
             trunk: None,
             samples: Vec::new(),
+            limbs: Vec::new(),
             size: 0.0,
         };
         let rest = rig.joints(&rig.stance(None, 0.0));
@@ -90,6 +94,7 @@ impl Rig {
         let trunk = rig.find_trunk(&topology);
         let trunk = trunk.map(|joint| (joint, rest[joint].inverse().transform_point3(centre)));
         rig.trunk = trunk.filter(|trunk| trunk.1.is_finite());
+        rig.limbs = find_limbs(&rig, &topology);
         Ok((rig, topology))
     }
 
@@ -119,9 +124,17 @@ impl Rig {
     }
 
     /// The joint that a vertex of the body follows most.
-    pub(super) fn joint_of(&self, vertex: u32) -> usize {
+    pub fn joint_of(&self, vertex: u32) -> usize {
         let skin = &self.character.skin;
         skin.weights[vertex as usize].main_joint(&skin.binds)
+    }
+
+    /// A value for each joint: its own, or else that of the nearest joint over it that has one.
+    pub fn inherited<T: Copy>(&self, mut values: Vec<Option<T>>) -> Vec<Option<T>> {
+        for &joint in &self.skeleton.order {
+            values[joint] = values[joint].or_else(|| values[self.skeleton.parents[joint]?]);
+        }
+        values
     }
 
     /// Every vertex of the body, for these joints.

@@ -1,11 +1,16 @@
 //! Colliders: things that cloth and particles meet, and that only the program moves.
 
 mod cache;
+mod ignore;
 mod obstacles;
+mod pressure;
 mod track;
 
 pub use cache::VertexCache;
+pub use ignore::Ignore;
+pub(crate) use ignore::Ignored;
 pub use obstacles::Obstacles;
+pub(crate) use pressure::{check_pressure, joint_pressures};
 pub(crate) use track::ColliderTrack;
 
 use crate::characters::Rig;
@@ -80,12 +85,23 @@ pub struct Collider {
     pub motion: Option<Motion>,
     /// Deforms a mesh. None by default.
     pub cache: Option<VertexCache>,
+    /// The most that it presses on fabric, in Pa. Past that it passes through. By default this is
+    /// 1,000 for a character, whose arms press with a twentieth of it on cloth that they do not wear,
+    /// and no limit for anything else. From 1e9 up there is none.
+    pub max_pressure: Option<f32>,
 }
 
 impl Collider {
     /// A still collider.
     pub fn new(shape: Shape, pose: Pose) -> Self {
-        Self { shape, pose, friction: DEFAULT_FRICTION, motion: None, cache: None }
+        Self {
+            shape,
+            pose,
+            friction: DEFAULT_FRICTION,
+            motion: None,
+            cache: None,
+            max_pressure: None,
+        }
     }
 
     /// All that is behind a plane through a point, in m.
@@ -140,6 +156,7 @@ impl Collider {
             error::require(value > 0.0 && value <= 1e9, name, value, "more than 0, up to 1e9 (m)")
         };
         check_friction(self.friction)?;
+        self.max_pressure.map_or(Ok(()), |bound| check_pressure("max_pressure", bound))?;
         let reach = |surface: &Topology| {
             let [low, high] = bounds(surface.nodes.iter().copied());
             low.abs().max(high.abs()).length()

@@ -1,15 +1,17 @@
 //! Where a collider is at each tick, and where it is drawn. Like a pin, it goes evenly from one
 //! frame's target to the next.
 
-use super::{Collider, Shape};
-use crate::characters::{Actor, Dressing, Shell, blended, moved};
+use super::{Collider, Ignored, Shape};
+use crate::ClothId;
+use crate::characters::{Actor, Dressing, blended, moved};
+use crate::contact::MeshParts;
 use crate::error::{self, Error, Result};
 use crate::mesh::{Mesh, Topology, bounds};
 use crate::pins::{FASTEST, between};
 use crate::pose::{Place, Pose};
 use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 /// A mesh's vertices as the program or a cache has set them.
 struct Deformation {
@@ -33,6 +35,9 @@ pub(crate) struct ColliderTrack {
     /// Of a mesh or a character.
     pub topology: Option<Topology>,
     pub actor: Option<Actor>,
+    /// Of a mesh or a character that gives way, once it is in a world.
+    pub parts: Option<MeshParts>,
+    pub ignored_by: BTreeMap<ClothId, Ignored>,
     /// Half of its longest side, in m.
     pub radius: f32,
     /// The program's target in the last frame, and in this one.
@@ -70,6 +75,8 @@ impl ColliderTrack {
             description: description.clone(),
             topology,
             actor: rig.map(Actor::new),
+            parts: None,
+            ignored_by: BTreeMap::new(),
             targets: [Place::ORIGIN; 2],
             reached: Place::ORIGIN,
             swept: [Place::ORIGIN; 2],
@@ -128,19 +135,21 @@ impl ColliderTrack {
         self.topology.as_ref().filter(|_| self.actor.is_some()).ok_or_else(not_a_character)
     }
 
-    /// Makes a character's shell, for garments that are pinned to these joints.
-    pub fn make_shell(&mut self, pinned_to: &BTreeSet<usize>) {
-        if let (Some(actor), Some(body)) = (&mut self.actor, &self.topology) {
-            actor.shell = Shell::new(&actor.rig, body, pinned_to);
-        }
+    /// Whether it presses on fabric with a bounded pressure.
+    pub fn gives_way(&self) -> bool {
+        self.description.pressure_bound().is_some()
+    }
+
+    /// Makes its `parts`, if it needs them.
+    pub fn cut_into_parts(&mut self) {
+        let rig = self.actor.as_ref().map(|actor| &actor.rig);
+        let mesh = self.topology.as_ref().zip(self.description.pressure_bound());
+        self.parts = mesh.map(|(mesh, bound)| MeshParts::new(mesh, rig, bound));
     }
 
     /// The nodes and triangles that contact meets. A solid has none.
     pub fn surface(&self) -> Option<(&[Vec3], &[[u32; 3]])> {
-        match &self.actor {
-            Some(Actor { shell, .. }) => Some((&shell.nodes, &shell.triangles)),
-            None => self.topology.as_ref().map(|mesh| (&mesh.nodes[..], &mesh.triangles[..])),
-        }
+        self.topology.as_ref().map(|mesh| (&mesh.nodes[..], &mesh.triangles[..]))
     }
 
     /// Moves it at a time, in s, with where it came from and where it is going. Returns the jump.
@@ -246,13 +255,8 @@ impl ColliderTrack {
         }
     }
 
-    /// The nodes of its surface that the host moves, at the start of the last tick and at its end:
-    /// all of a deformed mesh, or the last of a character.
+    /// The nodes of a deformed mesh, at the start of the last tick and at its end.
     pub fn swept_nodes(&self) -> Option<[Vec<Vec3>; 2]> {
-        if let Some(Actor { shell, rig, .. }) = &self.actor {
-            let both = || self.swept_joints().map(|joints| shell.mitten_nodes(rig, &joints));
-            return (shell.on_mittens() > 0).then(both);
-        }
         let (ticks, mesh) = (&self.deformation.as_ref()?.ticks, self.topology.as_ref()?);
         Some(
             ticks.each_ref().map(|all| mesh.vertex_of.iter().map(|&at| all[at as usize]).collect()),

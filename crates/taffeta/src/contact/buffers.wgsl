@@ -8,6 +8,8 @@ var<storage, read> faces: array<Face>;
 // For each axis: the low side now and at the end of the pairs' life, then the high side, negated.
 var<storage, read_write> boxes: array<mat3x4f>;
 var<storage, read> solids: array<Solid>;
+// Each node of a mesh collider in that collider's frame, at the start of the tick and at its end.
+var<storage, read> shapes: array<mat2x4f>;
 // Four points, or three and a solid. The first holds the kind of pair in its top bits.
 var<storage, read_write> pairs: array<vec4u>;
 var<storage, read_write> report: array<atomic<u32>>;
@@ -39,9 +41,15 @@ fn can_be_pushed(face: u32) -> bool {
     return (face < setup.first_collider_leaf || face >= setup.first_ball_face) && faces[face].owns != 0u;
 }
 
-// Of a pair that is not with a solid.
-fn is_cloth_on_character(p: vec4u) -> bool {
-    return min(p.x, p.w) < setup.first_ball_point && point_body(max(p.x, p.w)) == CHARACTER;
+// Whether a point makes pairs with the collider of a row.
+fn meets_collider(point: u32, row: u32) -> bool {
+    return point >= setup.first_ball_point
+        || ((atomicLoad(&lists[setup.first_ignored + point_body(point) * setup.ignored_words + row / 32u]) >> (row % 32u)) & 1u) == 0u;
+}
+
+// The same for the thing that another point is part of.
+fn meets(point: u32, other: u32) -> bool {
+    return other < setup.first_collider_point || meets_collider(point, point_owner(other));
 }
 
 fn is_stale() -> bool {
@@ -61,16 +69,10 @@ fn pair_count() -> u32 {
 // faces are listed to be checked against everything.
 fn redirect(point: u32, displacement: vec3f, always_due: bool) {
     set_point_displacement(point, displacement);
-    if may_stray(point, work.control.age + 1u) {
-        return;
-    }
     let excess = excess_of(point, point_at(point) + displacement, work.control.age + 1u);
     if excess > 0.0 {
         atomicMax(&work.control.excess, bitcast<u32>(excess));
     } else if !always_due {
-        return;
-    }
-    if !needs_ccd(point) {
         return;
     }
     let stamp = work.control.stamp + 1u;

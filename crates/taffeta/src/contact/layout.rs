@@ -7,17 +7,14 @@ use crate::gpu::{Shared, rows, shared_struct};
 pub(super) const PASSES: usize = 4;
 /// The chains that a point's contacts are spread over, to be found again in the next step.
 pub(super) const CHAINS: u32 = 4;
-const _: () = assert!(CHAINS == 4, "keep_out.wgsl follows the chains in a vec4");
 /// The workgroup size of the stages whose invocations go different ways.
 pub(super) const FEW_LANES: u32 = 64;
 
 /// The sizes of the structs of atomics in `shared.wgsl`.
-pub(super) const CONTROL_BYTES: u64 = 4 * 18;
-pub(super) const TALLY_BYTES: u64 = 4 * 24;
+pub(super) const CONTROL_BYTES: u64 = 4 * 20;
+pub(super) const TALLY_BYTES: u64 = 4 * 27;
 pub(super) const BOX_BYTES: u64 = 48;
 pub(super) const PAIR_BYTES: u64 = 16;
-
-pub(super) const CHARACTER: u32 = u32::MAX - 1;
 
 /// What a face stands for. Each vertex and edge belongs to one of the faces that share it.
 pub(super) const OWNS_FIRST_VERTEX: u32 = 1;
@@ -35,12 +32,13 @@ pub(super) const PEAK_PAIRS: usize = 0;
 pub(super) const PEAK_CONTACTS: usize = 1;
 pub(super) const OVERFLOWS: usize = 2;
 pub(super) const OVERLOADS: usize = 3;
-pub(super) const FIRST_CROSSINGS: usize = 4;
+/// The most rounds of merging that a step of the last tick had work for.
+pub(super) const ROUNDS: usize = 4;
+pub(super) const FIRST_CROSSINGS: usize = 5;
 
 shared_struct! {
     /// Points are those of fabric, springs, particles and mesh colliders, in that order. Faces are
-    /// those of cloth with self-collision, of cloth without, of colliders, of characters, and
-    /// of particles.
+    /// those of cloth with self-collision, of cloth without, of colliders, and of particles.
     pub(super) struct Setup {
         /// Points are measured from here, so that contact is as fine anywhere.
         origin: [f32; 3],
@@ -58,7 +56,6 @@ shared_struct! {
         faces: u32,
         self_colliding_leaves: u32,
         first_collider_leaf: u32,
-        first_character_leaf: u32,
         first_ball_face: u32,
         /// The faces in the tree: all triangles, or none if no two features can meet.
         leaves: u32,
@@ -83,20 +80,10 @@ shared_struct! {
         spread_rounds: u32,
         /// After this many faces of fans, `lists` has for each the corner that follows the fan's point.
         fan_entries: u32,
-        padding: [u32; 2],
-    }
-}
-
-impl Setup {
-    pub fn has_characters(&self) -> bool {
-        self.first_character_leaf < self.first_ball_face
-    }
-
-    /// Besides cloth.
-    pub fn has_only_characters(&self) -> bool {
-        let has_meshes = self.first_collider_leaf < self.first_character_leaf;
-        let has_balls = self.first_ball_face < self.faces;
-        self.has_characters() && self.solids == 0 && !has_meshes && !has_balls
+        /// Then it has this many words for each cloth, with a bit for each collider that it does not meet.
+        first_ignored: u32,
+        ignored_words: u32,
+        padding: u32,
     }
 }
 
@@ -122,9 +109,9 @@ shared_struct! {
         path_predicted: [f32; 3],
         restitution: f32,
         rest: [f32; 3],
-        /// Its cloth's number, a higher one for particles, `CHARACTER`, or `NONE` for another collider.
+        /// Its cloth's number, a higher one for particles, or `NONE` for a collider.
         body: u32,
-        /// Where it started the step, as its mover keeps positions. Not zero on a mitten.
+        /// Where it started the step, as its mover keeps positions.
         mark: [i32; 3],
         /// Its mover's number for what it is part of.
         owner: u32,
@@ -145,7 +132,7 @@ shared_struct! {
 
 shared_struct! {
     /// A collider at the start of the tick.
-    pub(super) struct Solid {
+    pub(crate) struct Solid {
         rotation: [f32; 4],
         position: [f32; 3],
         shape: u32,
@@ -154,10 +141,14 @@ shared_struct! {
         friction: f32,
         /// How far it moves in a step.
         shift: [f32; 3],
-        unused: f32,
+        /// In Pa. Only collision planes read it.
+        max_pressure: f32,
         /// How far it turns in a step, as an axis of that length in rad.
         turn: [f32; 3],
         padding: f32,
+        /// Likewise: where a mesh's parts start and end.
+        parts: [u32; 2],
+        paddings: [u32; 2],
     }
 }
 
@@ -191,7 +182,6 @@ pub(crate) fn wgsl() -> String {
         ("FEW_LANES", FEW_LANES),
         ("BATCH", rows::BATCH as u32),
         ("CHAINS", CHAINS),
-        ("CHARACTER", CHARACTER),
         ("OWNS_VERTICES", OWNS_FIRST_EDGE - 1),
         ("OWNS_ALL", 2 * OWNS_FACE - 1),
         ("PLANE", PLANE),
@@ -202,6 +192,7 @@ pub(crate) fn wgsl() -> String {
         ("PEAK_CONTACTS", PEAK_CONTACTS as u32),
         ("OVERFLOWS", OVERFLOWS as u32),
         ("OVERLOADS", OVERLOADS as u32),
+        ("ROUNDS", ROUNDS as u32),
         ("FIRST_CROSSINGS", FIRST_CROSSINGS as u32),
     ];
     let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()

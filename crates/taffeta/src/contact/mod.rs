@@ -13,7 +13,7 @@
 //! | `response` | Pushes them apart. This gives the physics: a thickness, and friction |
 //! | `ccd` | Stops the pairs that would still meet. This gives the guarantee, whatever the pushes did |
 //!
-//! `stages` runs them. What they do for a character's body is in `characters::collision`.
+//! `stages` runs them. Fabric meets colliders that give way without any of this, through `planes`.
 
 mod broad_phase;
 mod ccd;
@@ -21,6 +21,7 @@ mod input;
 mod intersections;
 pub(crate) mod layout;
 mod narrow_phase;
+pub(crate) mod planes;
 mod response;
 mod saving;
 mod spread;
@@ -28,6 +29,7 @@ mod stages;
 mod watch;
 
 pub(crate) use input::{CollisionMesh, ContactMaterial};
+pub(crate) use planes::{CollisionPlanes, MeshParts, PlaneTables, Sleeves};
 pub(crate) use watch::ContactWatch;
 
 use crate::colliders::ColliderTrack;
@@ -36,10 +38,9 @@ use crate::gpu::{Gpu, LANES, Named, Recorder, rows};
 use crate::surface::Surface;
 use crate::{ClothId, Settings};
 use input::assemble::{Assembly, FACE_BLOCK, assemble};
-use input::collision_mesh::Role;
 use input::obstacles::{self, Obstacles};
 use layout::{
-    BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, PASSES, Point, Setup, TALLY_BYTES,
+    BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, PASSES, Point, Setup, Solid, TALLY_BYTES,
 };
 use spread::Spread;
 use stages::Stages;
@@ -57,13 +58,18 @@ pub(crate) struct Movers {
     pub fabric: Vec<CollisionMesh>,
     pub springs: Vec<CollisionMesh>,
     pub balls: Vec<CollisionMesh>,
-    /// The most steps that any fabric needs in a tick: to bear its weight, and where something may
-    /// drive its layers together.
-    pub fabric_steps: [u32; 2],
+    /// The most that any fabric needs in a tick.
+    pub steps: u32,
 }
 
 pub(crate) struct Contact {
     setup: Setup,
+    /// In a tick, under the loads that could be foreseen.
+    least_steps: u32,
+    /// The steps that the fabric asked for then. It may have got fewer.
+    foreseen_steps: u32,
+    /// The part of `lists` that says which colliders each cloth ignores.
+    ignored: Vec<u32>,
     spread: Spread,
     first_points: BTreeMap<ClothId, u32>,
     lines: watch::Lines,
@@ -99,6 +105,7 @@ impl Contact {
         movers: Movers,
         colliders: &[&ColliderTrack],
     ) -> Self {
+        let fabrics = movers.fabric.len();
         let first_spring_point = movers.fabric.iter().map(|mesh| mesh.points as u32).sum();
         let mut collision_meshes: Vec<CollisionMesh> =
             [movers.fabric, movers.springs, movers.balls].into_iter().flatten().collect();
@@ -109,9 +116,7 @@ impl Contact {
         };
         let first_mesh = collision_meshes.len();
         collision_meshes.extend(meshes().map(|(_, track, surface)| {
-            let mesh = CollisionMesh::collider(surface, track.description.friction, skin);
-            let Some(actor) = &track.actor else { return mesh };
-            CollisionMesh { role: Role::Character, on_mittens: actor.shell.on_mittens(), ..mesh }
+            CollisionMesh::collider(surface, track.description.friction, skin)
         }));
         let Assembly { setup, mut points, faces, fans, first_points } = assemble(&collision_meshes);
         for ((row, ..), run) in meshes().zip(first_points[first_mesh..].windows(2)) {
@@ -119,25 +124,23 @@ impl Contact {
         }
 
         let [fewest, most] = STEP_RATES.map(|rate| rate.div_ceil(settings.tick_rate));
-        let [for_weight, for_blows] = movers.fabric_steps;
-        let is_struck = !colliders.is_empty() || setup.points > setup.first_ball_point;
-        let has_layers = setup.self_colliding_leaves > 0;
-        // No number of steps that a frame has time for keeps apart the layers that a character beats.
-        let must_bear_blows = is_struck && has_layers && !setup.has_characters();
-        let wanted = if must_bear_blows { for_blows } else { for_weight }.max(fewest);
+        let wanted = movers.steps.max(fewest);
         let steps = wanted.div_ceil(wanted.div_ceil(most));
         let mut setup = Setup {
             steps,
             seconds: settings.tick_seconds() / steps as f32,
             solids: (colliders.len() - meshes().count()) as u32,
             first_spring_point,
+            first_ignored: setup.first_fan + fans.len() as u32,
+            ignored_words: colliders.len().div_ceil(32) as u32,
             ..setup
         };
         let spread = Spread::fit(gpu, &mut setup);
 
-        let lists =
-            gpu.storage("contact lists", 4 * (u64::from(setup.first_fan) + fans.len() as u64));
-        gpu.write(&lists, setup.first_fan as usize, &fans);
+        let ignored = obstacles::ignored_colliders(&collision_meshes, fabrics, colliders);
+        let words = u64::from(setup.first_ignored) + ignored.len() as u64;
+        let lists = gpu.storage("contact lists", 4 * words);
+        gpu.write(&lists, setup.first_fan as usize, &[&fans[..], &ignored].concat());
         let nodes = ((1 << (2 * setup.depth)) - 1) / 3
             + u64::from(setup.leaves.max(1).next_multiple_of(LANES));
         let cloths = collision_meshes
@@ -153,6 +156,9 @@ impl Contact {
         });
         let mut contact = Self {
             setup,
+            least_steps: steps,
+            foreseen_steps: wanted,
+            ignored,
             spread,
             first_points: cloths.clone().collect(),
             lines: cloths.map(|cloth| cloth.0).collect(),
@@ -166,7 +172,7 @@ impl Contact {
             growing,
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
-            obstacles: Obstacles::new(gpu, colliders),
+            obstacles: Obstacles::new(gpu, colliders, vec![Solid::default(); colliders.len()]),
             stages: None,
         };
         contact.bind(gpu, surface);
@@ -188,9 +194,29 @@ impl Contact {
         [("setup", &self.uniform), ("points", &self.points), ("work", &self.work)]
     }
 
+    pub fn has_solids(&self) -> bool {
+        self.setup.solids > 0
+    }
+
+    /// The same, for a stage that measures its points against the solids.
+    pub fn buffers_for_solids(&self) -> Vec<Named<'_>> {
+        [&self.shared_buffers()[..], &self.obstacles.buffers(), &[("lists", &self.lists)]].concat()
+    }
+
     /// In a tick.
     pub fn steps(&self) -> u32 {
         self.setup.steps
+    }
+
+    /// What it takes for fabric that asks for this many, under a load that was not foreseen.
+    pub fn steps_for(&self, wanted: u32) -> u32 {
+        self.least_steps.max(wanted.div_ceil(self.foreseen_steps.div_ceil(self.least_steps)))
+    }
+
+    /// From the next tick on.
+    pub fn set_steps(&mut self, gpu: &Gpu, settings: &Settings, steps: u32) {
+        (self.setup.steps, self.setup.seconds) = (steps, settings.tick_seconds() / steps as f32);
+        gpu.write(&self.uniform, 0, &[self.setup]);
     }
 
     pub fn first_point(&self, cloth: ClothId) -> u32 {
@@ -205,7 +231,11 @@ impl Contact {
         colliders: &[&ColliderTrack],
         watch: &mut ContactWatch,
     ) {
-        self.obstacles.send(gpu, colliders, &self.setup);
+        self.obstacles.send(gpu, colliders, self.setup.origin, self.setup.steps);
+        let rounds = self.spread.rounds_after(&watch.rounds);
+        if std::mem::replace(&mut self.setup.spread_rounds, rounds) != rounds {
+            gpu.write(&self.uniform, 0, &[self.setup]);
+        }
         watch.outdated = true;
         for (kind, peak) in watch.peaks.map(u64::from).into_iter().enumerate() {
             let has = self.growing[kind].size();
@@ -220,6 +250,10 @@ impl Contact {
                 self.bind(gpu, surface);
             }
         }
+    }
+
+    pub fn begin(&self, recorder: &mut Recorder) {
+        self.obstacles.skin(recorder);
     }
 
     /// Corrects what the movers have offered for this step of the tick.
@@ -240,9 +274,8 @@ impl Contact {
 
     pub fn bytes(&self) -> u64 {
         let own = [&self.points, &self.work, &self.lists, &self.faces, &self.boxes, &self.report];
-        let all =
-            own.into_iter().chain(&self.moves).chain(&self.growing).chain([&self.obstacles.shapes]);
-        all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.solids.bytes()
+        let all = own.into_iter().chain(&self.moves).chain(&self.growing);
+        all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.bytes()
     }
 }
 

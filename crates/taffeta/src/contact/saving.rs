@@ -8,8 +8,16 @@ use crate::surface::Surface;
 impl Contact {
     /// All that decides what its buffers mean.
     pub fn key(&self) -> String {
-        let setup = Setup { most_pairs: 0, most_contacts: 0, ..self.setup };
-        format!("{setup:?}{}", wgsl!(contact::narrow_phase::touch).text())
+        let steps = self.least_steps;
+        let setup = Setup {
+            most_pairs: 0,
+            most_contacts: 0,
+            steps,
+            seconds: 0.0,
+            spread_rounds: 0,
+            ..self.setup
+        };
+        format!("{setup:?}{:?}{}", self.ignored, wgsl!(contact::narrow_phase::touch).text())
     }
 
     /// Those whose size is fixed.

@@ -5,8 +5,9 @@ import host::surface::layout;
 
 // Atomics cannot be declared with the other structs. The host only zeroes these.
 struct Control {
-    // Steps since contact was laid out.
+    // Steps since contact was laid out, and since the tick started.
     step: u32,
+    step_in_tick: u32,
     // 1 while every point is on the path that `pairs` was found for.
     fresh: u32,
     // In steps: how long ago `pairs` was found, how far it looks ahead, and how far the next may.
@@ -17,6 +18,8 @@ struct Control {
     stamp: u32,
     // The rounds of merging that this step has begun.
     round: u32,
+    // Those of them that had work.
+    busy_rounds: u32,
     halted: u32,
     // Ticks since contact was laid out.
     ticks: u32,
@@ -48,6 +51,8 @@ struct Tally {
     sums: array<atomic<i32>, 4>,
     // The highest and the lowest displacement, along each axis, of what holds it.
     anchors: array<atomic<u32>, 6>,
+    // What kinds of thing those are, as bits.
+    holders: atomic<u32>,
     // What the intersection test found it to be, as bits.
     tangle: atomic<u32>,
     // For how many ticks it has been crossed.
@@ -56,10 +61,10 @@ struct Tally {
     exit: array<atomic<i32>, 3>,
     exit_speed: f32,
     guide: atomic<u32>,
-    // Of the cloth that has the point's number: the tick at which it is no longer beaten.
-    calm_at: atomic<u32>,
-    // The tick at which it no longer counts as in a hand.
-    released_at: atomic<u32>,
+    // How far the last step led it out of other cloth.
+    lead: array<f32, 3>,
+    // 1 for the rest of a tick in which pins leave it no room outside a solid.
+    is_buried: u32,
 }
 
 struct Work {
@@ -72,8 +77,6 @@ var<storage, read_write> work: Work;
 
 // The unit of summed lengths, in m.
 const GRAIN = 1.0 / 1073741824.0;
-// The last bit of a tangle. The point's exit is then how far it was put out of a character, in grains.
-const EVICTED = 16u;
 
 // Contacts are made up to this many times their reach apart, in case others push them together.
 const MARGIN = 1.25;
@@ -91,31 +94,6 @@ fn leeway_of(point: u32) -> f32 {
 fn excess_of(point: u32, position: vec3f, age: u32) -> f32 {
     let expected = point_path_start(point) + point_path_predicted(point) * f32(age);
     return length(position - expected) - leeway_of(point);
-}
-
-fn has_characters() -> bool {
-    return setup.first_character_leaf < setup.first_ball_face;
-}
-
-// See `beaten.wgsl`.
-fn is_beaten(point: u32) -> bool {
-    return has_characters() && point < setup.first_ball_point && atomicLoad(&work.tallies[point_body(point)].calm_at) > work.control.ticks;
-}
-
-fn has_hard_things() -> bool {
-    return setup.solids > 0u || setup.first_collider_leaf < setup.first_character_leaf || setup.first_ball_face < setup.faces;
-}
-
-// Whether continuous detection has anything to keep a point from.
-fn needs_ccd(point: u32) -> bool {
-    return has_hard_things() || (setup.self_colliding_leaves > 0u && !is_beaten(point));
-}
-
-// Beaten cloth strays in every step. Unless it needs CCD, its pairs serve for this many all the same.
-const LEAST_LIFE = 3u;
-
-fn may_stray(point: u32, age: u32) -> bool {
-    return age < LEAST_LIFE && is_beaten(point) && !has_hard_things();
 }
 
 fn is_loose(point: u32) -> bool {
@@ -139,7 +117,7 @@ fn offer(point: u32, displacement: vec3f, inverse_mass: f32) {
     set_point_predicted(point, predicted);
     set_point_displacement(point, displacement);
     set_point_inverse_mass(point, inverse_mass);
-    if excess > 0.0 && work.control.fresh != 0u && !may_stray(point, age) {
+    if excess > 0.0 && work.control.fresh != 0u {
         work.control.fresh = 0u;
     }
 }
@@ -148,13 +126,4 @@ fn offer(point: u32, displacement: vec3f, inverse_mass: f32) {
 fn correction(point: u32) -> vec3f {
     let change = point_pushed(point) - select(vec3f(), point_displacement(point), work.control.halted != 0u);
     return select(change, vec3f(), point_inverse_mass(point) == 0.0);
-}
-
-// What contact moves a point by besides, without giving it any speed.
-fn eviction(point: u32) -> vec3f {
-    let tally = &work.tallies[point];
-    if !has_characters() || (atomicLoad(&(*tally).tangle) & EVICTED) == 0u {
-        return vec3f();
-    }
-    return vec3f(vec3i(atomicLoad(&(*tally).exit[0]), atomicLoad(&(*tally).exit[1]), atomicLoad(&(*tally).exit[2]))) * GRAIN;
 }

@@ -7,7 +7,7 @@ use super::intersections::IntersectionTest;
 use super::layout::{PASSES, Setup};
 use super::narrow_phase::NarrowPhase;
 use super::response::Response;
-use super::spread::{Spread, groups_for_vertices};
+use super::spread::Spread;
 use crate::gpu::{Gpu, Named, Recorder, Shader, Stage, wgsl};
 use crate::surface::Surface;
 
@@ -17,21 +17,18 @@ pub(super) struct Stages {
     intersections: IntersectionTest,
     narrow_phase: NarrowPhase,
     response: Response,
-    evict: Option<Stage>,
     ccd: Ccd,
 }
 
 impl Stages {
     pub fn new(gpu: &Gpu, surface: &Surface, contact: &Contact) -> Self {
         let bindings = Bindings { gpu, surface, contact };
-        let evict = || bindings.stage(wgsl!(characters::collision::evict), "contact_evict", &[]);
         Self {
             carry: bindings.stage(wgsl!(contact::input::carry), "contact_carry", &[]),
             broad_phase: BroadPhase::new(&bindings),
             intersections: IntersectionTest::new(&bindings),
             narrow_phase: NarrowPhase::new(&bindings),
             response: Response::new(&bindings),
-            evict: contact.setup.has_characters().then(evict),
             ccd: Ccd::new(&bindings),
         }
     }
@@ -44,9 +41,6 @@ impl Stages {
         }
         self.narrow_phase.record(recorder, spread);
         self.response.record(recorder, setup, spread);
-        if let Some(evict) = self.evict.as_ref().filter(|_| step + 1 == setup.steps) {
-            recorder.groups(evict, [groups_for_vertices(setup, 4), 1]);
-        }
         self.ccd.record(recorder, setup, spread);
     }
 }
@@ -66,13 +60,11 @@ impl Bindings<'_> {
             ("lists", lists),
             ("faces", faces),
             ("boxes", boxes),
-            ("solids", &obstacles.solids.buffer),
-            ("shapes", &obstacles.shapes),
             ("pairs", pairs),
             ("contacts", contacts),
             ("report", report),
         ];
-        let all = [own, &common, &self.contact.shared_buffers()].concat();
+        let all = [own, &common, &obstacles.buffers(), &self.contact.shared_buffers()].concat();
         self.surface.stage(self.gpu, shader, name, &all)
     }
 

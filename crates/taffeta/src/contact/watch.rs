@@ -1,6 +1,6 @@
 //! Brings contact's report to the host, without waiting for it.
 
-use super::layout::{FIRST_CROSSINGS, OVERFLOWS, OVERLOADS, PEAK_CONTACTS, PEAK_PAIRS};
+use super::layout::{FIRST_CROSSINGS, OVERFLOWS, OVERLOADS, PEAK_CONTACTS, PEAK_PAIRS, ROUNDS};
 use crate::gpu::{Gpu, Mapping};
 use crate::{ClothId, Result, Warning};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -21,6 +21,8 @@ pub(crate) struct ContactWatch {
     told: BTreeSet<ClothId>,
     /// The most pairs and contacts of a step, in the last report.
     pub(super) peaks: [u32; 2],
+    /// The most rounds of merging that a step took, in each of the last few reports.
+    pub(super) rounds: [u32; 8],
     /// Whether a tick has run since the last request.
     pub outdated: bool,
 }
@@ -64,6 +66,8 @@ impl ContactWatch {
                 }
             }
             self.peaks = [report[PEAK_PAIRS], report[PEAK_CONTACTS]];
+            self.rounds.rotate_right(1);
+            self.rounds[0] = report[ROUNDS];
             self.seen = (lines, counts);
             self.spare.push(mapping.buffer);
         }

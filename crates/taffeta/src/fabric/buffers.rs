@@ -126,6 +126,7 @@ impl Buffers {
             first_transfer: if has_coarse_level { self.transfers.first(cloth) } else { NONE },
             first_coarse_node: self.coarse_nodes.first(cloth),
             first_child: self.children.first(cloth),
+            first_plane_row: if self.transfers.spare > 0 { self.transfers.len() } else { NONE },
             ..piece
         }
     }

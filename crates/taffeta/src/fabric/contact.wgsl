@@ -10,13 +10,10 @@ import surface::shared;
 var<storage, read_write> nodes: array<Node>;
 var<storage, read> odd_nodes: array<Node>;
 var<storage, read> sources: array<Source>;
-var<storage, read> tethers: array<Tether>;
 
 // Starts the next step where the node is. `near` tells which lap that is on.
 fn mark(index: u32, node: Node, piece: Piece, near: vec3f) {
-    let lap = LAP * piece.quantum;
-    let wrapped = vec3f(node.position - to_quanta(setup.origin, piece.quantum)) * piece.quantum;
-    set_point_at(index, wrapped + lap * round((near - wrapped) / lap));
+    set_point_at(index, unwrapped(node.position - to_quanta(setup.origin, piece.quantum), piece.quantum, near));
     set_point_mark(index, node.position);
 }
 
@@ -64,25 +61,6 @@ fn speed_gained(node: Node, displacement: vec3f, change: vec3f) -> vec3f {
     return change / setup.seconds - along * clamp(undone, 0.0, length(change) / setup.seconds);
 }
 
-// Blows would fling a garment up to its pins, and bunch it there. Beaten cloth is slowed where it
-// nears them faster than this, in m/s,
-const FASTEST_GATHERING = 0.3;
-// at this rate in 1/s. More than this share in a step would set the threads ringing.
-const CALMING_RATE = 500.0;
-const MOST_CALMING = 0.4;
-
-// The change in velocity that calms a node.
-fn calming(node: Node, ties: Tether, piece: Piece) -> vec3f {
-    if min(ties.reach.x, ties.reach.y) >= ENDLESS {
-        return vec3f();
-    }
-    let pin = stepped(piece.first_node + select(ties.anchors.x, ties.anchors.y, ties.reach.y < ties.reach.x), piece);
-    let span = vec3f(node.position - pin.position) * piece.quantum;
-    let outward = span / (length(span) + 1e-20);
-    let excess = max(dot(pin.velocity - node.velocity, outward) - FASTEST_GATHERING, 0.0);
-    return outward * excess * min(CALMING_RATE * setup.seconds, MOST_CALMING);
-}
-
 @compute @workgroup_size(LANES)
 fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= setup.first_spring_point {
@@ -91,11 +69,8 @@ fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     let piece = pieces[point_owner(id.x)];
     var node = stepped(id.x, piece);
     let change = correction(id.x);
-    node.position += vec3i(round((change + eviction(id.x)) / piece.quantum));
+    node.position += vec3i(round(change / piece.quantum));
     node.velocity = accelerate(id.x, node, speed_gained(node, point_displacement(id.x), change), piece);
-    if is_beaten(id.x) && !is_pinned(node) {
-        node.velocity = accelerate(id.x, node, calming(node, tethers[id.x], piece), piece);
-    }
     nodes[id.x] = node;
     if !exceeds(node.velocity, RUNAWAY) {
         mark(id.x, node, piece, point_at(id.x) + point_displacement(id.x));

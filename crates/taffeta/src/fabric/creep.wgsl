@@ -6,13 +6,21 @@ import host::fabric::layout;
 
 var<storage, read_write> creeps: array<vec2f>;
 
-// 1 or 2; or 0 after a restart, when neither means anything.
-fn newer_copy(piece: Piece, number: u32) -> u32 {
-    return u32(creeps[piece.first_creep + number].x);
+// What a patch leaves for its next run.
+struct Note {
+    // 1 or 2; or 0 after a restart, when neither means anything.
+    newer_copy: u32,
+    // How many it has had in this tick.
+    runs: u32,
 }
 
-fn set_newer_copy(piece: Piece, number: u32, copy: u32) {
-    creeps[piece.first_creep + number] = vec2f(f32(copy));
+fn note_of(piece: Piece, number: u32) -> Note {
+    let row = creeps[piece.first_creep + number];
+    return Note(u32(row.x), u32(row.y));
+}
+
+fn set_note(piece: Piece, number: u32, note: Note) {
+    creeps[piece.first_creep + number] = vec2f(f32(note.newer_copy), f32(note.runs));
 }
 
 fn places_of_creep(piece: Piece, copy: u32, pair: u32) -> vec3u {

@@ -122,6 +122,7 @@ pub(super) fn under_load(
         lag: f64::from(fabric.internal_damping).max(least_lag) as f32,
         // Shorter steps can bear a longer lag.
         lag_unit: (sizing.plan.step.powi(2) / slice.step) as f32,
+        slice: (slice.step * f64::from(slice.steps)) as f32,
         step: slice.step as f32,
         substep: slice.substep() as f32,
         substeps: slice.substeps,

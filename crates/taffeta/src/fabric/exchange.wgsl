@@ -47,7 +47,7 @@ fn fabric_restart_creep(@builtin(global_invocation_id) id: vec3u) {
     }
     let piece = pieces[id.x];
     for (var number = 0u; number < piece.patches; number++) {
-        set_newer_copy(piece, number, 0u);
+        set_note(piece, number, Note());
     }
 }
 
@@ -66,9 +66,7 @@ fn fabric_propose(@builtin(global_invocation_id) id: vec3u) {
     }
     let node = nodes[piece.first_node + (source.node & ~TWIN)];
     // A node's position wraps around; where it was published last tells which lap it is on.
-    let lap = LAP * piece.quantum;
-    let wrapped = vec3f(node.position) * piece.quantum;
-    var position = wrapped + lap * round((was + node.velocity * tick.seconds - wrapped) / lap);
+    var position = unwrapped(node.position, piece.quantum, was + node.velocity * tick.seconds);
     if source.pin != NONE {
         position = pin_of(piece, source);
     }

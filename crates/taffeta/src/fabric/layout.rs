@@ -6,6 +6,8 @@ use crate::gpu::{Shared, shared_struct};
 
 /// Marks a source that copies a node which an earlier vertex already stands for.
 pub(super) const TWIN: u32 = 1 << 31;
+/// The rows that a node's two collision planes take.
+pub(crate) const PLANE_ROWS: u32 = 6;
 /// In m, for no limit: shaders need not handle infinity.
 pub(crate) const ENDLESS: f32 = 1e30;
 
@@ -62,7 +64,12 @@ shared_struct! {
         /// The unit of the longest lag in `Folds`, in s.
         lag_unit: f32,
         nodes: u32,
+        /// Of the collision planes of the world's first node, in `transfers`. `NONE` without any.
+        first_plane_row: u32,
+        /// The length of a slice of the tick, in s.
+        slice: f32,
         padding: u32,
+        paddings: [u32; 2],
     }
 }
 
@@ -209,6 +216,7 @@ pub(crate) fn wgsl() -> String {
     let coarse = [CoarseNode::wgsl(), Child::wgsl()];
     [state.concat(), rest.concat(), coarse.concat()].concat()
         + &format!("const TWIN = {TWIN}u;\nconst ENDLESS = {ENDLESS:e}f;\n")
+        + &format!("const PLANE_ROWS = {PLANE_ROWS}u;\n")
         + &format!("const CATCH_UP = {CATCH_UP:?};\n")
         + &format!("const RESTRICT_LANES = {RESTRICT_LANES}u;\n")
         + &format!("const LOOKAHEAD = {LOOKAHEAD:?};\n")

@@ -67,21 +67,25 @@ impl Surroundings {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct RecentMotion {
-    /// The lowest and the highest along each axis, a moment ago.
-    velocities: [Vec3; 2],
+    /// Of the pins and of the skin: the lowest and the highest along each axis, a moment ago.
+    velocities: [[Vec3; 2]; 2],
     top_speed: f32,
-    hardest_jerk: f32,
+    /// Of each.
+    hardest_jerks: [f32; 2],
 }
 
 impl RecentMotion {
-    /// Takes in the lowest and the highest velocities of a tick of this length.
-    pub fn observe(&mut self, [low, high]: [Vec3; 2], seconds: f32) {
-        let [was_low, was_high] = self.velocities;
+    /// Takes in those velocities, for a tick of this length.
+    pub fn observe(&mut self, velocities: [[Vec3; 2]; 2], seconds: f32) {
         let (share, kept) = ((seconds / SUDDEN).min(1.0), 1.0 - seconds / MEMORY);
-        let jerk = low.distance(was_low).max(high.distance(was_high));
-        self.hardest_jerk = jerk.max(kept * self.hardest_jerk);
-        self.top_speed = low.abs().max(high.abs()).length().max(kept * self.top_speed);
-        self.velocities = [was_low.lerp(low, share), was_high.lerp(high, share)];
+        self.top_speed *= kept;
+        for (kind, [low, high]) in velocities.into_iter().enumerate() {
+            let [was_low, was_high] = self.velocities[kind];
+            let jerk = low.distance(was_low).max(high.distance(was_high));
+            self.hardest_jerks[kind] = jerk.max(kept * self.hardest_jerks[kind]);
+            self.top_speed = self.top_speed.max(low.abs().max(high.abs()).length());
+            self.velocities[kind] = [was_low.lerp(low, share), was_high.lerp(high, share)];
+        }
     }
 }
 
@@ -124,8 +128,10 @@ impl Exposure {
         // Face on to the air, it bellies with a radius of about its span.
         let airspeed = around.wind + f64::from(motion.top_speed);
         let wind = 0.5 * around.air_density * self.drag * airspeed.powi(2) * self.span;
-        // A jerk sends a wave along it, whose strain is the jerk's speed over the wave's.
-        let jerk = self.density * f64::from(motion.hardest_jerk).powi(2) / PEAK_STRAIN;
+        // A pin's jerk sends a wave along it, whose strain is the jerk's speed over the wave's. Skin
+        // strikes across it, which takes 2·strain^1.5 for the square of that (Smith and others, 1958).
+        let [along, across] = motion.hardest_jerks.map(|it| self.density * f64::from(it).powi(2));
+        let jerk = (along / PEAK_STRAIN).max(across / (2.0 * PEAK_STRAIN.sqrt()));
         // A round hammock bears a weight by a slope of the square root of its strain.
         let rim = 2.0 * (PI * self.area).sqrt();
         let particles = around.particles_mass * around.gravity / (rim * WEIGHT_STRAIN.sqrt());

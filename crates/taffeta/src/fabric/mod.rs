@@ -136,7 +136,7 @@ pub struct Cloth {
     /// Whether it meets itself; true by default. Two cloths meet unless both have this off.
     pub self_collision: bool,
     /// Simulates a mesh of its own with edges about this long, in m, finer or coarser than `mesh`,
-    /// which follows it. By default `mesh` itself is simulated.
+    /// which follows it. By default, or if it has such edges already, `mesh` itself is simulated.
     pub edge_length: Option<f32>,
 }
 

@@ -177,6 +177,13 @@ impl Plan {
         shorter.chain([with(in_step)]).min_by_key(Self::cost).unwrap_or(self)
     }
 
+    /// Like [`slice`](Self::slice), for slices that must end in the first buffer of nodes.
+    pub fn even_slice(self, slices: u32) -> Self {
+        let slice = self.slice(slices);
+        let steps = slice.steps + slice.steps * (1 + slice.runs) % 2;
+        Self { steps, step: slice.step * (f64::from(slice.steps) / f64::from(steps)), ..slice }
+    }
+
     /// Measured, in the time of a substep: a kick takes about ten, starting a run five, and the
     /// coarse level three.
     pub fn cost(&self) -> u64 {

@@ -5,6 +5,8 @@ use super::{Cloth, RestTriangles, Upload};
 use crate::mesh::{SimulationMesh, Topology};
 use crate::pins::PinTrack;
 use crate::{Gpu, Pin, Result, Settings};
+use glam::Vec3;
+use std::ops::RangeInclusive;
 
 pub(crate) struct PreparedCloth {
     /// Of the user's mesh.
@@ -21,7 +23,7 @@ impl PreparedCloth {
         let (topology, pins) = cloth.analyse()?;
         let mut solved = cloth.clone();
         let mut simulation = None;
-        if let Some(length) = solved.edge_length.take() {
+        if let Some(length) = solved.edge_length.take().filter(|&it| !has_edges_of(&topology, it)) {
             let made = SimulationMesh::new(&cloth.mesh, &topology, length, &pins.vertices)?;
             let pin = (!made.pinned.is_empty()).then(|| Pin::vertices(made.pinned.clone()));
             (solved.mesh, solved.pins) = (made.mesh.clone(), Vec::from_iter(pin));
@@ -52,4 +54,25 @@ impl PreparedCloth {
     pub fn carry<T: Clone>(&self, values: &[T], mix: impl Fn([(&T, f32); 3]) -> T) -> Vec<T> {
         self.simulation.as_ref().map_or_else(|| values.to_vec(), |it| it.0.carry(values, mix))
     }
+}
+
+/// Whether a mesh is about what would be made for this edge length. It is then solved itself, since a
+/// mesh that follows another can cross where that does not.
+fn has_edges_of(mesh: &Topology, length: f32) -> bool {
+    /// The ratios to it of the median edge, of any edge, and of any triangle's height.
+    const MEDIAN: RangeInclusive<f32> = 0.8..=1.25;
+    const LONGEST: f32 = 2.0;
+    const LOWEST: f32 = 0.25;
+    let mut edges = Vec::new();
+    for triangle in 0..mesh.triangles.len() {
+        let [a, b, c] = mesh.corners(triangle);
+        let own = Vec3::new(a.distance(b), b.distance(c), c.distance(a));
+        let height = 2.0 * mesh.area(triangle) as f32 / own.max_element();
+        if own.max_element() > LONGEST * length || height < LOWEST * length {
+            return false;
+        }
+        edges.extend(own.to_array());
+    }
+    let middle = edges.len() / 2;
+    MEDIAN.contains(&(*edges.select_nth_unstable_by(middle, f32::total_cmp).1 / length))
 }

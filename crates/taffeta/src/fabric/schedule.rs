@@ -59,12 +59,14 @@ impl Schedule {
                 kernel.bind(gpu, &[&shared[..], &[("before", before), ("after", after)]].concat())
             })
         };
+        let has_planes = buffers.transfers.spare > 0;
+        let stretch = if has_planes { "fabric_stretch_and_press" } else { "fabric_stretch" };
         let taking = |step| patches.partition_point(|(plan, _)| plan.steps > step) as u32;
         Self {
             runs: plan.runs,
             patches: (0..plan.steps).map(taking).collect(),
             kick: both_ways(wgsl!(fabric::kick), "fabric_kick", kick_size),
-            stretch: both_ways(wgsl!(fabric::stretch), "fabric_stretch", stretch_size),
+            stretch: both_ways(wgsl!(fabric::stretch), stretch, stretch_size),
             transfer: plan.has_coarse_level.then(|| {
                 let kick = both_ways(wgsl!(fabric::kick), "fabric_prolong_and_kick", kick_size);
                 Transfer::new(gpu, &shared, &list, kick)

@@ -10,6 +10,13 @@ fn to_quanta(metres: vec3f, quantum: f32) -> vec3i {
     return vec3i(round((laps - round(laps)) * LAP));
 }
 
+// A position on the lap that is nearest to a point.
+fn unwrapped(position: vec3i, quantum: f32, near: vec3f) -> vec3f {
+    let lap = LAP * quantum;
+    let wrapped = vec3f(position) * quantum;
+    return wrapped + lap * round((near - wrapped) / lap);
+}
+
 fn piece_of(source: u32) -> Piece {
     var low = 0u;
     var high = arrayLength(&pieces);

@@ -3,6 +3,7 @@
 use super::buffers::Buffers;
 use super::layout::{Patch, Piece, TWIN};
 use super::loads::{RecentMotion, Surroundings};
+use super::plan::Plan;
 use super::schedule::Schedule;
 use super::sizing::{Loaded, Sizing};
 use super::upload::Upload;
@@ -51,6 +52,7 @@ struct Stages {
     restart_creep: Stage,
     propose: Stage,
     handover: Option<Handover>,
+    find_buried: Option<Stage>,
 }
 
 pub(crate) struct FabricSolver {
@@ -58,7 +60,7 @@ pub(crate) struct FabricSolver {
     patch_count: usize,
     buffers: Buffers,
     pieces: wgpu::Buffer,
-    /// Of a tick, as of the last `pack`.
+    /// Of a tick.
     slices: u32,
     stages: Option<Stages>,
     schedules: Vec<Schedule>,
@@ -134,12 +136,49 @@ impl FabricSolver {
     pub fn delivery(&self, cloth: ClothId, around: &Surroundings) -> Option<Delivery> {
         let member = self.members.get(&cloth)?;
         let Loaded { plan, delivered, .. } = member.under(around);
-        let slice = plan.slice(self.slices);
+        let slice = self.slice(plan);
         Some(Delivery {
             fabric: delivered,
             added_inertia_below: member.added_inertia_below,
             substeps: self.slices * slice.steps * slice.in_step(),
         })
+    }
+
+    /// Contact brings nodes back to the first buffer after each slice.
+    fn slice(&self, plan: Plan) -> Plan {
+        match self.handover() {
+            Some(_) => plan.slice(self.slices),
+            None => plan.even_slice(self.slices),
+        }
+    }
+
+    /// Of a tick.
+    pub fn slices(&self) -> u32 {
+        self.slices
+    }
+
+    /// Of all cloths.
+    pub fn sources(&self) -> u32 {
+        self.buffers.sources.len()
+    }
+
+    /// The unit of a cloth's positions, in m.
+    pub fn quantum(&self, cloth: ClothId) -> f32 {
+        self.members[&cloth].piece.quantum
+    }
+
+    /// Where the room for collision planes starts in `transfers`.
+    pub fn first_plane_row(&self) -> u32 {
+        self.buffers.transfers.len()
+    }
+
+    /// For each of a cloth's nodes, the value of its first vertex.
+    pub fn at_nodes(&self, cloth: ClothId, values: &[u32]) -> Vec<u32> {
+        let member = &self.members[&cloth];
+        let mut at_nodes = vec![NONE; member.piece.nodes as usize];
+        let firsts = member.nodes.iter().zip(values).filter(|entry| *entry.0 < TWIN);
+        firsts.for_each(|(&node, &value)| at_nodes[node as usize] = value);
+        at_nodes
     }
 
     /// What the user should know of how the cloth is solved.
@@ -199,8 +238,7 @@ impl FabricSolver {
     pub fn key(&self, cloth: ClothId, checksum: &mut crc32fast::Hasher) {
         let Some(member) = self.members.get(&cloth) else { return };
         let Member { description, sizing, piece, .. } = member;
-        let values =
-            (description.damping, description.contact_material(), sizing, piece, self.slices);
+        let values = (description.damping, description.contact_material(), sizing, piece);
         checksum.update(format!("{values:?}{}", wgsl!(fabric::coarse::shared).text()).as_bytes());
         checksum.update(bytemuck::cast_slice(&description.mesh.positions));
         checksum.update(bytemuck::cast_slice(&member.nodes));
@@ -228,15 +266,18 @@ impl FabricSolver {
         [&self.buffers.named()[..], &[("pieces", &self.pieces)]].concat()
     }
 
-    /// The surface must be packed first.
+    /// For ticks of this many slices, with this many rows of collision planes. The surface must be
+    /// packed first.
     pub fn pack(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         surface: &Surface,
         contact: Option<&Contact>,
+        slices: u32,
+        plane_rows: usize,
     ) {
-        self.slices = contact.map_or(1, Contact::steps);
+        (self.slices, self.buffers.transfers.spare) = (slices, plane_rows);
         self.buffers.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
         for (row, (&cloth, member)) in (0..).zip(&mut self.members) {
             let piece = Piece { body: surface.row(cloth), row, ..member.piece };
@@ -250,6 +291,10 @@ impl FabricSolver {
             restart_creep: stage("fabric_restart_creep"),
             propose: stage("fabric_propose"),
             handover: contact.map(|contact| self.bind_handover(gpu, surface, contact)),
+            find_buried: contact.filter(|contact| contact.has_solids()).map(|contact| {
+                let buffers = [self.buffers(), contact.buffers_for_solids()].concat();
+                surface.stage(gpu, wgsl!(fabric::buried), "fabric_find_buried", &buffers)
+            }),
         });
         self.schedule(gpu, surface);
     }
@@ -259,16 +304,14 @@ impl FabricSolver {
         self.members.len().max(4)
     }
 
-    /// Gives each cloth the stiffness for the next tick's loads. `velocities` has the lowest and the
-    /// highest of its pins and its wearer in that tick. The fabric must be packed.
+    /// Gives each cloth the stiffness for the next tick's loads, and returns whether that changed any.
+    /// `velocities` has the lowest and the highest in that tick: of its pins, and of its wearer's skin.
     pub fn bear_loads(
         &mut self,
-        gpu: &Gpu,
-        surface: &Surface,
         around: &Surroundings,
         seconds: f32,
-        velocities: impl Fn(ClothId) -> [Vec3; 2],
-    ) {
+        velocities: impl Fn(ClothId) -> [[Vec3; 2]; 2],
+    ) -> bool {
         let mut has_changed = false;
         for (&cloth, member) in &mut self.members {
             member.motion.observe(velocities(cloth), seconds);
@@ -277,16 +320,25 @@ impl FabricSolver {
                 (member.loaded, has_changed) = (member.sizing.under(load), true);
             }
         }
-        if has_changed {
-            self.schedule(gpu, surface);
-        }
+        has_changed
+    }
+
+    /// The most that any cloth needs against blows, under its present load.
+    pub fn steps_for_blows(&self) -> u32 {
+        self.members.values().map(|it| it.loaded.plan.contact_steps(0)[1]).max().unwrap_or(0)
+    }
+
+    /// Plans the present loads for ticks of this many slices. The fabric must be packed.
+    pub fn set_slices(&mut self, gpu: &Gpu, surface: &Surface, slices: u32) {
+        self.slices = slices;
+        self.schedule(gpu, surface);
     }
 
     fn schedule(&mut self, gpu: &Gpu, surface: &Surface) {
         let (mut pieces, mut patches) = (Vec::new(), Vec::new());
         for (&cloth, member) in &self.members {
             let Member { description, sizing, loaded, .. } = member;
-            let plan = loaded.plan.slice(self.slices);
+            let plan = self.slice(loaded.plan);
             let piece = encode::under_load(member.piece, description, sizing, loaded, plan);
             let placed = self.buffers.place_patches(cloth, &member.patches);
             patches.extend(placed.map(|patch| (plan, Patch { piece, ..patch })));
@@ -323,6 +375,7 @@ impl Mover for FabricSolver {
         if let Some(handover) = &stages.handover {
             recorder.each(&handover.enter, self.buffers.sources.len());
         }
+        stages.find_buried.iter().for_each(|it| recorder.each(it, self.buffers.nodes[0].len()));
     }
 
     fn advance(&self, recorder: &mut Recorder) {

@@ -1,10 +1,11 @@
-// A run of substeps of stretch, shear and gravity, for one patch, without leaving the workgroup.
-// Each line with a dollar sign is repeated, with the numbers of the lane's nodes and cells for it.
+// A run of substeps of stretch, shear, gravity and collision planes, for one patch, without leaving
+// the workgroup. Each line with a dollar sign is repeated, with the numbers of the lane's nodes and cells for it.
 
 import fabric::coarse::shared;
 import fabric::creep;
 import fabric::membrane;
 import fabric::patch;
+import fabric::press;
 import fabric::shared;
 import host::fabric::layout;
 import surface::shared;
@@ -29,6 +30,9 @@ struct Mover {
     // The velocity that a unit of impulse gives it.
     response: f32,
     fine_share: f32,
+    // Those parts of `velocity` that came from no impulse, and from planes.
+    coasting: vec3f,
+    pressed: vec3f,
 }
 
 // A cell, in the registers of the lane that stretches it.
@@ -57,7 +61,7 @@ fn start(local: u32, node: Node, origin: Node, piece: Piece, unit: f32) -> Mover
     let velocity = node.velocity - origin.velocity;
     publish(local, position + LOOKAHEAD * piece.substep * velocity);
     clear_impulse(local);
-    return Mover(position, velocity, node.inverse_mass * unit, node.fine_share);
+    return Mover(position, velocity, node.inverse_mass * unit, node.fine_share, velocity, vec3f());
 }
 
 fn triangle(weave: vec4f, cap: f32, creep: vec3f, gain: f32) -> Triangle {
@@ -95,19 +99,41 @@ fn velocity_of(local: u32, mover: Mover) -> vec3f {
     return mover.velocity + impulse_on(local) * mover.response;
 }
 
+fn surfaces_of(index: u32, node: Node, origin: Node, piece: Piece, seconds: f32) -> array<Surface, 2> {
+    let rows = rows_of_planes(piece.first_plane_row, index);
+    return array(surface_of(load_plane(rows.x), node, origin, piece, seconds), surface_of(load_plane(rows.y), node, origin, piece, seconds));
+}
+
 // `fall` and `drift` are what gravity adds in a substep, and the velocity that the patch is measured from.
-fn advance(local: u32, mover: Mover, fall: vec3f, drift: vec3f, piece: Piece) -> Mover {
+// The substep starts this many seconds into the run.
+fn advance(local: u32, was: Mover, fall: vec3f, drift: vec3f, piece: Piece, meets_planes: bool, surfaces: array<Surface, 2>, seconds: f32) -> Mover {
+    var mover = was;
     let pushed = velocity_of(local, mover);
-    let change = (fall * mover.fine_share - (pushed + drift) * piece.velocity_lost) * f32(mover.response > 0.0);
-    let displacement = (pushed + change) * piece.substep;
-    publish(local, mover.position + displacement + LOOKAHEAD * displacement);
-    return Mover(mover.position + displacement, mover.velocity + change, mover.response, mover.fine_share);
+    let is_free = f32(mover.response > 0.0);
+    let damped = (pushed + drift) * piece.velocity_lost;
+    var change = (fall * mover.fine_share - damped) * is_free;
+    var recovery = vec3f();
+    if meets_planes {
+        mover.coasting -= damped * is_free;
+        // As with its true mass: the coarse level has yet to add its share of the run's impulses.
+        let velocity = mover.coasting + (pushed + change - mover.coasting) / mover.fine_share;
+        let first = press(Pressed(), surfaces[0], mover.position, velocity, seconds, piece.substep);
+        let both = press(first, surfaces[1], mover.position, velocity, seconds, piece.substep);
+        mover.pressed += both.change * mover.fine_share;
+        change += both.change * mover.fine_share;
+        recovery = both.recovery;
+    }
+    let displacement = (pushed + change + recovery) * piece.substep;
+    mover.position += displacement;
+    mover.velocity += change;
+    publish(local, mover.position + LOOKAHEAD * displacement);
+    return mover;
 }
 
 fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece, unit: f32) {
     var node = load(index);
     if has_coarse_level(piece) {
-        set_impulse_given(index, piece, impulse_given(index, piece) + impulse_on(local) * unit);
+        set_impulse_given(index, piece, impulse_given(index, piece) + impulse_on(local) * unit + impulse_for(node, mover.pressed / node.fine_share));
     }
     let moved = mover.position - vec3f(node.position - origin.position) * piece.quantum;
     let seconds = piece.substep * f32(piece.substeps);
@@ -116,23 +142,26 @@ fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece, unit
     store(index, node);
 }
 
-@compute @workgroup_size(PATCH_LANES)
-fn fabric_stretch(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
-    let own = &patches[group.x];
+fn stretch(lane: u32, group: u32, meets_planes: bool) {
+    let own = &patches[group];
     let piece = (*own).piece;
     let gain = 1.0 / (*own).stretch_unit;
     let unit = (*own).stretch_unit * piece.stiffest * piece.substep;
     let first_core = piece.first_node + (*own).first_core;
     let origin = load(first_core);
-    let newer = newer_copy(piece, (*own).number);
+    let note = note_of(piece, (*own).number);
+    let run_seconds = f32(piece.substeps) * piece.substep;
+    let newer = note.newer_copy;
     let older = select(2u, 1u, newer == 2u);
 
     let local$ = lane + $u * PATCH_LANES;
-    let index$ = index_of(group.x, (*own).first_stretch_halo, min(local$, (*own).stretch_nodes - 1u));
+    let index$ = index_of(group, (*own).first_stretch_halo, min(local$, (*own).stretch_nodes - 1u));
     let cell$ = load_cell((*own).first_cell + min(local$, (*own).cells - 1u));
     let node$ = load(index$);
     var quad$ = quad(cell$, weaves[piece.first_weaves + cell$.weaves], load_creep(piece, newer, cell$.weaves), gain);
     var mover$ = start(local$, node$, origin, piece, unit);
+    var surfaces$ = array<Surface, 2>();
+    if meets_planes { surfaces$ = surfaces_of(index$, node$, origin, piece, f32(note.runs) * run_seconds); }
 
     // Damping takes its share of gravity as of every force, so that it leaves rest where it is.
     let fall = tick.gravity * piece.substep * (1.0 - piece.velocity_lost);
@@ -146,13 +175,26 @@ fn fabric_stretch(@builtin(local_invocation_index) lane: u32, @builtin(workgroup
         workgroupBarrier();
         if local$ < cells_live { quad$ = apply_stretch(quad$, piece, relaxation); }
         workgroupBarrier();
-        if local$ < nodes_live { mover$ = advance(local$, mover$, fall, origin.velocity, piece); }
+        if local$ < nodes_live { mover$ = advance(local$, mover$, fall, origin.velocity, piece, meets_planes, surfaces$, f32(piece.substeps - left) * piece.substep); }
         relaxation = piece.relaxation;
     }
     // A pair is the patch's own if its base is in the core.
     if local$ < (*own).cells && quad$.corners.x < (*own).core { store_creep(piece, older, cell$.weaves, mat2x3f(quad$.first.creep, quad$.second.creep)); }
     if local$ < (*own).core { finish(first_core + local$, local$, mover$, origin, piece, unit); }
     if lane == 0u {
-        set_newer_copy(piece, (*own).number, older);
+        let runs = note.runs + 1u;
+        let has_ended = (f32(runs) + 0.5) * run_seconds > tick.seconds;
+        set_note(piece, (*own).number, Note(older, select(runs, 0u, has_ended)));
     }
+}
+
+@compute @workgroup_size(PATCH_LANES)
+fn fabric_stretch(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+    stretch(lane, group.x, false);
+}
+
+// In a world with colliders that give way.
+@compute @workgroup_size(PATCH_LANES)
+fn fabric_stretch_and_press(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+    stretch(lane, group.x, true);
 }

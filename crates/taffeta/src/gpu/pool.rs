@@ -19,12 +19,14 @@ pub(crate) struct Pool<T> {
     label: &'static str,
     runs: BTreeMap<ClothId, (usize, Run<T>)>,
     len: usize,
+    /// Items past all runs, which a `pack` clears.
+    pub spare: usize,
     pub buffer: wgpu::Buffer,
 }
 
 impl<T: Pod> Pool<T> {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
-        Self { label, runs: BTreeMap::new(), len: 0, buffer: gpu.storage(label, 0) }
+        Self { label, runs: BTreeMap::new(), len: 0, spare: 0, buffer: gpu.storage(label, 0) }
     }
 
     /// Checks that the device could hold this run for the cloth, in place of any that it has.
@@ -61,7 +63,7 @@ impl<T: Pod> Pool<T> {
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.len * size_of::<T>()) as u64
+        ((self.len + self.spare) * size_of::<T>()) as u64
     }
 }
 
@@ -78,7 +80,7 @@ impl<T: Pod> AnyPool for Pool<T> {
 
     fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         let bytes = |items: usize| (items * size_of::<T>()) as u64;
-        let packed = gpu.storage(self.label, bytes(self.len));
+        let packed = gpu.storage(self.label, self.bytes());
         // Small uploads that follow each other are joined, since each write has its own cost.
         let (mut next, mut joined, mut first_joined) = (0, Vec::new(), 0);
         for (len, run) in self.runs.values_mut() {

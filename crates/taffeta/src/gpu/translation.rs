@@ -20,9 +20,11 @@ fn use_every_feature(gpu: &Gpu) -> Result<()> {
     let body = world.add_collider(&Collider::character(tangle(1)))?;
     let mut worn = Cloth::new(Mesh::grid([0.5; 2], [6; 2])?);
     worn.pins.push(Pin::vertices([0]));
-    worn.edge_length = Some(0.25);
+    (worn.edge_length, worn.self_collision) = (Some(0.25), false);
     let wear = Wear { max_distance: MaxDistance::Graded(0.1), ..Wear::default() };
     world.add_worn_cloth(&worn, body, &wear)?;
+    world.step(1)?;
+    world.add_collider(&Collider::sphere([0.0, -2.0, 0.0], 0.1))?;
     world.add_spring_cloth(&SpringCloth::new([1.0; 2], [3; 2])?)?;
     let start = ParticleStart::Scattered { count: 8, speed: [0.0, 1.0], seed: 1 };
     let mut particles = Particles::new(Dimensions::Three, start);

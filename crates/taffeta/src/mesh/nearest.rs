@@ -32,16 +32,22 @@ impl<T: Borrow<Topology>> Nearest<T> {
         (triangle as usize, weights(triangle))
     }
 
+    /// Visits each triangle that a line between two points passes through.
+    pub fn pierced(&self, line: [DVec3; 2], visit: &mut impl FnMut(u32)) {
+        self.tree.near(line.into_iter(), &mut |triangle| {
+            if geometry::is_pierced(self.corners(triangle), line) {
+                visit(triangle);
+            }
+        });
+    }
+
     /// Whether the surface winds around a point, along all but one of six rays that are `reach`
     /// long. So it may have overlapping shells, and a hole.
     pub fn encloses(&self, point: Vec3, reach: f32) -> bool {
         let winds = |way: &Vec3| {
             let (ray, mut turns) = ([point, point + reach * way].map(Vec3::as_dvec3), 0.0);
-            self.tree.near(ray.into_iter(), &mut |triangle| {
-                let corners = self.corners(triangle);
-                if geometry::is_pierced(corners, ray) {
-                    turns += geometry::facing(corners).dot(way.as_dvec3()).signum();
-                }
+            self.pierced(ray, &mut |triangle| {
+                turns += geometry::facing(self.corners(triangle)).dot(way.as_dvec3()).signum();
             });
             turns != 0.0
         };

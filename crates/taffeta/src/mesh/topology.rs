@@ -227,7 +227,9 @@ fn neighbours(triangles: &[[u32; 3]], fans: &Fans) -> (Vec<[u32; 3]>, EdgeCounts
     let others = |own: usize, corner: usize| {
         let mut ends = [1, 2].map(|step| triangles[own][(corner + step) % 3]);
         // Searching the shorter fan keeps a many-sided cap from costing its square.
-        ends.sort_by_key(|&end| fans.around(end).len());
+        if fans.around(ends[1]).len() < fans.around(ends[0]).len() {
+            ends.reverse();
+        }
         let shares =
             |&other: &u32| other as usize != own && triangles[other as usize].contains(&ends[1]);
         let mut others = fans.around(ends[0]).iter().copied().filter(shares);

@@ -27,7 +27,11 @@ struct Exchange {
 }
 
 pub(crate) struct CollidingParticles {
+    /// Without what follows from the slices of a tick.
     rules: Rules,
+    uniform: wgpu::Buffer,
+    /// The least substeps a second.
+    rate: f32,
     /// In a slice.
     substeps: u32,
     exchanges: Vec<Exchange>,
@@ -59,32 +63,26 @@ impl CollidingParticles {
         let count: u32 = descriptions().map(|set| set.count() as u32).sum();
         let radius = descriptions().map(|set| set.radius()).fold(0.0, f32::max);
         let rate = descriptions().map(|set| substep_rate(set, settings.gravity.into()));
-        let slices = contact.map_or(1, Contact::steps);
-        let slice = settings.tick_seconds() / slices as f32;
-        let substeps = (rate.fold(0.0, f32::max) * slice - 1e-3).ceil().max(1.0) as u32;
-        let substep = slice / substeps as f32;
+        let rate = rate.fold(0.0, f32::max);
         let kinds: Vec<Kind> = sets.iter().map(|set| kind(set)).collect();
         let (buckets, cell) = ((2 * count).next_power_of_two().max(BLOCK), (2.0 + SKIN) * radius);
         let is_short = list_bytes(count.into(), LISTED[0]) > gpu.largest_buffer();
         let rules = Rules {
             balls: count,
             bucket_mask: buckets - 1,
-            substep,
-            speed_unit: radius / substep / (1 << 24) as f32,
             widest: 2.0 * radius,
             skin: SKIN * radius,
             cell,
             listed: LISTED[usize::from(is_short)],
             strides: strides(&kinds, cell, buckets),
-            padding: [0; 2],
+            ..Rules::default()
         };
         let uniform = gpu.uniform::<Rules>("particle rules");
-        gpu.write(&uniform, 0, &[rules]);
         let (count, buckets) = (u64::from(count), u64::from(buckets));
         let homes = Vec::from_iter(0..rules.balls);
         let posts = Vec::from_iter(homes.iter().map(|&number| Post { at: [0.0; 3], number }));
         let buffers = [
-            ("rules", uniform),
+            ("rules", uniform.clone()),
             ("kinds", gpu.storage_with("particle kinds", &kinds)),
             ("balls", gpu.storage("balls", rows::bytes::<Ball>(count))),
             ("posts", gpu.storage_with("balls' posts", &rows::arrange(&posts))),
@@ -133,9 +131,11 @@ impl CollidingParticles {
             }
         });
         let [each_ball, blocks] = [rules.balls.div_ceil(LANES), buckets as u32 / BLOCK];
-        Self {
+        let mut balls = Self {
             rules,
-            substeps,
+            uniform,
+            rate,
+            substeps: 1,
             exchanges: (0..).zip(sets).map(exchange).collect(),
             substep: [
                 (stage("particles_count"), each_ball),
@@ -152,12 +152,23 @@ impl CollidingParticles {
                 named.iter().filter(|it| LASTING.contains(&it.0)).map(|it| it.1.clone()),
             ),
             bytes: buffers.iter().map(|(_, buffer)| buffer.size()).sum(),
-        }
+        };
+        balls.set_slices(gpu, settings, contact.map_or(1, Contact::steps));
+        balls
+    }
+
+    /// Of a tick.
+    pub fn set_slices(&mut self, gpu: &Gpu, settings: &Settings, slices: u32) {
+        let slice = settings.tick_seconds() / slices as f32;
+        self.substeps = (self.rate * slice - 1e-3).ceil().max(1.0) as u32;
+        let (substep, radius) = (slice / self.substeps as f32, self.rules.widest / 2.0);
+        let speed_unit = radius / substep / (1 << 24) as f32;
+        gpu.write(&self.uniform, 0, &[Rules { substep, speed_unit, ..self.rules }]);
     }
 
     /// All that decides what its state means.
     pub fn key(&self) -> String {
-        format!("{:?}{}", self.rules, wgsl!(particles::colliding).text())
+        format!("{:?}{}", (self.rules, self.rate), wgsl!(particles::colliding).text())
     }
 
     /// Follows the sets, whose buffers change places after every tick.

@@ -42,7 +42,7 @@ fn springs_accept(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let change = correction(grid.first_point + id.x);
-    masses[id.x].position += change + eviction(grid.first_point + id.x);
+    masses[id.x].position += change;
     masses[id.x].velocity += change / setup.seconds;
     mark(id.x, masses[id.x].position);
 }

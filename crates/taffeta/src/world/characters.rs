@@ -3,20 +3,22 @@
 use super::{ClothId, ColliderId, World};
 use crate::characters::skinning::RenderMesh;
 use crate::characters::wear::Fitting;
-use crate::characters::{Worn, columns};
+use crate::characters::{Tied, Worn, columns};
 use crate::colliders::ColliderTrack;
 use crate::error;
 use crate::fabric::PreparedCloth;
 use crate::pose::Place;
 use crate::surface::ClothBuffers;
-use crate::{Cloth, Error, Fit, Mesh, Pose, Result, Wear};
+use crate::{Cloth, Error, Fit, Mesh, Pose, Result, Warning, Wear};
 use glam::DAffine3;
-use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
 
 pub(super) struct Garment {
     pub wearer: ColliderId,
     pub worn: Worn,
+    pub layer: u32,
+    /// The vertices of `worn` before layers were sorted, if they were.
+    pub as_made: Option<Vec<Tied>>,
     pub fits_rest: bool,
     /// False until it is put where its wearer is.
     pub is_on: bool,
@@ -38,9 +40,16 @@ impl World {
         let fitting = self.fitting(wearer, wear)?;
         let prepared = PreparedCloth::new(&fitting.resolve(cloth)?)?;
         let worn = fitting.tie(&cloth.pins, &prepared)?;
+        // Contact finds what starts through the colliders that it makes pairs with.
+        let gives_way = self.colliders[&wearer].gives_way();
+        let crossings = if gives_way { fitting.crossings(prepared.solved_topology()) } else { 0 };
         let id = self.add_prepared(&cloth.mesh, prepared)?;
-        self.garments
-            .insert(id, Garment { wearer, worn, fits_rest: wear.fit == Fit::Rest, is_on: false });
+        self.warnings
+            .extend((crossings > 0).then_some(Warning::StartsCrossed { cloth: id, crossings }));
+        let (layer, fits_rest) = (wear.layer, wear.fit == Fit::Rest);
+        let garment = Garment { wearer, worn, layer, as_made: None, fits_rest, is_on: false };
+        self.garments.insert(id, garment);
+        self.sort_layers(wearer)?;
         Ok(id)
     }
 
@@ -138,20 +147,6 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn make_shells(&mut self) -> Result<()> {
-        for (&id, track) in &mut self.colliders {
-            let mut pinned_to = BTreeSet::new();
-            for (&cloth, Garment { worn, .. }) in
-                self.garments.iter().filter(|it| it.1.wearer == id)
-            {
-                let pins = &self.surface.member(cloth)?.pins.vertices;
-                pinned_to.extend(pins.iter().map(|&vertex| worn.joint_of(vertex)));
-            }
-            track.make_shell(&pinned_to);
-        }
-        Ok(())
-    }
-
     pub(super) fn carry_garments(&mut self, wearer: ColliderId, jump: Place) -> Result<()> {
         let mut worn = self.garments.iter().filter(|(_, it)| it.wearer == wearer && it.is_on);
         worn.try_for_each(|(&cloth, _)| self.surface.carry(&self.gpu, cloth, jump))
@@ -189,8 +184,7 @@ impl World {
     }
 
     /// Sends the joints of the tick that the colliders have just taken.
-    pub(super) fn send_joints(&self, colliders: &[&ColliderTrack]) {
-        self.skinning.iter().for_each(|skinning| skinning.send(&self.gpu, colliders));
+    pub(super) fn send_joints(&self) {
         if let Some(skin_constraints) = &self.skin_constraints {
             let skins = self.skin_constrained().map(|(_, Garment { wearer, worn, .. })| {
                 (&worn.binds[..], self.colliders[wearer].swept_joints())

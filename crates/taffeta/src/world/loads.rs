@@ -42,7 +42,7 @@ impl World {
     pub(super) fn bear_loads(&mut self) {
         let (around, seconds) = (self.surroundings(), self.settings.tick_seconds());
         let now = self.time();
-        let Self { gpu, surface, fabric, garments, colliders, .. } = self;
+        let Self { surface, fabric, garments, colliders, .. } = self;
         let velocities = |cloth: ClothId| {
             let pins = surface.member(cloth).into_iter().flat_map(|it| it.pins.moves(now, seconds));
             let skin = garments.get(&cloth).into_iter().flat_map(|garment| {
@@ -52,8 +52,31 @@ impl World {
                 let [from, to] = joints.map(|joints| garment.worn.skinned(&joints, samples()));
                 to.into_iter().zip(from).map(|(to, from)| to - from)
             });
-            bounds(pins.chain(skin)).map(|moved| moved / seconds)
+            [bounds(pins), bounds(skin)].map(|both| both.map(|moved| moved / seconds))
         };
-        fabric.bear_loads(gpu, surface, &around, seconds, velocities);
+        let has_changed = fabric.bear_loads(&around, seconds, velocities);
+        let slices = match &self.contact {
+            Some(contact) if self.census.presses_layers() => {
+                contact.steps_for(self.fabric.steps_for_blows())
+            }
+            _ => self.fabric.slices(),
+        };
+        if slices != self.fabric.slices() {
+            self.set_slices(slices);
+        } else if has_changed {
+            self.fabric.set_slices(&self.gpu, &self.surface, slices);
+        }
+    }
+
+    /// Cuts ticks into another number of steps of contact.
+    fn set_slices(&mut self, slices: u32) {
+        let Self { gpu, surface, settings, contact, .. } = self;
+        contact.iter_mut().for_each(|contact| contact.set_steps(gpu, settings, slices));
+        self.planes.iter_mut().for_each(|planes| planes.set_slices(gpu, slices));
+        self.colliding_particles.iter_mut().for_each(|it| it.set_slices(gpu, settings, slices));
+        for (&cloth, solver) in &mut self.springs {
+            solver.bind(gpu, surface, contact.as_ref(), cloth);
+        }
+        self.fabric.set_slices(gpu, surface, slices);
     }
 }

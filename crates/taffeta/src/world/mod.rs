@@ -1,8 +1,10 @@
 //! The world: what it holds, and adding and removing things.
 
+mod census;
 mod characters;
 mod cloths;
 mod control;
+mod layers;
 mod loads;
 mod measures;
 mod observe;
@@ -16,10 +18,10 @@ pub use measures::{Edges, Velocities};
 pub use observe::{ClothInfo, ColliderInfo, Stats};
 
 use crate::characters::SkinConstraints;
-use crate::characters::skinning::{RenderMesh, Skinning};
+use crate::characters::skinning::RenderMesh;
 use crate::clock::Clock;
 use crate::colliders::ColliderTrack;
-use crate::contact::{Contact, ContactWatch};
+use crate::contact::{CollisionPlanes, Contact, ContactWatch};
 use crate::error;
 use crate::fabric::FabricSolver;
 use crate::gpu::Stopwatch;
@@ -28,9 +30,9 @@ use crate::mesh::grid_triangles;
 use crate::particles::{CollidingParticles, ParticleSet};
 use crate::springs::SpringSolver;
 use crate::surface::{NormalFans, Surface};
-use crate::{Collider, Error, Gpu, Particles, Result, Settings, SpringCloth, Warning};
+use crate::{Collider, Error, Gpu, Ignore, Particles, Result, Settings, SpringCloth, Warning};
+use census::Census;
 use characters::Garment;
-use pack::Census;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most colliders of one world. Every triangle of cloth is tried against every solid.
@@ -57,11 +59,11 @@ pub struct World {
     colliding_particles: Option<CollidingParticles>,
     colliders: BTreeMap<ColliderId, ColliderTrack>,
     garments: BTreeMap<ClothId, Garment>,
-    skinning: Option<Skinning>,
     skin_constraints: Option<SkinConstraints>,
     render_meshes: BTreeMap<ColliderId, RenderMesh>,
     census: Census,
     pub(crate) contact: Option<Contact>,
+    pub(crate) planes: Option<CollisionPlanes>,
     contact_watch: ContactWatch,
     grab: Option<Grab>,
     warnings: Vec<Warning>,
@@ -98,11 +100,11 @@ impl World {
             colliding_particles: None,
             colliders: BTreeMap::new(),
             garments: BTreeMap::new(),
-            skinning: None,
             skin_constraints: None,
             render_meshes: BTreeMap::new(),
             census: Census::default(),
             contact: None,
+            planes: None,
             contact_watch: ContactWatch::default(),
             grab: None,
             warnings: Vec::new(),
@@ -126,8 +128,8 @@ impl World {
         self.surface.require_capacity(&self.gpu, id, vertices, 2 * vertices)?;
         let [columns, rows] = cloth.grid.map(|side| side.saturating_sub(1) as usize);
         let cells = columns.saturating_mul(rows).min(vertices);
-        let census =
-            self.census_with(Census::cloth(cloth.contact_material(), vertices, 2 * cells))?;
+        let thing = Census::cloth(cloth.contact_material(), vertices, 2 * cells);
+        let census = self.census_with(Census { springs: 1, ..thing })?;
         let (solver, pins, start) =
             SpringSolver::new(&self.gpu, cloth, self.settings.tick_seconds())?;
         let triangles = grid_triangles(cloth.grid);
@@ -153,17 +155,28 @@ impl World {
         Ok(id)
     }
 
-    /// Adds a collider, which all cloth and all colliding particles meet.
+    /// Adds a collider, which cloth and colliding particles meet.
     pub fn add_collider(&mut self, collider: &Collider) -> Result<ColliderId> {
         self.gpu.check()?;
         error::at_most("the colliders of one world", self.census.colliders + 1, MOST_COLLIDERS)?;
-        let census = self.census_with(Census::collider(&collider.shape))?;
+        let census = self.census_with(Census::collider(collider))?;
         let id = ColliderId(new_id());
-        let track = ColliderTrack::new(collider, self.time())?;
+        let mut track = ColliderTrack::new(collider, self.time())?;
+        track.cut_into_parts();
         self.warnings.extend(track.body().ok().and_then(|body| Warning::of_size(None, body)));
         self.colliders.insert(id, track);
         (self.census, self.packed) = (census, false);
         Ok(id)
+    }
+
+    /// Lets a cloth pass through a collider, or through a part of one that
+    /// [gives way](Collider::max_pressure). It adds to what the cloth ignores already.
+    pub fn ignore(&mut self, cloth: ClothId, collider: ColliderId, what: &Ignore) -> Result<()> {
+        self.surface.member(cloth)?;
+        let track = self.colliders.get_mut(&collider).ok_or(Error::Removed)?;
+        track.ignore(cloth, !self.springs.contains_key(&cloth), what)?;
+        self.packed = false;
+        Ok(())
     }
 
     /// Removes a cloth. The others keep their positions and velocities.
@@ -171,12 +184,14 @@ impl World {
         let (member, contact_material) =
             (self.surface.member(cloth)?, self.contact_material(cloth).ok_or(Error::Removed)?);
         let [vertices, triangles] = member.solver_size();
+        let springs = self.springs.contains_key(&cloth).into();
         let thing = Census::cloth(contact_material, vertices, triangles);
-        self.census = self.census.with(thing, -1);
+        self.census = self.census.with(Census { springs, ..thing }, -1);
         self.surface.remove(cloth)?;
         self.fabric.remove(cloth);
         self.springs.remove(&cloth);
         self.garments.remove(&cloth);
+        self.colliders.values_mut().for_each(|track| _ = track.ignored_by.remove(&cloth));
         self.grab.take_if(|grab| grab.cloth == cloth);
         self.packed = false;
         Ok(())
@@ -193,10 +208,10 @@ impl World {
 
     /// Removes a collider.
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
-        let shape = self.colliders.remove(&collider).ok_or(Error::Removed)?.description.shape;
+        let removed = self.colliders.remove(&collider).ok_or(Error::Removed)?.description;
         self.garments.retain(|_, garment| garment.wearer != collider);
         self.render_meshes.remove(&collider);
-        (self.census, self.packed) = (self.census.with(Census::collider(&shape), -1), false);
+        (self.census, self.packed) = (self.census.with(Census::collider(&removed), -1), false);
         Ok(())
     }
 

@@ -165,8 +165,8 @@ impl World {
         let springs: u64 = self.springs.values().map(|springs| springs.bytes()).sum();
         let particles: u64 = sets().map(|set| set.bytes()).sum();
         let balls = self.colliding_particles.as_ref().map_or(0, |balls| balls.bytes);
-        let skins = self.skinning.iter().map(|skinning| skinning.bytes());
-        let skins: u64 = skins.chain(self.skin_constraints.iter().map(|it| it.bytes())).sum();
+        let planes = self.planes.iter().map(|planes| planes.bytes());
+        let skins: u64 = planes.chain(self.skin_constraints.iter().map(|it| it.bytes())).sum();
         let contact = balls + skins + self.contact.as_ref().map_or(0, |contact| contact.bytes());
         Stats {
             vertices: members().map(|member| member.start.len() as u64).sum(),

@@ -1,63 +1,14 @@
 //! Laying out what the things in a world share, after some came or went.
 
 use super::World;
+use super::census::{Census, giving_way};
 use crate::characters::SkinConstraints;
-use crate::characters::skinning::Skinning;
-use crate::contact::{CollisionMesh, Contact, ContactMaterial, Movers};
+use crate::contact::{
+    CollisionMesh, CollisionPlanes, Contact, ContactMaterial, Movers, PlaneTables, Sleeves,
+};
 use crate::particles::{CollidingParticles, ParticleSet};
-use crate::{ClothId, Result, Shape};
+use crate::{ClothId, Result};
 use glam::Vec3;
-
-/// What decides whether a world has contact, and how large that is.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Census {
-    pub cloths: u64,
-    pub self_colliding: u64,
-    pub colliders: u64,
-    pub balls: u64,
-    /// Of cloths and colliders.
-    pub vertices: u64,
-    pub triangles: u64,
-}
-
-impl Census {
-    pub fn cloth(contact_material: ContactMaterial, vertices: usize, triangles: usize) -> Self {
-        let self_colliding = contact_material.self_collision.into();
-        let (vertices, triangles) = (vertices as u64, triangles as u64);
-        Self { cloths: 1, self_colliding, vertices, triangles, ..Self::default() }
-    }
-
-    pub fn collider(shape: &Shape) -> Self {
-        let (vertices, triangles) = match shape.mesh() {
-            Some(mesh) => (mesh.positions.len() as u64, mesh.triangles.len() as u64),
-            None => (0, 0),
-        };
-        Self { colliders: 1, vertices, triangles, ..Self::default() }
-    }
-
-    pub fn balls(count: usize) -> Self {
-        Self { balls: count as u64, ..Self::default() }
-    }
-
-    /// With another's things added, or with `sign` -1 taken away.
-    pub fn with(self, other: Self, sign: i64) -> Self {
-        let sum = |a: u64, b: u64| a.saturating_add_signed(sign * b as i64);
-        Self {
-            cloths: sum(self.cloths, other.cloths),
-            self_colliding: sum(self.self_colliding, other.self_colliding),
-            colliders: sum(self.colliders, other.colliders),
-            balls: sum(self.balls, other.balls),
-            vertices: sum(self.vertices, other.vertices),
-            triangles: sum(self.triangles, other.triangles),
-        }
-    }
-
-    /// Particles that meet only each other need none.
-    pub fn has_contact(&self) -> bool {
-        let kinds = [self.cloths, self.colliders, self.balls].iter().filter(|&&n| n > 0).count();
-        self.self_colliding > 0 || kinds >= 2
-    }
-}
 
 impl World {
     /// The census with one more thing, if the device has room for that.
@@ -71,6 +22,9 @@ impl World {
                 [vertices + balls, triangles, cloths + colliders],
             )?;
         }
+        if census.has_planes() {
+            CollisionPlanes::require_capacity(&self.gpu, census.vertices, census.triangles)?;
+        }
         Ok(census)
     }
 
@@ -79,25 +33,37 @@ impl World {
         of_fabric.or_else(|| Some(self.springs.get(&cloth)?.contact_material))
     }
 
+    /// Whether it has anything that only a new layout makes forget the last step.
+    pub(super) fn remembers_steps(&self) -> bool {
+        self.contact.is_some() || self.skin_constraints.is_some()
+    }
+
     fn colliding_sets(&self) -> Vec<&ParticleSet> {
         self.particles.values().filter(|set| set.description.is_colliding()).collect()
     }
 
-    fn movers(&self) -> Result<Movers> {
+    fn sleeves(&self, cloth: ClothId) -> Option<Sleeves<'_>> {
+        let garment = self.garments.get(&cloth)?;
+        let limbs = self.fabric.at_nodes(cloth, &garment.worn.sleeves);
+        Some(Sleeves { wearer: &self.colliders[&garment.wearer], limbs })
+    }
+
+    fn movers(&self, fabric: Vec<CollisionMesh>) -> Result<Movers> {
+        let [for_weight, for_blows] = self.fabric.contact_steps(&self.lasting_surroundings());
         let springs = self.springs.iter().map(|(&cloth, solver)| {
             let member = self.surface.member(cloth)?;
             let rest = member.start.iter().copied().map(Vec3::from).collect();
             Ok(CollisionMesh::cloth(cloth, rest, member.triangles.clone(), solver.contact_material))
         });
         Ok(Movers {
-            fabric: self.fabric.collision_meshes(),
+            fabric,
             springs: springs.collect::<Result<_>>()?,
             balls: self
                 .colliding_sets()
                 .iter()
                 .map(|set| CollisionMesh::balls(&set.description))
                 .collect(),
-            fabric_steps: self.fabric.contact_steps(&self.lasting_surroundings()),
+            steps: if self.census.presses_layers() { for_blows } else { for_weight },
         })
     }
 
@@ -126,24 +92,32 @@ impl World {
         let mut encoder = self.gpu.encoder();
         self.request_contact_report(&mut encoder);
         self.surface.pack(&self.gpu, &mut encoder);
-        self.make_shells()?;
-        let Self { gpu, surface, settings, .. } = &*self;
-        let colliders: Vec<_> = self.colliders.values().collect();
-        let movers = self.census.has_contact().then(|| self.movers()).transpose()?;
+        let (gpu, surface, settings) = (&self.gpu, &self.surface, &self.settings);
+        let (census, fabric) = (self.census, &self.fabric);
+        let (has_contact, has_planes) = (census.has_contact(), census.has_planes());
+        let meshes = if has_contact || has_planes { fabric.collision_meshes() } else { Vec::new() };
+        let giving_way = giving_way(self.colliders.values());
+        let tables = has_planes
+            .then(|| PlaneTables::new(&meshes, fabric, &giving_way, |cloth| self.sleeves(cloth)));
+        let colliders = census.in_contact(self.colliders.values());
+        let movers = has_contact.then(|| self.movers(meshes)).transpose()?;
         let contact = movers.map(|movers| Contact::new(gpu, surface, settings, movers, &colliders));
+        let searches = if has_planes { CollisionPlanes::searches(settings) } else { 1 };
+        let slices = contact.as_ref().map_or(searches, Contact::steps);
         let sets = self.colliding_sets();
         self.colliding_particles = (!sets.is_empty())
             .then(|| CollidingParticles::new(gpu, surface, settings, &sets, contact.as_ref()));
-        self.fabric.pack(&self.gpu, &mut encoder, &self.surface, contact.as_ref());
+        let rows = tables.as_ref().map_or(0, PlaneTables::rows);
+        self.fabric.pack(gpu, &mut encoder, surface, contact.as_ref(), slices, rows);
+        let fabric = &self.fabric;
+        self.planes =
+            tables.map(|it| CollisionPlanes::new(gpu, surface, settings, fabric, &giving_way, it));
         for (&cloth, solver) in &mut self.springs {
             solver.bind(&self.gpu, &self.surface, contact.as_ref(), cloth);
         }
-        self.skinning = contact.as_ref().and_then(|it| Skinning::new(&self.gpu, it, &colliders));
-        self.skin_constraints = contact.as_ref().and_then(|contact| {
-            let seconds = self.settings.tick_seconds();
-            let cloths = self.skin_constrained().map(|(cloth, garment)| (cloth, &garment.worn));
-            SkinConstraints::new(&self.gpu, &self.surface, &self.fabric, contact, cloths, seconds)
-        });
+        let cloths = self.skin_constrained().map(|(cloth, garment)| (cloth, &garment.worn));
+        self.skin_constraints =
+            SkinConstraints::new(gpu, surface, fabric, contact.as_ref(), cloths);
         self.contact = contact;
         encoder.submit();
         (self.shown, self.is_ready) = (false, false);

@@ -15,7 +15,7 @@ const SERIAL: &str = "solver/serial";
 const MOTIONS: &str = "solver/motions";
 const GROWING: [&str; 2] = ["solver/pairs", "solver/contacts"];
 /// Raise it when a solver's buffers change their meaning and keep their size.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 fn name_checksum(clip: &Clip) -> u32 {
     crc32fast::hash(clip.name.as_bytes())

@@ -83,8 +83,7 @@ impl World {
     fn undo_early_ticks(&mut self) -> Result<()> {
         self.surface.put_back(&self.gpu, |cloth| !self.garments.contains_key(&cloth));
         self.fabric.set_motions(&[]);
-        // Contact remembers its last step.
-        self.packed = self.contact.is_none();
+        self.packed = !self.remembers_steps();
         let mut simulated = self.particles.values().filter(|set| set.description.simulated);
         simulated.try_for_each(|set| set.rewind(&self.gpu))?;
         self.pack()

@@ -1,8 +1,8 @@
 //! Advancing time.
 
 use super::World;
+use super::census::giving_way;
 use crate::colliders::ColliderTrack;
-use crate::contact::Contact;
 use crate::error::{self, Result};
 use crate::gpu::{Encoder, Kernel, Recorder};
 use crate::mover::Mover;
@@ -23,11 +23,13 @@ impl World {
             let balls = self.colliding_particles.iter().map(|balls| balls as &dyn Mover);
             std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(balls)
         };
-        self.skinning.iter().for_each(|skinning| skinning.record(recorder));
+        self.contact.iter().for_each(|contact| contact.begin(recorder));
         self.skin_constraints.iter().for_each(|it| it.aim(recorder));
         self.surface.begin(recorder);
         movers().for_each(|mover| mover.begin(recorder));
-        for step in 0..self.contact.as_ref().map_or(1, Contact::steps) {
+        self.planes.iter().for_each(|planes| planes.begin(recorder));
+        for step in 0..self.fabric.slices() {
+            self.planes.iter().for_each(|planes| planes.find(recorder, step));
             movers().for_each(|mover| mover.advance(recorder));
             self.skin_constraints.iter().for_each(|it| it.hold(recorder));
             if let Some(contact) = &self.contact {
@@ -108,8 +110,7 @@ impl World {
         self.fabric.set_motions(&[]);
         self.colliders.values_mut().for_each(|collider| collider.start(0.0));
         (self.is_ready, self.has_run_early) = (false, false);
-        // Contact remembers its last step.
-        (self.grab, self.shown, self.packed) = (None, false, self.contact.is_none());
+        (self.grab, self.shown, self.packed) = (None, false, !self.remembers_steps());
         self.particles.values().try_for_each(|set| set.rewind(&self.gpu))
     }
 
@@ -164,11 +165,14 @@ impl World {
             share,
         );
         self.bear_loads();
-        let colliders: Vec<_> = self.colliders.values().collect();
         if let Some(contact) = &mut self.contact {
+            let colliders = self.census.in_contact(self.colliders.values());
             contact.send_tick(&self.gpu, &self.surface, &colliders, &mut self.contact_watch);
         }
-        self.send_joints(&colliders);
+        if let Some(planes) = &mut self.planes {
+            planes.send_tick(&self.gpu, &giving_way(self.colliders.values()));
+        }
+        self.send_joints();
         let mut encoder = self.record("tick", timed, Self::record_tick);
         self.particles.values_mut().for_each(ParticleSet::swap);
         self.colliding_particles.iter_mut().for_each(CollidingParticles::swap);

@@ -2,6 +2,7 @@
 
 import characters::skinning::palette;
 import fabric::coarse::shared;
+import fabric::press;
 import fabric::shared;
 import host::characters::skin_constraints;
 import host::contact::layout;
@@ -11,6 +12,8 @@ import surface::shared;
 // Where a constraint is anchored as a tick goes on.
 struct SkinTarget {
     position: vec3i,
+    // Since the tick started.
+    seconds: f32,
     velocity: vec3f,
     outward: vec3f,
     side: u32,
@@ -26,6 +29,8 @@ var<storage, read_write> skin_targets: array<SkinTarget>;
 const REELING = 0.5;
 // In m/s²: the most that a constraint pulls near contact, so that it cannot crush cloth against that.
 const GENTLE_PULL = 100.0;
+// In m: a node this near a collision plane is held by it.
+const TOUCHING = 1e-4;
 
 // The buffer may be longer than its rows, and those past them have no shares.
 fn is_constraint(index: u32) -> bool {
@@ -43,21 +48,22 @@ fn skin_aim_targets(@builtin(global_invocation_id) id: vec3u) {
     let end = vec4f(constraint.position, 1.0) * last;
     let outward = vec4f(constraint.outward, 0.0) * last;
     skin_targets[id.x].position = to_quanta(start, constraint.quantum);
+    skin_targets[id.x].seconds = 0.0;
     skin_targets[id.x].velocity = (end - start) / tick.seconds;
     skin_targets[id.x].outward = outward * inverseSqrt(dot(outward, outward) + 1e-30);
 }
 
 // Holds a node that is past a limit by `excess`, in the direction `away`. Like a tether, a firm constraint
 // stops it and takes it back, and adds no speed of its own.
-fn held(was: Node, away: vec3f, excess: f32, target_velocity: vec3f, is_firm: bool, constraint: SkinConstraint) -> Node {
+fn held(was: Node, away: vec3f, excess: f32, target_velocity: vec3f, is_firm: bool, piece: Piece) -> Node {
     var node = was;
     let leaving = dot(node.velocity - target_velocity, away);
     if excess > 0.0 && is_firm {
-        let back = min(excess, (2.0 * max(leaving, 0.0) + REELING) * constraint.seconds);
-        node.position -= vec3i(round(away * (back / constraint.quantum)));
+        let back = min(excess, (2.0 * max(leaving, 0.0) + REELING) * piece.slice);
+        node.position -= vec3i(round(away * (back / piece.quantum)));
         node.velocity -= away * max(leaving, 0.0);
     } else if excess > 0.0 {
-        node.velocity -= away * clamp(leaving + REELING, 0.0, GENTLE_PULL * constraint.seconds);
+        node.velocity -= away * clamp(leaving + REELING, 0.0, GENTLE_PULL * piece.slice);
     }
     return node;
 }
@@ -68,42 +74,65 @@ fn excesses(node: Node, skin_target: SkinTarget, constraint: SkinConstraint) -> 
     return vec2f(-dot(span, skin_target.outward) - constraint.backstop, length(span) - constraint.reach);
 }
 
-// After a step of the fabric, and before contact corrects that.
-@compute @workgroup_size(LANES)
-fn skin_constrain(@builtin(global_invocation_id) id: vec3u) {
-    if !is_constraint(id.x) {
-        return;
+fn touches_plane(index: u32, node: Node, piece: Piece, seconds: f32) -> bool {
+    if piece.first_plane_row == NONE {
+        return false;
     }
-    let constraint = skin_constraints[id.x];
-    var skin_target = skin_targets[id.x];
-    skin_target.position += vec3i(round(skin_target.velocity * (constraint.seconds / constraint.quantum)));
+    let plane = load_plane(rows_of_planes(piece.first_plane_row, index).y);
+    return plane.pressure > 0.0 && gap_to(plane, node.position, piece.quantum, seconds) < TOUCHING;
+}
+
+fn constrain(index: u32, was_pushed: bool) {
+    let constraint = skin_constraints[index];
+    let piece = pieces[constraint.piece];
+    var skin_target = skin_targets[index];
+    skin_target.position += vec3i(round(skin_target.velocity * (piece.slice / constraint.quantum)));
+    skin_target.seconds += piece.slice;
     // A step reads the gives of one side and writes the other's, so their order does not matter.
-    var give = skin_targets[id.x].gives[skin_target.side];
+    var give = skin_targets[index].gives[skin_target.side];
     for (var at = 0u; at < 8u; at++) {
-        give = max(give, skin_targets[skin_constraints[id.x].neighbours[at]].gives[skin_target.side]);
+        give = max(give, skin_targets[skin_constraints[index].neighbours[at]].gives[skin_target.side]);
     }
     give = max(give - constraint.fade, 0.0);
 
-    let piece = pieces[constraint.piece];
     var free = nodes[constraint.node];
     if piece.ends_odd == 1u {
         free = odd_nodes[constraint.node];
     }
+    // Planes have acted already, and could not undo a firm pull.
+    let pressed = excesses(free, skin_target, constraint) * f32(touches_plane(constraint.node, free, piece, skin_target.seconds));
+    give = max(give, max(pressed.x, pressed.y));
     let is_firm = give == 0.0;
-    var node = held(free, -skin_target.outward, excesses(free, skin_target, constraint).x, skin_target.velocity, is_firm, constraint);
+    var node = held(free, -skin_target.outward, excesses(free, skin_target, constraint).x, skin_target.velocity, is_firm, piece);
     let span = vec3f(node.position - skin_target.position);
     let away = span / (length(span) + 1e-20);
-    node = held(node, away, excesses(node, skin_target, constraint).y, skin_target.velocity, is_firm, constraint);
+    node = held(node, away, excesses(node, skin_target, constraint).y, skin_target.velocity, is_firm, piece);
     node.velocity = accelerate(constraint.node, free, node.velocity - free.velocity, piece);
 
-    // Nodes are the first points of contact.
-    let left = excesses(node, skin_target, constraint) * f32(any(point_pushed(constraint.node) != vec3f()));
-    skin_targets[id.x].gives[1u - skin_target.side] = max(give, max(left.x, left.y));
-    skin_targets[id.x].side = 1u - skin_target.side;
-    skin_targets[id.x].position = skin_target.position;
+    let left = excesses(node, skin_target, constraint) * f32(was_pushed);
+    skin_targets[index].gives[1u - skin_target.side] = max(give, max(left.x, left.y));
+    skin_targets[index].side = 1u - skin_target.side;
+    skin_targets[index].position = skin_target.position;
+    skin_targets[index].seconds = skin_target.seconds;
     if piece.ends_odd == 1u {
         odd_nodes[constraint.node] = node;
     } else {
         nodes[constraint.node] = node;
+    }
+}
+
+// After a step of the fabric.
+@compute @workgroup_size(LANES)
+fn skin_constrain(@builtin(global_invocation_id) id: vec3u) {
+    if is_constraint(id.x) {
+        constrain(id.x, false);
+    }
+}
+
+// And before contact corrects that. Nodes are its first points.
+@compute @workgroup_size(LANES)
+fn skin_constrain_in_contact(@builtin(global_invocation_id) id: vec3u) {
+    if is_constraint(id.x) {
+        constrain(id.x, any(point_pushed(skin_constraints[id.x].node) != vec3f()));
     }
 }

@@ -1,6 +1,6 @@
 //! The maximum distances and backstops of all worn cloth: one dispatch a tick, and one a step.
 //!
-//! They act before contact does, so contact has the last word. Around a node that contact
+//! They yield to contact and to collision planes. Around a node that either
 //! holds past its limit, they pull only gently, or the cloth would be torn between the two.
 
 #[cfg(test)]
@@ -32,8 +32,7 @@ shared_struct! {
         quantum: f32,
         /// Its row.
         piece: u32,
-        /// The length of a step, in s.
-        seconds: f32,
+        padding: u32,
         /// Rows of constraints. Its own fills the spare places.
         neighbours: [u32; 8],
         /// How much of their give is lost on the way to it, in m.
@@ -66,11 +65,9 @@ impl SkinConstraints {
         gpu: &Gpu,
         surface: &Surface,
         fabric: &FabricSolver,
-        contact: &Contact,
+        contact: Option<&Contact>,
         cloths: impl Iterator<Item = (ClothId, &'a Worn)>,
-        tick_seconds: f32,
     ) -> Option<Self> {
-        let seconds = tick_seconds / contact.steps() as f32;
         let (mut rows, mut first_bind) = (Vec::new(), 0);
         for (cloth, worn) in cloths {
             let piece = *fabric.piece(cloth);
@@ -90,7 +87,6 @@ impl SkinConstraints {
                     reach: limit.reach.min(ENDLESS),
                     quantum: piece.quantum,
                     piece: piece.row,
-                    seconds,
                     neighbours: std::array::from_fn(|at| {
                         first_row + limit.neighbours.get(at).unwrap_or(&own)
                     }),
@@ -106,8 +102,11 @@ impl SkinConstraints {
             let skin_targets = gpu.storage("skin targets", u64::from(count) * TARGET_BYTES);
             let own =
                 [("skin_constraints", &rows), ("skin_targets", &skin_targets), palette.buffer()];
-            let buffers = [&own[..], &fabric.buffers(), &contact.shared_buffers()].concat();
-            let [aim, hold] = ["skin_aim_targets", "skin_constrain"].map(|name| {
+            let points = contact.map_or(Vec::new(), |contact| contact.shared_buffers().into());
+            let buffers = [&own[..], &fabric.buffers(), &points].concat();
+            let hold =
+                if contact.is_some() { "skin_constrain_in_contact" } else { "skin_constrain" };
+            let [aim, hold] = ["skin_aim_targets", hold].map(|name| {
                 surface.stage(gpu, wgsl!(characters::skin_constraints::constrain), name, &buffers)
             });
             Self { palette, aim, hold, skin_targets, count }

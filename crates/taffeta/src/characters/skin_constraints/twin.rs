@@ -28,7 +28,7 @@ fn limits_hold_each_node_to_its_moving_skinned_position_as_on_the_cpu() {
     };
     let max_distance = MaxDistance::Painted(vec![REACH; 3]);
     let wear =
-        Wear { fit: crate::Fit::Start, skin: Some(skin.clone()), max_distance, backstop: None };
+        Wear { fit: crate::Fit::Start, skin: Some(skin.clone()), max_distance, ..Wear::default() };
     // The first cloth's rows and binds come before the second's.
     let mut other = cloth.clone();
     other.mesh.positions.iter_mut().for_each(|at| at[1] += 1.0);

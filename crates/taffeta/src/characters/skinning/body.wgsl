@@ -4,7 +4,7 @@ import characters::skinning::palette;
 import host::characters::skinning;
 
 var<storage, read> vertices: array<SkinVertex>;
-// See `carry.wgsl`.
+// See `contact/buffers.wgsl`.
 var<storage, read_write> shapes: array<mat2x4f>;
 var<storage, read_write> positions: array<vec4f>;
 var<storage, read_write> normals: array<vec4f>;

@@ -8,7 +8,6 @@ pub(crate) use render_mesh::RenderMesh;
 
 use crate::characters::{Actor, Bind, Rows, Tied, Weights, palette, rows};
 use crate::colliders::ColliderTrack;
-use crate::contact::Contact;
 use crate::gpu::{Gpu, Named, Recorder, Shared, Stage, shared_struct, wgsl};
 use glam::DAffine3;
 
@@ -84,19 +83,19 @@ pub(crate) struct Skinning {
 
 impl Skinning {
     /// `None` without a character.
-    pub fn new(gpu: &Gpu, contact: &Contact, colliders: &[&ColliderTrack]) -> Option<Self> {
+    pub fn new(gpu: &Gpu, target: &wgpu::Buffer, colliders: &[&ColliderTrack]) -> Option<Self> {
         let (mut vertices, mut binds, mut shapes) = (Vec::new(), 0, 0);
         for track in colliders {
-            if let Some(Actor { rig, shell, .. }) = &track.actor {
+            if let (Some(Actor { rig, .. }), Some(body)) = (&track.actor, &track.topology) {
                 let row = |(place, &vertex)| SkinVertex::new(&rig.tied(vertex), binds, place);
-                vertices.extend((shapes..).zip(&shell.vertex_of).map(row));
+                vertices.extend((shapes..).zip(&body.vertex_of).map(row));
                 binds += rig.character.skin.binds.len() as u32;
             }
             shapes += track.surface().map_or(0, |(nodes, _)| nodes.len() as u32);
         }
         (!vertices.is_empty()).then(|| {
             let (palette, rows) = (Palette::new(gpu, binds), gpu.storage_with("skin", &vertices));
-            let buffers = [("vertices", &rows), ("shapes", contact.shapes()), palette.buffer()];
+            let buffers = [("vertices", &rows), ("shapes", target), palette.buffer()];
             let stage = stage(gpu, "skin_shapes", &buffers);
             Self { palette, stage, vertices: vertices.len() as u32 }
         })

@@ -35,7 +35,7 @@ fn bodies_are_skinned_for_contact_and_for_drawing_as_on_the_host() {
     let mut world = World::new(&gpu, Settings::default()).unwrap();
     world.add_cloth(&Cloth::new(Mesh::grid([1.0; 2], [2; 2]).unwrap())).unwrap();
     let mut still = Collider::mesh(Mesh::grid([1.0; 2], [3; 2]).unwrap());
-    still.pose = Pose::at([0.0, 9.0, 0.0]);
+    (still.pose, still.max_pressure) = (Pose::at([0.0, 9.0, 0.0]), Some(1.0));
     let bodies = [1, 2].map(|seed| {
         world.add_collider(&still).unwrap();
         let mut body = Collider::character(tangle(seed));
@@ -43,7 +43,8 @@ fn bodies_are_skinned_for_contact_and_for_drawing_as_on_the_host() {
         (world.add_collider(&body).unwrap(), tangle(seed), Vec3::from(body.pose.position))
     });
     world.advance_to(2.25 / 60.0).unwrap();
-    let shapes = Mapping::read_now::<[Vec4; 2]>(&gpu, world.contact.as_ref().unwrap().shapes());
+    let obstacles = &world.planes.as_ref().unwrap().obstacles;
+    let shapes = Mapping::read_now::<[Vec4; 2]>(&gpu, &obstacles.shapes);
 
     for (number, (id, character, place)) in bodies.into_iter().enumerate() {
         let [start, end] = [2.0, 3.0].map(|tick| {

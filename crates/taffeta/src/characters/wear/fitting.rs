@@ -80,6 +80,21 @@ impl<'a> Fitting<'a> {
         self.spots(positions).into_iter().map(distance).collect()
     }
 
+    /// How many edges of a garment pass through the body.
+    pub(crate) fn crossings(&self, garment: &Topology) -> u32 {
+        let search = Nearest::new(&self.body);
+        let mut crossing = Vec::new();
+        for &[a, b, c] in &garment.triangles {
+            for ends in [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b), a.max(b)]) {
+                let edge = ends.map(|node| garment.nodes[node as usize].as_dvec3());
+                search.pierced(edge, &mut |_| crossing.push(ends));
+            }
+        }
+        crossing.sort_unstable();
+        crossing.dedup();
+        crossing.len() as u32
+    }
+
     /// The body, to sew a garment around.
     pub fn obstacles(&self) -> Obstacles {
         let positions = self.body.nodes.iter().map(Vec3::to_array).collect();
@@ -101,8 +116,7 @@ impl<'a> Fitting<'a> {
     /// `pins` are the cloth's own, and the prepared is that of the cloth that `resolve` gave.
     pub(crate) fn tie(&self, pins: &[Pin], prepared: &PreparedCloth) -> Result<Worn> {
         let positions = &prepared.solved.mesh.positions;
-        let needs_body = self.wear.skin.is_none() || self.wear.backstop.is_some();
-        let spots = if needs_body { self.spots(positions) } else { Vec::new() };
+        let spots = self.spots(positions);
         let (mut binds, mut weights) = match &self.wear.skin {
             Some(skin) => (skin.binds.clone(), prepared.carry(&skin.weights, Weights::mix)),
             None => {
@@ -132,8 +146,7 @@ impl<'a> Fitting<'a> {
         let topology = prepared.solved_topology();
         let limit = |(node, reach): (u32, f32)| {
             let vertex = topology.vertex_of[node as usize];
-            let spot = spots.get(vertex as usize);
-            let outward = spot.map_or(DVec3::ZERO, |spot| self.outward(spot, side));
+            let outward = self.outward(&spots[vertex as usize], side);
             let unskin = vertices[vertex as usize].weights.blend(&palette).inverse();
             let outward = unskin.transform_vector3(outward).as_vec3();
             Limit { vertex, reach, backstop, outward, neighbours: Vec::new(), spacing: 0.0 }
@@ -141,7 +154,7 @@ impl<'a> Fitting<'a> {
         let limited = self.reaches(prepared).filter(|&(_, reach)| reach.min(backstop).is_finite());
         let mut limits: Vec<_> = limited.map(limit).collect();
         link(&mut limits, topology);
-        Ok(Worn { limits, binds, vertices })
+        Ok(Worn { limits, binds, vertices, sleeves: self.sleeves(topology, &spots) })
     }
 
     /// -1 if the body is wound inward, and else 1.
@@ -151,7 +164,7 @@ impl<'a> Fitting<'a> {
         (0..self.body.triangles.len()).map(|at| volume(self.corners(at))).sum::<f64>().signum()
     }
 
-    fn weights_at(&self, spot: &Spot) -> Weights {
+    pub(super) fn weights_at(&self, spot: &Spot) -> Weights {
         let Character { mesh, skin: Skin { weights, .. }, .. } = &self.rig.character;
         let vertices = mesh.triangles[self.body.origins[spot.triangle] as usize];
         Weights::mix([0, 1, 2].map(|at| (&weights[vertices[at] as usize], spot.weights[at] as f32)))

@@ -2,7 +2,9 @@
 
 mod cover;
 mod fitting;
+mod layers;
 mod placing;
+mod sleeves;
 pub(super) mod worn;
 
 pub use fitting::Fitting;
@@ -29,6 +31,9 @@ pub struct Wear {
     /// How far each vertex may sink from its skinned position toward the body, in m; any distance
     /// by default.
     pub backstop: Option<f32>,
+    /// It starts outside the wearer's garments of lower layers, wherever its mesh is, and its skinned
+    /// positions are moved to there. 0 by default. Garments of one layer keep the order of their meshes.
+    pub layer: u32,
 }
 
 /// The pose of a character that a garment's mesh fits.

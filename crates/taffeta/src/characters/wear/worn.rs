@@ -37,14 +37,11 @@ pub(crate) struct Worn {
     pub binds: Vec<Bind>,
     pub vertices: Vec<Tied>,
     pub limits: Vec<Limit>,
+    /// The shoulder of the arm that wears each vertex, or `NONE`.
+    pub sleeves: Vec<u32>,
 }
 
 impl Worn {
-    /// The joint that a vertex follows most.
-    pub fn joint_of(&self, vertex: u32) -> usize {
-        self.vertices[vertex as usize].weights.main_joint(&self.binds)
-    }
-
     /// The skinned positions of some vertices.
     pub fn skinned(&self, joints: &[DAffine3], vertices: impl Iterator<Item = u32>) -> Vec<Vec3> {
         let palette = palette(&self.binds, joints);

@@ -5,11 +5,10 @@ import contact::broad_phase::tree;
 import contact::shared;
 import host::contact::layout;
 
-// A box, the first leaf that it may meet, and the bits of `pairs_between` that it wants with cloth.
+// A box, and the first leaf that it may meet.
 struct Seeker {
     own: mat3x4f,
     first: u32,
-    with_cloth: u32,
 }
 
 // What the invocations do next. The first `count` take the entries from `first` on, of `meetings`

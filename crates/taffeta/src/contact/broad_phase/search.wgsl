@@ -108,8 +108,7 @@ fn faces_of(meeting: u32, first: u32) -> array<Face, 2> {
 fn enqueue(place: u32, first: u32) {
     let meeting = meetings[place];
     let both = faces_of(meeting, first);
-    let is_cloth = meeting / FEW_LANES < setup.first_collider_leaf;
-    var bits = pairs_between(both[0], both[1]) & select(ALL_PAIRS, seekers[meeting % FEW_LANES].with_cloth, is_cloth);
+    var bits = select(0u, pairs_between(both[0], both[1]), meets(both[0].corners.x, both[1].corners.x));
     for (var at = atomicAdd(&queued, countOneBits(bits)); bits != 0u; at++) {
         queue[at] = 16u * place + firstTrailingBit(bits);
         bits &= bits - 1u;
@@ -140,11 +139,10 @@ fn list_solids(face: Face, first: u32, stride: u32) {
 
 fn all_search(lane: u32, first: u32) {
     let index = searching_face(first + lane % setup.seekers);
-    var seeker = Seeker(no_box(), setup.leaves, 0u);
+    var seeker = Seeker(no_box(), setup.leaves);
     if index < setup.faces && can_be_pushed(index) {
         list_solids(faces[index], lane / setup.seekers, FEW_LANES / setup.seekers);
-        let with_cloth = select(ALL_PAIRS, VERTEX_PAIRS, is_beaten(faces[index].corners.x));
-        seeker = Seeker(leaf_box(faces[index], f32(work.control.life)), first_later_leaf(index), with_cloth);
+        seeker = Seeker(leaf_box(faces[index], f32(work.control.life)), first_later_leaf(index));
     }
     all_begin_descent(lane, seeker);
     loop {

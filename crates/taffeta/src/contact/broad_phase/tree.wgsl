@@ -40,7 +40,7 @@ fn predictions_of(p: vec3u) -> mat3x3f {
 // How many steps ahead the pairs that are found in this step must look. The paths of solids are
 // known only to the end of the tick.
 fn next_life() -> f32 {
-    let known = select(NONE, setup.steps - work.control.step % setup.steps, setup.solids > 0u);
+    let known = select(NONE, setup.steps - work.control.step_in_tick, setup.solids > 0u);
     return f32(clamp(work.control.next_life, 1u, known));
 }
 
@@ -189,9 +189,6 @@ fn first_later_leaf(face: u32) -> u32 {
     }
     return select(face + 1u, setup.first_collider_leaf, face >= setup.self_colliding_leaves);
 }
-
-const VERTEX_PAIRS = 0x3fu;
-const ALL_PAIRS = 0x7fffu;
 
 // The pairs of features that two faces own, as bits: three vertices of each, then nine of edges.
 fn pairs_between(own: Face, other: Face) -> u32 {

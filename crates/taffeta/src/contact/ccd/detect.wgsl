@@ -1,8 +1,6 @@
 // Checks that the pushes were enough. A pair that would still meet joins a zone, and all points of
 // a zone move as one, which keeps their distances (the impact zones of Provot, 1997).
-// Pairs with a character are left out: its folds leave cloth no room, and would tear it.
 
-import characters::collision::beaten;
 import contact::broad_phase::tree;
 import contact::buffers;
 import contact::intersections::untangle;
@@ -35,6 +33,9 @@ fn unite(first: u32, second: u32) {
 // Makes displacements unsigned and not zero, without changing their order.
 const ANCHOR_BIAS = 0x80000000u;
 
+const HELD_BY_PIN = 1u;
+const HELD_BY_SOLID = 2u;
+
 fn anchor(point: u32, displacement: vec3f) {
     let grains = to_grains(displacement);
     for (var axis = 0u; axis < 3u; axis++) {
@@ -52,15 +53,20 @@ fn join(sweep: Sweep, weights: vec4f, is_solid: bool) {
     if is_solid {
         held = vec4f(point_displacement(p.x) - sweep.to_world * sweep.displacement[0], 1.0);
     }
+    var holders = select(0u, HELD_BY_SOLID, is_solid);
     var is_one_zone = true;
     for (var corner = 0u; corner < 4u; corner++) {
         let point = p[corner];
         if point_inverse_mass(point) == 0.0 {
             held += select((abs(weights[corner]) + 1e-3) * vec4f(point_displacement(point), 1.0), vec4f(), is_solid);
+            holders |= select(0u, HELD_BY_PIN, !is_solid && point < setup.first_ball_point);
             continue;
         }
         leader = select(leader, point, leader == NONE);
         is_one_zone = is_one_zone && work.tallies[point].zone == work.tallies[leader].zone && work.tallies[point].zone != 0u;
+    }
+    if leader != NONE {
+        atomicOr(&work.tallies[leader].holders, holders);
     }
     // Nothing more can be done for such a pair: pins or colliders are crushing it.
     if leader == NONE || (is_one_zone && (held.w == 0.0 || (work.tallies[leader].zone & 1u) == 1u)) {
@@ -100,7 +106,7 @@ fn contact_ccd(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
         let pair = pairs[index];
         if kind_of(pair) >= VERTEX_SOLID {
             visit(solid_sweep(pair), true);
-        } else if !is_cloth_on_character(points_of(pair)) && !are_beaten_layers(pair.x & POINT_MASK, pair.w) {
+        } else {
             visit(mesh_sweep(pair), false);
         }
     }
@@ -123,10 +129,7 @@ fn check_face(index: u32, share: Share, taken: u32) {
     let margin = FLOOR * point_radius(p.x);
     let excess = bitcast<f32>(atomicLoad(&work.control.excess));
     let lacks_self_collision = index >= setup.self_colliding_leaves && index < setup.first_ball_face;
-    var walk = walk_from(select(0u, setup.first_collider_leaf, is_beaten(p.x)), face_box(p, displacements_of(p), margin + excess), times, share);
-    if index < setup.first_collider_leaf {
-        walk.end = min(walk.end, setup.first_character_leaf);
-    }
+    var walk = walk_from(0u, face_box(p, displacements_of(p), margin + excess), times, share);
     let own = face_box(p, displacements_of(p), margin);
     // Most neighbours of a face in a zone are in it too.
     let displacement = point_displacement(p.x);
@@ -140,7 +143,7 @@ fn check_face(index: u32, share: Share, taken: u32) {
         let q = other.corners;
         let displacements = displacements_of(q);
         let moves_alike = is_rigid && all((displacements[0] == displacement) & (displacements[1] == displacement) & (displacements[2] == displacement));
-        if moves_alike || are_beaten_layers(p.x, q.x) || apart(own, face_box(q, displacements, FLOOR * point_radius(q.x)), vec2f(0.0, 1.0)) {
+        if moves_alike || !meets(p.x, q.x) || apart(own, face_box(q, displacements, FLOOR * point_radius(q.x)), vec2f(0.0, 1.0)) {
             continue;
         }
         for (var bits = pairs_between(face, other) & taken; bits != 0u; bits &= bits - 1u) {

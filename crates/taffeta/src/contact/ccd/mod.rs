@@ -29,7 +29,7 @@ impl Ccd {
 
     pub fn record(&self, recorder: &mut Recorder, setup: &Setup, spread: Spread) {
         recorder.groups(&self.detect, [spread.pairs, 1]);
-        for _ in 0..setup.spread_rounds {
+        for _ in 0..setup.spread_rounds.max(recorder.is_survey().into()) {
             recorder.groups(&self.merge, [1, 1]);
             recorder.groups(&self.recheck, [spread.recheck, 1]);
         }

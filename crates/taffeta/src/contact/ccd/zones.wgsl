@@ -1,16 +1,11 @@
 // Moves each zone as one, until no pair would meet. These stages are a single workgroup.
 
-import characters::collision::beaten;
 import contact::buffers;
 import contact::ccd::detect;
 import contact::shared;
 import host::contact::layout;
 
 const MOST_ROUNDS = 48u;
-// Cloth on a character cannot be held still, and its frames cannot wait.
-const MOST_ROUNDS_ON_CHARACTERS = 5u;
-// Cloth that needs more counts as beaten.
-const CALM_ROUNDS = 2u;
 // In ticks. Nothing else notices what a teleport crosses.
 const INTERSECTION_TEST_INTERVAL = 32u;
 
@@ -24,6 +19,7 @@ fn all_agree_on_a_round(lane: u32) -> bool {
         let has_strays = (atomicLoad(&work.control.due) != 0u) | pairs_overflowed();
         has_work = (atomicExchange(&work.control.grown, 0u) != 0u) | (is_first & has_strays);
         work.control.round++;
+        work.control.busy_rounds += u32(has_work);
         if !is_first {
             atomicStore(&work.control.due, 0u);
             work.control.stamp++;
@@ -54,9 +50,6 @@ fn merge(lane: u32) {
         let point = zoned_point(index);
         let tally = &work.tallies[point];
         work.tallies[point].zone = root_of(point);
-        if has_characters() && work.control.round > CALM_ROUNDS {
-            beat(point);
-        }
         atomicStore(&(*tally).heaviest, 0u);
         atomicStore(&(*tally).members, 0u);
         for (var at = 0u; at < 4u; at++) {
@@ -115,6 +108,23 @@ fn note(line: u32, happened: bool) {
     atomicAdd(&report[line], u32(happened));
 }
 
+// Pins that crush cloth against a solid would go through that cloth, so the solid gives way.
+fn bury_crushed_zones(lane: u32) {
+    let count = atomicLoad(&work.control.zoned);
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        atomicOr(&work.tallies[root_of(point)].holders, atomicLoad(&work.tallies[point].holders));
+    }
+    storageBarrier();
+    for (var index = lane; index < count; index += LANES) {
+        let point = zoned_point(index);
+        if point < setup.first_spring_point && atomicLoad(&work.tallies[root_of(point)].holders) == (HELD_BY_PIN | HELD_BY_SOLID) {
+            work.tallies[point].is_buried = 1u;
+        }
+    }
+    storageBarrier();
+}
+
 fn dissolve_zones(lane: u32) {
     let count = atomicLoad(&work.control.zoned);
     for (var index = lane; index < count; index += LANES) {
@@ -123,6 +133,7 @@ fn dissolve_zones(lane: u32) {
         work.tallies[point].zone = 0u;
         atomicStore(&(*tally).listed, 0u);
         atomicStore(&(*tally).parent, 0u);
+        atomicStore(&(*tally).holders, 0u);
         for (var at = 0u; at < 6u; at++) {
             atomicStore(&(*tally).anchors[at], 0u);
         }
@@ -140,24 +151,27 @@ fn end_step(is_settled: bool) {
     let overflowed = pair_count > setup.most_pairs;
     atomicMax(&report[PEAK_PAIRS], pair_count);
     atomicMax(&report[PEAK_CONTACTS], contact_count);
+    atomicStore(&report[ROUNDS], max((*control).busy_rounds, select(atomicLoad(&report[ROUNDS]), 0u, (*control).step_in_tick == 0u)));
     note(OVERFLOWS, overflowed || contact_count > setup.most_contacts);
     note(OVERLOADS, gave_way || !is_settled);
 
-    (*control).halted = u32(!is_settled && !has_characters());
+    (*control).halted = u32(!is_settled);
     (*control).age = age;
     (*control).fresh = u32(!has_expired && !has_strays && !overflowed);
     // A life that the end of the tick cut short says nothing against a longer one.
     (*control).next_life = select(min(max(2u * age, select(0u, (*control).next_life, has_expired)), 2u * setup.steps), 2u * age - 1u, has_strays);
-    if gave_way || !is_settled || has_characters() {
+    if gave_way || !is_settled {
         atomicStore(&(*control).suspect, 1u);
     }
-    if ((*control).step + 1u) % setup.steps == 0u {
+    (*control).step_in_tick = ((*control).step_in_tick + 1u) % setup.steps;
+    if (*control).step_in_tick == 0u {
         (*control).ticks++;
         (*control).is_clear = u32(atomicExchange(&(*control).suspect, 0u) == 0u && (*control).ticks % INTERSECTION_TEST_INTERVAL != 0u);
     }
     (*control).round = 0u;
+    (*control).busy_rounds = 0u;
     (*control).stamp++;
-    (*control).step = ((*control).step + 1u) % (2u * setup.steps);
+    (*control).step++;
     atomicStore(&(*control).zoned, 0u);
     atomicStore(&(*control).grown, 0u);
     atomicStore(&(*control).due, 0u);
@@ -166,19 +180,19 @@ fn end_step(is_settled: bool) {
 // The rounds that are left, however many. If zones never stop growing, everything is held still.
 @compute @workgroup_size(LANES)
 fn contact_settle(@builtin(local_invocation_index) lane: u32) {
-    let most = select(MOST_ROUNDS, MOST_ROUNDS_ON_CHARACTERS, has_characters());
     var is_settled = false;
-    for (var round = setup.spread_rounds; round < most; round++) {
+    for (var round = setup.spread_rounds; round < MOST_ROUNDS; round++) {
         if !all_agree_on_a_round(lane) {
             is_settled = true;
             break;
         }
         merge(lane);
-        if round + 1u < most {
+        if round + 1u < MOST_ROUNDS {
             recheck(lane, LANES);
         }
     }
     storageBarrier();
+    bury_crushed_zones(lane);
     dissolve_zones(lane);
     storageBarrier();
     if lane == 0u {

@@ -2,7 +2,7 @@
 
 use super::collision_mesh::{CollisionMesh, Role};
 use crate::contact::layout::{
-    CHAINS, CHARACTER, Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX, Point, Setup,
+    CHAINS, Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX, Point, Setup,
 };
 use crate::mesh::{Fans, NONE, bounds};
 use glam::Vec3;
@@ -45,18 +45,13 @@ pub(in crate::contact) fn assemble(collision_meshes: &[CollisionMesh]) -> Assemb
             skin: mesh.skin,
             friction: mesh.friction,
             restitution: mesh.restitution,
-            body: match mesh.role {
-                Role::Collider => NONE,
-                Role::Character => CHARACTER,
-                _ => body,
-            },
+            body: if mesh.role == Role::Collider { NONE } else { body },
             loose_for: if mesh.is_pinned { 0 } else { NONE },
             ..Point::default()
         };
         for own in 0..mesh.points {
             let rest = mesh.rest.get(own).copied().unwrap_or_default().into();
-            let mark = [i32::from(own + mesh.on_mittens >= mesh.points); 3];
-            points.push(Point { rest, mark, ..alike });
+            points.push(Point { rest, ..alike });
         }
     }
 
@@ -69,8 +64,7 @@ pub(in crate::contact) fn assemble(collision_meshes: &[CollisionMesh]) -> Assemb
             .unwrap_or(collision_meshes.len())]
     };
     let has = |role| collision_meshes.iter().any(|mesh| mesh.role == role);
-    let can_meet =
-        has(Role::Cloth) || has(Role::Collider) || has(Role::Character) || has(Role::Balls);
+    let can_meet = has(Role::Cloth) || has(Role::Collider) || has(Role::Balls);
     let leaves = if can_meet { first_face(Role::Balls) } else { 0 };
     let cloths = || collision_meshes.iter().filter(|mesh| mesh.cloth.is_some());
     let [low, high] = bounds(cloths().flat_map(|mesh| mesh.rest.iter().copied()));
@@ -81,12 +75,11 @@ pub(in crate::contact) fn assemble(collision_meshes: &[CollisionMesh]) -> Assemb
         origin: ((low.midpoint(high) / 4.0).round() * 4.0).into(),
         cloths: cloths().count() as u32,
         points: count,
-        first_ball_point: first_point(&[Role::Balls, Role::Collider, Role::Character]),
-        first_collider_point: first_point(&[Role::Collider, Role::Character]),
+        first_ball_point: first_point(&[Role::Balls, Role::Collider]),
+        first_collider_point: first_point(&[Role::Collider]),
         faces: face_count,
         self_colliding_leaves: first_face(Role::WithoutSelfCollision),
         first_collider_leaf: first_face(Role::Collider),
-        first_character_leaf: first_face(Role::Character),
         first_ball_face: first_face(Role::Balls),
         leaves,
         depth: leaves.max(256).next_power_of_two().ilog2().div_ceil(2),

@@ -5,9 +5,6 @@ import contact::narrow_phase::solids;
 import contact::shared;
 import host::contact::layout;
 
-// Each one's place in its collider's frame, at the start of the tick and at its end.
-var<storage, read> shapes: array<mat2x4f>;
-
 fn carried(solid: Solid, shape: mat2x4f, steps: f32) -> vec3f {
     let local = shape[0] + (shape[1] - shape[0]) * (steps / f32(setup.steps));
     return solid.position + solid.shift * steps + axes_after(solid, steps) * local.xyz;

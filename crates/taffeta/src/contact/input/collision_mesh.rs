@@ -18,8 +18,6 @@ pub enum Role {
     Cloth,
     WithoutSelfCollision,
     Collider,
-    /// A collider that folds into itself, and so has a front and no continuous detection.
-    Character,
     Balls,
 }
 
@@ -36,8 +34,6 @@ pub(crate) struct CollisionMesh {
     pub friction: f32,
     pub restitution: f32,
     pub is_pinned: bool,
-    /// How many of its last points are on mittens.
-    pub on_mittens: usize,
 }
 
 impl CollisionMesh {
@@ -48,20 +44,23 @@ impl CollisionMesh {
         material: ContactMaterial,
     ) -> Self {
         let edge = typical_edge(&rest, &triangles);
-        let [usual, least] = THICKNESS_IN_EDGES.map(|share| share * edge);
         Self {
             role: if material.self_collision { Role::Cloth } else { Role::WithoutSelfCollision },
             cloth: Some(cloth),
             points: rest.len(),
             rest,
             triangles,
-            radius: material.thickness.unwrap_or(usual.min(THICKEST_DEFAULT).max(least)) / 2.0,
+            radius: material.thickness.unwrap_or(default_thickness(edge)) / 2.0,
             skin: SKIN_IN_EDGES * edge,
             friction: material.friction,
             restitution: 0.0,
             is_pinned: material.is_pinned,
-            on_mittens: 0,
         }
+    }
+
+    /// Of a cloth that may have been given one, in m.
+    pub fn thickness(positions: &[Vec3], triangles: &[[u32; 3]], given: Option<f32>) -> f32 {
+        given.unwrap_or_else(|| default_thickness(typical_edge(positions, triangles)))
     }
 
     pub fn balls(particles: &Particles) -> Self {
@@ -76,7 +75,6 @@ impl CollisionMesh {
             friction: particles.friction,
             restitution: particles.restitution,
             is_pinned: false,
-            on_mittens: 0,
         }
     }
 
@@ -92,9 +90,13 @@ impl CollisionMesh {
             friction,
             restitution: 0.0,
             is_pinned: false,
-            on_mittens: 0,
         }
     }
+}
+
+fn default_thickness(edge: f32) -> f32 {
+    let [usual, least] = THICKNESS_IN_EDGES.map(|share| share * edge);
+    usual.min(THICKEST_DEFAULT).max(least)
 }
 
 /// The side of a square of two median triangles.

@@ -154,12 +154,12 @@ var<workgroup> is_due: bool;
 
 fn all_test_intersections(lane: u32, first: u32) {
     let index = first + lane % setup.seekers;
-    var seeker = Seeker(no_box(), setup.leaves, 0u);
+    var seeker = Seeker(no_box(), setup.leaves);
     if index < setup.first_collider_leaf && can_be_pushed(index) {
         for (var solid = lane / setup.seekers; solid < setup.solids && work.control.ticks == 0u; solid += FEW_LANES / setup.seekers) {
             count_inside(faces[index], solid);
         }
-        seeker = Seeker(face_box(faces[index].corners, mat3x3f(), 0.0), first_later_leaf(index), 0u);
+        seeker = Seeker(face_box(faces[index].corners, mat3x3f(), 0.0), first_later_leaf(index));
     }
     all_begin_descent(lane, seeker);
     loop {
@@ -170,7 +170,8 @@ fn all_test_intersections(lane: u32, first: u32) {
         if lane < found.y {
             let meeting = meetings[found.x + lane];
             var both = array(faces[first + meeting % FEW_LANES], faces[meeting / FEW_LANES]);
-            for (var side = 0u; side < 2u; side++) {
+            let sides = select(0u, 2u, meets(both[0].corners.x, both[1].corners.x));
+            for (var side = 0u; side < sides; side++) {
                 test_features(both[side], both[1u - side]);
             }
         }
@@ -215,7 +216,7 @@ fn enclose(point: u32, meshes: u32) -> bool {
         var walk = walk_from(setup.first_collider_leaf, line_through(at, axis), moment(0u), Share());
         for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
             let p = faces[leaf].corners;
-            let cut = cut_by_line(at, axis, p, 0.0);
+            let cut = cut_by_line(at, axis, p);
             if cut.y != 0.0 && ((meshes >> (point_owner(p.x) % 32u)) & 1u) != 0u {
                 let leaves = select(-cut.y, cut.y, cut.x >= 0.0);
                 counts += select(vec2f(0.0, leaves), vec2f(leaves, 0.0), cut.x >= 0.0);

@@ -29,7 +29,7 @@ impl IntersectionTest {
         recorder.each(&self.forget, setup.first_ball_point);
         recorder.groups(&self.detect, [spread.search, 1]);
         if setup.points > setup.first_collider_point {
-            recorder.groups(&self.enclose, [groups_for_vertices(setup, 1), 1]);
+            recorder.groups(&self.enclose, [groups_for_vertices(setup), 1]);
         }
     }
 }

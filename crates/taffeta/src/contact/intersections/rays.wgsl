@@ -21,9 +21,9 @@ fn spanned(a: vec2f, b: vec2f, is_forward: bool) -> vec2f {
 }
 
 // Where a line through a point, along an axis, cuts a face; and whether that faces along it (1),
-// against it (-1), or is missed (0). `time` is a share of the step.
-fn cut_by_line(at: vec3f, axis: u32, p: vec3u, time: f32) -> vec2f {
-    var x = mat3x3f(point_at(p.x) - at, point_at(p.y) - at, point_at(p.z) - at) + displacements_of(p) * time;
+// against it (-1), or is missed (0).
+fn cut_by_line(at: vec3f, axis: u32, p: vec3u) -> vec2f {
+    var x = mat3x3f(point_at(p.x) - at, point_at(p.y) - at, point_at(p.z) - at);
     for (var turned = 0u; turned < axis; turned++) {
         x = mat3x3f(x[0].yzx, x[1].yzx, x[2].yzx);
     }

@@ -30,7 +30,7 @@ fn inside_votes(cloth: u32) -> u32 {
 }
 
 fn tangle_of(point: u32) -> u32 {
-    let tangle = atomicLoad(&work.tallies[point].tangle) % EVICTED;
+    let tangle = atomicLoad(&work.tallies[point].tangle);
     // Cloth that is mostly inside was put there, as in a room.
     if tangle >= CROSSES_MESH && i32(atomicLoad(&lists[inside_votes(point_body(point))])) >= 0 {
         return tangle % CROSSES_MESH;
@@ -40,11 +40,13 @@ fn tangle_of(point: u32) -> u32 {
 
 fn is_waived(pair: vec4u) -> bool {
     let p = points_of(pair);
-    // What a hand has snagged slips from it, and keeps its own layers apart.
-    if any_is_loose(p) && !(has_characters() && kind_of(pair) < VERTEX_SOLID && point_body(p.x) == point_body(p.w)) {
+    if any_is_loose(p) {
         return true;
     }
-    if work.control.is_clear != 0u || kind_of(pair) >= VERTEX_SOLID {
+    if kind_of(pair) >= VERTEX_SOLID {
+        return (work.tallies[p.x].is_buried | work.tallies[p.y].is_buried | work.tallies[p.z].is_buried) != 0u;
+    }
+    if work.control.is_clear != 0u {
         return false;
     }
     let tangles = vec4u(tangle_of(p.x), tangle_of(p.y), tangle_of(p.z), tangle_of(p.w));
@@ -59,8 +61,21 @@ fn is_waived(pair: vec4u) -> bool {
     return ((first | second) & select(CROSSES_MESH | INSIDE_MESH, INSIDE_MESH, is_vertex)) != 0u;
 }
 
-// What to add to a point's displacement, to lead it out.
+// What to add to a point's displacement, to lead it out of what it crosses.
 fn exit_push(point: u32, displacement: vec3f) -> vec3f {
+    let tally = &work.tallies[point];
+    // A lead out of cloth is taken back in the next step, so it leaves no speed. Crossings that cannot
+    // be undone would otherwise drive their cloth like a motor.
+    let last = vec3f((*tally).lead[0], (*tally).lead[1], (*tally).lead[2]);
+    let lead = lead_out(point, displacement - last);
+    let lent = select(lead, vec3f(), atomicLoad(&(*tally).guide) >= setup.first_collider_point);
+    if any(lent != last) {
+        (*tally).lead = array(lent.x, lent.y, lent.z);
+    }
+    return lead - last;
+}
+
+fn lead_out(point: u32, displacement: vec3f) -> vec3f {
     if work.control.is_clear != 0u {
         return vec3f();
     }

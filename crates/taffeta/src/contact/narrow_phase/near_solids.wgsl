@@ -51,7 +51,8 @@ fn features_near(face: Face, index: u32, predictions: mat3x3f, steps: f32, range
     let bend = turn * (0.5 * turn * (longest(arms) + displacement) + 1.5 * displacement);
     let is_near = heights + min(normal * displacements, vec3f()) <= vec3f(range + bend);
     let vertices = dot(select(vec3u(), vec3u(1u, 2u, 4u), is_near), vec3u(1u));
-    return face.owns & (vertices | select(0u, OWNS_ALL - OWNS_VERTICES, vertices != 0u && solid.shape != PLANE));
+    let owns = select(0u, face.owns, vertices != 0u && meets_collider(face.corners.x, index));
+    return owns & (vertices | select(0u, OWNS_ALL - OWNS_VERTICES, solid.shape != PLANE));
 }
 
 fn solid_pair(face: Face, feature: u32, solid: u32) -> vec4u {

@@ -100,5 +100,5 @@ fn axes_after(solid: Solid, steps: f32) -> mat3x3f {
 }
 
 fn steps_into_tick() -> f32 {
-    return f32(work.control.step % setup.steps);
+    return f32(work.control.step_in_tick);
 }

@@ -1,6 +1,5 @@
 // Turns the pairs that touch in this step into contacts.
 
-import characters::collision::beaten;
 import contact::buffers;
 import contact::intersections::untangle;
 import contact::narrow_phase::gaps;
@@ -20,8 +19,6 @@ const CLAIM_SHARE = 0.1;
 // What starts out overlapping is eased apart: at this rate in 1/s, and at most this fast in m/s.
 const EASING_RATE = 10.0;
 const FASTEST_EASING = 0.5;
-// A character's friction is halved at this speed, in m/s, or a limb that brushes cloth would carry it off.
-const HALF_GRIP_SPEED = 1.0;
 
 // What contacts ask of each point's mass, in every fourth place.
 var<storage, read_write> loads: array<atomic<u32>>;
@@ -54,23 +51,8 @@ fn burden(point: u32, weighted_inverse_mass: f32, load: u32) {
     }
 }
 
-// A vertex that has sunk behind a character's face is pushed back out, not held in.
-fn from_the_front(sweep: Sweep, found: Approach) -> Approach {
-    let gap = vertex_face_gap(sweep.at);
-    let facing = dot(gap.normal, unit(cross(sweep.at[2] - sweep.at[1], sweep.at[3] - sweep.at[1])));
-    if facing >= 0.0 {
-        return found;
-    }
-    // One that is further behind may be lying on the other side of a thin part.
-    let has_sunk = facing < -0.99 && gap.distance < 2.0 * sweep.reach;
-    return Approach(Gap(gap.weights, -gap.normal, -gap.distance, has_sunk), 0.0, gap.distance, false);
-}
-
 fn visit(sweep: Sweep, is_solid: bool) {
-    var found = approach(sweep, sweep.reach, MARGIN * sweep.reach, is_solid);
-    if !is_solid && has_characters() && sweep.pair.x < setup.first_ball_point && point_body(sweep.pair.w) == CHARACTER {
-        found = from_the_front(sweep, found);
-    }
+    let found = approach(sweep, sweep.reach, MARGIN * sweep.reach, is_solid);
     let gap = found.gap;
     if found.is_clear || !gap.counts || (found.time == 1.0 && gap.distance >= MARGIN * sweep.reach) {
         return;
@@ -106,7 +88,7 @@ fn visit(sweep: Sweep, is_solid: bool) {
     let displacement = sweep.to_world * (sweep.displacement * gap.weights);
     let closing = -dot(displacement, normal);
     var depth = reach - gap.distance + (1.0 - found.time) * closing;
-    let is_fixed = is_solid || point_body(p.w) >= CHARACTER;
+    let is_fixed = is_solid || point_body(p.w) == NONE;
     // What gravity alone brings down in a few steps does not bounce.
     if is_fixed && depth > 0.0 && closing > 4.0 * length(tick.gravity) * setup.seconds * setup.seconds {
         let restitution = point_restitution(p.x);
@@ -131,14 +113,7 @@ fn visit(sweep: Sweep, is_solid: bool) {
     if is_solid {
         other_friction = solids[sweep.pair.w].friction;
     }
-    var friction = sqrt(point_friction(p.x) * other_friction);
-    if !is_solid && has_characters() && point_body(p.w) == CHARACTER {
-        friction /= 1.0 + length(displacement) / (HALF_GRIP_SPEED * setup.seconds);
-        note_hand(p.x, p.w);
-        if closing > BLOW_SPEED * setup.seconds && depth > 0.0 {
-            beat(p.x);
-        }
-    }
+    let friction = sqrt(point_friction(p.x) * other_friction);
     let place = place_of_contact(index);
     let next = atomicExchange(&lists[chain_of(sweep.pair, step)], place + 1u);
     store_contact(place, Contact(sweep.pair, gap.weights, weighted_inverse_masses, normal, depth, slip + displacement, friction, vec3f(), 0.0, reach, next, claim, 0u));

@@ -1,7 +1,5 @@
 // Gives each point what the last pass moved it by, and clears up for the next step.
 
-import characters::collision::beaten;
-import characters::collision::keep_out;
 import contact::buffers;
 import contact::intersections::untangle;
 import contact::shared;
@@ -15,12 +13,8 @@ var<storage, read_write> fourth_moves: array<vec4i>;
 // Pins and colliders both go where they are told, so cloth that they pull apart must slip from one.
 // It does once an edge is this many times its length, and this many typical edges more.
 const TORN = vec2f(2.0, 2.0);
-// A fast hand that held on for as long would shoot the cloth off like a catapult.
-const TORN_BY_HAND = vec2f(1.25, 0.3);
 // It then meets nothing for this long, in s.
 const LOOSE_SECONDS = 0.1;
-// Any longer, and cloth that has slipped from one limb falls into the next.
-const LOOSE_SECONDS_ON_CHARACTERS = 0.003;
 
 // How far an edge of a point's fan is over a multiple of its length.
 fn overstretch(point: u32, entry: u32, multiple: f32) -> f32 {
@@ -29,17 +23,15 @@ fn overstretch(point: u32, entry: u32, multiple: f32) -> f32 {
 }
 
 fn let_go_if_torn(point: u32) {
-    let limit = select(TORN, TORN_BY_HAND, is_beaten_by_hand(point));
     let fan = fan_of(point);
     var worst = 0.0;
     // Three at once, since each waits for memory.
     for (var first = fan.x; first < fan.y; first += 3u) {
         let at = min(first + vec3u(0u, 1u, 2u), vec3u(fan.y - 1u));
-        worst = max(max(worst, overstretch(point, at.x, limit.x)), max(overstretch(point, at.y, limit.x), overstretch(point, at.z, limit.x)));
+        worst = max(max(worst, overstretch(point, at.x, TORN.x)), max(overstretch(point, at.y, TORN.x), overstretch(point, at.z, TORN.x)));
     }
-    if worst > limit.y * point_skin(point) / SKIN_IN_EDGES {
-        let seconds = select(LOOSE_SECONDS, LOOSE_SECONDS_ON_CHARACTERS, has_characters());
-        set_point_loose_for(point, u32(seconds / setup.seconds) + 2u);
+    if worst > TORN.y * point_skin(point) / SKIN_IN_EDGES {
+        set_point_loose_for(point, u32(LOOSE_SECONDS / setup.seconds) + 2u);
         atomicStore(&work.control.gave_way, 1u);
     }
 }
@@ -65,9 +57,6 @@ fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&lists[head_of(point, chain, work.control.step + 1u)], 0u);
     }
     var pushed = vec3f(moved.xyz) * GRAIN;
-    if has_characters() && moved.w != 0 && point < setup.first_ball_point {
-        pushed += keep_out(point, pushed);
-    }
     pushed += exit_push(point, point_displacement(point) + pushed);
     set_point_pushed(point, pushed);
     if any(pushed != vec3f()) {

@@ -92,6 +92,17 @@ fn contact_has_the_last_word_over_a_maximum_distance() {
 }
 
 #[test]
+fn limits_that_a_leg_has_overcome_are_firm_again_after_a_reset() {
+    let mut dressed = limited(RUN, &skirt(), |wear| {
+        wear.skin = rigid(&skirt(), HIPS);
+        wear.max_distance = MaxDistance::Graded(0.01);
+    });
+    let first = dressed.after(9);
+    dressed.world.reset().unwrap();
+    assert_same_bits(&dressed.after(9), &first, "after a reset");
+}
+
+#[test]
 fn a_gale_does_not_blow_cloth_past_its_maximum_distance() {
     let mut wear = Wear::default();
     wear.max_distance = MaxDistance::Painted(vec![0.02; 16]);

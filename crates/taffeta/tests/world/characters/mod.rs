@@ -2,11 +2,12 @@
 
 mod animation;
 mod bad_input;
-mod blows;
 mod fitting;
-mod hands;
+mod ignoring;
 mod jumps;
+mod layers;
 mod limits;
+mod pressure;
 mod start;
 mod wearing;
 
@@ -21,6 +22,7 @@ use taffeta::{
 use crate::support::*;
 
 const HIPS: u32 = 0;
+const SHOULDER: u32 = 3;
 const THIGHS: [u32; 2] = [1, 2];
 /// The places of the figure's clips.
 pub const RUN: Option<usize> = Some(0);
@@ -83,6 +85,35 @@ pub fn figure(clip: Option<usize>) -> Character {
     figure
 }
 
+/// The figure, with an arm that is level along +x from 0.2 to 0.7 m, 1.3 m up and 4 cm in radius.
+fn armed_figure() -> Character {
+    let mut figure = figure(None);
+    figure.joints.push(Joint::new("shoulder", Some(HIPS), Transform::at([0.2, 0.3, 0.0])));
+    figure.joints.push(Joint::new("elbow", Some(SHOULDER), Transform::at([0.2, 0.0, 0.0])));
+    figure.skin.binds.extend([3, 4].map(|joint| figure.bind_at_rest(joint).unwrap()));
+    let rings = [[0.7, 0.0], [0.7, 0.04], [0.4, 0.04], [0.3, 0.04], [0.2, 0.04], [0.2, 0.0]];
+    let (arm, first) = (along_the_arm(tube(0.0, 8, &rings)), figure.mesh.positions.len() as u32);
+    let weights = |at: &Point| Weights::whole(SHOULDER + u32::from(at[0] > 0.35));
+    figure.skin.weights.extend(arm.positions.iter().map(weights));
+    figure.mesh.triangles.extend(arm.triangles.iter().map(|all| all.map(|at| first + at)));
+    figure.mesh.positions.extend(arm.positions);
+    figure
+}
+
+/// Lays what is around the y axis around that arm.
+fn along_the_arm(mut mesh: Mesh) -> Mesh {
+    mesh.positions.iter_mut().for_each(|at| *at = [at[1], 1.3 - at[0], at[2]]);
+    mesh
+}
+
+/// A level square of 4 cm and 3 × 3 vertices.
+fn scrap(centre: Point) -> Cloth {
+    let mut cloth = Cloth::new(Mesh::grid([0.04; 2], [3; 2]).unwrap());
+    cloth.mesh.positions = moved_by(&cloth.mesh.positions, centre.into());
+    cloth.self_collision = false;
+    cloth
+}
+
 /// It hangs from its first row, and has no self-collision.
 pub fn skirt() -> Cloth {
     let rings: Vec<_> =
@@ -137,9 +168,15 @@ impl Dressed {
         moved_by(&self.positions(), -Vec3::from(self.body()[0]))
     }
 
-    /// Between the cloth and the body, as they are shown.
+    /// Between the cloth and the body as they are shown, with the body 8 mm thinner. A corner of 120°
+    /// pokes so far through between samples that are 3.4 cm apart, as the skirt's are.
     fn crossings(&mut self) -> usize {
-        let (cloth, body) = (self.positions(), self.body());
+        let (cloth, mut body) = (self.positions(), self.body());
+        let (trunk, legs) = body.split_at_mut(32);
+        for ring in trunk.chunks_mut(8).chain(legs.chunks_mut(6)) {
+            let axis = centre(ring);
+            ring.iter_mut().for_each(|at| *at = Vec3::from(*at).move_towards(axis, 0.008).into());
+        }
         let cloth = (&cloth[..], self.world.cloth_info(self.cloth).unwrap().triangles);
         let body = (&body[..], &figure(None).mesh.triangles[..]);
         let count = crate::contact::crossings::count;

@@ -6,15 +6,37 @@ use taffeta::{Pose, Warning};
 use super::*;
 
 #[test]
-fn running_legs_stay_inside_a_skirt() {
-    let mut dressed = Dressed::new(RUN, &skirt());
-    let mut furthest = 0.0f32;
-    for tick in 1..=45 {
-        furthest = dressed.after(1).iter().map(|at| at[2].abs()).fold(furthest, f32::max);
-        assert_eq!(dressed.crossings(), 0, "after {tick} ticks");
+fn running_legs_stay_inside_a_skirt_if_they_press_hard_enough_and_else_come_free_again() {
+    let rings =
+        Vec::from_iter((0..11).map(|row| [1.05 - 0.05 * row as f32, 0.17 + 0.015 * row as f32]));
+    let mut finer = skirt();
+    (finer.mesh, finer.pins) = (tube(0.0, 36, &rings), vec![Pin::vertices(0..36)]);
+    finer.self_collision = true;
+    // The legs scissor a fold between them, which takes more than the default.
+    for max_pressure in [Some(2e4), None] {
+        let mut runner = Collider::character(figure(RUN));
+        runner.max_pressure = max_pressure;
+        let mut dressed = Dressed::in_world(airless(), &runner, &finer, &Wear::default());
+        let mut furthest = 0.0f32;
+        for tick in 1..=40 {
+            furthest = dressed.after(1).iter().map(|at| at[2].abs()).fold(furthest, f32::max);
+            let may_be_through = max_pressure.is_none() && tick < 38;
+            assert!(may_be_through || dressed.crossings() == 0, "{max_pressure:?} Pa, tick {tick}");
+        }
+        assert!(furthest > 0.36, "the legs moved the hem only to {furthest} m");
+        assert_eq!(troubles(&mut dressed.world), []);
     }
-    assert!(furthest > 0.36, "the legs moved the hem only to {furthest} m");
-    assert_eq!(troubles(&mut dressed.world), []);
+}
+
+#[test]
+fn a_garment_that_is_made_through_its_wearer_gets_a_warning() {
+    let mut narrow = skirt();
+    narrow.mesh.positions = moved_by(&narrow.mesh.positions, 0.05 * Vec3::Z);
+    let mut dressed = Dressed::new(None, &narrow);
+    let warnings = troubles(&mut dressed.world);
+    assert!(
+        matches!(warnings[..], [Warning::StartsCrossed { cloth, .. }] if cloth == dressed.cloth)
+    );
 }
 
 #[test]

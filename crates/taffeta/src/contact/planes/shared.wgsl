@@ -1,0 +1,13 @@
+// The buffers of collision planes, besides those that contact has too.
+
+import host::contact::planes::layout;
+
+var<uniform> search: Search;
+var<storage, read> parts: array<Part>;
+var<storage, read_write> probes: array<Probe>;
+// The faces of all meshes, then the lists that probes point to.
+var<storage, read> table: array<vec4u>;
+
+fn word(at: u32) -> u32 {
+    return table[at / 4u][at % 4u];
+}

@@ -1,0 +1,46 @@
+// Pins go where they are told, even into a floor. The cloth around them would be torn between the two,
+// so for that tick it meets no solid.
+
+import contact::buffers;
+import contact::narrow_phase::solids;
+import contact::shared;
+import fabric::shared;
+import host::contact::layout;
+import host::fabric::layout;
+import surface::shared;
+
+var<storage, read> nodes: array<Node>;
+var<storage, read> tethers: array<Tether>;
+
+// The sine of the steepest slope at which cloth is left to climb out.
+const STEEPEST = 0.7;
+
+// Of a node's pin in the solids that it meets, at the end of the tick.
+fn depth_of_pin(index: u32, anchor: u32, piece: Piece) -> f32 {
+    let pin = nodes[piece.first_node + anchor];
+    let at = point_at(piece.first_node + anchor) + pin.velocity * tick.seconds;
+    var depth = 0.0;
+    for (var row = 0u; row < setup.solids; row++) {
+        let solid = solids[row];
+        let steps = f32(setup.steps);
+        let own = -field(solid.shape, solid.size, (at - solid.position - solid.shift * steps) * axes_after(solid, steps)).w;
+        if own > depth && meets_collider(index, row) {
+            depth = own;
+        }
+    }
+    return depth;
+}
+
+@compute @workgroup_size(LANES)
+fn fabric_find_buried(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= setup.first_spring_point {
+        return;
+    }
+    let piece = pieces[point_owner(id.x)];
+    let ties = tethers[id.x];
+    var is_buried = false;
+    for (var tie = 0u; tie < 2u; tie++) {
+        is_buried = is_buried || (ties.reach[tie] < ENDLESS && depth_of_pin(id.x, ties.anchors[tie], piece) > STEEPEST * ties.reach[tie]);
+    }
+    work.tallies[id.x].is_buried = u32(is_buried);
+}

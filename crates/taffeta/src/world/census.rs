@@ -1,0 +1,90 @@
+//! Counting the things in a world, which decides what it needs for contact.
+
+use crate::Collider;
+use crate::colliders::ColliderTrack;
+use crate::contact::ContactMaterial;
+
+/// What decides whether a world has contact, and how large that is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census {
+    pub cloths: u64,
+    pub self_colliding: u64,
+    pub springs: u64,
+    pub colliders: u64,
+    pub giving_way: u64,
+    pub balls: u64,
+    /// Of cloths and colliders.
+    pub vertices: u64,
+    pub triangles: u64,
+}
+
+impl Census {
+    pub fn cloth(contact_material: ContactMaterial, vertices: usize, triangles: usize) -> Self {
+        let self_colliding = contact_material.self_collision.into();
+        let (vertices, triangles) = (vertices as u64, triangles as u64);
+        Self { cloths: 1, self_colliding, vertices, triangles, ..Self::default() }
+    }
+
+    pub fn collider(collider: &Collider) -> Self {
+        let (vertices, triangles) = match collider.shape.mesh() {
+            Some(mesh) => (mesh.positions.len() as u64, mesh.triangles.len() as u64),
+            None => (0, 0),
+        };
+        let giving_way = collider.pressure_bound().is_some().into();
+        Self { colliders: 1, giving_way, vertices, triangles, ..Self::default() }
+    }
+
+    pub fn balls(count: usize) -> Self {
+        Self { balls: count as u64, ..Self::default() }
+    }
+
+    /// With another's things added, or with `sign` -1 taken away.
+    pub fn with(self, other: Self, sign: i64) -> Self {
+        let sum = |a: u64, b: u64| a.saturating_add_signed(sign * b as i64);
+        Self {
+            cloths: sum(self.cloths, other.cloths),
+            self_colliding: sum(self.self_colliding, other.self_colliding),
+            springs: sum(self.springs, other.springs),
+            giving_way: sum(self.giving_way, other.giving_way),
+            colliders: sum(self.colliders, other.colliders),
+            balls: sum(self.balls, other.balls),
+            vertices: sum(self.vertices, other.vertices),
+            triangles: sum(self.triangles, other.triangles),
+        }
+    }
+
+    /// Whether anything makes pairs. Particles that meet only each other do not.
+    pub fn has_contact(&self) -> bool {
+        let colliders = self.colliders - if self.has_only_fabric() { self.giving_way } else { 0 };
+        let kinds = [self.cloths, colliders, self.balls].iter().filter(|&&n| n > 0).count();
+        self.self_colliding > 0 || kinds >= 2
+    }
+
+    /// Whether anything can drive layers of cloth together.
+    pub fn presses_layers(&self) -> bool {
+        self.self_colliding > 0 && self.colliders + self.balls > 0
+    }
+
+    pub fn has_planes(&self) -> bool {
+        self.giving_way > 0 && self.cloths > self.springs
+    }
+
+    /// No collider gives way to spring cloth or to particles.
+    fn has_only_fabric(&self) -> bool {
+        self.springs + self.balls == 0
+    }
+
+    /// Those of the world's colliders that something makes pairs with.
+    pub fn in_contact<'a>(
+        &self,
+        colliders: impl Iterator<Item = &'a ColliderTrack>,
+    ) -> Vec<&'a ColliderTrack> {
+        colliders.filter(|track| !(self.has_only_fabric() && track.gives_way())).collect()
+    }
+}
+
+pub(super) fn giving_way<'a>(
+    colliders: impl Iterator<Item = &'a ColliderTrack>,
+) -> Vec<&'a ColliderTrack> {
+    colliders.filter(|track| track.gives_way()).collect()
+}
