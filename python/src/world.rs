@@ -9,7 +9,9 @@ use bytemuck::{Pod, cast_slice};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use taffeta::Snapshot;
-use taffeta_keys::program::{ClothOptions, ColliderOptions, ParticlesOptions, PoseKeys};
+use taffeta_keys::program::{
+    ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions, PoseKeys,
+};
 use taffeta_keys::{FabricChoice, SettingsKeys, Vector, assign};
 use taffeta_render::{Camera, Offscreen};
 
@@ -268,6 +270,14 @@ impl World {
         self.with(py, |session| {
             let id = session.cloth(place)?;
             Ok(session.world_mut().reset_cloth(id)?)
+        })
+    }
+
+    fn ignore(&self, py: Python<'_>, place: usize, collider: usize, parts: Any<'_>) -> Result<()> {
+        let parts: IgnoreOptions = read(&parts, "parts")?;
+        self.with(py, |session| {
+            let (cloth, collider) = (session.cloth(place)?, session.collider(collider)?);
+            Ok(parts.apply(session.world_mut(), cloth, collider)?)
         })
     }
 

@@ -163,6 +163,8 @@ class ClothOptions(TypedDict, total=False):
     """Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean."""
     grid: GridOptions
     """A level rectangle around the origin. Its vertices count row by row, and rows follow one another along +z."""
+    layer: int
+    """Worn cloth starts outside its wearer's garments of lower layers, wherever its mesh is; 0 by default. Garments of one layer keep the order of their meshes."""
     max_distance: Distances
     """How far worn cloth may stray from where the skin would take it, in m: one distance, or one that varies over the cloth. Any distance by default."""
     mesh: MeshOptions
@@ -247,6 +249,8 @@ class ColliderOptions(TypedDict, total=False):
     """A rod with flat ends."""
     friction: float
     """Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean."""
+    max_pressure: float
+    """The most that it presses on fabric, in Pa. Past that it passes through. No limit by default."""
     mesh: MeshOptions
     """Triangles, open or closed. In a scene file, the path of a model."""
     plane: PlaneOptions
@@ -287,3 +291,9 @@ class ParticlesOptions(TypedDict, total=False):
     """With `positions`: x, y and z for each, in m/s; at rest by default."""
     walls: BoxOptions
     """The room that they bounce in; by default from -1 to 1 m each way."""
+
+class IgnoreOptions(TypedDict, total=False):
+    joints: ArrayLike
+    """The skin of these joints of a character, by their places, and of all joints under them."""
+    vertices: ArrayLike
+    """The triangles that have all their corners among these vertices of its mesh. It must be a character, or have a `max_pressure`."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
-    from taffeta._options import FabricOptions, PoseOptions, PresetName
+    from taffeta._options import FabricOptions, IgnoreOptions, PoseOptions, PresetName
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,13 @@ class _Thing:
 
 def _points(data: bytes) -> NDArray[np.float32]:
     return np.frombuffer(data, np.float32).reshape(-1, 3)
+
+
+def place_of(collider: object, world: _native.World, key: str) -> int:
+    """The number that a world knows one of its colliders by."""
+    if not (isinstance(collider, Collider) and collider._world is world):
+        raise ValueError(f"{key}: {collider!r} is not a collider of this world")
+    return collider._place
 
 
 class Cloth(_Thing):
@@ -86,6 +93,10 @@ class Cloth(_Thing):
     def set_fabric(self, fabric: PresetName | FabricOptions) -> None:
         """Changes its fabric, and keeps its motion."""
         self._world.set_fabric(self._place, fabric)
+
+    def ignore(self, collider: Collider, **parts: Unpack[IgnoreOptions]) -> None:
+        """Lets it pass through a collider, or through some `joints` or `vertices` of one."""
+        self._world.ignore(self._place, place_of(collider, self._world, "collider"), parts)
 
     def reset(self) -> None:
         """Starts it again where its pins are now, and leaves time and all else as they are."""

@@ -11,7 +11,7 @@ import numpy as np
 from taffeta import _native
 from taffeta._overrides import assignments
 from taffeta._segmentation import Segmentation
-from taffeta._things import Cloth, Collider, Particles
+from taffeta._things import Cloth, Collider, Particles, place_of
 from taffeta._warnings import report
 
 if TYPE_CHECKING:
@@ -82,9 +82,7 @@ class World:
         """Adds a piece of fabric, at rest. Give `mesh`, `grid` or `pattern`."""
         given: dict[str, object] = dict(options)
         if (wearer := options.get("worn_by")) is not None:
-            if not (isinstance(wearer, Collider) and wearer._world is self._native):
-                raise ValueError(f"cloth.worn_by: {wearer!r} is not a collider of this world")
-            given["worn_by"] = wearer._place
+            given["worn_by"] = place_of(wearer, self._native, "cloth.worn_by")
         self._native.add_cloth(given)
         return Cloth(self._native, self._native.counts()[0] - 1)
 

@@ -201,3 +201,17 @@ def test_a_pattern_is_sewn_around_the_colliders(world):
     assert np.abs(cloth.strain).max() < 0.05
     with pytest.raises(ValueError, match="not a sewing pattern"):
         world.add_cloth(pattern="tube.json")
+
+
+def test_cloth_passes_through_what_it_ignores_or_what_cannot_bear_it(world):
+    shelves = [
+        world.add_collider(box={"min": [x - 1, -0.1, -1], "max": [x + 1, 0, 1]}, max_pressure=bound)
+        for x, bound in [(0, np.inf), (3, None), (6, 0.1)]
+    ]
+    grid = {"size": [0.05, 0.05], "vertices": [2, 2]}
+    cloths = [world.add_cloth(grid=grid, translate=[x, 0.01, 0]) for x in (0, 3, 6)]
+    cloths[1].ignore(shelves[1])
+    with pytest.raises(ValueError, match="character"):
+        cloths[0].ignore(shelves[0], joints=[0])
+    world.step(10)
+    assert [cloth.positions[0, 1] < -0.02 for cloth in cloths] == [False, True, True]

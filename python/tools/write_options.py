@@ -10,7 +10,7 @@ SCHEMA = ROOT / "web/keys.schema.json"
 STUB = ROOT / "python/taffeta/_options.pyi"
 
 # What the package's methods take. Only these, and what they name, are written.
-ROOTS = ["SettingsKeys", "ClothOptions", "ColliderOptions", "ParticlesOptions"]
+ROOTS = ["SettingsKeys", "ClothOptions", "ColliderOptions", "ParticlesOptions", "IgnoreOptions"]
 SCALARS = {"number": "float", "integer": "int", "boolean": "bool", "string": "str"}
 # The engine knows a wearer by a number, and Python by its object.
 OBJECTS = {"worn_by": "Collider"}

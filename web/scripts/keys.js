@@ -13,6 +13,7 @@ const NAMES = {
   ClothOptions: "ClothOptions",
   ColliderOptions: "ColliderOptions",
   FabricKeys: "FabricOptions",
+  IgnoreOptions: "IgnoreOptions",
   JointKeys: "Joint",
   MeshKeys: "Mesh",
   ParticlesOptions: "ParticlesOptions",

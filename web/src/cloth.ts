@@ -1,9 +1,13 @@
+import type { Character } from "./character.js";
 import * as is from "./checks.js";
+import { Obstacle, type Collider } from "./collider.js";
 import { vector, type Numbers, type Vector, type VectorInput } from "./geometry.js";
 import { Handle } from "./handle.js";
-import type { FabricOptions, FabricPreset } from "./keys.js";
+import type { FabricOptions, FabricPreset, IgnoreOptions } from "./keys.js";
 import { points } from "./readback.js";
-import { key } from "./schema.js";
+import { key, table } from "./schema.js";
+
+const ignoreOptions = table<IgnoreOptions>("IgnoreOptions");
 
 /** A fabric, in the units that textile testing uses. */
 export interface Fabric {
@@ -128,6 +132,15 @@ export class Cloth extends Handle {
   setQuality(quality: number): void {
     is.number(quality, "quality");
     this.call((engine, id) => engine.setQuality(id, quality));
+  }
+
+  /** Lets it pass through a collider or a character, or parts of one, besides what it ignores already. */
+  ignore(collider: Collider | Character, parts: IgnoreOptions = {}): void {
+    if (!(collider instanceof Obstacle)) {
+      throw is.invalid("collider", collider, "one from addCollider or addCharacter");
+    }
+    const checked = ignoreOptions(parts, "parts");
+    this.call((engine, id) => engine.ignore(id, collider.idIn(this.simulation), checked));
   }
 
   /**

@@ -21,5 +21,6 @@ export type {
 } from "./keys.js";
 export type { CharacterOptions, ClothOptions, ColliderOptions, ParticlesOptions } from "./keys.js";
 export type { CharacterInput, ClothInput, ColliderInput, ParticlesInput } from "./keys.js";
+export type { IgnoreOptions } from "./keys.js";
 export type { BoxInput, PinInput, PoseInput, RegionInput } from "./keys.js";
 export type { ParticleBuffers, Particles } from "./particles.js";

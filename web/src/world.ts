@@ -137,7 +137,7 @@ export class World {
     return this.#simulation.add(Particles, (engine) => engine.addParticles(particles));
   }
 
-  /** Adds a collider, which all cloth and all colliding particles meet. */
+  /** Adds a collider, which cloth and colliding particles meet. */
   addCollider(options: ColliderInput): Collider;
   addCollider(options: ColliderOptions): Collider;
   addCollider(options: ColliderInput): Collider {

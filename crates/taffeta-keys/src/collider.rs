@@ -1,4 +1,4 @@
-//! The shape and the friction of a collider.
+//! The shape and the surface of a collider.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -31,6 +31,9 @@ pub struct ColliderKeys<Mesh> {
     /// Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean.
     #[schemars(range(min = 0, max = 100))]
     pub friction: Option<f32>,
+    /// The most that it presses on fabric, in Pa. Past that it passes through. No limit by default.
+    #[schemars(range(min = 0), extend("unbounded" = true))]
+    pub max_pressure: Option<f32>,
 }
 
 /// How a vertex cache plays.

@@ -19,7 +19,7 @@ pub const FOR_WORN_CLOTH: &str = "this key is for cloth that is `worn_by` a char
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = Need(&["fit", "at_joint", "clearance", "skin_joint", "max_distance", "backstop"], "worn_by"))]
+#[schemars(transform = Need(&["fit", "at_joint", "clearance", "skin_joint", "max_distance", "backstop", "layer"], "worn_by"))]
 pub struct WearKeys<Name> {
     /// The wearer's pose that the mesh was made for: "rest" (the default), or "start". That is the
     /// first pose of its clip or, where a program poses it, the pose that it has been given.
@@ -42,6 +42,9 @@ pub struct WearKeys<Name> {
     /// distance by default.
     #[schemars(range(min = 0))]
     pub backstop: Option<f32>,
+    /// Worn cloth starts outside its wearer's garments of lower layers, wherever its mesh is; 0 by
+    /// default. Garments of one layer keep the order of their meshes.
+    pub layer: Option<u32>,
 }
 
 pub enum Distances {
@@ -86,7 +89,7 @@ pub enum ChannelName {
 
 impl<Name> WearKeys<Name> {
     pub fn refuse_unworn(&self) -> Result<()> {
-        let Self { fit, at_joint, clearance, skin_joint, max_distance, backstop } = self;
+        let Self { fit, at_joint, clearance, skin_joint, max_distance, backstop, layer } = self;
         let given = [
             ("fit", fit.is_some()),
             ("at_joint", at_joint.is_some()),
@@ -94,6 +97,7 @@ impl<Name> WearKeys<Name> {
             ("skin_joint", skin_joint.is_some()),
             ("max_distance", max_distance.is_some()),
             ("backstop", backstop.is_some()),
+            ("layer", layer.is_some()),
         ];
         refuse_given(&given, FOR_WORN_CLOTH)
     }
@@ -141,7 +145,7 @@ impl<Name> WearKeys<Name> {
         let on_joint =
             |joint| Skin::new(vec![Bind::rigid(joint)], vec![Weights::whole(0); garment.vertices]);
         let mut wear = Wear::default();
-        wear.fit = self.fit();
+        (wear.fit, wear.layer) = (self.fit(), self.layer.unwrap_or_default());
         wear.backstop =
             self.backstop.map(|it| not_negative(it, " m")).transpose().under("backstop")?;
         wear.max_distance = match &self.max_distance {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use taffeta::{Cloth, ColliderId, SpringCloth, Wear, World};
+use taffeta::{Cloth, ClothId, ColliderId, Ignore, SpringCloth, Wear, World};
 use taffeta_render::Cut;
 
 use crate::copies::Copies;
@@ -32,8 +32,17 @@ pub struct SceneCloth {
     /// What its `translate` counts from: its `at_joint` on the wearer, before that is placed itself.
     pub origin: [f32; 3],
     pub(crate) cuts: Arc<[Cut]>,
+    pub(crate) ignored: Vec<Ignored>,
     /// Between copies, along x and z.
     pub(crate) copy_spacing: [f32; 2],
+}
+
+/// Something that a cloth passes through.
+#[derive(Clone, Debug)]
+pub(crate) struct Ignored {
+    /// The place of its table, among those of colliders and then of characters.
+    pub table: usize,
+    pub what: Ignore,
 }
 
 /// A cloth in one of the engine's models.
@@ -74,6 +83,24 @@ impl SceneCloth {
                 }
             }
             world.add_cloths(&fabrics)?;
+        }
+        Ok(())
+    }
+
+    /// For its copies in a world, and those of each table of a collider or a character.
+    pub(crate) fn ignore_in(
+        &self,
+        world: &mut World,
+        cloths: &[ClothId],
+        tables: &[Vec<ColliderId>],
+        wearer: Option<usize>,
+    ) -> taffeta::Result<()> {
+        for Ignored { table, what } in &self.ignored {
+            for (copy, &cloth) in cloths.iter().enumerate() {
+                let all = &tables[*table][..];
+                let colliders = if wearer == Some(*table) { &all[copy..=copy] } else { all };
+                colliders.iter().try_for_each(|&collider| world.ignore(cloth, collider, what))?;
+            }
         }
         Ok(())
     }

@@ -180,18 +180,22 @@ impl Scene {
     fn populate(&self, gpu: &Gpu) -> Result<World, Error> {
         let mut world = World::new(gpu, self.settings.clone())?;
         let plain = self.characters.first().map_or(self.colliders.len(), |it| it.collider);
+        let mut tables = Vec::new();
         for (index, collider) in self.colliders[..plain].iter().enumerate() {
-            world.add_collider(collider).under(index).under("collider")?;
+            tables.push(vec![world.add_collider(collider).under(index).under("collider")?]);
         }
-        let mut wearers = Vec::new();
         for (index, character) in self.characters.iter().enumerate() {
             let copies = self.colliders[character.colliders()].iter();
             let added = copies.map(|copy| world.add_collider(copy));
-            wearers.push(added.collect::<Result<Vec<_>, _>>().under(index).under("character")?);
+            tables.push(added.collect::<Result<Vec<_>, _>>().under(index).under("character")?);
         }
         for (index, cloth) in self.cloths.iter().enumerate() {
-            let wearers = cloth.worn_by.map_or(&[][..], |wearer| &wearers[wearer]);
+            let (wearer, before) = (cloth.worn_by.map(|it| plain + it), world.cloths().count());
+            let wearers = wearer.map_or(&[][..], |table| &tables[table]);
             cloth.add_to(&mut world, wearers).under(index).under("cloth")?;
+            let added = Vec::from_iter(world.cloths().skip(before));
+            let ignoring = cloth.ignore_in(&mut world, &added, &tables, wearer);
+            ignoring.under("ignore").under(index).under("cloth")?;
         }
         for (index, set) in self.particles.iter().enumerate() {
             world.add_particles(set).under(index).under("particles")?;

@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 use std::collections::BTreeMap;
 use taffeta::{ClothId, Collider, ColliderId, Error, ParticlesId, Pose, Warning, World, interop};
 use taffeta_keys::program::{
-    CharacterOptions, ClothOptions, ColliderOptions, ParticlesOptions, PoseKeys,
+    CharacterOptions, ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions, PoseKeys,
 };
 use taffeta_keys::{FabricChoice, SettingsKeys, assign};
 use wasm_bindgen::prelude::*;
@@ -140,6 +140,12 @@ impl Engine {
     #[wasm_bindgen(js_name = setQuality)]
     pub fn set_quality(&mut self, id: u32, quality: f32) -> Result<()> {
         Ok(self.world.set_quality(self.cloth(id)?, quality)?)
+    }
+
+    pub fn ignore(&mut self, id: u32, collider: u32, parts: JsValue) -> Result<()> {
+        let (cloth, (collider, _)) = (self.cloth(id)?, self.collider(collider)?);
+        let apply = |it: IgnoreOptions| it.apply(&mut self.world, cloth, collider);
+        Ok(read_and(parts, "parts", apply)?)
     }
 
     #[wasm_bindgen(js_name = resetCloth)]

@@ -23,6 +23,7 @@ export interface Garment {
 
 export interface BodyOptions {
   friction?: number;
+  maxPressure?: number;
   hideCovered?: boolean;
 }
 
@@ -43,6 +44,11 @@ export class Body {
     this.rig = new Rig([...this.#parts.values()].flatMap(({ skin }) => skin.binds));
     this.#character = this.#add(this.#parts);
     this.#rootMatrix = worldMatrix(root).clone();
+  }
+
+  /** None once it is removed. */
+  get obstacle(): Character | undefined {
+    return this.#character;
   }
 
   follow(): void {
@@ -125,6 +131,7 @@ export class Body {
       mesh,
       skin: this.rig.skin(skin),
       friction: this.#options.friction,
+      maxPressure: this.#options.maxPressure,
     });
   }
 

@@ -9,6 +9,7 @@ import { Drawn, normalsOf } from "./drawn.js";
 import type { Feed } from "./feed.js";
 import { fitted, isRigged, maxDistanceOn, nearestBone } from "./garment.js";
 import { GpuFeed, type Backend } from "./gpu-feed.js";
+import { Ignored } from "./ignored.js";
 import { isMesh, meshesIn, nameOf, naming, refusal, rootBone, trianglesOf } from "./objects.js";
 import type { CheckedOptions } from "./options.js";
 import { colorsOf, patternOf, refined, uvsOf } from "./pattern.js";
@@ -36,6 +37,7 @@ export class ThreeCloth {
   readonly #wearer?: Body;
   /** The engine moves the pins of worn cloth itself. */
   readonly #pins?: PinnedVertices;
+  readonly #ignored: Ignored;
   readonly #drawn: Drawn[];
   readonly #feed: Feed;
 
@@ -48,11 +50,13 @@ export class ThreeCloth {
       wornBy,
       atJoint,
       skinJoint,
+      ignore = [],
       refine,
       ...own
     } = options;
     const meshes = meshesFor(object);
     const wearer = (this.#wearer = wornBy?.wearerOf(meshes[0], stage.colliders));
+    this.#ignored = new Ignored(ignore, wearer);
     meshes.forEach(uncover);
     let pattern = patternOf(meshes);
     if (refine) {
@@ -138,6 +142,7 @@ export class ThreeCloth {
 
   /** @internal */
   follow(): void {
+    naming(this.#object, () => this.#ignored.applyTo(this.core));
     naming(this.#object, () => this.#pins && this.core.movePins(this.#pins.targets()));
   }
 

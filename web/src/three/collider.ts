@@ -1,4 +1,6 @@
 import type { InstancedMesh, Mesh, Object3D } from "three";
+import type { Character } from "../character.js";
+import type { Collider } from "../collider.js";
 import { TaffetaError } from "../error.js";
 import type { World } from "../world.js";
 import { Body, type BodyOptions } from "./body.js";
@@ -20,6 +22,7 @@ export class ThreeCollider {
     { object, meshes, ...options }: { object: Object3D; meshes: Mesh[] } & BodyOptions,
   ) {
     [this.#object, this.#peers, this.#meshes] = [object, peers, meshes];
+    const { friction, maxPressure } = options;
     const roots = new Map(meshes.map((mesh) => [mesh, naming(mesh, () => rootBone(mesh))]));
     const skeletons = new Set(meshes.filter(isSkinned).map((mesh) => roots.get(mesh)));
     const isInBody = (mesh: Mesh) => skeletons.has(roots.get(mesh)) && !("isInstancedMesh" in mesh);
@@ -31,7 +34,7 @@ export class ThreeCollider {
       for (const mesh of meshes.filter((mesh) => !isInBody(mesh))) {
         naming(mesh, () => {
           for (const instance of instancesOf(mesh)) {
-            this.#props.push(new Prop(world, mesh, options.friction, instance));
+            this.#props.push(new Prop(world, mesh, { friction, maxPressure }, instance));
           }
         });
       }
@@ -69,6 +72,12 @@ export class ThreeCollider {
     this.#props.filter(({ mesh }) => meshes.includes(mesh)).forEach((prop) => prop.remove());
     this.#props = this.#props.filter(({ mesh }) => !meshes.includes(mesh));
     this.#meshes = this.#meshes.filter((mesh) => !meshes.includes(mesh));
+  }
+
+  /** @internal What stands for it in the engine now. */
+  obstacles(): (Collider | Character)[] {
+    const parts = this.#peers.has(this) ? [...this.#bodies, ...this.#props] : [];
+    return parts.flatMap((part) => part.obstacle ?? []);
   }
 
   /** @internal What a pattern is sewn around. */

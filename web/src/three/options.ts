@@ -49,6 +49,8 @@ interface OwnOptions {
   atJoint?: Object3D;
   /** The wearer's bone that the whole cloth takes its weights from, such as the hips for a skirt. */
   skinJoint?: Object3D;
+  /** What it passes through: colliders, and bones of its wearer with all under them. */
+  ignore?: readonly (ThreeCollider | Object3D)[];
   /** Also draws a coarser mesh at `edgeLength`, on a smooth surface through its vertices. */
   refine?: boolean;
 }
@@ -101,6 +103,9 @@ const wornBy: is.Check<unknown> = (value, name) => {
   throw is.invalid(name, value, "a collider, from addCollider");
 };
 
+const ignored: is.Check<unknown> = (value, name) =>
+  value instanceof ThreeCollider ? value : object3D(value, name);
+
 const pin = table("PinOptions", {
   own: { where, color, material, joint: object3D },
   selectors: ["where"],
@@ -117,6 +122,7 @@ export const clothOptions = table<CheckedOptions>("ClothOptions", {
     wornBy,
     atJoint: object3D,
     skinJoint: object3D,
+    ignore: is.listOf(ignored),
     refine: is.flag,
   },
   without: [...OF_THE_MESH, "pattern"],

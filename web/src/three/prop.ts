@@ -18,6 +18,8 @@ interface Parts {
   stretch: Matrix4;
 }
 
+type Surface = Pick<ColliderOptions, "friction" | "maxPressure">;
+
 export class Prop {
   readonly mesh: Mesh;
   readonly #instance?: number;
@@ -30,15 +32,19 @@ export class Prop {
   #revision: string;
   #positions: Float32Array;
 
-  constructor(world: World, mesh: Mesh, friction?: number, instance?: number) {
+  constructor(world: World, mesh: Mesh, surface: Surface, instance?: number) {
     [this.mesh, this.#instance] = [mesh, instance];
-    this.#add = (options) => world.addCollider({ ...options, friction });
+    this.#add = (options) => world.addCollider({ ...options, ...surface });
     const { rigid, stretch } = this.#parts();
     [this.#stretch, this.#revision] = [stretch, this.#presentRevision()];
     this.#positions = transform(localPositions(mesh), stretch);
     const solid = solidOf(mesh.geometry, this.#positions, stretch.determinant() < 0);
     this.#offset = solid?.offset;
     this.#collider = this.#add({ ...(solid?.shape ?? this.#asMesh()), pose: this.#pose(rigid) });
+  }
+
+  get obstacle(): Collider {
+    return this.#collider;
   }
 
   follow(): void {

@@ -34,6 +34,12 @@ export class Rig {
     return places.find((place) => place !== undefined);
   }
 
+  /** The place of an object that is a joint itself. */
+  ownPlace(object: Object3D): number | undefined {
+    const places = Array.from(this.#places.values(), (frame) => frame.get(object));
+    return places.find((place) => place !== undefined);
+  }
+
   /** For the engine. */
   skin({ binds, places, shares }: Skin): EngineSkin {
     const tied = binds.map((bind) => this.#tie(bind));

@@ -13,12 +13,15 @@ import { sew } from "./sewing.js";
 
 /** For {@link ThreeWorld.addCollider}. */
 export interface ThreeColliderOptions extends Pick<ColliderOptions, "friction"> {
+  /** The most that it presses on cloth, in Pa: by default 1000 for a skinned body, and else no limit. */
+  maxPressure?: number;
   /** Whether a character's meshes leave out the skin that its garments lie close over; false by default. */
   hideCovered?: boolean;
 }
 
 const colliderOptions = is.object({
   friction: is.optional(is.number),
+  maxPressure: is.optional(is.limit),
   hideCovered: is.optional(is.flag),
 });
 

@@ -88,3 +88,23 @@ test("worn cloth follows its character's joints, within its maximum distance", a
   assertNear(seen.limited[15], [0.25, 1.05, 0.55], 0.025);
   assert.ok(seen.loose[0][1] < 0.95, `${seen.loose[0]}`);
 });
+
+test("cloth passes through what it ignores, or what cannot bear it", async () => {
+  const fallen = await inPage(async ({ World, grid, puppet, vertices }) => {
+    const world = await World.create({ airDensity: 0 });
+    const body = world.addCharacter(puppet());
+    const [, shelf] = [Infinity, undefined, 0.1].map((maxPressure, at) =>
+      world.addCollider({ box: { min: [at + 1.6, 0, -1], max: [at + 2.4, 1, 1] }, maxPressure }),
+    );
+    const cloths = [0, 0.1, 2, 3, 4].map((x) =>
+      world.addCloth({ grid: grid(0.04, 2), translate: [x, 1.01, 0] }),
+    );
+    cloths[1].ignore(body, { joints: [0] });
+    cloths[3].ignore(shelf);
+    world.step(9);
+    const all = await Promise.all(cloths.map(vertices));
+    world.dispose();
+    return all.map(([[, y]]) => y < 0.95);
+  });
+  assert.deepEqual(fallen, [false, true, false, true, true]);
+});

@@ -65,3 +65,23 @@ test("a skinned body carries what it wears, rigged or loose, and lifts what lies
   assert.ok(seen.rigged[15][1] < 0.97 && seen.loose[0][1] < 0.97, "their free ends hang");
   assertNear(seen.lying[4][1], 1.04, 0.006);
 });
+
+test("cloth passes through the colliders and bones that it ignores", async () => {
+  const fallen = await inPage(async ({ THREE, unseenWorld, figure, patch, drawn, play }) => {
+    const world = await unseenWorld();
+    const { group, bone } = figure();
+    const wornBy = world.addCollider(group);
+    const [shelf] = [undefined, 0.1].map((maxPressure, at) => {
+      const box = new THREE.Mesh(new THREE.BoxGeometry(0.8, 2, 1)).translateX(at + 2);
+      return world.addCollider(box, { maxPressure });
+    });
+    const patches = [-0.1, 0.1, 1.8, 2.2, 3].map((x) => patch(0.04, 2, x, 1.01, 0));
+    const options = [{ wornBy }, { wornBy, ignore: [bone] }, {}, { ignore: [shelf] }, {}];
+    patches.forEach((each, at) => world.addCloth(each, options[at]));
+    await play(world, 12);
+    const fallen = patches.map((each) => drawn(each)[4][1] < 0.97);
+    world.dispose();
+    return fallen;
+  });
+  assert.deepEqual(fallen, [false, true, false, true, true]);
+});

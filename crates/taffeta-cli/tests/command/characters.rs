@@ -76,6 +76,35 @@ fn covered_skin_is_not_baked_for_any_copy() {
     assert_eq!([faces(false), faces(true)], [[8, 8, 6, 6], [8, 8, 4, 4]]);
 }
 
+#[test]
+fn cloth_falls_through_the_colliders_joints_and_parts_that_it_names() {
+    let scrap = |[x, y]: [f32; 2], ignore: &str| {
+        format!(
+            "[[cloth]]\ngrid = {{ size = [0.02, 0.02], vertices = [2, 2] }}\n\
+            self_collision = false\ntranslate = [{x}, {y}, 0]\nignore = {ignore}\n"
+        )
+    };
+    let (on_arm, on_head, on_shelf) = ([0.4, 1.46], [0.0, 1.8], [3.0, 1.01]);
+    let cases = [
+        (on_arm, "'shelf'"),
+        (on_arm, "'shoulder.*'"),
+        (on_arm, "'dancer'"),
+        (on_shelf, "['head', 'dancer']"),
+        (on_shelf, "'SHELF'"),
+        (on_head, "'head'"),
+    ];
+    let scene = "version = 1\nair_density = 0\n[[collider]]\nname = 'shelf'\n\
+        box = { min = [2, 0, -1], max = [4, 1, 1] }\n[[character]]\nfigure = 'dancer'\nclip = false\n";
+    let scene = scene.to_owned() + &cases.map(|(place, ignore)| scrap(place, ignore)).concat();
+    let folder = Folder::new().with("a.toml", &scene);
+    folder.run("bake a.toml -o a.npz --seconds 0.2 --fps 5");
+    folder.check_with_numpy(
+        "
+        first, last = np.load('a.npz')['positions'][..., 1].reshape(2, 6, 4).mean(axis=2)
+        assert list(first - last > 0.19) == [False, True, True, False, True, True], first - last",
+    );
+}
+
 /// Bakes one of the scene files to `a.npz`, beside copies of the meshes that it names.
 fn bake(scene: &str, options: &str) -> Option<Folder> {
     let corpus = corpus()?;
@@ -136,6 +165,22 @@ fn the_knights_cape_flows_behind_him_and_stays_outside() {
     check_capes("--seconds 3", 1000.0);
 }
 
+/// Of `a.npz`: no crossing in any frame, and this much stretch in the median and the worst.
+fn check_whole(folder: Folder, [median, worst]: [f32; 2]) {
+    let folder = folder.with("crossings.py", include_str!("../../../../benchmarks/crossings.py"));
+    folder.run("bake a.toml -o rest.npz --seconds 0 --set settle=0 --set character.0.clip=false");
+    folder.check_with_numpy(&format!(
+        "
+        import crossings
+        bake = np.load('a.npz')
+        x, t = bake['positions'].astype(float), bake['triangles'].astype(int)
+        assert not any(crossings.count(frame, t) for frame in x)
+        lengths = lambda x: np.linalg.norm(x[:, t] - x[:, np.roll(t, 1, axis=1)], axis=3).reshape(len(x), -1)
+        p99 = np.percentile(lengths(x) / lengths(np.load('rest.npz')['positions']) - 1, 99, axis=1)
+        assert np.median(p99) <= {median} and p99.max() <= {worst}, p99"
+    ));
+}
+
 #[test]
 fn a_kicking_leg_stays_inside_a_coarse_skirt() {
     let size = "--seconds 0.7 --fps 10 --set settle=0 --set cloth.0.edge_length=0.05";
@@ -146,17 +191,28 @@ fn a_kicking_leg_stays_inside_a_coarse_skirt() {
 }
 
 #[test]
+fn a_cape_that_falls_with_its_wearer_lands_whole() {
+    let keyframes = "[{ time = 0 }, { time = 0.1, translate = [0, -0.3, 0] }, \
+        { time = 0.3, translate = [0, -1.9, 0] }, { time = 0.35, translate = [0, -2.1, 0] }]";
+    let scene = format!(
+        "version = 1\n[[character]]\nfigure = 'dancer'\nwithout = ['waistband', 'skirt', 'hem']\n\
+        clip = false\nmotion.keyframes = {keyframes}\n[[cloth]]\nworn_by = 0\nrest_shape = 'flat'\n\
+        parts = ['collar', 'cape', 'trim']\npin = [{{ group = 'collar' }}]"
+    );
+    let folder = Folder::new().with("a.toml", &scene);
+    folder.run("bake a.toml -o a.npz --seconds 0.6 --fps 15");
+    check_whole(folder, [0.04, 0.08]);
+}
+
+#[test]
 #[ignore = "at full size, it takes a software GPU many minutes"]
-fn running_and_kicking_legs_stay_inside_the_skirt() {
+fn running_and_kicking_legs_leave_the_skirt_whole() {
     for (scene, clip) in [("skirt-run", "run"), ("skirt-kick", "fight_kick")] {
-        let Some(looped) = bake(scene, "--seconds 5") else { return };
-        let held = bake(scene, "--seconds 5 --set character.0.looping=false").unwrap();
-        for (folder, hold) in [(looped, ""), (held, "--hold")] {
-            let found = inside(&folder, MANNEQUIN, &format!("--clip {clip} --joint pelvis {hold}"));
-            assert_eq!(found["pinned"], 256, "{found}");
-            assert!(found["worst_share"].as_f64().unwrap() <= 0.005, "{found}");
-            assert!(hold.is_empty() || found["shares"][300] == 0.0, "some are caught: {found}");
-        }
+        let Some(folder) = bake(scene, "--seconds 4 --fps 15") else { return };
+        let found = inside(&folder, MANNEQUIN, &format!("--clip {clip} --joint pelvis"));
+        assert_eq!(found["pinned"], 256, "{found}");
+        assert!(found["worst_share"].as_f64().unwrap() <= 0.03, "{found}");
+        check_whole(folder, [0.04, 0.08]);
     }
 }
 

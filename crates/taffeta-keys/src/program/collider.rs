@@ -48,6 +48,10 @@ pub struct CharacterOptions {
     pose: Option<PoseKeys>,
     /// Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean.
     friction: Option<f32>,
+    /// The most that it presses on fabric, in Pa; 1000 by default. Past that it passes through. Its arms
+    /// press with a twentieth of it on cloth that they do not wear.
+    #[schemars(range(min = 0), extend("unbounded" = true))]
+    max_pressure: Option<f32>,
 }
 
 /// A bone of a character, or any other node that carries a part of it.
@@ -58,20 +62,27 @@ struct JointKeys {
     parent: Option<u32>,
     /// Its matrix at rest, relative to its parent: 16 numbers, column by column.
     rest: [f32; 16],
+    /// The most that its skin and that of the joints under it press on any cloth, in Pa.
+    #[schemars(range(min = 0))]
+    max_pressure: Option<f32>,
 }
 
 impl ColliderOptions {
     pub fn collider(&self) -> Result<Collider> {
         let (_, mut collider) = self.shared.shape(|mesh| mesh.mesh().under("mesh"))?;
         collider.cache = self.cache.as_ref().map(|it| it.playback.cache(it.positions.0.clone()));
+        collider.max_pressure = self.shared.max_pressure;
         Ok(placed(collider, self.pose.as_ref(), self.shared.friction))
     }
 }
 
 impl CharacterOptions {
     pub fn collider(&self) -> Result<Collider> {
-        let joint = |joint: &JointKeys| {
-            Joint::new("", joint.parent, Transform::from_matrix(bytemuck::cast(joint.rest)))
+        let joint = |keys: &JointKeys| {
+            let rest = Transform::from_matrix(bytemuck::cast(keys.rest));
+            let mut joint = Joint::new("", keys.parent, rest);
+            joint.max_pressure = keys.max_pressure;
+            joint
         };
         let mut character = Character::new(
             self.joints.iter().map(joint).collect(),
@@ -79,7 +90,9 @@ impl CharacterOptions {
             self.skin.skin().under("skin")?,
         );
         assign(&mut character.scale, self.scale);
-        Ok(placed(Collider::character(character), self.pose.as_ref(), self.friction))
+        let mut collider = Collider::character(character);
+        collider.max_pressure = self.max_pressure;
+        Ok(placed(collider, self.pose.as_ref(), self.friction))
     }
 }
 

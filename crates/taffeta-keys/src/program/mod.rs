@@ -3,6 +3,7 @@
 mod cloth;
 mod collider;
 mod geometry;
+mod ignore;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -13,6 +14,7 @@ use taffeta::Particles;
 pub use cloth::{ClothOptions, Selections, Sewing};
 pub use collider::{CharacterOptions, ColliderOptions};
 pub use geometry::{MeshKeys, PoseKeys};
+pub use ignore::IgnoreOptions;
 
 use crate::{FabricChoice, ParticleKeys, Result, SettingsKeys, assign};
 
@@ -43,6 +45,7 @@ pub fn schema() -> String {
     generator.subschema_for::<ColliderOptions>();
     generator.subschema_for::<CharacterOptions>();
     generator.subschema_for::<ParticlesOptions>();
+    generator.subschema_for::<IgnoreOptions>();
     generator.subschema_for::<FabricChoice>();
     let mut definitions = generator.take_definitions(false);
     if let Some(forms) = definitions["Distances"]["anyOf"].as_array_mut() {

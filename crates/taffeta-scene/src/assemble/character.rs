@@ -20,6 +20,8 @@ pub(super) struct Wearer {
     pub file: Option<PathBuf>,
     /// With all its parts.
     pub model: Model,
+    /// Those of them that cloth meets.
+    pub body: Model,
     pub placement: Placement,
     pub collider: Collider,
     pub appearance: Option<Appearance>,
@@ -49,6 +51,11 @@ impl Wearer {
     /// The place of the joint with this name.
     pub fn joint(&self, name: &str) -> Result<u32> {
         Ok(self.model.joint_named(name)? as u32)
+    }
+
+    /// The places of the joints that a name or a pattern stands for.
+    pub fn joints(&self, name: &str) -> Result<Vec<u32>> {
+        joints_named(name, &self.model, self.character())
     }
 
     /// Measures it in a pose, before it is placed itself.
@@ -118,6 +125,15 @@ pub(super) fn cast(
         wearers.push(Wearer { animations, ..wearer });
     }
     Ok((wearers, worn))
+}
+
+fn joints_named(name: &str, model: &Model, character: &Character) -> Result<Vec<u32>> {
+    let known = Vec::from_iter(character.joints.iter().map(|joint| joint.name.as_str()));
+    let mut found = crate::names::matching(name, &known);
+    if found.is_empty() {
+        found.push(model.joint_named(name)?);
+    }
+    Ok(found.into_iter().map(|joint| joint as u32).collect())
 }
 
 fn name(keys: &CharacterKeys) -> &str {
@@ -207,12 +223,20 @@ fn wearer(
     assign(&mut character.looping, keys.looping);
     assign(&mut character.speed, keys.speed);
     character.validate().under("speed")?;
+    for (name, &bound) in keys.joint_max_pressure.iter().flatten() {
+        let joints = joints_named(name, &model, &character).under("joint_max_pressure")?;
+        joints.into_iter().for_each(|it| character.joints[it as usize].max_pressure = Some(bound));
+    }
+    if keys.joint_max_pressure.is_some() {
+        character.validate().under("joint_max_pressure")?;
+    }
     let copies = copies::copies(keys.copies.as_ref(), &character.positions(None, 0.0)?)?;
 
     let mut collider = Collider::character(character);
     collider.pose =
         Pose::new(keys.placement.translate.unwrap_or_default(), placement.rotation().into());
     assign(&mut collider.friction, keys.friction);
+    collider.max_pressure = keys.max_pressure;
     collider.motion = keys.motion.as_ref().map(motion::motion).transpose().under("motion")?;
     collider.validate()?;
     Ok(Wearer {
@@ -222,6 +246,7 @@ fn wearer(
         placement,
         collider,
         appearance: body.appearance(),
+        body,
         copies,
         animations: Vec::new(),
     })

@@ -246,6 +246,7 @@ fn entry(keys: &ClothKeys, model: ClothModel, pinned: Vec<u32>) -> SceneCloth {
         wear: None,
         origin: [0.0; 3],
         cuts: Default::default(),
+        ignored: Vec::new(),
         copy_spacing: [0.0; 2],
     }
 }

@@ -42,6 +42,7 @@ pub(super) fn collider(
     collider.validate().under(name)?;
 
     assign(&mut collider.friction, keys.shared.friction);
+    collider.max_pressure = keys.shared.max_pressure;
     collider.motion = keys.motion.as_ref().map(motion::motion).transpose().under("motion")?;
     collider.validate()?;
     if let Some(cache_keys) = &keys.cache {

@@ -6,6 +6,7 @@ mod cloth;
 mod collider;
 mod copies;
 mod hanging;
+mod ignore;
 mod library;
 mod look;
 mod misfit;
@@ -18,7 +19,7 @@ mod selections;
 mod wear;
 
 use taffeta::{Particles, Settings};
-use taffeta_keys::assign;
+use taffeta_keys::{OneOr, assign};
 
 pub(crate) use library::Library;
 
@@ -45,13 +46,16 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
     let so_far = [colliders.len() as u64, triangles as u64];
     let (wearers, worn) = character::cast(&keys.character, &keys.cloth, &mut library, so_far)?;
     let mut maker = cloth::ClothMaker::new(&wearers, &colliders);
-    let mut cloths = Vec::new();
+    let (mut cloths, all_colliders) = (Vec::new(), &keys.collider);
     for (index, (keys, worn)) in keys.cloth.iter().zip(worn).enumerate() {
-        let (cloth, appearance) = maker
+        let (mut cloth, appearance) = maker
             .make(keys, worn, &mut library)
             .map_err(cloth::too_fine)
             .under(index)
             .under("cloth")?;
+        let names = keys.ignore.as_ref().map_or(&[][..], OneOr::as_slice);
+        let ignored = ignore::ignored(names, cloth.worn_by, all_colliders, &wearers);
+        cloth.ignored = ignored.under("ignore").under(index).under("cloth")?;
         let misfit = misfit::warning(&cloth, &wearers).under(index).under("cloth")?;
         let oddities = misfit.into_iter().chain(misfit::wrong_units(&cloth));
         library.warnings.extend(oddities.map(|odd| format!("{name}: cloth.{index}: {odd}")));

@@ -206,6 +206,20 @@ fn skin_joint_gives_a_whole_garment_to_one_joint_in_place_of_its_own_weights() {
 }
 
 #[test]
+fn pressures_and_layers_reach_the_engine() {
+    let keys = [
+        "character.0.max_pressure=250",
+        "character.1.joint_max_pressure={'ch*'=5}",
+        "cloth.1.layer=2",
+    ];
+    let scene = version_1(&keys).unwrap();
+    assert_eq!(scene.colliders()[0].max_pressure, Some(250.0));
+    let bounded = character(&scene, 1).joints.iter().filter(|it| it.max_pressure == Some(5.0));
+    assert_eq!(Vec::from_iter(bounded.map(|joint| &joint.name)), ["Chest"]);
+    assert_eq!(scene.cloths()[1].wear.as_ref().unwrap().layer, 2);
+}
+
+#[test]
 fn keys_that_cannot_work_are_refused_with_their_cause() {
     for (assignment, key, cause) in [
         ("settle=-1", "settle", "(s)"),
@@ -221,6 +235,12 @@ fn keys_that_cannot_work_are_refused_with_their_cause() {
         ("cloth.0.copies.count=2", "cloth.0.copies", "worn_by"),
         ("cloth.0.skin_joint=Chets", "cloth.0.skin_joint", "`Chest`"),
         ("cloth.3={grid={},skin_joint='Chest'}", "cloth.3.skin_joint", "worn_by"),
+        ("cloth.0.ignore=['Chest','Chets']", "cloth.0.ignore.1", "`Chest`"),
+        ("cloth.0.ignore='head'", "cloth.0.ignore.0", "no joint, part or collider"),
+        ("cloth.3={grid={},layer=1}", "cloth.3.layer", "worn_by"),
+        ("character.0.max_pressure=-1", "character.0", "max_pressure"),
+        ("character.0.joint_max_pressure={Chets=1}", "character.0.joint_max_pressure", "`Chest`"),
+        ("character.0.joint_max_pressure={Chest=-1}", "character.0.joint_max_pressure", "(Pa)"),
         ("cloth.0.backstop=-1", "cloth.0.backstop", "0 m or more"),
         ("cloth.0.edge_length=0", "cloth.0.edge_length", "more than 0 m"),
         ("cloth.0.edge_length=1e-6", "cloth.0.edge_length", "at least"),

@@ -46,6 +46,13 @@ pub(crate) struct CharacterKeys {
     /// Coulomb's coefficient; 0.4 by default.
     #[schemars(range(min = 0, max = 100))]
     pub friction: Option<f32>,
+    /// The most that it presses on fabric, in Pa; 1000 by default. Past that it passes through. Its arms
+    /// press with a twentieth of it on cloth that they do not wear.
+    #[schemars(range(min = 0))]
+    pub max_pressure: Option<f32>,
+    /// For some of its joints, by name, the most that they and those under them press on any cloth, in
+    /// Pa. `*` stands for any letters.
+    pub joint_max_pressure: Option<BTreeMap<String, f32>>,
     /// Whether pictures and bakes leave out the skin that its garments lie close over; false by
     /// default.
     pub hide_covered: Option<bool>,

@@ -37,6 +37,9 @@ pub(crate) struct ClothKeys {
     /// The character that wears it, by name or by its place from 0. The cloth and its pins' boxes
     /// are then placed on the character before that is placed itself.
     pub worn_by: Option<Choice>,
+    /// What it passes through, by name: colliders, characters, or joints and parts of its wearer. A joint
+    /// takes in those under it, and `*` stands for any letters.
+    pub ignore: Option<OneOr<String, Vec<String>>>,
     /// Whether a coarser mesh is also drawn and baked at `edge_length`, with the new vertices after
     /// its own; false by default.
     pub refine: Option<bool>,

@@ -11,6 +11,8 @@ use super::{ModelKeys, MotionKeys};
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Need(&["cache"], "mesh"))]
 pub(crate) struct ColliderKeys {
+    /// What a cloth's `ignore` calls it.
+    pub name: Option<String>,
     #[serde(rename = "+shared")]
     #[schemars(flatten)]
     pub shared: taffeta_keys::ColliderKeys<String>,
