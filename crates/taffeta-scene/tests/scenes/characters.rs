@@ -213,7 +213,7 @@ fn pressures_and_layers_reach_the_engine() {
         "cloth.1.layer=2",
     ];
     let scene = version_1(&keys).unwrap();
-    assert_eq!(scene.colliders()[0].max_pressure, Some(250.0));
+    assert_eq!(scene.colliders()[scene.characters()[0].collider].max_pressure, Some(250.0));
     let bounded = character(&scene, 1).joints.iter().filter(|it| it.max_pressure == Some(5.0));
     assert_eq!(Vec::from_iter(bounded.map(|joint| &joint.name)), ["Chest"]);
     assert_eq!(scene.cloths()[1].wear.as_ref().unwrap().layer, 2);
