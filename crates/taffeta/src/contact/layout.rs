@@ -177,6 +177,10 @@ shared_struct! {
     }
 }
 
+pub(super) fn wgsl_constants(numbers: &[(&str, u32)]) -> String {
+    numbers.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
+}
+
 pub(crate) fn wgsl() -> String {
     let numbers = [
         ("FEW_LANES", FEW_LANES),
@@ -195,8 +199,8 @@ pub(crate) fn wgsl() -> String {
         ("ROUNDS", ROUNDS as u32),
         ("FIRST_CROSSINGS", FIRST_CROSSINGS as u32),
     ];
-    let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
-        + &format!("const SKIN_IN_EDGES = {SKIN_IN_EDGES:?};\n");
+    let constants =
+        wgsl_constants(&numbers) + &format!("const SKIN_IN_EDGES = {SKIN_IN_EDGES:?};\n");
     let in_rows = rows::wgsl::<Point>() + &rows::wgsl::<Contact>();
     [constants, Setup::wgsl(), Face::wgsl(), Solid::wgsl(), in_rows].concat()
 }

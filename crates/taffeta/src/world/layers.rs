@@ -6,7 +6,6 @@ use crate::contact::CollisionMesh;
 use crate::mesh::{NONE, Nearest, Topology};
 use crate::{Fitting, Mesh, Result, Wear};
 use glam::{DAffine3, Mat3, Vec3};
-use std::collections::BTreeSet;
 
 /// A garment's solved mesh at its skinned positions.
 struct Layer {
@@ -20,17 +19,15 @@ impl World {
     /// where they were made, so the order in which garments are added does not matter.
     pub(super) fn sort_layers(&mut self, wearer: ColliderId) -> Result<()> {
         let worn = self.garments.iter().filter(|(_, garment)| garment.wearer == wearer);
-        let worn: Vec<(u32, ClothId)> = worn.map(|(&cloth, it)| (it.layer, cloth)).collect();
-        let layers = BTreeSet::from_iter(worn.iter().map(|entry| entry.0));
-        if layers.len() < 2 {
+        let mut worn: Vec<(u32, ClothId)> = worn.map(|(&cloth, it)| (it.layer, cloth)).collect();
+        if worn.iter().all(|entry| entry.0 == worn[0].0) {
             return Ok(());
         }
+        worn.sort_unstable();
         let at_rest = Wear::default();
         let fitting = Fitting::new(&self.colliders[&wearer], &at_rest)?;
         let mut lower: Vec<Layer> = Vec::new();
-        for &(number, cloth) in
-            layers.iter().flat_map(|&it| worn.iter().filter(move |own| own.0 == it))
-        {
+        for (number, cloth) in worn {
             let (Some(garment), Some(solved)) =
                 (self.garments.get_mut(&cloth), self.fabric.description(cloth))
             else {
@@ -44,10 +41,11 @@ impl World {
                 positions.iter().map(Vec3::to_array).collect(),
                 solved.mesh.triangles.clone(),
             );
-            let (before, mut mesh) = (Topology::new(&skinned), Topology::new(&skinned));
+            let mut mesh = Topology::new(&skinned);
             if mesh.triangles.is_empty() {
                 continue;
             }
+            let before = mesh.nodes.clone();
             let thickness =
                 CollisionMesh::thickness(&mesh.nodes, &mesh.triangles, solved.thickness);
             for inner in lower.iter().filter(|layer| layer.number < number) {
@@ -57,16 +55,17 @@ impl World {
                     thickness.midpoint(inner.thickness).into(),
                 );
             }
+            let after = std::mem::replace(&mut mesh.nodes, before);
 
             // A drawn vertex that is in no solved triangle goes with the nearest.
-            let search = Nearest::new(&before);
-            let moved = |node: u32| mesh.nodes[node as usize] - before.nodes[node as usize];
+            let search = Nearest::new(&mesh);
+            let moved = |node: u32| after[node as usize] - mesh.nodes[node as usize];
             for (vertex, tied) in worn.vertices.iter_mut().enumerate() {
-                let way = match before.node_of[vertex] {
+                let way = match mesh.node_of[vertex] {
                     NONE => {
                         let (triangle, weights) = search.find(positions[vertex]);
                         Mat3::from_cols_array_2d(
-                            &before.triangles[triangle].map(|it| moved(it).into()),
+                            &mesh.triangles[triangle].map(|it| moved(it).into()),
                         ) * weights.as_vec3()
                     }
                     node => moved(node),
@@ -77,6 +76,7 @@ impl World {
                     (tied.position, garment.is_on) = (position, false);
                 }
             }
+            mesh.nodes = after;
             lower.push(Layer { number, mesh, thickness });
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! The data of collision planes, as host and shaders share it.
 
+use crate::contact::layout::wgsl_constants;
 use crate::gpu::{Shared, shared_struct};
 
 /// Of a face's flags. An edge is numbered by the corner that it faces.
@@ -89,6 +90,5 @@ pub(crate) fn wgsl() -> String {
         ("NODE_MASK", (1 << NODE_BITS) - 1),
         ("IGNORES_ALL", IGNORES_ALL),
     ];
-    let constants = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
-    [constants, Search::wgsl(), Part::wgsl(), Probe::wgsl()].concat()
+    [wgsl_constants(&numbers), Search::wgsl(), Part::wgsl(), Probe::wgsl()].concat()
 }
