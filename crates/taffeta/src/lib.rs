@@ -42,6 +42,7 @@ mod pins;
 mod pose;
 mod readback;
 mod settings;
+mod slicing;
 mod snapshot;
 mod springs;
 mod surface;

@@ -2,11 +2,11 @@
 
 use crate::gpu::{Recorder, Stage};
 
-/// A tick is one slice or, with contact, as many as contact has steps.
+/// A tick is cut into slices, as `slicing` describes.
 pub(crate) trait Mover {
     fn begin(&self, recorder: &mut Recorder);
     /// Moves through one slice, as if nothing were in the way.
-    fn advance(&self, recorder: &mut Recorder);
+    fn advance(&self, recorder: &mut Recorder, slice: u32);
     /// With contact: the stages that deal with it, and the number of points.
     fn handover(&self) -> Option<(&Handover, u32)>;
     fn finish(&self, recorder: &mut Recorder);

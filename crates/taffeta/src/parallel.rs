@@ -5,12 +5,32 @@ use rayon::prelude::*;
 /// Fewer triangles than this are prepared sooner than another thread could be woken.
 pub(crate) const BATCH: usize = 4096;
 
-/// An item for each number, made in batches on all cores. Callers share its code, which keeps the
-/// web package small.
+/// Fewer characters or garments than this are likewise posed sooner.
+pub(crate) const CHARACTER_BATCH: usize = 4;
+
+/// A browser gives it one thread, and its package is smaller without the code for more.
+const HAS_THREADS: bool = cfg!(not(target_family = "wasm"));
+
+/// An item for each number, made in batches on all cores.
 pub(crate) fn in_parallel<T: Send>(
     count: usize,
     batch: usize,
     item: &(dyn Fn(usize) -> T + Sync),
 ) -> Vec<T> {
+    if !HAS_THREADS {
+        return (0..count).map(item).collect();
+    }
     (0..count).into_par_iter().with_min_len(batch).map(item).collect()
+}
+
+/// A result for each item, likewise.
+pub(crate) fn map_in_parallel<T: Send, R: Send>(
+    items: impl Iterator<Item = T>,
+    batch: usize,
+    result: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    if !HAS_THREADS {
+        return items.map(result).collect();
+    }
+    Vec::from_iter(items).into_par_iter().with_min_len(batch).map(result).collect()
 }

@@ -6,12 +6,14 @@ use crate::ClothId;
 use crate::characters::{Actor, Dressing, blended, moved};
 use crate::contact::MeshParts;
 use crate::error::{self, Error, Result};
+use crate::ids::new_id;
 use crate::mesh::{Mesh, Topology, bounds};
 use crate::pins::{FASTEST, between};
 use crate::pose::{Place, Pose};
 use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A mesh's vertices as the program or a cache has set them.
 struct Deformation {
@@ -31,12 +33,16 @@ impl Deformation {
 }
 
 pub(crate) struct ColliderTrack {
+    /// Names what is prepared from it. A later collider has a higher one.
+    pub id: u64,
+    /// That of the first character in its world with the same skin.
+    pub skin_id: u64,
     pub description: Collider,
     /// Of a mesh or a character.
     pub topology: Option<Topology>,
     pub actor: Option<Actor>,
     /// Of a mesh or a character that gives way, once it is in a world.
-    pub parts: Option<MeshParts>,
+    pub parts: Option<Arc<MeshParts>>,
     pub ignored_by: BTreeMap<ClothId, Ignored>,
     /// Half of its longest side, in m.
     pub radius: f32,
@@ -70,7 +76,10 @@ impl ColliderTrack {
             (Shape::Box { size }, _) => Vec3::from(*size).max_element(),
             _ => f32::INFINITY,
         };
+        let id = new_id();
         let mut track = Self {
+            id,
+            skin_id: id,
             radius: side / 2.0,
             description: description.clone(),
             topology,
@@ -140,11 +149,35 @@ impl ColliderTrack {
         self.description.pressure_bound().is_some()
     }
 
-    /// Makes its `parts`, if it needs them.
-    pub fn cut_into_parts(&mut self) {
+    /// Makes its `parts` if it needs them, and shares what it can with the others of its world.
+    pub fn prepare<'a>(&mut self, others: impl Iterator<Item = &'a Self> + Clone) {
         let rig = self.actor.as_ref().map(|actor| &actor.rig);
         let mesh = self.topology.as_ref().zip(self.description.pressure_bound());
-        self.parts = mesh.map(|(mesh, bound)| MeshParts::new(mesh, rig, bound));
+        self.parts = mesh.map(|(mesh, bound)| {
+            let own = MeshParts::new(mesh, rig, bound);
+            let twin = others.clone().flat_map(|it| &it.parts).find(|it| it.is_like(&own));
+            twin.cloned().unwrap_or_else(|| Arc::new(own))
+        });
+        let mut characters = others.filter(|other| other.actor.is_some());
+        let twin = characters.find(|other| other.skin() == self.skin());
+        self.skin_id = twin.map_or(self.id, |twin| twin.skin_id);
+    }
+
+    /// All that the vertices of a character's skin are made from.
+    fn skin(&self) -> Option<impl PartialEq + use<'_>> {
+        let character = &self.actor.as_ref()?.rig.character;
+        Some((
+            &character.mesh.positions,
+            &character.skin.weights,
+            &self.topology.as_ref()?.vertex_of,
+        ))
+    }
+
+    /// Whether any of it moved in the last tick.
+    pub fn moves(&self) -> bool {
+        self.swept[0] != self.swept[1]
+            || self.deformation.as_ref().is_some_and(|it| it.ticks[0] != it.ticks[1])
+            || self.actor.as_ref().is_some_and(|actor| actor.ticks[0] != actor.ticks[1])
     }
 
     /// The nodes and triangles that contact meets. A solid has none.

@@ -10,7 +10,8 @@ var<storage, read_write> boxes: array<mat3x4f>;
 var<storage, read> solids: array<Solid>;
 // Each node of a mesh collider in that collider's frame, at the start of the tick and at its end.
 var<storage, read> shapes: array<mat2x4f>;
-// Four points, or three and a solid. The first holds the kind of pair in its top bits.
+// Four points, or three and a solid. The first holds the kind of pair in its top bits. A new list takes
+// the half that the last did not.
 var<storage, read_write> pairs: array<vec4u>;
 var<storage, read_write> report: array<atomic<u32>>;
 
@@ -21,14 +22,14 @@ fn to_grains(metres: vec3f) -> vec3i {
     return vec3i(round(clamp(metres, vec3f(-1.9), vec3f(1.9)) / GRAIN));
 }
 
-// Batches of even and odd steps take turns, so that growing the buffer keeps their places.
-fn place_of_contact(index: u32) -> u32 {
-    return (index / BATCH * 2u + (work.control.step & 1u)) * BATCH + index % BATCH;
+// Batches of even and odd slices take turns, so that growing the buffer keeps their places.
+fn place_of_contact(index: u32, count: u32) -> u32 {
+    return (index / BATCH * 2u + (count & 1u)) * BATCH + index % BATCH;
 }
 
 // Where in `lists` a chain of the contacts that are filed under a point starts.
-fn head_of(point: u32, chain: u32, step: u32) -> u32 {
-    return setup.first_chain + ((step & 1u) * CHAINS + chain) * setup.points + point;
+fn head_of(point: u32, chain: u32, count: u32) -> u32 {
+    return setup.first_chain + ((count & 1u) * CHAINS + chain) * setup.points + point;
 }
 
 // Where in `lists` a point's faces start and end.
@@ -41,37 +42,57 @@ fn can_be_pushed(face: u32) -> bool {
     return (face < setup.first_collider_leaf || face >= setup.first_ball_face) && faces[face].owns != 0u;
 }
 
-// Whether a point makes pairs with the collider of a row.
+// Whether a body makes pairs with the collider of a row.
+fn body_meets_collider(body: u32, row: u32) -> bool {
+    return body >= setup.cloths
+        || ((atomicLoad(&lists[setup.first_ignored + body * setup.ignored_words + row / 32u]) >> (row % 32u)) & 1u) == 0u;
+}
+
 fn meets_collider(point: u32, row: u32) -> bool {
-    return point >= setup.first_ball_point
-        || ((atomicLoad(&lists[setup.first_ignored + point_body(point) * setup.ignored_words + row / 32u]) >> (row % 32u)) & 1u) == 0u;
+    return body_meets_collider(point_body(point), row);
 }
 
-// The same for the thing that another point is part of.
+// The same for the body of another point.
 fn meets(point: u32, other: u32) -> bool {
-    return other < setup.first_collider_point || meets_collider(point, point_owner(other));
+    if point_body(point) == point_body(other) {
+        return true;
+    }
+    let is_in_reach = island_of(point) == island_of(other) || islands[point_body(other)].is_still != 0u;
+    return is_in_reach && (other < setup.first_collider_point || meets_collider(point, point_owner(other)));
 }
 
-fn is_stale() -> bool {
-    return work.control.fresh == 0u;
+// Whether some island has its pairs listed again in this slice.
+fn relists() -> bool {
+    return work.control.relists_at == work.control.count;
+}
+
+fn side_of_pairs() -> u32 {
+    return work.control.side ^ u32(relists());
+}
+
+fn pairs_found() -> u32 {
+    let new_pairs = atomicLoad(&work.control.pairs);
+    return select(work.control.last_pairs, new_pairs, relists());
 }
 
 fn pairs_overflowed() -> bool {
-    return atomicLoad(&work.control.pairs) > setup.most_pairs;
+    return pairs_found() > setup.most_pairs;
 }
 
-// After an overflow, which pairs were kept is down to chance, but any is better than none.
-fn pair_count() -> u32 {
-    return min(atomicLoad(&work.control.pairs), setup.most_pairs);
+// Where this slice's pairs start and end. After an overflow, which were kept is down to chance, but any is
+// better than none.
+fn listed_pairs() -> vec2u {
+    return side_of_pairs() * setup.most_pairs + vec2u(0u, min(pairs_found(), setup.most_pairs));
 }
 
 // Gives a point another displacement. If that may bring it near something that it has no pair with, its own
 // faces are listed to be checked against everything.
 fn redirect(point: u32, displacement: vec3f, always_due: bool) {
     set_point_displacement(point, displacement);
-    let excess = excess_of(point, point_at(point) + displacement, work.control.age + 1u);
+    let island = &islands[island_of(point)];
+    let excess = excess_of(point, point_at(point) + displacement, (*island).age + 1u);
     if excess > 0.0 {
-        atomicMax(&work.control.excess, bitcast<u32>(excess));
+        atomicMax(&(*island).excess, bitcast<u32>(excess));
     } else if !always_due {
         return;
     }

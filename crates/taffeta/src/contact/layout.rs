@@ -1,25 +1,33 @@
 //! Contact's data, as host and shaders share it.
 
-use super::input::collision_mesh::SKIN_IN_EDGES;
+use super::input::collision_mesh::{LEAST_SKIN, SKIN_IN_EDGES};
 use crate::gpu::{Shared, rows, shared_struct};
 
 /// How often the contacts of a step are pushed apart.
-pub(super) const PASSES: usize = 4;
+pub(super) const PASSES: usize = 3;
 /// The chains that a point's contacts are spread over, to be found again in the next step.
 pub(super) const CHAINS: u32 = 4;
 /// The workgroup size of the stages whose invocations go different ways.
 pub(super) const FEW_LANES: u32 = 64;
 
-/// The sizes of the structs of atomics in `shared.wgsl`.
-pub(super) const CONTROL_BYTES: u64 = 4 * 20;
+/// The sizes of the structs of atomics, which only WGSL declares.
+pub(super) const CONTROL_BYTES: u64 = 4 * 19;
+pub(super) const ISLAND_BYTES: u64 = 4 * 25;
 pub(super) const TALLY_BYTES: u64 = 4 * 27;
 pub(super) const BOX_BYTES: u64 = 48;
+/// In each half of the list.
 pub(super) const PAIR_BYTES: u64 = 16;
 
 /// What a face stands for. Each vertex and edge belongs to one of the faces that share it.
 pub(super) const OWNS_FIRST_VERTEX: u32 = 1;
 pub(super) const OWNS_FIRST_EDGE: u32 = 1 << 3;
 pub(super) const OWNS_FACE: u32 = 1 << 6;
+
+/// The traits of a body. Colliders and particles can press layers of cloth together.
+pub(super) const SELF_COLLIDING: u32 = 1;
+pub(super) const PRESSES: u32 = 2;
+/// Of a mesh that does not move in this tick.
+pub(super) const STILL: u32 = 4;
 
 /// A sphere is a capsule without length, and a mesh's form is in its points.
 pub(super) const PLANE: u32 = 0;
@@ -42,10 +50,12 @@ shared_struct! {
     pub(super) struct Setup {
         /// Points are measured from here, so that contact is as fine anywhere.
         origin: [f32; 3],
-        /// The length of a step, in s.
-        seconds: f32,
-        /// In a tick.
-        steps: u32,
+        tick_seconds: f32,
+        /// As in the world's slicing.
+        slices: u32,
+        segments: u32,
+        /// Cloths, sets of particles and mesh colliders, in that order.
+        bodies: u32,
         cloths: u32,
         /// Those that are no mesh; they come first.
         solids: u32,
@@ -84,6 +94,47 @@ shared_struct! {
         first_ignored: u32,
         ignored_words: u32,
         padding: u32,
+        paddings: [u32; 2],
+    }
+}
+
+shared_struct! {
+    /// A cloth, a set of particles or a mesh collider.
+    pub(super) struct ContactBody {
+        /// Those that it needs in the tick, as in `Needs`.
+        steps: [u32; 3],
+        traits: u32,
+        first_point: u32,
+        /// A collider's, or `NONE`.
+        row: u32,
+        /// How far from its points it can touch, in m.
+        range: f32,
+        /// Of a cloth, in m.
+        typical_edge: f32,
+    }
+}
+
+shared_struct! {
+    /// Where a body's prepared mesh is and where it goes, and what all its points have.
+    pub(super) struct Placement {
+        first_row: u32,
+        points: u32,
+        faces: u32,
+        /// Of its fans.
+        entries: u32,
+        first_point: u32,
+        first_face: u32,
+        /// In `lists`.
+        first_entry: u32,
+        owner: u32,
+        radius: f32,
+        /// For a typical edge.
+        skin: f32,
+        friction: f32,
+        restitution: f32,
+        loose_for: u32,
+        padding: u32,
+        paddings: [u32; 2],
     }
 }
 
@@ -109,7 +160,7 @@ shared_struct! {
         path_predicted: [f32; 3],
         restitution: f32,
         rest: [f32; 3],
-        /// Its cloth's number, a higher one for particles, or `NONE` for a collider.
+        /// The number of its cloth, set of particles or mesh collider.
         body: u32,
         /// Where it started the step, as its mover keeps positions.
         mark: [i32; 3],
@@ -139,11 +190,11 @@ shared_struct! {
         /// Half of its sides, or its radius and half of its length.
         size: [f32; 3],
         friction: f32,
-        /// How far it moves in a step.
+        /// How far it moves in the tick.
         shift: [f32; 3],
         /// In Pa. Only collision planes read it.
         max_pressure: f32,
-        /// How far it turns in a step, as an axis of that length in rad.
+        /// How far it turns in the tick, as an axis of that length in rad.
         turn: [f32; 3],
         padding: f32,
         /// Likewise: where a mesh's parts start and end.
@@ -166,14 +217,15 @@ shared_struct! {
         slide: [f32; 3],
         friction: f32,
         impulse: [f32; 3],
-        /// From the first pass on, the inverse of the mass that it got.
+        /// The inverse of the mass that it got: in the last step, until the first pass.
         inverse_effective_mass: f32,
         reach: f32,
         /// The next in its chain, plus one.
         next: u32,
         /// On its points' mass.
         claim: f32,
-        padding: u32,
+        /// 1 while its island takes no step.
+        is_waiting: u32,
     }
 }
 
@@ -188,6 +240,9 @@ pub(crate) fn wgsl() -> String {
         ("CHAINS", CHAINS),
         ("OWNS_VERTICES", OWNS_FIRST_EDGE - 1),
         ("OWNS_ALL", 2 * OWNS_FACE - 1),
+        ("SELF_COLLIDING", SELF_COLLIDING),
+        ("PRESSES", PRESSES),
+        ("STILL", STILL),
         ("PLANE", PLANE),
         ("CAPSULE", CAPSULE),
         ("CYLINDER", CYLINDER),
@@ -199,8 +254,11 @@ pub(crate) fn wgsl() -> String {
         ("ROUNDS", ROUNDS as u32),
         ("FIRST_CROSSINGS", FIRST_CROSSINGS as u32),
     ];
-    let constants =
-        wgsl_constants(&numbers) + &format!("const SKIN_IN_EDGES = {SKIN_IN_EDGES:?};\n");
+    let constants = wgsl_constants(&numbers)
+        + &format!(
+            "const SKIN_IN_EDGES = {SKIN_IN_EDGES:?};\nconst LEAST_SKIN = {LEAST_SKIN:?};\n"
+        );
     let in_rows = rows::wgsl::<Point>() + &rows::wgsl::<Contact>();
-    [constants, Setup::wgsl(), Face::wgsl(), Solid::wgsl(), in_rows].concat()
+    let bodies = ContactBody::wgsl() + &Placement::wgsl();
+    [constants, Setup::wgsl(), bodies, Face::wgsl(), Solid::wgsl(), in_rows].concat()
 }

@@ -7,6 +7,7 @@
 //! | Phase | Job |
 //! | --- | --- |
 //! | `input` | The collision meshes of all things, and the motion of colliders |
+//! | `islands` | Once a tick: which bodies could meet, and the steps that they take together |
 //! | `broad_phase` | Lists the pairs that may touch, when the last list no longer holds |
 //! | `intersections` | Once a tick, if there may be crossings: finds them, and how to undo them |
 //! | `narrow_phase` | Makes contacts of the pairs that touch |
@@ -19,6 +20,7 @@ mod broad_phase;
 mod ccd;
 mod input;
 mod intersections;
+mod islands;
 pub(crate) mod layout;
 mod narrow_phase;
 pub(crate) mod planes;
@@ -28,46 +30,46 @@ mod spread;
 mod stages;
 mod watch;
 
-pub(crate) use input::{CollisionMesh, ContactMaterial};
-pub(crate) use planes::{CollisionPlanes, MeshParts, PlaneTables, Sleeves};
+pub(crate) use input::obstacles::Obstacles;
+pub(crate) use input::{CollisionMesh, ContactMaterial, MeshSource};
+pub(crate) use islands::{Needs, StepRules};
+pub(crate) use planes::{CollisionPlanes, MeshParts, PlaneTables, ProbedCloth};
 pub(crate) use watch::ContactWatch;
 
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
-use crate::gpu::{Gpu, LANES, Named, Recorder, rows};
+use crate::gpu::{Gpu, LANES, Named, Recorder, Table, rows, wgsl};
+use crate::mesh::NONE;
+use crate::slicing::Slicing;
 use crate::surface::Surface;
 use crate::{ClothId, Settings};
-use input::assemble::{Assembly, FACE_BLOCK, assemble};
-use input::obstacles::{self, Obstacles};
+use input::assemble::{assemble, most_faces};
+use input::collision_mesh::{Role, SKIN_IN_EDGES};
+use input::obstacles;
+use input::prepared::{PreparedMesh, PreparedMeshes};
 use layout::{
-    BOX_BYTES, CONTROL_BYTES, FIRST_CROSSINGS, PAIR_BYTES, PASSES, Point, Setup, Solid, TALLY_BYTES,
+    BOX_BYTES, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES, PAIR_BYTES, PASSES,
+    PRESSES, Placement, Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
 };
 use spread::Spread;
 use stages::Stages;
 use std::collections::BTreeMap;
 
-/// Steps a second. Between the two, contact takes as many as the stiffest fabric needs.
-const STEP_RATES: [u32; 2] = [360, 3600];
 /// The capacity that pairs and contacts start with, for each vertex and in all.
 const FIRST_CAPACITY: [[u64; 2]; 2] = [[24, 1 << 18], [8, 1 << 16]];
-/// A contact is kept for two steps.
-const ITEM_BYTES: [u64; 2] = [PAIR_BYTES, 2 * size_of::<layout::Contact>() as u64];
+/// Each is kept for two slices.
+const ITEM_BYTES: [u64; 2] = [2 * PAIR_BYTES, 2 * size_of::<layout::Contact>() as u64];
 
-/// The collision meshes of a world's movers, each kind in its own order.
-pub(crate) struct Movers {
-    pub fabric: Vec<CollisionMesh>,
-    pub springs: Vec<CollisionMesh>,
-    pub balls: Vec<CollisionMesh>,
-    /// The most that any fabric needs in a tick.
-    pub steps: u32,
+/// The collision meshes of a world's movers: those of fabric, springs and particles, in that order.
+pub(crate) struct Movers<'a> {
+    pub meshes: Vec<MeshSource<'a>>,
+    pub fabrics: usize,
 }
 
 pub(crate) struct Contact {
     setup: Setup,
-    /// In a tick, under the loads that could be foreseen.
-    least_steps: u32,
-    /// The steps that the fabric asked for then. It may have got fewer.
-    foreseen_steps: u32,
+    meshes: PreparedMeshes,
+    bodies: Table<ContactBody>,
     /// The part of `lists` that says which colliders each cloth ignores.
     ignored: Vec<u32>,
     spread: Spread,
@@ -76,11 +78,12 @@ pub(crate) struct Contact {
     uniform: wgpu::Buffer,
     points: wgpu::Buffer,
     work: wgpu::Buffer,
+    islands: wgpu::Buffer,
     lists: wgpu::Buffer,
     faces: wgpu::Buffer,
     boxes: wgpu::Buffer,
-    /// What each pass moves each point by.
-    moves: [wgpu::Buffer; PASSES],
+    /// What the warm start moves each point by, and then each pass.
+    moves: [wgpu::Buffer; PASSES + 1],
     /// Pairs, then contacts.
     growing: [wgpu::Buffer; 2],
     report: wgpu::Buffer,
@@ -91,92 +94,98 @@ pub(crate) struct Contact {
 impl Contact {
     /// Refuses this many points and triangles, of this many things, if they cannot fit.
     pub fn require_capacity(gpu: &Gpu, [points, triangles, things]: [u64; 3]) -> Result<()> {
-        let leaves = triangles + things * FACE_BLOCK as u64;
+        let leaves = most_faces(triangles, things);
         let what = "the vertices, triangles or particles in contact";
         error::at_most(what, points.max(leaves), u64::from(LANES) * 65_535)?;
         gpu.require_capacity("the points in contact", rows::bytes::<Point>(points))?;
         gpu.require_capacity("the boxes of the triangles in contact", leaves * 3 * BOX_BYTES)
     }
 
+    /// It takes over all that it can from the world's last layout, but remembers no step. It must be
+    /// given its steps before its first tick.
     pub fn new(
         gpu: &Gpu,
         surface: &Surface,
         settings: &Settings,
         movers: Movers,
         colliders: &[&ColliderTrack],
+        last: Option<Self>,
     ) -> Self {
-        let fabrics = movers.fabric.len();
-        let first_spring_point = movers.fabric.iter().map(|mesh| mesh.points as u32).sum();
-        let mut collision_meshes: Vec<CollisionMesh> =
-            [movers.fabric, movers.springs, movers.balls].into_iter().flatten().collect();
-        let skin = collision_meshes.iter().map(|mesh| mesh.skin).fold(f32::MAX, f32::min);
-        let meshes = || {
-            let rows = (0..).zip(obstacles::in_rows(colliders));
-            rows.filter_map(|(row, track)| Some((row, track, track.surface()?)))
+        let (mut meshes, mut obstacles, spare) = match last {
+            Some(last) => (last.meshes, last.obstacles, Some(last.growing)),
+            None => (PreparedMeshes::new(gpu), Obstacles::new(gpu), None),
         };
-        let first_mesh = collision_meshes.len();
-        collision_meshes.extend(meshes().map(|(_, track, surface)| {
-            CollisionMesh::collider(surface, track.description.friction, skin)
+        let mut sources = movers.meshes;
+        let first_mesh = sources.len();
+        sources.extend(colliders.iter().filter_map(|track| {
+            let (surface, friction) = (track.surface()?, track.description.friction);
+            Some(MeshSource::new(track.id, move || CollisionMesh::collider(surface, friction)))
         }));
-        let Assembly { setup, mut points, faces, fans, first_points } = assemble(&collision_meshes);
-        for ((row, ..), run) in meshes().zip(first_points[first_mesh..].windows(2)) {
-            points[run[0] as usize..run[1] as usize].iter_mut().for_each(|point| point.owner = row);
-        }
+        meshes.update(gpu, &sources);
+        obstacles.update(gpu, colliders, vec![Solid::default(); colliders.len()]);
 
-        let [fewest, most] = STEP_RATES.map(|rate| rate.div_ceil(settings.tick_rate));
-        let wanted = movers.steps.max(fewest);
-        let steps = wanted.div_ceil(wanted.div_ceil(most));
+        let (setup, mut placements) = assemble(&meshes.list);
         let mut setup = Setup {
-            steps,
-            seconds: settings.tick_seconds() / steps as f32,
-            solids: (colliders.len() - meshes().count()) as u32,
-            first_spring_point,
-            first_ignored: setup.first_fan + fans.len() as u32,
+            tick_seconds: settings.tick_seconds(),
+            solids: (colliders.len() + first_mesh - sources.len()) as u32,
+            first_spring_point: placements[..movers.fabrics].iter().map(|own| own.points).sum(),
             ignored_words: colliders.len().div_ceil(32) as u32,
             ..setup
         };
+        (setup.solids..).zip(&mut placements[first_mesh..]).for_each(|(row, own)| own.owner = row);
         let spread = Spread::fit(gpu, &mut setup);
 
-        let ignored = obstacles::ignored_colliders(&collision_meshes, fabrics, colliders);
+        let cloths = Vec::from_iter(meshes.list.iter().filter_map(|mesh| mesh.cloth));
+        let ignored = obstacles::ignored_colliders(&cloths, movers.fabrics, colliders);
         let words = u64::from(setup.first_ignored) + ignored.len() as u64;
         let lists = gpu.storage("contact lists", 4 * words);
-        gpu.write(&lists, setup.first_fan as usize, &[&fans[..], &ignored].concat());
+        let last_fan = setup.first_fan + setup.points;
+        gpu.write(&lists, last_fan as usize, &[last_fan + 1 + setup.fan_entries]);
+        gpu.write(&lists, setup.first_ignored as usize, &ignored);
         let nodes = ((1 << (2 * setup.depth)) - 1) / 3
             + u64::from(setup.leaves.max(1).next_multiple_of(LANES));
-        let cloths = collision_meshes
-            .iter()
-            .zip(&first_points)
-            .filter_map(|(mesh, &first)| Some((mesh.cloth?, first)));
-        let (vertices, balls) =
-            (setup.first_ball_point, setup.first_collider_point - setup.first_ball_point);
-        let growing = [0, 1].map(|kind| {
-            let [each, least] = FIRST_CAPACITY[kind];
-            let items = each * u64::from(vertices + balls / 4);
-            allocate(gpu, kind, items.max(least.min(16 * items)).max(256))
-        });
+        let [points, faces, bodies] = [setup.points, setup.faces, setup.bodies].map(u64::from);
+        let rows = meshes.list.iter().zip(&placements).map(contact_body).collect();
+        let first_points = placements.iter().map(|own| own.first_point);
         let mut contact = Self {
             setup,
-            least_steps: steps,
-            foreseen_steps: wanted,
+            meshes,
+            bodies: Table::new(gpu, "contact bodies", rows),
             ignored,
             spread,
-            first_points: cloths.clone().collect(),
-            lines: cloths.map(|cloth| cloth.0).collect(),
+            first_points: cloths.iter().copied().zip(first_points).collect(),
+            lines: cloths.into(),
             uniform: gpu.uniform::<Setup>("contact"),
-            points: gpu.storage_with("contact points", &rows::arrange(&points)),
-            work: gpu.storage("contact tallies", CONTROL_BYTES + TALLY_BYTES * points.len() as u64),
+            points: gpu.storage("contact points", rows::bytes::<Point>(points)),
+            work: gpu.storage("contact tallies", CONTROL_BYTES + TALLY_BYTES * points),
+            islands: gpu.storage("contact islands", ISLAND_BYTES * bodies),
             lists,
-            faces: gpu.storage_with("contact faces", &faces),
+            faces: gpu.storage("contact faces", size_of::<Face>() as u64 * faces),
             boxes: gpu.storage("contact boxes", nodes * BOX_BYTES),
-            moves: [(); PASSES].map(|()| gpu.storage("contact moves", 16 * points.len() as u64)),
-            growing,
+            moves: [(); PASSES + 1].map(|()| gpu.storage("contact moves", 16 * points)),
+            growing: [0, 1].map(|kind| first_list(gpu, &setup, kind, spare.as_ref())),
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
-            obstacles: Obstacles::new(gpu, colliders, vec![Solid::default(); colliders.len()]),
+            obstacles,
             stages: None,
         };
         contact.bind(gpu, surface);
+        contact.place(gpu, &placements);
         contact
+    }
+
+    fn place(&self, gpu: &Gpu, placements: &[Placement]) {
+        let own = [
+            ("placements", &gpu.storage_with("contact placements", placements)),
+            ("prepared", &self.meshes.rows.buffer),
+            ("placed_faces", &self.faces),
+            ("placed_lists", &self.lists),
+        ];
+        let stage = gpu
+            .kernel(wgsl!(contact::input::place), "contact_place")
+            .bind(gpu, &[own, self.shared_buffers()].concat());
+        let most = placements.iter().map(|own| own.faces).max().unwrap_or(0);
+        stage.run_for_each_of(self.setup.bodies, most);
     }
 
     fn capacity(&self, kind: usize) -> u32 {
@@ -190,8 +199,13 @@ impl Contact {
     }
 
     /// What a mover binds, to enter a tick and to offer and accept a step.
-    pub fn shared_buffers(&self) -> [Named<'_>; 3] {
-        [("setup", &self.uniform), ("points", &self.points), ("work", &self.work)]
+    pub fn shared_buffers(&self) -> [Named<'_>; 4] {
+        let Self { uniform, points, work, islands, .. } = self;
+        [("setup", uniform), ("points", points), ("work", work), ("islands", islands)]
+    }
+
+    pub fn islands(&self) -> &wgpu::Buffer {
+        &self.islands
     }
 
     pub fn has_solids(&self) -> bool {
@@ -203,20 +217,20 @@ impl Contact {
         [&self.shared_buffers()[..], &self.obstacles.buffers(), &[("lists", &self.lists)]].concat()
     }
 
-    /// In a tick.
-    pub fn steps(&self) -> u32 {
-        self.setup.steps
-    }
-
-    /// What it takes for fabric that asks for this many, under a load that was not foreseen.
-    pub fn steps_for(&self, wanted: u32) -> u32 {
-        self.least_steps.max(wanted.div_ceil(self.foreseen_steps.div_ceil(self.least_steps)))
-    }
-
-    /// From the next tick on.
-    pub fn set_steps(&mut self, gpu: &Gpu, settings: &Settings, steps: u32) {
-        (self.setup.steps, self.setup.seconds) = (steps, settings.tick_seconds() / steps as f32);
+    /// From the next tick on, with what each fabric needs. Springs and particles take every slice.
+    pub fn set_steps(
+        &mut self,
+        gpu: &Gpu,
+        Slicing { slices, segments }: Slicing,
+        fabric: &[Needs],
+    ) {
+        (self.setup.slices, self.setup.segments) = (slices, segments);
         gpu.write(&self.uniform, 0, &[self.setup]);
+        let movers = self.meshes.list.iter().take_while(|mesh| mesh.role != Role::Collider);
+        for body in 0..movers.count() {
+            let needs = fabric.get(body).copied().unwrap_or(Needs::always(slices));
+            self.bodies.edit(body, |row| row.steps = needs.all());
+        }
     }
 
     pub fn first_point(&self, cloth: ClothId) -> u32 {
@@ -231,7 +245,13 @@ impl Contact {
         colliders: &[&ColliderTrack],
         watch: &mut ContactWatch,
     ) {
-        self.obstacles.send(gpu, colliders, self.setup.origin, self.setup.steps);
+        self.obstacles.send(gpu, colliders, self.setup.origin);
+        let meshes = colliders.iter().rev().filter(|track| track.topology.is_some());
+        for (body, track) in (0..self.setup.bodies as usize).rev().zip(meshes) {
+            let traits = if track.moves() { PRESSES } else { PRESSES | STILL };
+            self.bodies.edit(body, |row| row.traits = traits);
+        }
+        self.bodies.send(gpu);
         let rounds = self.spread.rounds_after(&watch.rounds);
         if std::mem::replace(&mut self.setup.spread_rounds, rounds) != rounds {
             gpu.write(&self.uniform, 0, &[self.setup]);
@@ -252,14 +272,18 @@ impl Contact {
         }
     }
 
+    /// Once the movers have entered the tick.
     pub fn begin(&self, recorder: &mut Recorder) {
         self.obstacles.skin(recorder);
+        self.stages.iter().for_each(|stages| stages.begin(recorder, &self.setup));
     }
 
-    /// Corrects what the movers have offered for this step of the tick.
-    pub fn resolve(&self, recorder: &mut Recorder, step: u32) {
+    /// Corrects what the movers have offered for this slice of the tick.
+    pub fn resolve(&self, recorder: &mut Recorder, slice: u32) {
+        let mut meshes = self.bodies.rows().iter().rev().take_while(|body| body.row != NONE);
+        let carries = recorder.is_survey() || meshes.any(|mesh| mesh.traits & STILL == 0);
         if let Some(stages) = &self.stages {
-            stages.record(recorder, &self.setup, self.spread, step);
+            stages.record(recorder, &self.setup, self.spread, slice, carries);
         }
     }
 
@@ -274,9 +298,41 @@ impl Contact {
 
     pub fn bytes(&self) -> u64 {
         let own = [&self.points, &self.work, &self.lists, &self.faces, &self.boxes, &self.report];
-        let all = own.into_iter().chain(&self.moves).chain(&self.growing);
-        all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.bytes()
+        let all = own.into_iter().chain([&self.islands]).chain(&self.moves).chain(&self.growing);
+        all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.bytes() + self.meshes.rows.bytes()
     }
+}
+
+fn contact_body((mesh, placement): (&PreparedMesh, &Placement)) -> ContactBody {
+    ContactBody {
+        traits: match mesh.role {
+            Role::Cloth => SELF_COLLIDING,
+            Role::WithoutSelfCollision => 0,
+            Role::Collider | Role::Balls => PRESSES,
+        },
+        first_point: placement.first_point,
+        row: if mesh.role == Role::Collider { placement.owner } else { NONE },
+        range: placement.radius + placement.skin,
+        typical_edge: placement.skin / SKIN_IN_EDGES,
+        ..ContactBody::default()
+    }
+}
+
+/// The buffer that pairs or contacts start with: the last layout's, if that is about large enough.
+fn first_list(
+    gpu: &Gpu,
+    setup: &Setup,
+    kind: usize,
+    spare: Option<&[wgpu::Buffer; 2]>,
+) -> wgpu::Buffer {
+    let [each, least] = FIRST_CAPACITY[kind];
+    let balls = setup.first_collider_point - setup.first_ball_point;
+    let items = each * u64::from(setup.first_ball_point + balls / 4);
+    let items = items.max(least.min(16 * items)).max(256);
+    let fits =
+        |it: &&wgpu::Buffer| (items * 3 / 4..8 * items).contains(&(it.size() / ITEM_BYTES[kind]));
+    let spare = spare.map(|both| &both[kind]).filter(fits);
+    spare.cloned().unwrap_or_else(|| allocate(gpu, kind, items))
 }
 
 /// A buffer for this many pairs or contacts, or for as many as the device can bind.

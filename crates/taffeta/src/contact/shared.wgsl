@@ -1,36 +1,37 @@
 // What contact shares with the models that it moves.
 
+import contact::islands::shared;
 import host::contact::layout;
 import host::surface::layout;
 
 // Atomics cannot be declared with the other structs. The host only zeroes these.
 struct Control {
-    // Steps since contact was laid out, and since the tick started.
-    step: u32,
-    step_in_tick: u32,
-    // 1 while every point is on the path that `pairs` was found for.
-    fresh: u32,
-    // In steps: how long ago `pairs` was found, how far it looks ahead, and how far the next may.
-    age: u32,
-    life: u32,
-    next_life: u32,
+    // Of slices since contact was laid out, and this one's number in its tick.
+    count: u32,
+    slice: u32,
+    // The count at which some island has its pairs listed again, and that at which some takes no step.
+    relists_at: u32,
+    waits_at: u32,
+    // The half of `pairs` that the last slice used.
+    side: u32,
+    // How many the last slice had.
+    last_pairs: u32,
+    last_contacts: u32,
     // Counts the lists of due faces, so that a face's stamp needs no clearing.
     stamp: u32,
-    // The rounds of merging that this step has begun.
+    // The rounds of merging that this slice has begun.
     round: u32,
     // Those of them that had work.
     busy_rounds: u32,
-    halted: u32,
     // Ticks since contact was laid out.
     ticks: u32,
     // 1 while this tick has no reason to look for crossings.
     is_clear: u32,
     // Whether the next has.
     suspect: atomic<u32>,
+    // In a new list.
     pairs: atomic<u32>,
     contacts: atomic<u32>,
-    // The bits of the furthest that a point has strayed from its path, beyond its leeway.
-    excess: atomic<u32>,
     zoned: atomic<u32>,
     due: atomic<u32>,
     // Whether zones have grown since they were last merged.
@@ -86,7 +87,7 @@ const FLOOR = 0.15;
 // How far a point may stray from its path before pairs are listed again. Two seldom both stray
 // toward each other, so cloth may also use the room that continuous detection can spare.
 fn leeway_of(point: u32) -> f32 {
-    let spare = min((MARGIN - FLOOR) * point_radius(point), point_skin(point));
+    let spare = min((MARGIN - FLOOR) * point_radius(point), point_skin(point) / LEAST_SKIN);
     return point_skin(point) + select(0.0, spare, point < setup.first_ball_point);
 }
 
@@ -106,7 +107,8 @@ const NEWEST_SHARE = 0.4;
 
 // A model says where a point would go in this step, if nothing were in its way.
 fn offer(point: u32, displacement: vec3f, inverse_mass: f32) {
-    let age = work.control.age;
+    let island = &islands[island_of(point)];
+    let age = (*island).age;
     let at = point_at(point);
     let excess = max(excess_of(point, at, age), excess_of(point, at + displacement, age + 1u));
     let lead = mix(point_predicted(point) - displacement, point_pushed(point), select(NEWEST_SHARE, 1.0, inverse_mass == 0.0));
@@ -117,13 +119,14 @@ fn offer(point: u32, displacement: vec3f, inverse_mass: f32) {
     set_point_predicted(point, predicted);
     set_point_displacement(point, displacement);
     set_point_inverse_mass(point, inverse_mass);
-    if excess > 0.0 && work.control.fresh != 0u {
-        work.control.fresh = 0u;
+    if excess > 0.0 && (*island).is_stale == 0u {
+        (*island).is_stale = 1u;
+        work.control.relists_at = work.control.count;
     }
 }
 
 // What contact adds to the displacement that was offered.
 fn correction(point: u32) -> vec3f {
-    let change = point_pushed(point) - select(vec3f(), point_displacement(point), work.control.halted != 0u);
+    let change = point_pushed(point) - select(vec3f(), point_displacement(point), islands[island_of(point)].halted_until == work.control.count);
     return select(change, vec3f(), point_inverse_mass(point) == 0.0);
 }

@@ -32,9 +32,11 @@ impl Spread {
         let rounds = if is_software { [by_size.min(4); 2] } else { [0, MOST_SPREAD_ROUNDS] };
         setup.spread_rounds = rounds[0].max(by_size.min(1));
         let searching = faces - (setup.first_ball_face - setup.first_collider_leaf);
-        let fewest = if is_software { FEW_LANES } else { 4 };
-        setup.seekers = (searching / 2048).next_power_of_two().clamp(fewest, FEW_LANES);
-        let search = searching.div_ceil(setup.seekers).clamp(1, 8192);
+        // A triangle meets so many others that more would only leave some multiprocessors idle at the end.
+        let most = if 2 * setup.leaves > faces { 16 } else { FEW_LANES };
+        let [fewest, most] = if is_software { [FEW_LANES; 2] } else { [4, most] };
+        setup.seekers = (searching / 2048).next_power_of_two().clamp(fewest, most);
+        let search = searching.div_ceil(setup.seekers).clamp(1, 1 << 15);
         if is_software {
             // It pays for every invocation, busy or not.
             let some = groups(faces / 8, 1 << 15);

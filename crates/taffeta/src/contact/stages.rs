@@ -4,6 +4,7 @@ use super::Contact;
 use super::broad_phase::BroadPhase;
 use super::ccd::Ccd;
 use super::intersections::IntersectionTest;
+use super::islands::Islands;
 use super::layout::{PASSES, Setup};
 use super::narrow_phase::NarrowPhase;
 use super::response::Response;
@@ -12,7 +13,9 @@ use crate::gpu::{Gpu, Named, Recorder, Shader, Stage, wgsl};
 use crate::surface::Surface;
 
 pub(super) struct Stages {
+    enter_meshes: Stage,
     carry: Stage,
+    islands: Islands,
     broad_phase: BroadPhase,
     intersections: IntersectionTest,
     narrow_phase: NarrowPhase,
@@ -23,8 +26,11 @@ pub(super) struct Stages {
 impl Stages {
     pub fn new(gpu: &Gpu, surface: &Surface, contact: &Contact) -> Self {
         let bindings = Bindings { gpu, surface, contact };
+        let of_meshes = |name| bindings.stage(wgsl!(contact::input::carry), name, &[]);
         Self {
-            carry: bindings.stage(wgsl!(contact::input::carry), "contact_carry", &[]),
+            enter_meshes: of_meshes("contact_enter_meshes"),
+            carry: of_meshes("contact_carry"),
+            islands: Islands::new(&bindings),
             broad_phase: BroadPhase::new(&bindings),
             intersections: IntersectionTest::new(&bindings),
             narrow_phase: NarrowPhase::new(&bindings),
@@ -33,10 +39,25 @@ impl Stages {
         }
     }
 
-    pub fn record(&self, recorder: &mut Recorder, setup: &Setup, spread: Spread, step: u32) {
-        recorder.each(&self.carry, setup.points - setup.first_collider_point);
+    pub fn begin(&self, recorder: &mut Recorder, setup: &Setup) {
+        recorder.each(&self.enter_meshes, setup.points - setup.first_collider_point);
+        self.islands.record(recorder, setup);
+    }
+
+    /// `carries` says whether any mesh collider moves in this tick.
+    pub fn record(
+        &self,
+        recorder: &mut Recorder,
+        setup: &Setup,
+        spread: Spread,
+        slice: u32,
+        carries: bool,
+    ) {
+        if carries {
+            recorder.each(&self.carry, setup.points - setup.first_collider_point);
+        }
         self.broad_phase.record(recorder, setup, spread);
-        if step == 0 && setup.cloths > 0 {
+        if slice == 0 && setup.cloths > 0 {
             self.intersections.record(recorder, setup, spread);
         }
         self.narrow_phase.record(recorder, spread);
@@ -63,12 +84,13 @@ impl Bindings<'_> {
             ("pairs", pairs),
             ("contacts", contacts),
             ("report", report),
+            ("contact_bodies", &self.contact.bodies.buffer),
         ];
         let all = [own, &common, &obstacles.buffers(), &self.contact.shared_buffers()].concat();
         self.surface.stage(self.gpu, shader, name, &all)
     }
 
-    pub fn moves(&self) -> [&wgpu::Buffer; PASSES] {
+    pub fn moves(&self) -> [&wgpu::Buffer; PASSES + 1] {
         self.contact.moves.each_ref()
     }
 }

@@ -6,6 +6,7 @@ use super::layout::{
 use super::upload::Tables;
 use crate::gpu::{AnyPool, Gpu, Named, Pool};
 use crate::mesh::NONE;
+use crate::slicing::Slice;
 use crate::{ClothId, Mesh, Result};
 
 pub(super) struct Buffers {
@@ -21,6 +22,8 @@ pub(super) struct Buffers {
     pub transfers: Pool<[u32; 4]>,
     pub children: Pool<Child>,
     pub coarse_nodes: Pool<CoarseNode>,
+    /// The slice that is next, and the one that contact was last offered.
+    pub slices: [wgpu::Buffer; 2],
 }
 
 impl Buffers {
@@ -38,6 +41,7 @@ impl Buffers {
             transfers: Pool::new(gpu, "fabric transfers"),
             children: Pool::new(gpu, "fabric children"),
             coarse_nodes: Pool::new(gpu, "fabric coarse nodes"),
+            slices: [(); 2].map(|()| gpu.writable_uniform::<Slice>("slice")),
         }
     }
 
@@ -78,8 +82,9 @@ impl Buffers {
         Ok(())
     }
 
-    pub fn named(&self) -> [Named<'_>; 13] {
+    pub fn named(&self) -> [Named<'_>; 14] {
         [
+            ("slice", &self.slices[0]),
             ("nodes", &self.nodes[0].buffer),
             ("odd_nodes", &self.nodes[1].buffer),
             ("sources", &self.sources.buffer),

@@ -22,8 +22,7 @@ fn depth_of_pin(index: u32, anchor: u32, piece: Piece) -> f32 {
     var depth = 0.0;
     for (var row = 0u; row < setup.solids; row++) {
         let solid = solids[row];
-        let steps = f32(setup.steps);
-        let own = -field(solid.shape, solid.size, (at - solid.position - solid.shift * steps) * axes_after(solid, steps)).w;
+        let own = -field(solid.shape, solid.size, (at - solid.position - solid.shift) * axes_after(solid, 1.0)).w;
         if own > depth && meets_collider(index, row) {
             depth = own;
         }

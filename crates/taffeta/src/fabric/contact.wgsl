@@ -10,11 +10,18 @@ import surface::shared;
 var<storage, read_write> nodes: array<Node>;
 var<storage, read> odd_nodes: array<Node>;
 var<storage, read> sources: array<Source>;
+// No stage can write the `slice` that it reads, so offering and accepting hand two back and forth.
+var<storage, read_write> other_slice: Slice;
 
 // Starts the next step where the node is. `near` tells which lap that is on.
 fn mark(index: u32, node: Node, piece: Piece, near: vec3f) {
     set_point_at(index, unwrapped(node.position - to_quanta(setup.origin, piece.quantum), piece.quantum, near));
     set_point_mark(index, node.position);
+}
+
+// Whether a point is a node that moves in this slice.
+fn is_stepped(point: u32) -> bool {
+    return point < setup.first_spring_point && takes_slice(pieces[point_owner(point)]);
 }
 
 fn stepped(index: u32, piece: Piece) -> Node {
@@ -32,12 +39,16 @@ fn fabric_enter(@builtin(global_invocation_id) id: vec3u) {
         let vertex = bodies[piece.body].first_vertex + id.x - piece.first_source;
         set_point_owner(index, piece.row);
         mark(index, nodes[index], piece, published_position(piece.body, vertex) - setup.origin);
+        enter(index, nodes[index].velocity * setup.tick_seconds);
     }
 }
 
 @compute @workgroup_size(LANES)
 fn fabric_offer(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= setup.first_spring_point {
+    if id.x == 0u {
+        other_slice = slice;
+    }
+    if !is_stepped(id.x) {
         return;
     }
     let piece = pieces[point_owner(id.x)];
@@ -55,22 +66,25 @@ fn fabric_offer(@builtin(global_invocation_id) id: vec3u) {
 // at most this much faster, in m/s, than its real displacement says.
 const MOST_SURPLUS = 1.0;
 
-fn speed_gained(node: Node, displacement: vec3f, change: vec3f) -> vec3f {
+fn speed_gained(node: Node, displacement: vec3f, change: vec3f, seconds: f32) -> vec3f {
     let along = change / (length(change) + 1e-20);
-    let undone = dot(node.velocity - displacement / setup.seconds, along) - MOST_SURPLUS;
-    return change / setup.seconds - along * clamp(undone, 0.0, length(change) / setup.seconds);
+    let undone = dot(node.velocity - displacement / seconds, along) - MOST_SURPLUS;
+    return change / seconds - along * clamp(undone, 0.0, length(change) / seconds);
 }
 
 @compute @workgroup_size(LANES)
 fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= setup.first_spring_point {
+    if id.x == 0u {
+        other_slice = slice_after(slice);
+    }
+    if !is_stepped(id.x) {
         return;
     }
     let piece = pieces[point_owner(id.x)];
     var node = stepped(id.x, piece);
     let change = correction(id.x);
     node.position += vec3i(round(change / piece.quantum));
-    node.velocity = accelerate(id.x, node, speed_gained(node, point_displacement(id.x), change), piece);
+    node.velocity = accelerate(id.x, node, speed_gained(node, point_displacement(id.x), change, piece.slice), piece);
     nodes[id.x] = node;
     if !exceeds(node.velocity, RUNAWAY) {
         mark(id.x, node, piece, point_at(id.x) + point_displacement(id.x));

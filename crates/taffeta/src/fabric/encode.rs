@@ -5,9 +5,10 @@ use super::coarse::LEAST_LAG;
 use super::layout::{Folds, Piece, Weaves};
 use super::model::{Model, STANDARD_GRAVITY};
 use super::pairs::Pair;
-use super::plan::{Plan, damping_limit};
+use super::plan::damping_limit;
 use super::sizing::{Loaded, Sizing};
 use super::stability::Bound;
+use super::variants::Variant;
 use crate::matrix::cholesky;
 use crate::mesh::NONE;
 use glam::DVec3;
@@ -107,7 +108,7 @@ pub(super) fn under_load(
     cloth: &Cloth,
     sizing: &Sizing,
     loaded: &Loaded,
-    slice: Plan,
+    Variant { slices, plan: slice }: Variant,
 ) -> Piece {
     let (fabric, damping) = (&loaded.delivered, f64::from(cloth.damping));
     let (stiffest, creep) = (fabric.stiffest(), fabric.creep());
@@ -131,6 +132,8 @@ pub(super) fn under_load(
             as f32,
         tether_stretch: loaded.tether_stretch as f32,
         ends_odd: slice.steps * (1 + slice.runs) % 2,
+        slices,
+        dispatches: slice.name(),
         ..piece
     }
 }

@@ -93,7 +93,7 @@ fn apply_bending_and_air(slot: Slot, rest: Folds, piece: Piece, unit: f32, place
     apply_impulse(wings.z, on[4]);
 }
 
-fn apply_grab_and_tethers(index: u32, was: Node, ties: Tether, impulse: vec3f, piece: Piece) {
+fn apply_grab_and_tethers(index: u32, was: Node, ties: Tether, impulse: vec3f, piece: Piece, is_first: bool) {
     var node = was;
     let first = load(piece.first_node + ties.anchors.x);
     let second = load(piece.first_node + ties.anchors.y);
@@ -105,9 +105,11 @@ fn apply_grab_and_tethers(index: u32, was: Node, ties: Tether, impulse: vec3f, p
         }
         held = tether(tether(held, first, ties.reach.x, piece), second, ties.reach.y, piece);
     }
-    // The step's first impulse, so there is none to add it to.
     if has_coarse_level(piece) {
-        set_impulse_given(index, piece, impulse + impulse_for(node, held.velocity - node.velocity));
+        // Only a slice's first step has the corrections of the last to add to.
+        var earlier = vec3f();
+        if is_first { earlier = impulse_given(index, piece); }
+        set_impulse_given(index, piece, earlier + impulse + impulse_for(node, held.velocity - node.velocity));
         held.velocity = node.velocity + node.fine_share * (held.velocity - node.velocity);
     }
     store(index, held);
@@ -116,6 +118,9 @@ fn apply_grab_and_tethers(index: u32, was: Node, ties: Tether, impulse: vec3f, p
 fn kick(lane: u32, group: u32, prolongs: bool) {
     let own = &patches[group];
     let piece = (*own).piece;
+    if !takes_slice(piece) {
+        return;
+    }
     // As fine as leaves the sums room for the drag of a gale.
     let unit = (*own).kick_unit * min(1e6 * piece.step, 2000.0);
     let first_core = piece.first_node + (*own).first_core;
@@ -139,7 +144,7 @@ fn kick(lane: u32, group: u32, prolongs: bool) {
     let ties$ = load_tether(first_core + min(local$, (*own).core - 1u));
     workgroupBarrier();
 
-    if local$ < (*own).core { apply_grab_and_tethers(index$, node$, ties$, impulse_on(local$) * unit, piece); }
+    if local$ < (*own).core { apply_grab_and_tethers(index$, node$, ties$, impulse_on(local$) * unit, piece, !prolongs); }
 }
 
 @compute @workgroup_size(PATCH_LANES)

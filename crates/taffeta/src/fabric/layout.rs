@@ -66,10 +66,13 @@ shared_struct! {
         nodes: u32,
         /// Of the collision planes of the world's first node, in `transfers`. `NONE` without any.
         first_plane_row: u32,
-        /// The length of a slice of the tick, in s.
+        /// How far a slice of the tick takes it, in s.
         slice: f32,
-        padding: u32,
-        paddings: [u32; 2],
+        /// How many it takes. None, in a patch whose dispatches are not those of this variant.
+        slices: u32,
+        /// A name for the steps and runs of a slice.
+        dispatches: u32,
+        first_variant: u32,
     }
 }
 
@@ -200,7 +203,12 @@ shared_struct! {
         /// Its share of the coarse level's nodes.
         first_coarse_node: u32,
         coarse_nodes: u32,
+        /// Those that it is listed for, as in its piece.
+        dispatches: u32,
+        /// How many lanes sum the children of each coarse node: a power of four.
+        restrict_lanes: u32,
         padding: u32,
+        paddings: [u32; 2],
         /// How many cells and nodes still matter to the core with 1, 2, … substeps to go.
         live_cells: [u32; 8],
         live_nodes: [u32; 8],
@@ -208,7 +216,7 @@ shared_struct! {
 }
 
 /// The workgroup size of `fabric_restrict`: a power of four.
-const RESTRICT_LANES: u32 = 256;
+pub(super) const RESTRICT_LANES: u32 = 256;
 
 pub(crate) fn wgsl() -> String {
     let state = [Piece::wgsl(), Node::wgsl(), Source::wgsl(), Tether::wgsl()];

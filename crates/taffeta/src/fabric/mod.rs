@@ -54,6 +54,7 @@ mod tethers;
 #[cfg(test)]
 mod twin;
 mod upload;
+mod variants;
 
 pub(crate) use loads::Surroundings;
 pub use material::Fabric;

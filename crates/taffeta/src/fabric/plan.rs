@@ -195,6 +195,11 @@ impl Plan {
         self.steps * (1 + self.runs + u32::from(self.has_coarse_level))
     }
 
+    /// The same for plans with the same steps and runs.
+    pub fn name(&self) -> u32 {
+        16 * self.steps + self.runs
+    }
+
     /// Its substeps in a step.
     pub fn in_step(&self) -> u32 {
         self.runs * self.substeps

@@ -3,12 +3,15 @@
 
 import fabric::coarse::shared;
 import host::fabric::layout;
+import host::surface::layout;
 
 // A node that has sunk in is moved out without gaining speed: at this rate in 1/s of its depth, at
 // most this fast in m/s, and no faster than the pressure would get it in this many seconds.
 const RECOVERY_RATE = 300.0;
 const FASTEST_RECOVERY = 1.0;
 const RECOVERY_TIME = 5e-4;
+// In m/s. A node that gains more toward a plane meets it only in the next run.
+const SPEED_GAINED_IN_RUN = 15.0;
 
 // A node has two, in `transfers`: a stage can bind no more buffers.
 struct CollisionPlane {
@@ -45,6 +48,19 @@ fn gap_to(plane: CollisionPlane, position: vec3i, quantum: f32, seconds: f32) ->
     return dot(vec3f(position - plane.point) * quantum - plane.velocity * seconds, plane.normal);
 }
 
+// Whether a node could reach it in a run that starts and lasts these many seconds.
+fn is_in_reach(plane: CollisionPlane, node: Node, quantum: f32, seconds: vec2f) -> bool {
+    let closing = max(dot(plane.velocity - node.velocity, plane.normal), 0.0) + SPEED_GAINED_IN_RUN;
+    return plane.pressure > 0.0 && gap_to(plane, node.position, quantum, seconds.x) < closing * seconds.y;
+}
+
+// The first row of a node's planes if it could reach either, or else NONE.
+fn planes_in_reach(index: u32, node: Node, piece: Piece, seconds: vec2f) -> u32 {
+    let rows = rows_of_planes(piece.first_plane_row, index);
+    let reaches = is_in_reach(load_plane(rows.x), node, piece.quantum, seconds) | is_in_reach(load_plane(rows.y), node, piece.quantum, seconds);
+    return select(NONE, rows.x, reaches);
+}
+
 // A plane in the frame of a patch, at the start of a run.
 struct Surface {
     normal: vec3f,
@@ -56,8 +72,10 @@ struct Surface {
     strongest: f32,
 }
 
-fn surface_of(plane: CollisionPlane, node: Node, origin: Node, piece: Piece, seconds: f32) -> Surface {
-    let strongest = plane.pressure * plane.area * piece.substep * node.inverse_mass / node.fine_share;
+// For a node of this true inverse mass.
+fn surface_of(row: u32, inverse_mass: f32, origin: Node, piece: Piece, seconds: f32) -> Surface {
+    let plane = load_plane(row);
+    let strongest = plane.pressure * plane.area * piece.substep * inverse_mass;
     return Surface(plane.normal, gap_to(plane, origin.position, piece.quantum, seconds), plane.velocity - origin.velocity, plane.friction, strongest);
 }
 

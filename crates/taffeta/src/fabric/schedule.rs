@@ -2,17 +2,28 @@
 
 use super::buffers::Buffers;
 use super::capacity::{Capacity, Workgroup};
-use super::layout::Patch;
-use super::plan::Plan;
+use super::layout::{Patch, RESTRICT_LANES};
+use super::variants::Variant;
 use crate::gpu::{Gpu, LANES, Named, Recorder, Shader, Stage, wgsl};
+use crate::slicing::Slicing;
 use crate::surface::Surface;
 use std::cmp::Reverse;
+
+/// The patches of one cloth, for those of its variants that have the same dispatches.
+pub(super) struct Listing {
+    pub variants: Vec<Variant>,
+    pub patches: Vec<Patch>,
+}
 
 /// The patches of all cloths whose steps have the same dispatches.
 pub(super) struct Schedule {
     runs: u32,
     /// How many patches take each step of a slice. Cloths with the most steps come first.
     patches: Vec<u32>,
+    /// For each slice, the most steps that any of them may take in it.
+    steps: Vec<u32>,
+    /// In a world with contact.
+    choose: Option<Stage>,
     /// From the first buffer of nodes to the second, and back.
     kick: [Stage; 2],
     stretch: [Stage; 2],
@@ -25,27 +36,37 @@ struct Transfer {
     restrict_groups: u32,
     prolong_and_kick: [Stage; 2],
     prolong: Stage,
-    prolong_contact: Stage,
+    prolong_corrections: Stage,
     prolong_groups: u32,
 }
 
 impl Schedule {
-    /// For all patches, each with the plan of a slice.
+    /// `choosing` has what `choose.wgsl` reads, in a world with contact.
     pub fn all(
         gpu: &Gpu,
         surface: &Surface,
         buffers: &Buffers,
-        mut patches: Vec<(Plan, Patch)>,
+        choosing: Option<&[Named]>,
+        slicing: Slicing,
+        mut listings: Vec<Listing>,
     ) -> Vec<Self> {
-        let kind = |plan: &Plan| (plan.runs, plan.has_coarse_level);
-        patches.sort_by_key(|(plan, _)| (kind(plan), Reverse(plan.steps)));
-        let alike = patches.chunk_by(|a, b| kind(&a.0) == kind(&b.0));
-        alike.map(|patches| Self::new(gpu, surface, buffers, patches)).collect()
+        let plan = |listing: &Listing| listing.variants[0].plan;
+        let kind = |listing: &Listing| (plan(listing).runs, plan(listing).has_coarse_level);
+        listings.sort_by_key(|listing| (kind(listing), Reverse(plan(listing).steps)));
+        let alike = listings.chunk_by(|a, b| kind(a) == kind(b));
+        alike.map(|it| Self::new(gpu, surface, buffers, choosing, slicing, it)).collect()
     }
 
-    fn new(gpu: &Gpu, surface: &Surface, buffers: &Buffers, patches: &[(Plan, Patch)]) -> Self {
-        let (plan, capacity) = (patches[0].0, Capacity::of(gpu));
-        let list: Vec<Patch> = patches.iter().map(|patch| patch.1).collect();
+    fn new(
+        gpu: &Gpu,
+        surface: &Surface,
+        buffers: &Buffers,
+        choosing: Option<&[Named]>,
+        slicing: Slicing,
+        listings: &[Listing],
+    ) -> Self {
+        let (plan, capacity) = (listings[0].variants[0].plan, Capacity::of(gpu));
+        let list: Vec<Patch> = listings.iter().flat_map(|it| &it.patches).copied().collect();
         let table = gpu.storage_with("fabric patches", &list);
         let kick_size = capacity.kick.trimmed(most(&list, |patch| patch.kick_nodes));
         let stretch_size =
@@ -61,10 +82,28 @@ impl Schedule {
         };
         let has_planes = buffers.transfers.spare > 0;
         let stretch = if has_planes { "fabric_stretch_and_press" } else { "fabric_stretch" };
-        let taking = |step| patches.partition_point(|(plan, _)| plan.steps > step) as u32;
+        let taking = |step| {
+            let own = listings.iter().take_while(|it| it.variants[0].plan.steps > step);
+            own.map(|it| it.patches.len() as u32).sum()
+        };
+        let mut by_slices = vec![0; slicing.slices as usize + 1];
+        for Variant { slices, plan } in listings.iter().flat_map(|it| &it.variants) {
+            by_slices[*slices as usize] = plan.steps.max(by_slices[*slices as usize]);
+        }
+        let counts = Vec::from_iter((0..).zip(by_slices).filter(|count| count.1 > 0));
+        let steps_in = |slice| {
+            let taken = counts.iter().filter(|count| slicing.takes(count.0, slice));
+            taken.map(|count| count.1).max().unwrap_or(0)
+        };
+        let choose = |own: &[Named]| {
+            let kernel = gpu.kernel(wgsl!(fabric::choose), "fabric_choose");
+            kernel.bind(gpu, &[own, &[("chosen_patches", &table)]].concat())
+        };
         Self {
             runs: plan.runs,
             patches: (0..plan.steps).map(taking).collect(),
+            steps: (0..slicing.slices).map(steps_in).collect(),
+            choose: choosing.map(choose),
             kick: both_ways(wgsl!(fabric::kick), "fabric_kick", kick_size),
             stretch: both_ways(wgsl!(fabric::stretch), stretch, stretch_size),
             transfer: plan.has_coarse_level.then(|| {
@@ -74,9 +113,15 @@ impl Schedule {
         }
     }
 
-    pub fn advance(&self, recorder: &mut Recorder) {
+    /// Once islands are formed.
+    pub fn choose(&self, recorder: &mut Recorder) {
+        self.choose.iter().for_each(|stage| recorder.each(stage, self.patches[0]));
+    }
+
+    pub fn advance(&self, recorder: &mut Recorder, slice: u32) {
         let (mut kick, mut side) = (&self.kick, 0);
-        for &patches in &self.patches {
+        let steps = self.steps[slice as usize] as usize;
+        for &patches in &self.patches[..steps] {
             for stage in std::iter::once(kick).chain((0..self.runs).map(|_| &self.stretch)) {
                 recorder.groups(&stage[side], [patches, 1]);
                 side = 1 - side;
@@ -86,17 +131,18 @@ impl Schedule {
                 kick = &transfer.prolong_and_kick;
             }
         }
-        if let Some(transfer) = &self.transfer {
+        if let Some(transfer) = self.transfer.as_ref().filter(|_| steps > 0) {
             recorder.groups(&transfer.prolong, [self.patches[0], transfer.prolong_groups]);
         }
     }
 
-    /// Gives the coarse level its share of what contact did, once the nodes have accepted that.
-    pub fn transfer_contact(&self, recorder: &mut Recorder) {
+    /// Gives the coarse level its share of what the tick's last slice was corrected by. That of any
+    /// other slice goes with the next step's impulses.
+    pub fn transfer_corrections(&self, recorder: &mut Recorder) {
         if let Some(transfer) = &self.transfer {
             let patches = self.patches[0];
             recorder.groups(&transfer.restrict, [patches, transfer.restrict_groups]);
-            recorder.groups(&transfer.prolong_contact, [patches, transfer.prolong_groups]);
+            recorder.groups(&transfer.prolong_corrections, [patches, transfer.prolong_groups]);
         }
     }
 }
@@ -106,10 +152,11 @@ impl Transfer {
         let stage = |name| gpu.kernel(wgsl!(fabric::coarse::transfer), name).bind(gpu, buffers);
         Self {
             restrict: stage("fabric_restrict"),
-            restrict_groups: most(patches, |patch| patch.coarse_nodes),
+            restrict_groups: most(patches, |patch| patch.coarse_nodes * patch.restrict_lanes)
+                .div_ceil(RESTRICT_LANES),
             prolong_and_kick,
             prolong: stage("fabric_prolong"),
-            prolong_contact: stage("fabric_prolong_contact"),
+            prolong_corrections: stage("fabric_prolong_corrections"),
             prolong_groups: most(patches, |patch| patch.core).div_ceil(LANES),
         }
     }

@@ -1,6 +1,9 @@
 import host::fabric::layout;
+import slicing;
 
 var<storage, read> pieces: array<Piece>;
+// Without contact it stays the first, which every cloth takes.
+var<uniform> slice: Slice;
 
 // Positions wrap around after this many quanta.
 const LAP = 4294967296.0;
@@ -25,6 +28,10 @@ fn piece_of(source: u32) -> Piece {
         if pieces[middle].first_source <= source { low = middle; } else { high = middle; }
     }
     return pieces[low];
+}
+
+fn takes_slice(piece: Piece) -> bool {
+    return takes(piece.slices, slice);
 }
 
 fn is_pinned(node: Node) -> bool {

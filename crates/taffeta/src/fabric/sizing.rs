@@ -156,8 +156,8 @@ impl Sizing {
         }
     }
 
-    /// How often in a tick contact must act to hold it under a load: against its weight, and blows.
-    pub fn contact_steps(&self, load: Load) -> [u32; 2] {
-        self.under(load).plan.contact_steps(self.bearing_steps)
+    /// How often in a tick contact must act to hold it in a plan: against its weight, and blows.
+    pub fn contact_steps(&self, plan: Plan) -> [u32; 2] {
+        plan.contact_steps(self.bearing_steps)
     }
 }

@@ -4,28 +4,34 @@ use super::buffers::Buffers;
 use super::layout::{Patch, Piece, TWIN};
 use super::loads::{RecentMotion, Surroundings};
 use super::plan::Plan;
-use super::schedule::Schedule;
+use super::schedule::{Listing, Schedule};
 use super::sizing::{Loaded, Sizing};
 use super::upload::Upload;
+use super::variants::{Variant, Variants};
 use super::{Cloth, Fabric, RestTriangles, encode};
-use crate::contact::{CollisionMesh, Contact};
+use crate::contact::{CollisionMesh, Contact, MeshSource, Needs, ProbedCloth, StepRules};
 use crate::error::{self, Result};
 use crate::gpu::{Gpu, Named, Recorder, Stage, wgsl};
+use crate::ids::new_id;
 use crate::mesh::{NONE, Topology, bounds};
 use crate::mover::{Handover, Mover};
+use crate::slicing::Slicing;
 use crate::surface::Surface;
 use crate::{ClothId, Mesh, Warning};
 use glam::Vec3;
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 struct Member {
+    /// Names what is prepared from it. Its nodes change when it is made again, and so does this.
+    id: u64,
     description: Cloth,
     sizing: Sizing,
     added_inertia_below: Option<f32>,
     motion: RecentMotion,
     /// As the shaders have it.
     loaded: Loaded,
+    /// Its steps of contact under the loads that last.
+    foreseen: [u32; 2],
     piece: Piece,
     patches: Vec<Patch>,
     /// The node of each vertex, as in its source.
@@ -35,6 +41,28 @@ struct Member {
 impl Member {
     fn under(&self, around: &Surroundings) -> Loaded {
         self.sizing.under(self.sizing.exposure.load(around, &self.motion))
+    }
+
+    fn variants(&self, plan: Plan, rules: StepRules, segments: u32) -> Variants {
+        let steps = [self.foreseen, self.sizing.contact_steps(plan)];
+        Variants::new(plan, self.description.self_collision, rules, segments, steps)
+    }
+
+    fn collision_mesh(&self, cloth: ClothId) -> MeshSource<'_> {
+        MeshSource::new(self.id, move || {
+            let topology = Topology::new(&self.description.mesh);
+            let node = |old: u32| self.nodes[topology.vertex_of[old as usize] as usize];
+            let mut rest = topology.nodes.clone();
+            (0..).zip(&topology.nodes).for_each(|(old, &at)| rest[node(old) as usize] = at);
+            // Contact wants one position a node, so it gets the starting shape at the size of rest.
+            let at_rest = RestTriangles::new(&self.description, &topology);
+            if at_rest.differs() {
+                let ([low, high], growth) = (bounds(rest.iter().copied()), at_rest.growth() as f32);
+                rest.iter_mut().for_each(|at| *at = low.midpoint(high).lerp(*at, growth));
+            }
+            let triangles = topology.triangles.iter().map(|corners| corners.map(node)).collect();
+            CollisionMesh::cloth(cloth, rest, triangles, self.description.contact_material())
+        })
     }
 }
 
@@ -60,8 +88,9 @@ pub(crate) struct FabricSolver {
     patch_count: usize,
     buffers: Buffers,
     pieces: wgpu::Buffer,
-    /// Of a tick.
-    slices: u32,
+    /// In a world with contact, with its islands.
+    rules: Option<(StepRules, wgpu::Buffer)>,
+    slicing: Slicing,
     stages: Option<Stages>,
     schedules: Vec<Schedule>,
 }
@@ -73,7 +102,8 @@ impl FabricSolver {
             patch_count: 0,
             buffers: Buffers::new(gpu),
             pieces: gpu.storage("fabric pieces", 0),
-            slices: 1,
+            rules: None,
+            slicing: Slicing { slices: 1, segments: 1 },
             stages: None,
             schedules: Vec::new(),
         }
@@ -111,6 +141,8 @@ impl FabricSolver {
         self.members.insert(
             cloth,
             Member {
+                id: new_id(),
+                foreseen: [0; 2],
                 description,
                 sizing,
                 added_inertia_below,
@@ -136,25 +168,27 @@ impl FabricSolver {
     pub fn delivery(&self, cloth: ClothId, around: &Surroundings) -> Option<Delivery> {
         let member = self.members.get(&cloth)?;
         let Loaded { plan, delivered, .. } = member.under(around);
-        let slice = self.slice(plan);
+        let segments = self.slicing.segments;
+        let variant = match self.rules {
+            Some((rules, _)) => {
+                let Needs { for_weight, for_blows, .. } =
+                    member.variants(plan, rules, segments).needs;
+                Variant::in_contact(
+                    plan,
+                    if member.description.self_collision { for_blows } else { for_weight },
+                )
+            }
+            None => Variant::without_contact(plan, segments),
+        };
         Some(Delivery {
             fabric: delivered,
             added_inertia_below: member.added_inertia_below,
-            substeps: self.slices * slice.steps * slice.in_step(),
+            substeps: variant.substeps(),
         })
     }
 
-    /// Contact brings nodes back to the first buffer after each slice.
-    fn slice(&self, plan: Plan) -> Plan {
-        match self.handover() {
-            Some(_) => plan.slice(self.slices),
-            None => plan.even_slice(self.slices),
-        }
-    }
-
-    /// Of a tick.
-    pub fn slices(&self) -> u32 {
-        self.slices
+    pub fn slicing(&self) -> Slicing {
+        self.slicing
     }
 
     /// Of all cloths.
@@ -162,23 +196,9 @@ impl FabricSolver {
         self.buffers.sources.len()
     }
 
-    /// The unit of a cloth's positions, in m.
-    pub fn quantum(&self, cloth: ClothId) -> f32 {
-        self.members[&cloth].piece.quantum
-    }
-
     /// Where the room for collision planes starts in `transfers`.
     pub fn first_plane_row(&self) -> u32 {
         self.buffers.transfers.len()
-    }
-
-    /// For each of a cloth's nodes, the value of its first vertex.
-    pub fn at_nodes(&self, cloth: ClothId, values: &[u32]) -> Vec<u32> {
-        let member = &self.members[&cloth];
-        let mut at_nodes = vec![NONE; member.piece.nodes as usize];
-        let firsts = member.nodes.iter().zip(values).filter(|entry| *entry.0 < TWIN);
-        firsts.for_each(|(&node, &value)| at_nodes[node as usize] = value);
-        at_nodes
     }
 
     /// What the user should know of how the cloth is solved.
@@ -196,31 +216,20 @@ impl FabricSolver {
         warnings.into_iter().flatten().collect()
     }
 
-    /// The most steps of contact that any cloth needs in a tick, while its pins stand still.
-    pub fn contact_steps(&self, around: &Surroundings) -> [u32; 2] {
-        let sizings = self.members.values().map(|member| &member.sizing);
-        let each =
-            sizings.map(|it| it.contact_steps(it.exposure.load(around, &Default::default())));
-        each.fold([0; 2], |most, own| [most[0].max(own[0]), most[1].max(own[1])])
+    /// In the order of their nodes.
+    pub fn collision_meshes(&self) -> Vec<MeshSource<'_>> {
+        self.members.iter().map(|(&cloth, member)| member.collision_mesh(cloth)).collect()
     }
 
-    /// What contact needs to know of each cloth, in the order of their nodes.
-    pub fn collision_meshes(&self) -> Vec<CollisionMesh> {
-        let mesh = |(&cloth, member): (&ClothId, &Member)| {
-            let topology = Topology::new(&member.description.mesh);
-            let node = |old: u32| member.nodes[topology.vertex_of[old as usize] as usize];
-            let mut rest = topology.nodes.clone();
-            (0..).zip(&topology.nodes).for_each(|(old, &at)| rest[node(old) as usize] = at);
-            // Contact wants one position a node, so it gets the starting shape at the size of rest.
-            let at_rest = RestTriangles::new(&member.description, &topology);
-            if at_rest.differs() {
-                let ([low, high], growth) = (bounds(rest.iter().copied()), at_rest.growth() as f32);
-                rest.iter_mut().for_each(|at| *at = low.midpoint(high).lerp(*at, growth));
-            }
-            let triangles = topology.triangles.iter().map(|corners| corners.map(node)).collect();
-            CollisionMesh::cloth(cloth, rest, triangles, member.description.contact_material())
-        };
-        self.members.par_iter().map(mesh).collect()
+    /// Likewise, but for their wearers.
+    pub fn probed_cloths(&self) -> impl Iterator<Item = ProbedCloth<'_>> {
+        self.members.iter().map(|(&cloth, member)| ProbedCloth {
+            cloth,
+            mesh: member.collision_mesh(cloth),
+            quantum: member.piece.quantum,
+            nodes: &member.nodes,
+            wearer: None,
+        })
     }
 
     /// `None` if the cloth is not fabric, and `NONE` for an unused vertex.
@@ -266,19 +275,22 @@ impl FabricSolver {
         [&self.buffers.named()[..], &[("pieces", &self.pieces)]].concat()
     }
 
-    /// For ticks of this many slices, with this many rows of collision planes. The surface must be
-    /// packed first.
+    /// For ticks of this many segments, with this many rows of collision planes. The surface must be
+    /// packed first, and the fabric scheduled afterwards.
     pub fn pack(
         &mut self,
         gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
         surface: &Surface,
-        contact: Option<&Contact>,
-        slices: u32,
+        contact: Option<(&Contact, StepRules)>,
+        segments: u32,
         plane_rows: usize,
     ) {
-        (self.slices, self.buffers.transfers.spare) = (slices, plane_rows);
-        self.buffers.pools().into_iter().for_each(|pool| pool.pack(gpu, encoder));
+        (self.slicing.segments, self.buffers.transfers.spare) = (segments, plane_rows);
+        self.rules = contact.map(|(contact, rules)| (rules, contact.islands().clone()));
+        let contact = contact.map(|(contact, _)| contact);
+        let mut encoder = gpu.encoder();
+        self.buffers.pools().into_iter().for_each(|pool| pool.pack(gpu, &mut encoder));
+        encoder.submit();
         for (row, (&cloth, member)) in (0..).zip(&mut self.members) {
             let piece = Piece { body: surface.row(cloth), row, ..member.piece };
             member.piece =
@@ -296,7 +308,14 @@ impl FabricSolver {
                 surface.stage(gpu, wgsl!(fabric::buried), "fabric_find_buried", &buffers)
             }),
         });
-        self.schedule(gpu, surface);
+    }
+
+    /// Plans each cloth's steps of contact for these loads, while its pins stand still.
+    pub fn foresee(&mut self, around: &Surroundings) {
+        for Member { sizing, foreseen, .. } in self.members.values_mut() {
+            let load = sizing.exposure.load(around, &RecentMotion::default());
+            *foreseen = sizing.contact_steps(sizing.under(load).plan);
+        }
     }
 
     /// The shaders search the whole buffer of pieces, which is never smaller than this.
@@ -305,16 +324,16 @@ impl FabricSolver {
     }
 
     /// Gives each cloth the stiffness for the next tick's loads, and returns whether that changed any.
-    /// `velocities` has the lowest and the highest in that tick: of its pins, and of its wearer's skin.
+    /// `velocities` has each cloth's lowest and highest in that tick: of its pins, and of its wearer's skin.
     pub fn bear_loads(
         &mut self,
         around: &Surroundings,
         seconds: f32,
-        velocities: impl Fn(ClothId) -> [[Vec3; 2]; 2],
+        velocities: &[[[Vec3; 2]; 2]],
     ) -> bool {
         let mut has_changed = false;
-        for (&cloth, member) in &mut self.members {
-            member.motion.observe(velocities(cloth), seconds);
+        for (member, &velocities) in self.members.values_mut().zip(velocities) {
+            member.motion.observe(velocities, seconds);
             let load = member.sizing.exposure.load(around, &member.motion);
             if load != member.loaded.load {
                 (member.loaded, has_changed) = (member.sizing.under(load), true);
@@ -323,40 +342,83 @@ impl FabricSolver {
         has_changed
     }
 
-    /// The most that any cloth needs against blows, under its present load.
-    pub fn steps_for_blows(&self) -> u32 {
-        self.members.values().map(|it| it.loaded.plan.contact_steps(0)[1]).max().unwrap_or(0)
-    }
-
-    /// Plans the present loads for ticks of this many slices. The fabric must be packed.
-    pub fn set_slices(&mut self, gpu: &Gpu, surface: &Surface, slices: u32) {
-        self.slices = slices;
-        self.schedule(gpu, surface);
-    }
-
-    fn schedule(&mut self, gpu: &Gpu, surface: &Surface) {
-        let (mut pieces, mut patches) = (Vec::new(), Vec::new());
-        for (&cloth, member) in &self.members {
+    /// Plans the ticks for the present loads. Returns the steps of contact that each cloth needs.
+    pub fn schedule(&mut self, gpu: &Gpu, surface: &Surface) -> Vec<Needs> {
+        let (members, segments) = (self.members.values(), self.slicing.segments);
+        let (needs, variants): (Vec<_>, Vec<_>) = match self.rules {
+            Some((rules, _)) => {
+                let all =
+                    Vec::from_iter(members.map(|it| it.variants(it.loaded.plan, rules, segments)));
+                let (slicing, counts) = Variants::slicing(&all, rules, segments);
+                self.slicing = slicing;
+                all.iter().map(|own| (own.needs, own.for_counts(&counts))).unzip()
+            }
+            None => {
+                self.slicing.slices = segments;
+                let only = |it: &Member| vec![Variant::without_contact(it.loaded.plan, segments)];
+                (Vec::new(), members.map(only).collect())
+            }
+        };
+        let (mut pieces, mut all_pieces, mut listings) =
+            (Vec::new(), Vec::new(), Vec::<Listing>::new());
+        for ((&cloth, member), variants) in self.members.iter().zip(variants) {
             let Member { description, sizing, loaded, .. } = member;
-            let plan = self.slice(loaded.plan);
-            let piece = encode::under_load(member.piece, description, sizing, loaded, plan);
-            let placed = self.buffers.place_patches(cloth, &member.patches);
-            patches.extend(placed.map(|patch| (plan, Patch { piece, ..patch })));
-            pieces.push(piece);
+            let (first_variant, first_listing) = (all_pieces.len(), listings.len());
+            let placed = Piece { first_variant: first_variant as u32, ..member.piece };
+            for variant in variants {
+                let piece = encode::under_load(placed, description, sizing, loaded, variant);
+                let dispatches = piece.dispatches;
+                match listings[first_listing..]
+                    .iter_mut()
+                    .find(|it| it.patches[0].dispatches == dispatches)
+                {
+                    Some(listing) => listing.variants.push(variant),
+                    None => {
+                        let patches = self.buffers.place_patches(cloth, &member.patches);
+                        let patches =
+                            patches.map(|patch| Patch { piece, dispatches, ..patch }).collect();
+                        listings.push(Listing { variants: vec![variant], patches });
+                    }
+                }
+                all_pieces.push(piece);
+            }
+            pieces.push(all_pieces[first_variant]);
         }
         // Spare rows must lie past all sources.
         pieces.resize(self.piece_rows(), Piece { first_source: NONE, ..Piece::default() });
         gpu.write(&self.pieces, 0, &pieces);
-        self.schedules = Schedule::all(gpu, surface, &self.buffers, patches);
+        gpu.write(&self.buffers.slices[0], 0, &[self.slicing.first()]);
+        let variants = gpu.storage_with("fabric variants", &all_pieces);
+        let choosing = self.rules.as_ref().map(|(_, islands)| {
+            [("islands", islands), ("variants", &variants), ("chosen_pieces", &self.pieces)]
+        });
+        let choosing = choosing.as_ref().map(|it| &it[..]);
+        self.schedules =
+            Schedule::all(gpu, surface, &self.buffers, choosing, self.slicing, listings);
+        needs
+    }
+
+    /// Once contact has formed its islands.
+    pub fn choose_steps(&self, recorder: &mut Recorder) {
+        self.schedules.iter().for_each(|schedule| schedule.choose(recorder));
+    }
+
+    /// After the last slice of a tick in which contact or skin constraints act.
+    pub fn transfer_corrections(&self, recorder: &mut Recorder) {
+        self.schedules.iter().for_each(|schedule| schedule.transfer_corrections(recorder));
     }
 
     fn bind_handover(&self, gpu: &Gpu, surface: &Surface, contact: &Contact) -> Handover {
-        let buffers = [&self.buffers()[..], &contact.shared_buffers()].concat();
-        let stage = |name| surface.stage(gpu, wgsl!(fabric::contact), name, &buffers);
+        let [next, offered] = &self.buffers.slices;
+        let stage = |name, slice, other| {
+            let own = [("slice", slice), ("other_slice", other)];
+            let buffers = [&own[..], &self.buffers(), &contact.shared_buffers()].concat();
+            surface.stage(gpu, wgsl!(fabric::contact), name, &buffers)
+        };
         Handover {
-            enter: stage("fabric_enter"),
-            offer: stage("fabric_offer"),
-            accept: stage("fabric_accept"),
+            enter: stage("fabric_enter", next, offered),
+            offer: stage("fabric_offer", next, offered),
+            accept: stage("fabric_accept", offered, next),
         }
     }
 
@@ -378,19 +440,12 @@ impl Mover for FabricSolver {
         stages.find_buried.iter().for_each(|it| recorder.each(it, self.buffers.nodes[0].len()));
     }
 
-    fn advance(&self, recorder: &mut Recorder) {
-        self.schedules.iter().for_each(|schedule| schedule.advance(recorder));
+    fn advance(&self, recorder: &mut Recorder, slice: u32) {
+        self.schedules.iter().for_each(|schedule| schedule.advance(recorder, slice));
     }
 
     fn handover(&self) -> Option<(&Handover, u32)> {
         Some((self.stages.as_ref()?.handover.as_ref()?, self.buffers.nodes[0].len()))
-    }
-
-    fn accept(&self, recorder: &mut Recorder) {
-        if let Some((handover, points)) = self.handover() {
-            recorder.each(&handover.accept, points);
-            self.schedules.iter().for_each(|schedule| schedule.transfer_contact(recorder));
-        }
     }
 
     fn finish(&self, recorder: &mut Recorder) {

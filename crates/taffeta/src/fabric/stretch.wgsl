@@ -33,6 +33,8 @@ struct Mover {
     // Those parts of `velocity` that came from no impulse, and from planes.
     coasting: vec3f,
     pressed: vec3f,
+    // Their first row, or NONE. Few nodes have any in reach, so they are not worth registers.
+    planes: u32,
 }
 
 // A cell, in the registers of the lane that stretches it.
@@ -61,7 +63,7 @@ fn start(local: u32, node: Node, origin: Node, piece: Piece, unit: f32) -> Mover
     let velocity = node.velocity - origin.velocity;
     publish(local, position + LOOKAHEAD * piece.substep * velocity);
     clear_impulse(local);
-    return Mover(position, velocity, node.inverse_mass * unit, node.fine_share, velocity, vec3f());
+    return Mover(position, velocity, node.inverse_mass * unit, node.fine_share, velocity, vec3f(), NONE);
 }
 
 fn triangle(weave: vec4f, cap: f32, creep: vec3f, gain: f32) -> Triangle {
@@ -99,26 +101,33 @@ fn velocity_of(local: u32, mover: Mover) -> vec3f {
     return mover.velocity + impulse_on(local) * mover.response;
 }
 
-fn surfaces_of(index: u32, node: Node, origin: Node, piece: Piece, seconds: f32) -> array<Surface, 2> {
-    let rows = rows_of_planes(piece.first_plane_row, index);
-    return array(surface_of(load_plane(rows.x), node, origin, piece, seconds), surface_of(load_plane(rows.y), node, origin, piece, seconds));
+// What all nodes of a patch share in a run.
+struct Run {
+    // The node that it is measured from.
+    origin: Node,
+    // What gravity adds in a substep.
+    fall: vec3f,
+    // Of its impulses.
+    unit: f32,
+    // When it starts, in s of the tick.
+    start: f32,
 }
 
-// `fall` and `drift` are what gravity adds in a substep, and the velocity that the patch is measured from.
 // The substep starts this many seconds into the run.
-fn advance(local: u32, was: Mover, fall: vec3f, drift: vec3f, piece: Piece, meets_planes: bool, surfaces: array<Surface, 2>, seconds: f32) -> Mover {
+fn advance(local: u32, was: Mover, run: Run, piece: Piece, meets_planes: bool, seconds: f32) -> Mover {
     var mover = was;
     let pushed = velocity_of(local, mover);
     let is_free = f32(mover.response > 0.0);
-    let damped = (pushed + drift) * piece.velocity_lost;
-    var change = (fall * mover.fine_share - damped) * is_free;
+    let damped = (pushed + run.origin.velocity) * piece.velocity_lost;
+    var change = (run.fall * mover.fine_share - damped) * is_free;
     var recovery = vec3f();
-    if meets_planes {
+    if meets_planes && mover.planes != NONE {
         mover.coasting -= damped * is_free;
+        let inverse_mass = mover.response / (run.unit * mover.fine_share);
         // As with its true mass: the coarse level has yet to add its share of the run's impulses.
         let velocity = mover.coasting + (pushed + change - mover.coasting) / mover.fine_share;
-        let first = press(Pressed(), surfaces[0], mover.position, velocity, seconds, piece.substep);
-        let both = press(first, surfaces[1], mover.position, velocity, seconds, piece.substep);
+        let first = press(Pressed(), surface_of(mover.planes, inverse_mass, run.origin, piece, run.start), mover.position, velocity, seconds, piece.substep);
+        let both = press(first, surface_of(mover.planes + PLANE_ROWS / 2u, inverse_mass, run.origin, piece, run.start), mover.position, velocity, seconds, piece.substep);
         mover.pressed += both.change * mover.fine_share;
         change += both.change * mover.fine_share;
         recovery = both.recovery;
@@ -145,6 +154,9 @@ fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece, unit
 fn stretch(lane: u32, group: u32, meets_planes: bool) {
     let own = &patches[group];
     let piece = (*own).piece;
+    if !takes_slice(piece) {
+        return;
+    }
     let gain = 1.0 / (*own).stretch_unit;
     let unit = (*own).stretch_unit * piece.stiffest * piece.substep;
     let first_core = piece.first_node + (*own).first_core;
@@ -160,11 +172,10 @@ fn stretch(lane: u32, group: u32, meets_planes: bool) {
     let node$ = load(index$);
     var quad$ = quad(cell$, weaves[piece.first_weaves + cell$.weaves], load_creep(piece, newer, cell$.weaves), gain);
     var mover$ = start(local$, node$, origin, piece, unit);
-    var surfaces$ = array<Surface, 2>();
-    if meets_planes { surfaces$ = surfaces_of(index$, node$, origin, piece, f32(note.runs) * run_seconds); }
+    if meets_planes { mover$.planes = planes_in_reach(index$, node$, piece, vec2f(f32(note.runs), 1.0) * run_seconds); }
 
     // Damping takes its share of gravity as of every force, so that it leaves rest where it is.
-    let fall = tick.gravity * piece.substep * (1.0 - piece.velocity_lost);
+    let run = Run(origin, tick.gravity * piece.substep * (1.0 - piece.velocity_lost), unit, f32(note.runs) * run_seconds);
     // Cloth that restarts is taken to have long had the strain that it has.
     var relaxation = select(piece.relaxation, 1.0, newer == 0u);
     for (var left = piece.substeps; left > 0u; left--) {
@@ -175,7 +186,7 @@ fn stretch(lane: u32, group: u32, meets_planes: bool) {
         workgroupBarrier();
         if local$ < cells_live { quad$ = apply_stretch(quad$, piece, relaxation); }
         workgroupBarrier();
-        if local$ < nodes_live { mover$ = advance(local$, mover$, fall, origin.velocity, piece, meets_planes, surfaces$, f32(piece.substeps - left) * piece.substep); }
+        if local$ < nodes_live { mover$ = advance(local$, mover$, run, piece, meets_planes, f32(piece.substeps - left) * piece.substep); }
         relaxation = piece.relaxation;
     }
     // A pair is the patch's own if its base is in the core.

@@ -179,7 +179,8 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     let loaded = sizing.under(load);
     // Contact that touches nothing only cuts the tick into slices.
     let weight = sizing.exposure.own_weight();
-    let slices = if cloth.self_collision { sizing.contact_steps(weight)[0] } else { 1 };
+    let slices =
+        if cloth.self_collision { sizing.contact_steps(sizing.under(weight).plan)[0] } else { 1 };
     let plan = loaded.plan.slice(slices);
     let mut twin = Twin {
         damping: cloth.damping.into(),

@@ -86,9 +86,11 @@ pub(super) fn upload(
 
     let transfer = level.as_ref().map(|level| level.encode(&model, &nodes.old)).unwrap_or_default();
     let coarse_nodes_before = |patch| (transfer.coarse_nodes.len() * patch / regions.len()) as u32;
+    let restrict_lanes = transfer.restrict_lanes();
     for (number, patch) in lists.patches.iter_mut().enumerate() {
         (patch.number, patch.first_coarse_node) = (number as u32, coarse_nodes_before(number));
         patch.coarse_nodes = coarse_nodes_before(number + 1) - patch.first_coarse_node;
+        patch.restrict_lanes = restrict_lanes;
     }
 
     let renumbered = |old: u32| nodes.new.get(old as usize).copied().unwrap_or(NONE);

@@ -100,6 +100,15 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
+    /// Runs it by itself, for a kernel that loops over some things along y and their items along x.
+    pub fn run_for_each_of(&self, things: u32, most_items: u32) {
+        let rows = things.clamp(1, 1 << 15);
+        let groups = [most_items.div_ceil(LANES).min((1 << 15) / rows), rows];
+        let mut encoder = self.gpu.encoder();
+        Recorder::new(encoder.begin_compute_pass(&Default::default())).groups(self, groups);
+        encoder.submit();
+    }
+
     fn bindings(&self, layout: &wgpu::BindGroupLayout) -> &wgpu::BindGroup {
         self.bindings.get_or_init(|| {
             let entries = (0..).zip(&self.buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
@@ -150,7 +159,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn groups(&mut self, stage: &Stage, [x, y]: [u32; 2]) {
-        if x == 0 {
+        if x == 0 || y == 0 {
             return;
         }
         let kernel = &stage.kernel;

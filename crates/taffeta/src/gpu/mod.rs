@@ -18,7 +18,7 @@ use kernel::Kernels;
 pub(crate) use kernel::{Kernel, LANES, Named, Recorder, Stage};
 pub(crate) use link::{Shader, wgsl};
 pub(crate) use mapping::Mapping;
-pub(crate) use pool::{AnyPool, Pool, Table};
+pub(crate) use pool::{AnyPool, Cache, Pool, Table, in_rows_of_four};
 pub(crate) use route::Encoder;
 use route::Route;
 pub(crate) use shared::{Shared, shared_struct};
@@ -204,6 +204,12 @@ impl Gpu {
         let buffer = self.storage(label, size_of_val(items) as u64);
         self.write(&buffer, 0, items);
         buffer
+    }
+
+    /// A uniform that a stage may also write.
+    pub(crate) fn writable_uniform<T>(&self, label: &str) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE;
+        self.buffer(label, size_of::<T>() as u64, usage)
     }
 
     pub(crate) fn uniform<T>(&self, label: &str) -> wgpu::Buffer {

@@ -15,44 +15,48 @@ enum Run<T> {
 
 /// One run of items for each cloth, packed in the order of their ids. Changes wait for `pack`, so
 /// adding a thousand cloths makes one buffer, and what stays is moved without leaving the GPU.
-pub(crate) struct Pool<T> {
+pub(crate) struct Pool<T, K = ClothId> {
     label: &'static str,
-    runs: BTreeMap<ClothId, (usize, Run<T>)>,
+    runs: BTreeMap<K, (usize, Run<T>)>,
     len: usize,
     /// Items past all runs, which a `pack` clears.
     pub spare: usize,
     pub buffer: wgpu::Buffer,
 }
 
-impl<T: Pod> Pool<T> {
+impl<T: Pod, K: Copy + Ord> Pool<T, K> {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
         Self { label, runs: BTreeMap::new(), len: 0, spare: 0, buffer: gpu.storage(label, 0) }
     }
 
-    /// Checks that the device could hold this run for the cloth, in place of any that it has.
-    pub fn require_capacity(&self, gpu: &Gpu, cloth: ClothId, len: usize) -> Result<()> {
-        let replaced = self.runs.get(&cloth).map_or(0, |run| run.0);
+    /// Checks that the device could hold this run in place of any with its key.
+    pub fn require_capacity(&self, gpu: &Gpu, key: K, len: usize) -> Result<()> {
+        let replaced = self.runs.get(&key).map_or(0, |run| run.0);
         let items = (self.len - replaced) as u64 + len as u64;
         gpu.require_capacity(self.label, items * size_of::<T>() as u64)
     }
 
-    pub fn insert(&mut self, cloth: ClothId, items: Vec<T>) {
-        self.put(cloth, items.len(), Run::Upload(items));
+    pub fn insert(&mut self, key: K, items: Vec<T>) {
+        self.put(key, items.len(), Run::Upload(items));
     }
 
-    pub fn insert_zeroed(&mut self, cloth: ClothId, len: usize) {
-        self.put(cloth, len, Run::Zeroed);
+    pub fn insert_zeroed(&mut self, key: K, len: usize) {
+        self.put(key, len, Run::Zeroed);
     }
 
-    fn put(&mut self, cloth: ClothId, len: usize, run: Run<T>) {
-        self.remove(cloth);
+    fn put(&mut self, key: K, len: usize, run: Run<T>) {
+        self.take_out(key);
         self.len += len;
-        self.runs.insert(cloth, (len, run));
+        self.runs.insert(key, (len, run));
     }
 
-    /// Where the cloth's run starts. The pool must be packed.
-    pub fn first(&self, cloth: ClothId) -> u32 {
-        match self.runs[&cloth].1 {
+    fn take_out(&mut self, key: K) {
+        self.len -= self.runs.remove(&key).map_or(0, |run| run.0);
+    }
+
+    /// Where a run starts. The pool must be packed.
+    pub fn first(&self, key: K) -> u32 {
+        match self.runs[&key].1 {
             Run::OnGpu { first } => first as u32,
             _ => unreachable!("{} was not packed", self.label),
         }
@@ -65,24 +69,13 @@ impl<T: Pod> Pool<T> {
     pub fn bytes(&self) -> u64 {
         ((self.len + self.spare) * size_of::<T>()) as u64
     }
-}
 
-/// What pools of any item type have in common.
-pub(crate) trait AnyPool {
-    fn remove(&mut self, cloth: ClothId);
-    fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder);
-}
-
-impl<T: Pod> AnyPool for Pool<T> {
-    fn remove(&mut self, cloth: ClothId) {
-        self.len -= self.runs.remove(&cloth).map_or(0, |run| run.0);
-    }
-
-    fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+    pub fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         let bytes = |items: usize| (items * size_of::<T>()) as u64;
         let packed = gpu.storage(self.label, self.bytes());
-        // Small uploads that follow each other are joined, since each write has its own cost.
+        // Runs that follow each other are joined, since each write and each copy has its own cost.
         let (mut next, mut joined, mut first_joined) = (0, Vec::new(), 0);
+        let mut copies: Vec<[usize; 3]> = Vec::new();
         for (len, run) in self.runs.values_mut() {
             match std::mem::replace(run, Run::OnGpu { first: next }) {
                 Run::Upload(items)
@@ -95,17 +88,73 @@ impl<T: Pod> AnyPool for Pool<T> {
                     gpu.write(&packed, first_joined, &joined);
                     (joined, first_joined) = (items, next);
                 }
-                Run::OnGpu { first } if *len > 0 => {
-                    let (from, to) = (bytes(first), bytes(next));
-                    encoder.copy_buffer_to_buffer(&self.buffer, from, &packed, to, bytes(*len));
-                }
+                Run::OnGpu { first } if *len > 0 => match copies.last_mut() {
+                    Some([from, to, run]) if [*from + *run, *to + *run] == [first, next] => {
+                        *run += *len;
+                    }
+                    _ => copies.push([first, next, *len]),
+                },
                 Run::OnGpu { .. } | Run::Zeroed => {}
             }
             next += *len;
         }
         gpu.write(&packed, first_joined, &joined);
+        for [from, to, len] in copies.into_iter().map(|copy| copy.map(bytes)) {
+            encoder.copy_buffer_to_buffer(&self.buffer, from, &packed, to, len);
+        }
         self.buffer = packed;
     }
+}
+
+/// What pools of any item type have in common.
+pub(crate) trait AnyPool {
+    fn remove(&mut self, cloth: ClothId);
+    fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder);
+}
+
+impl<T: Pod> AnyPool for Pool<T> {
+    fn remove(&mut self, cloth: ClothId) {
+        self.take_out(cloth);
+    }
+
+    fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        Pool::pack(self, gpu, encoder);
+    }
+}
+
+/// What was prepared for each of some things, by its id. It stays on the GPU from one layout of a
+/// world to the next, so that adding a thing prepares and uploads only that.
+pub(crate) type Cache = Pool<[u32; 4], u64>;
+
+impl Cache {
+    pub fn has(&self, id: u64) -> bool {
+        self.runs.contains_key(&id)
+    }
+
+    /// Where a run starts, in a cache of such items alone.
+    pub fn first_of<T>(&self, id: u64) -> u32 {
+        self.first(id) / (size_of::<T>() / 16) as u32
+    }
+
+    /// Packs it, ahead of the next encoder's commands.
+    pub fn upload(&mut self, gpu: &Gpu) {
+        let mut encoder = gpu.encoder();
+        self.pack(gpu, &mut encoder);
+        encoder.submit();
+    }
+
+    /// Drops all that was prepared for other things than these.
+    pub fn keep_only(&mut self, ids: &[u64]) {
+        let kept = ids.iter().filter_map(|&id| self.runs.remove_entry(&id));
+        let mut runs = BTreeMap::new();
+        kept.for_each(|(id, run)| _ = runs.insert(id, run));
+        (self.len, self.runs) = (runs.values().map(|run| run.0).sum(), runs);
+    }
+}
+
+/// Items as a cache keeps them. The last row is filled up with zeros.
+pub(crate) fn in_rows_of_four<T: Pod>(items: &[T]) -> Vec<[u32; 4]> {
+    bytemuck::pod_collect_to_vec(items)
 }
 
 /// Rows that the host owns and the GPU reads. They are sent again only after a change.

@@ -153,7 +153,7 @@ impl CollidingParticles {
             ),
             bytes: buffers.iter().map(|(_, buffer)| buffer.size()).sum(),
         };
-        balls.set_slices(gpu, settings, contact.map_or(1, Contact::steps));
+        balls.set_slices(gpu, settings, 1);
         balls
     }
 
@@ -216,7 +216,7 @@ impl Mover for CollidingParticles {
         }
     }
 
-    fn advance(&self, recorder: &mut Recorder) {
+    fn advance(&self, recorder: &mut Recorder, _slice: u32) {
         for _ in 0..self.substeps {
             self.substep.iter().for_each(|(stage, groups)| recorder.groups(stage, [*groups, 1]));
         }

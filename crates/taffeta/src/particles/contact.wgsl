@@ -13,7 +13,9 @@ fn mark(index: u32, at: vec3f) {
 @compute @workgroup_size(LANES)
 fn particles_enter(@builtin(global_invocation_id) id: vec3u) {
     if id.x < rules.balls {
-        mark(id.x, ball_at(homes[id.x]));
+        let ball = load_ball(homes[id.x]);
+        mark(id.x, ball.at);
+        enter(setup.first_ball_point + id.x, ball.velocity * setup.tick_seconds);
     }
 }
 
@@ -36,7 +38,7 @@ fn particles_accept(@builtin(global_invocation_id) id: vec3u) {
     let kind = kinds[ball.kind];
     let change = select(correction(setup.first_ball_point + id.x), vec3f(), kind.low == kind.high);
     let at = clamp(ball.at + change, kind.low, kind.high);
-    store_ball(home, Ball(at, ball.radius, ball.velocity + change / setup.seconds, ball.kind));
+    store_ball(home, Ball(at, ball.radius, ball.velocity + change / step_length(setup.first_ball_point + id.x), ball.kind));
     watch_drift(home, at);
     mark(id.x, at);
 }

@@ -33,6 +33,9 @@ struct Held {
 
 impl Held {
     fn sway(&self, seconds: f64) -> Vec3 {
+        if self.amplitude == Vec3::ZERO {
+            return Vec3::ZERO;
+        }
         self.amplitude * (self.angular_frequency * seconds + self.phase).sin() as f32
     }
 

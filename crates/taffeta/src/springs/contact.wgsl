@@ -15,6 +15,7 @@ fn mark(vertex: u32, position: vec3f) {
 fn springs_enter(@builtin(global_invocation_id) id: vec3u) {
     if in_grid(cell_of(id.x)) {
         mark(id.x, masses[id.x].position);
+        enter(grid.first_point + id.x, masses[id.x].velocity * setup.tick_seconds);
     }
 }
 
@@ -43,6 +44,6 @@ fn springs_accept(@builtin(global_invocation_id) id: vec3u) {
     }
     let change = correction(grid.first_point + id.x);
     masses[id.x].position += change;
-    masses[id.x].velocity += change / setup.seconds;
+    masses[id.x].velocity += change / step_length(grid.first_point + id.x);
     mark(id.x, masses[id.x].position);
 }

@@ -132,8 +132,15 @@ impl SpringSolver {
     }
 
     /// Binds to the surface's buffers, which change whenever it is packed.
-    pub fn bind(&mut self, gpu: &Gpu, surface: &Surface, contact: Option<&Contact>, id: ClothId) {
-        self.slices = contact.map_or(1, Contact::steps);
+    pub fn bind(
+        &mut self,
+        gpu: &Gpu,
+        surface: &Surface,
+        contact: Option<&Contact>,
+        slices: u32,
+        id: ClothId,
+    ) {
+        self.slices = slices;
         let share = self.least_substeps as f32 / self.substeps() as f32;
         let grid = Grid {
             body: surface.row(id),
@@ -181,7 +188,7 @@ impl Mover for SpringSolver {
         }
     }
 
-    fn advance(&self, recorder: &mut Recorder) {
+    fn advance(&self, recorder: &mut Recorder, _slice: u32) {
         let Some(stages) = &self.stages else { return };
         let mut run = |stage| recorder.each(stage, self.vertices());
         for _ in 0..self.substeps() / self.slices {

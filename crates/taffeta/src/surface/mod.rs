@@ -224,6 +224,10 @@ impl Surface {
         self.members.iter().map(|(&cloth, member)| (cloth, member))
     }
 
+    pub fn members_mut(&mut self) -> impl Iterator<Item = (ClothId, &mut Member)> {
+        self.members.iter_mut().map(|(&cloth, member)| (cloth, member))
+    }
+
     /// The positions of the last tick but one, and of the last.
     pub fn ticks(&self) -> [&wgpu::Buffer; 2] {
         [&self.previous.buffer, &self.current.buffer]

@@ -13,6 +13,7 @@ pub(super) struct Census {
     pub colliders: u64,
     pub giving_way: u64,
     pub balls: u64,
+    pub cloth_vertices: u64,
     /// Of cloths and colliders.
     pub vertices: u64,
     pub triangles: u64,
@@ -22,7 +23,14 @@ impl Census {
     pub fn cloth(contact_material: ContactMaterial, vertices: usize, triangles: usize) -> Self {
         let self_colliding = contact_material.self_collision.into();
         let (vertices, triangles) = (vertices as u64, triangles as u64);
-        Self { cloths: 1, self_colliding, vertices, triangles, ..Self::default() }
+        Self {
+            cloths: 1,
+            self_colliding,
+            cloth_vertices: vertices,
+            vertices,
+            triangles,
+            ..Self::default()
+        }
     }
 
     pub fn collider(collider: &Collider) -> Self {
@@ -48,6 +56,7 @@ impl Census {
             giving_way: sum(self.giving_way, other.giving_way),
             colliders: sum(self.colliders, other.colliders),
             balls: sum(self.balls, other.balls),
+            cloth_vertices: sum(self.cloth_vertices, other.cloth_vertices),
             vertices: sum(self.vertices, other.vertices),
             triangles: sum(self.triangles, other.triangles),
         }

@@ -7,8 +7,9 @@ use crate::characters::{Tied, Worn, columns};
 use crate::colliders::ColliderTrack;
 use crate::error;
 use crate::fabric::PreparedCloth;
+use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use crate::pose::Place;
-use crate::surface::ClothBuffers;
+use crate::surface::{ClothBuffers, Member};
 use crate::{Cloth, Error, Fit, Mesh, Pose, Result, Warning, Wear};
 use glam::DAffine3;
 use std::collections::btree_map::Entry;
@@ -164,17 +165,19 @@ impl World {
     }
 
     /// Aims the pins of all garments at their wearers' joints, as `joints` gives those.
-    pub(super) fn lead_pins(
-        &mut self,
-        joints: impl Fn(&ColliderTrack) -> Vec<DAffine3>,
-    ) -> Result<()> {
-        for (&cloth, Garment { wearer, worn, .. }) in &self.garments {
-            let pins = &mut self.surface.member_mut(cloth)?.pins;
-            pins.lead(
-                &worn.skinned(&joints(&self.colliders[wearer]), pins.vertices.iter().copied()),
-            );
-        }
-        Ok(())
+    pub(super) fn lead_pins(&mut self, joints: fn(&ColliderTrack) -> Vec<DAffine3>) {
+        let Self { surface, garments, colliders, .. } = self;
+        let worn =
+            surface.members_mut().filter_map(|(cloth, it)| Some((garments.get(&cloth)?, it)));
+        map_in_parallel(
+            worn,
+            CHARACTER_BATCH,
+            |(Garment { wearer, worn, .. }, Member { pins, .. })| {
+                pins.lead(
+                    &worn.skinned(&joints(&colliders[wearer]), pins.vertices.iter().copied()),
+                );
+            },
+        );
     }
 
     /// The garments that have a maximum distance or a backstop.
@@ -196,7 +199,8 @@ impl World {
     /// With `anchor`, characters are drawn on the program's newest targets.
     pub(super) fn show_characters(&mut self, anchor: bool) {
         let (seconds, blend) = (self.clock.seconds(self.clock.shown()), self.clock.blend());
-        self.colliders.values_mut().for_each(|track| track.show(seconds, blend, anchor));
+        let show = |track: &mut ColliderTrack| track.show(seconds, blend, anchor);
+        map_in_parallel(self.colliders.values_mut(), CHARACTER_BATCH, show);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{ClothId, ColliderId, Grab, ParticlesId, World};
 use crate::error::{self, Error, Result};
 use crate::fabric::PreparedCloth;
+use crate::ids::new_id;
 use crate::{Cloth, Fabric, Pose, Wind};
 
 impl World {
@@ -40,6 +41,7 @@ impl World {
         let upload = prepared.upload(&self.gpu, &self.settings, self.fabric.nodes())?;
         self.fabric.insert(&self.gpu, cloth, description, upload)?;
         (member.restart, self.packed) = (true, false);
+        self.garments.entry(cloth).and_modify(|garment| garment.worn.id = new_id());
         self.untold.insert(cloth);
         Ok(())
     }

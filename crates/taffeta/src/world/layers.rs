@@ -3,6 +3,7 @@
 use super::{ClothId, ColliderId, World};
 use crate::characters::palette;
 use crate::contact::CollisionMesh;
+use crate::ids::new_id;
 use crate::mesh::{NONE, Nearest, Topology};
 use crate::{Fitting, Mesh, Result, Wear};
 use glam::{DAffine3, Mat3, Vec3};
@@ -73,7 +74,7 @@ impl World {
                 let unskin = tied.weights.blend(&palette).inverse();
                 let position = made[vertex].position + unskin.transform_vector3(way.as_dvec3());
                 if position != tied.position && position.is_finite() {
-                    (tied.position, garment.is_on) = (position, false);
+                    (tied.position, garment.is_on, worn.id) = (position, false, new_id());
                 }
             }
             mesh.nodes = after;

@@ -5,6 +5,8 @@ use crate::Settings;
 use crate::colliders::ColliderTrack;
 use crate::fabric::Surroundings;
 use crate::mesh::bounds;
+use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
+use crate::surface::Member;
 
 /// A garment's wearer is watched at about this many of its vertices.
 const SAMPLES: usize = 32;
@@ -43,8 +45,10 @@ impl World {
         let (around, seconds) = (self.surroundings(), self.settings.tick_seconds());
         let now = self.time();
         let Self { surface, fabric, garments, colliders, .. } = self;
-        let velocities = |cloth: ClothId| {
-            let pins = surface.member(cloth).into_iter().flat_map(|it| it.pins.moves(now, seconds));
+        // Only garments are worth waking a thread for.
+        let batch = CHARACTER_BATCH * surface.members().len().div_ceil(garments.len().max(1));
+        let velocities = |(cloth, member): (ClothId, &Member)| {
+            let pins = member.pins.moves(now, seconds);
             let skin = garments.get(&cloth).into_iter().flat_map(|garment| {
                 let count = garment.worn.vertices.len();
                 let samples = || (0..count as u32).step_by(count.div_ceil(SAMPLES));
@@ -54,29 +58,31 @@ impl World {
             });
             [bounds(pins), bounds(skin)].map(|both| both.map(|moved| moved / seconds))
         };
-        let has_changed = fabric.bear_loads(&around, seconds, velocities);
-        let slices = match &self.contact {
-            Some(contact) if self.census.presses_layers() => {
-                contact.steps_for(self.fabric.steps_for_blows())
+        let of_fabric = surface.members().filter(|it| fabric.description(it.0).is_some());
+        let velocities = map_in_parallel(of_fabric, batch, velocities);
+        if fabric.bear_loads(&around, seconds, &velocities) {
+            let slices = self.fabric.slicing().slices;
+            self.schedule();
+            if slices != self.fabric.slicing().slices {
+                self.fit_to_slices();
             }
-            _ => self.fabric.slices(),
-        };
-        if slices != self.fabric.slices() {
-            self.set_slices(slices);
-        } else if has_changed {
-            self.fabric.set_slices(&self.gpu, &self.surface, slices);
         }
     }
 
-    /// Cuts ticks into another number of steps of contact.
-    fn set_slices(&mut self, slices: u32) {
+    /// Plans the ticks for the fabric's present loads.
+    pub(super) fn schedule(&mut self) {
+        let Self { gpu, surface, fabric, contact, .. } = self;
+        let needs = fabric.schedule(gpu, surface);
+        contact.iter_mut().for_each(|contact| contact.set_steps(gpu, fabric.slicing(), &needs));
+    }
+
+    /// Springs and particles take every slice.
+    pub(super) fn fit_to_slices(&mut self) {
         let Self { gpu, surface, settings, contact, .. } = self;
-        contact.iter_mut().for_each(|contact| contact.set_steps(gpu, settings, slices));
-        self.planes.iter_mut().for_each(|planes| planes.set_slices(gpu, slices));
+        let slices = self.fabric.slicing().slices;
         self.colliding_particles.iter_mut().for_each(|it| it.set_slices(gpu, settings, slices));
         for (&cloth, solver) in &mut self.springs {
-            solver.bind(gpu, surface, contact.as_ref(), cloth);
+            solver.bind(gpu, surface, contact.as_ref(), slices, cloth);
         }
-        self.fabric.set_slices(gpu, surface, slices);
     }
 }

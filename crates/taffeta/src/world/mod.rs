@@ -53,7 +53,7 @@ pub struct World {
     settings: Settings,
     pub(crate) clock: Clock,
     pub(crate) surface: Surface,
-    fabric: FabricSolver,
+    pub(crate) fabric: FabricSolver,
     springs: BTreeMap<ClothId, SpringSolver>,
     particles: BTreeMap<ParticlesId, ParticleSet>,
     colliding_particles: Option<CollidingParticles>,
@@ -162,7 +162,7 @@ impl World {
         let census = self.census_with(Census::collider(collider))?;
         let id = ColliderId(new_id());
         let mut track = ColliderTrack::new(collider, self.time())?;
-        track.cut_into_parts();
+        track.prepare(self.colliders.values());
         self.warnings.extend(track.body().ok().and_then(|body| Warning::of_size(None, body)));
         self.colliders.insert(id, track);
         (self.census, self.packed) = (census, false);

@@ -4,7 +4,8 @@ use super::World;
 use super::census::{Census, giving_way};
 use crate::characters::SkinConstraints;
 use crate::contact::{
-    CollisionMesh, CollisionPlanes, Contact, ContactMaterial, Movers, PlaneTables, Sleeves,
+    CollisionMesh, CollisionPlanes, Contact, ContactMaterial, MeshSource, Movers, Obstacles,
+    PlaneTables, ProbedCloth, StepRules,
 };
 use crate::particles::{CollidingParticles, ParticleSet};
 use crate::{ClothId, Result};
@@ -23,7 +24,10 @@ impl World {
             )?;
         }
         if census.has_planes() {
-            CollisionPlanes::require_capacity(&self.gpu, census.vertices, census.triangles)?;
+            CollisionPlanes::require_capacity(
+                &self.gpu,
+                [census.cloths, census.cloth_vertices, census.triangles],
+            )?;
         }
         Ok(census)
     }
@@ -42,29 +46,58 @@ impl World {
         self.particles.values().filter(|set| set.description.is_colliding()).collect()
     }
 
-    fn sleeves(&self, cloth: ClothId) -> Option<Sleeves<'_>> {
-        let garment = self.garments.get(&cloth)?;
-        let limbs = self.fabric.at_nodes(cloth, &garment.worn.sleeves);
-        Some(Sleeves { wearer: &self.colliders[&garment.wearer], limbs })
+    fn movers(&self) -> Result<Movers<'_>> {
+        let mut meshes = self.fabric.collision_meshes();
+        let fabrics = meshes.len();
+        for (&cloth, solver) in &self.springs {
+            let (member, material) = (self.surface.member(cloth)?, solver.contact_material);
+            meshes.push(MeshSource::new(cloth.0, move || {
+                let rest = member.start.iter().copied().map(Vec3::from).collect();
+                CollisionMesh::cloth(cloth, rest, member.triangles.clone(), material)
+            }));
+        }
+        for (id, ParticleSet { description, .. }) in &self.particles {
+            if description.is_colliding() {
+                meshes.push(MeshSource::new(id.0, move || CollisionMesh::balls(description)));
+            }
+        }
+        Ok(Movers { meshes, fabrics })
     }
 
-    fn movers(&self, fabric: Vec<CollisionMesh>) -> Result<Movers> {
-        let [for_weight, for_blows] = self.fabric.contact_steps(&self.lasting_surroundings());
-        let springs = self.springs.iter().map(|(&cloth, solver)| {
-            let member = self.surface.member(cloth)?;
-            let rest = member.start.iter().copied().map(Vec3::from).collect();
-            Ok(CollisionMesh::cloth(cloth, rest, member.triangles.clone(), solver.contact_material))
+    fn lay_out_contact(&mut self) -> Result<()> {
+        if let (last, true) = (self.contact.take(), self.census.has_contact()) {
+            let Self { gpu, surface, settings, .. } = &*self;
+            let colliders = self.census.in_contact(self.colliders.values());
+            let contact = Contact::new(gpu, surface, settings, self.movers()?, &colliders, last);
+            self.contact = Some(contact);
+        }
+        Ok(())
+    }
+
+    /// Planes keep their rows in the fabric's buffers, so the two are laid out together.
+    fn lay_out_fabric(&mut self) {
+        self.fabric.foresee(&self.lasting_surroundings());
+        let Self { gpu, surface, settings, fabric, census, garments, colliders, .. } = self;
+        let (last, giving_way) = (self.planes.take(), giving_way(colliders.values()));
+        let prepared = census.has_planes().then(|| {
+            let new = || (PlaneTables::new(gpu), Obstacles::new(gpu));
+            let (mut tables, obstacles) = last.map_or_else(new, CollisionPlanes::into_prepared);
+            let cloths = Vec::from_iter(fabric.probed_cloths().map(|own| {
+                let worn = garments.get(&own.cloth);
+                let wearer = worn.map(|it| (&colliders[&it.wearer], &it.worn.sleeves[..]));
+                ProbedCloth { wearer, ..own }
+            }));
+            tables.update(gpu, &cloths, &giving_way);
+            (tables, obstacles)
         });
-        Ok(Movers {
-            fabric,
-            springs: springs.collect::<Result<_>>()?,
-            balls: self
-                .colliding_sets()
-                .iter()
-                .map(|set| CollisionMesh::balls(&set.description))
-                .collect(),
-            steps: if self.census.presses_layers() { for_blows } else { for_weight },
-        })
+        let (segments, rows) = match &prepared {
+            Some((tables, _)) => (CollisionPlanes::searches(settings), tables.rows()),
+            None => (1, 0),
+        };
+        let rules = StepRules::new(settings, census.presses_layers(), census.has_planes());
+        fabric.pack(gpu, surface, self.contact.as_ref().map(|it| (it, rules)), segments, rows);
+        self.planes = prepared
+            .map(|it| CollisionPlanes::new(gpu, surface, settings, fabric, &giving_way, it));
     }
 
     /// The name and the WGSL of each kernel that it is about to compile. wgpu can compile only while
@@ -92,34 +125,19 @@ impl World {
         let mut encoder = self.gpu.encoder();
         self.request_contact_report(&mut encoder);
         self.surface.pack(&self.gpu, &mut encoder);
-        let (gpu, surface, settings) = (&self.gpu, &self.surface, &self.settings);
-        let (census, fabric) = (self.census, &self.fabric);
-        let (has_contact, has_planes) = (census.has_contact(), census.has_planes());
-        let meshes = if has_contact || has_planes { fabric.collision_meshes() } else { Vec::new() };
-        let giving_way = giving_way(self.colliders.values());
-        let tables = has_planes
-            .then(|| PlaneTables::new(&meshes, fabric, &giving_way, |cloth| self.sleeves(cloth)));
-        let colliders = census.in_contact(self.colliders.values());
-        let movers = has_contact.then(|| self.movers(meshes)).transpose()?;
-        let contact = movers.map(|movers| Contact::new(gpu, surface, settings, movers, &colliders));
-        let searches = if has_planes { CollisionPlanes::searches(settings) } else { 1 };
-        let slices = contact.as_ref().map_or(searches, Contact::steps);
-        let sets = self.colliding_sets();
-        self.colliding_particles = (!sets.is_empty())
-            .then(|| CollidingParticles::new(gpu, surface, settings, &sets, contact.as_ref()));
-        let rows = tables.as_ref().map_or(0, PlaneTables::rows);
-        self.fabric.pack(gpu, &mut encoder, surface, contact.as_ref(), slices, rows);
-        let fabric = &self.fabric;
-        self.planes =
-            tables.map(|it| CollisionPlanes::new(gpu, surface, settings, fabric, &giving_way, it));
-        for (&cloth, solver) in &mut self.springs {
-            solver.bind(&self.gpu, &self.surface, contact.as_ref(), cloth);
-        }
-        let cloths = self.skin_constrained().map(|(cloth, garment)| (cloth, &garment.worn));
-        self.skin_constraints =
-            SkinConstraints::new(gpu, surface, fabric, contact.as_ref(), cloths);
-        self.contact = contact;
         encoder.submit();
+        self.lay_out_contact()?;
+        self.lay_out_fabric();
+        let last = self.skin_constraints.take();
+        let Self { gpu, surface, settings, fabric, .. } = &*self;
+        let (sets, contact) = (self.colliding_sets(), self.contact.as_ref());
+        let balls = (!sets.is_empty())
+            .then(|| CollidingParticles::new(gpu, surface, settings, &sets, contact));
+        let cloths = Vec::from_iter(self.skin_constrained().map(|(cloth, it)| (cloth, &it.worn)));
+        self.skin_constraints = SkinConstraints::new(gpu, surface, fabric, contact, &cloths, last);
+        self.colliding_particles = balls;
+        self.schedule();
+        self.fit_to_slices();
         (self.shown, self.is_ready) = (false, false);
         self.gpu.check()
     }

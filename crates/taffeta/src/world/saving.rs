@@ -13,9 +13,9 @@ const STATE: &str = "state.f64";
 const KEY: &str = "solver/key.txt";
 const SERIAL: &str = "solver/serial";
 const MOTIONS: &str = "solver/motions";
-const GROWING: [&str; 2] = ["solver/pairs", "solver/contacts"];
+const CONTACTS: &str = "solver/contacts";
 /// Raise it when a solver's buffers change their meaning and keep their size.
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 fn name_checksum(clip: &Clip) -> u32 {
     crc32fast::hash(clip.name.as_bytes())
@@ -45,8 +45,7 @@ impl World {
         );
         let solvers = self.solver_state().into_iter();
         buffers.extend(solvers.map(|(name, buffer)| (start(name, buffer.size()), buffer)));
-        let growing = self.contact.iter().flat_map(|contact| contact.growing());
-        buffers.extend(GROWING.map(|name| Kept::Used(name.into())).into_iter().zip(growing));
+        buffers.extend(self.contact.iter().map(|it| (Kept::Used(CONTACTS.into()), it.contacts())));
         Ok(Snapshot::start(&self.gpu, known, buffers))
     }
 
@@ -267,7 +266,7 @@ impl World {
 
     fn fits_solvers(&self, snapshot: &Snapshot) -> bool {
         let len = |name: &str| snapshot.entry(name).ok().map(|bytes| bytes.len() as u64);
-        let growing = GROWING.into_iter().filter(|_| self.contact.is_some());
+        let growing = self.contact.iter().map(|_| CONTACTS);
         snapshot.entry(KEY).is_ok_and(|key| key == self.solver_key().as_bytes())
             && self.solver_state().iter().all(|(name, buffer)| len(name) == Some(buffer.size()))
             && growing.chain(["solver/faults", MOTIONS]).all(|name| len(name).is_some())
@@ -279,8 +278,7 @@ impl World {
             self.gpu.write(buffer, 0, snapshot.entry(&name)?);
         }
         if let Some(contact) = &mut self.contact {
-            let used = [snapshot.entry(GROWING[0])?, snapshot.entry(GROWING[1])?];
-            contact.restore_growing(&self.gpu, &self.surface, used);
+            contact.restore_contacts(&self.gpu, &self.surface, snapshot.entry(CONTACTS)?);
         }
         self.fabric.set_motions(&bytemuck::pod_collect_to_vec(snapshot.entry(MOTIONS)?));
         let serial = bytemuck::pod_read_unaligned(snapshot.entry(SERIAL)?);

@@ -74,7 +74,7 @@ impl World {
     fn tick_early(&mut self, inputs: Tick) -> Result<()> {
         self.has_run_early = true;
         self.keep_pace()?;
-        self.lead_pins(ColliderTrack::newest_joints)?;
+        self.lead_pins(ColliderTrack::newest_joints);
         self.submit_tick(inputs, 0.0, false);
         Ok(())
     }

@@ -6,6 +6,7 @@ use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
 use crate::gpu::{Encoder, Kernel, Recorder};
 use crate::mover::Mover;
+use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use crate::particles::{CollidingParticles, ParticleSet};
 use crate::surface::Tick;
 use std::sync::Arc;
@@ -23,20 +24,27 @@ impl World {
             let balls = self.colliding_particles.iter().map(|balls| balls as &dyn Mover);
             std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(balls)
         };
-        self.contact.iter().for_each(|contact| contact.begin(recorder));
         self.skin_constraints.iter().for_each(|it| it.aim(recorder));
         self.surface.begin(recorder);
         movers().for_each(|mover| mover.begin(recorder));
+        self.contact.iter().for_each(|contact| contact.begin(recorder));
+        self.fabric.choose_steps(recorder);
         self.planes.iter().for_each(|planes| planes.begin(recorder));
-        for step in 0..self.fabric.slices() {
-            self.planes.iter().for_each(|planes| planes.find(recorder, step));
-            movers().for_each(|mover| mover.advance(recorder));
+        let slicing = self.fabric.slicing();
+        for slice in 0..slicing.slices {
+            if let (Some(planes), (segment, 0)) = (&self.planes, slicing.place(slice)) {
+                planes.find(recorder, segment);
+            }
+            movers().for_each(|mover| mover.advance(recorder, slice));
             self.skin_constraints.iter().for_each(|it| it.hold(recorder));
             if let Some(contact) = &self.contact {
                 movers().for_each(|mover| mover.offer(recorder));
-                contact.resolve(recorder, step);
+                contact.resolve(recorder, slice);
                 movers().for_each(|mover| mover.accept(recorder));
             }
+        }
+        if self.contact.is_some() || self.skin_constraints.is_some() {
+            self.fabric.transfer_corrections(recorder);
         }
         movers().for_each(|mover| mover.finish(recorder));
         self.surface.commit(recorder);
@@ -148,11 +156,14 @@ impl World {
     /// For the tick that was just counted.
     fn tick_colliders(&mut self, share: f32) -> Result<()> {
         let times = [self.clock.seconds(self.ticks() as f64 - 1.0), self.time()];
-        let tracks = self.colliders.iter_mut();
-        let jumps: Vec<_> =
-            tracks.filter_map(|(&id, track)| Some((id, track.tick(times, share)?))).collect();
-        jumps.into_iter().try_for_each(|(wearer, jump)| self.carry_garments(wearer, jump))?;
-        self.lead_pins(ColliderTrack::newest_joints)
+        let tick = |(&id, track): (_, &mut ColliderTrack)| Some((id, track.tick(times, share)?));
+        let jumps = map_in_parallel(self.colliders.iter_mut(), CHARACTER_BATCH, tick);
+        jumps
+            .into_iter()
+            .flatten()
+            .try_for_each(|(wearer, jump)| self.carry_garments(wearer, jump))?;
+        self.lead_pins(ColliderTrack::newest_joints);
+        Ok(())
     }
 
     /// Runs a tick that ends now, `share` of the way from the last frame to this one.
@@ -221,7 +232,9 @@ impl World {
     fn show(&mut self, ends_lap: bool, anchor: bool) -> Result<()> {
         self.get_ready()?;
         self.show_characters(anchor);
-        self.lead_pins(ColliderTrack::shown_joints)?;
+        if anchor {
+            self.lead_pins(ColliderTrack::shown_joints);
+        }
         let seconds = self.clock.seconds(self.clock.shown());
         self.surface.send_view(&self.gpu, &self.inputs(), seconds, anchor);
         let mut encoder = self.record("show", ends_lap, |world, pass| world.surface.show(pass));

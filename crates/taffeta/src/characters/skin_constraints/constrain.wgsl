@@ -23,6 +23,7 @@ struct SkinTarget {
 var<storage, read_write> nodes: array<Node>;
 var<storage, read_write> odd_nodes: array<Node>;
 var<storage, read> skin_constraints: array<SkinConstraint>;
+var<storage, read> constrained_cloths: array<ConstrainedCloth>;
 var<storage, read_write> skin_targets: array<SkinTarget>;
 
 // In m/s: how fast a node that was pushed past its limit is drawn back.
@@ -32,25 +33,23 @@ const GENTLE_PULL = 100.0;
 // In m: a node this near a collision plane is held by it.
 const TOUCHING = 1e-4;
 
-// The buffer may be longer than its rows, and those past them have no shares.
-fn is_constraint(index: u32) -> bool {
-    return index < arrayLength(&skin_constraints) && skin_constraints[index].shares.x > 0.0;
-}
-
 @compute @workgroup_size(LANES)
 fn skin_aim_targets(@builtin(global_invocation_id) id: vec3u) {
-    if !is_constraint(id.x) {
+    let cloth = constrained_cloths[id.y];
+    if id.x >= cloth.constraints {
         return;
     }
-    let constraint = skin_constraints[id.x];
-    let last = skin_matrix(constraint.binds, constraint.shares, 1u);
-    let start = vec4f(constraint.position, 1.0) * skin_matrix(constraint.binds, constraint.shares, 0u);
+    let constraint = skin_constraints[cloth.first_constraint + id.x];
+    let binds = cloth.first_bind + constraint.binds;
+    let last = skin_matrix(binds, constraint.shares, 1u);
+    let start = vec4f(constraint.position, 1.0) * skin_matrix(binds, constraint.shares, 0u);
     let end = vec4f(constraint.position, 1.0) * last;
     let outward = vec4f(constraint.outward, 0.0) * last;
-    skin_targets[id.x].position = to_quanta(start, constraint.quantum);
-    skin_targets[id.x].seconds = 0.0;
-    skin_targets[id.x].velocity = (end - start) / tick.seconds;
-    skin_targets[id.x].outward = outward * inverseSqrt(dot(outward, outward) + 1e-30);
+    let skin_target = &skin_targets[cloth.first_target + id.x];
+    (*skin_target).position = to_quanta(start, pieces[cloth.piece].quantum);
+    (*skin_target).seconds = 0.0;
+    (*skin_target).velocity = (end - start) / tick.seconds;
+    (*skin_target).outward = outward * inverseSqrt(dot(outward, outward) + 1e-30);
 }
 
 // Holds a node that is past a limit by `excess`, in the direction `away`. Like a tether, a firm constraint
@@ -69,8 +68,8 @@ fn held(was: Node, away: vec3f, excess: f32, target_velocity: vec3f, is_firm: bo
 }
 
 // How far a node is past its backstop, and past its reach.
-fn excesses(node: Node, skin_target: SkinTarget, constraint: SkinConstraint) -> vec2f {
-    let span = vec3f(node.position - skin_target.position) * constraint.quantum;
+fn excesses(node: Node, skin_target: SkinTarget, constraint: SkinConstraint, piece: Piece) -> vec2f {
+    let span = vec3f(node.position - skin_target.position) * piece.quantum;
     return vec2f(-dot(span, skin_target.outward) - constraint.backstop, length(span) - constraint.reach);
 }
 
@@ -82,57 +81,70 @@ fn touches_plane(index: u32, node: Node, piece: Piece, seconds: f32) -> bool {
     return plane.pressure > 0.0 && gap_to(plane, node.position, piece.quantum, seconds) < TOUCHING;
 }
 
-fn constrain(index: u32, was_pushed: bool) {
-    let constraint = skin_constraints[index];
-    let piece = pieces[constraint.piece];
+// Among all the fabric's.
+fn node_of(cloth: ConstrainedCloth, number: u32) -> u32 {
+    return pieces[cloth.piece].first_node + skin_constraints[cloth.first_constraint + number].node;
+}
+
+fn constrain(cloth: ConstrainedCloth, number: u32, was_pushed: bool) {
+    let row = cloth.first_constraint + number;
+    let index = cloth.first_target + number;
+    let constraint = skin_constraints[row];
+    let own = node_of(cloth, number);
+    let piece = pieces[cloth.piece];
+    if !takes_slice(piece) {
+        return;
+    }
     var skin_target = skin_targets[index];
-    skin_target.position += vec3i(round(skin_target.velocity * (piece.slice / constraint.quantum)));
+    skin_target.position += vec3i(round(skin_target.velocity * (piece.slice / piece.quantum)));
     skin_target.seconds += piece.slice;
     // A step reads the gives of one side and writes the other's, so their order does not matter.
     var give = skin_targets[index].gives[skin_target.side];
     for (var at = 0u; at < 8u; at++) {
-        give = max(give, skin_targets[skin_constraints[index].neighbours[at]].gives[skin_target.side]);
+        give = max(give, skin_targets[cloth.first_target + skin_constraints[row].neighbours[at]].gives[skin_target.side]);
     }
     give = max(give - constraint.fade, 0.0);
 
-    var free = nodes[constraint.node];
+    var free = nodes[own];
     if piece.ends_odd == 1u {
-        free = odd_nodes[constraint.node];
+        free = odd_nodes[own];
     }
     // Planes have acted already, and could not undo a firm pull.
-    let pressed = excesses(free, skin_target, constraint) * f32(touches_plane(constraint.node, free, piece, skin_target.seconds));
+    let pressed = excesses(free, skin_target, constraint, piece) * f32(touches_plane(own, free, piece, skin_target.seconds));
     give = max(give, max(pressed.x, pressed.y));
     let is_firm = give == 0.0;
-    var node = held(free, -skin_target.outward, excesses(free, skin_target, constraint).x, skin_target.velocity, is_firm, piece);
+    var node = held(free, -skin_target.outward, excesses(free, skin_target, constraint, piece).x, skin_target.velocity, is_firm, piece);
     let span = vec3f(node.position - skin_target.position);
     let away = span / (length(span) + 1e-20);
-    node = held(node, away, excesses(node, skin_target, constraint).y, skin_target.velocity, is_firm, piece);
-    node.velocity = accelerate(constraint.node, free, node.velocity - free.velocity, piece);
+    node = held(node, away, excesses(node, skin_target, constraint, piece).y, skin_target.velocity, is_firm, piece);
+    node.velocity = accelerate(own, free, node.velocity - free.velocity, piece);
 
-    let left = excesses(node, skin_target, constraint) * f32(was_pushed);
+    let left = excesses(node, skin_target, constraint, piece) * f32(was_pushed);
     skin_targets[index].gives[1u - skin_target.side] = max(give, max(left.x, left.y));
     skin_targets[index].side = 1u - skin_target.side;
     skin_targets[index].position = skin_target.position;
     skin_targets[index].seconds = skin_target.seconds;
     if piece.ends_odd == 1u {
-        odd_nodes[constraint.node] = node;
+        odd_nodes[own] = node;
     } else {
-        nodes[constraint.node] = node;
+        nodes[own] = node;
     }
 }
 
 // After a step of the fabric.
 @compute @workgroup_size(LANES)
 fn skin_constrain(@builtin(global_invocation_id) id: vec3u) {
-    if is_constraint(id.x) {
-        constrain(id.x, false);
+    let cloth = constrained_cloths[id.y];
+    if id.x < cloth.constraints {
+        constrain(cloth, id.x, false);
     }
 }
 
 // And before contact corrects that. Nodes are its first points.
 @compute @workgroup_size(LANES)
 fn skin_constrain_in_contact(@builtin(global_invocation_id) id: vec3u) {
-    if is_constraint(id.x) {
-        constrain(id.x, any(point_pushed(skin_constraints[id.x].node) != vec3f()));
+    let cloth = constrained_cloths[id.y];
+    if id.x < cloth.constraints {
+        constrain(cloth, id.x, any(point_pushed(node_of(cloth, id.x)) != vec3f()));
     }
 }

@@ -8,15 +8,18 @@ mod twin;
 
 use crate::ClothId;
 use crate::characters::skinning::{Palette, SkinVertex};
-use crate::characters::{Bind, Worn};
+use crate::characters::{Bind, Limit, Worn};
 use crate::contact::Contact;
 use crate::fabric::FabricSolver;
 use crate::fabric::layout::ENDLESS;
-use crate::gpu::{Gpu, Recorder, Shared, Stage, shared_struct, wgsl};
+use crate::gpu::{
+    Cache, Gpu, LANES, Recorder, Shared, Stage, in_rows_of_four, shared_struct, wgsl,
+};
 use crate::surface::Surface;
 use glam::DAffine3;
 
 shared_struct! {
+    /// Its binds, node and neighbours count from its cloth's first.
     struct SkinConstraint {
         binds: [u32; 4],
         shares: [f32; 4],
@@ -28,22 +31,29 @@ shared_struct! {
         /// In m.
         backstop: f32,
         reach: f32,
-        /// As in the node's piece.
-        quantum: f32,
+        /// How much of its neighbours' give is lost on the way to it, in m.
+        fade: f32,
+        padding: [u32; 2],
+        /// Its own number fills the spare places.
+        neighbours: [u32; 8],
+    }
+}
+
+shared_struct! {
+    struct ConstrainedCloth {
+        first_constraint: u32,
+        constraints: u32,
+        first_target: u32,
+        first_bind: u32,
         /// Its row.
         piece: u32,
         padding: u32,
-        /// Rows of constraints. Its own fills the spare places.
-        neighbours: [u32; 8],
-        /// How much of their give is lost on the way to it, in m.
-        fade: f32,
-        spare: u32,
-        spares: [u32; 2],
+        paddings: [u32; 2],
     }
 }
 
 pub(crate) fn wgsl() -> String {
-    SkinConstraint::wgsl()
+    SkinConstraint::wgsl() + &ConstrainedCloth::wgsl()
 }
 
 /// Of the struct that only the shaders touch.
@@ -52,65 +62,84 @@ const TARGET_BYTES: u64 = 64;
 const SPREAD: f32 = 10.0;
 
 pub(crate) struct SkinConstraints {
+    rows: Cache,
     palette: Palette,
     aim: Stage,
     hold: Stage,
     pub skin_targets: wgpu::Buffer,
-    count: u32,
+    /// A row of workgroups for each cloth.
+    groups: [u32; 2],
+}
+
+fn constraints(fabric: &FabricSolver, cloth: ClothId, worn: &Worn) -> Vec<SkinConstraint> {
+    let constraint = |(own, limit): (u32, &Limit)| {
+        let SkinVertex { binds, shares, position, .. } =
+            SkinVertex::new(&worn.vertices[limit.vertex as usize]);
+        Some(SkinConstraint {
+            binds,
+            shares,
+            position,
+            node: fabric.node_of(cloth, limit.vertex)?,
+            outward: limit.outward.into(),
+            backstop: limit.backstop.min(ENDLESS),
+            reach: limit.reach.min(ENDLESS),
+            fade: limit.spacing / SPREAD,
+            padding: [0; 2],
+            neighbours: std::array::from_fn(|at| limit.neighbours.get(at).copied().unwrap_or(own)),
+        })
+    };
+    (0..).zip(&worn.limits).filter_map(constraint).collect()
 }
 
 impl SkinConstraints {
-    /// For cloths that have limits, once the fabric is packed.
-    pub fn new<'a>(
+    /// For cloths that have limits, once the fabric is packed. It takes over what the last layout prepared.
+    pub fn new(
         gpu: &Gpu,
         surface: &Surface,
         fabric: &FabricSolver,
         contact: Option<&Contact>,
-        cloths: impl Iterator<Item = (ClothId, &'a Worn)>,
+        cloths: &[(ClothId, &Worn)],
+        last: Option<Self>,
     ) -> Option<Self> {
-        let (mut rows, mut first_bind) = (Vec::new(), 0);
-        for (cloth, worn) in cloths {
-            let piece = *fabric.piece(cloth);
-            let first_row = rows.len() as u32;
-            rows.extend((0..).zip(&worn.limits).filter_map(|(own, limit)| {
-                let node = piece.first_node + fabric.node_of(cloth, limit.vertex)?;
-                let tied = &worn.vertices[limit.vertex as usize];
-                let SkinVertex { binds, shares, position, .. } =
-                    SkinVertex::new(tied, first_bind, 0);
-                Some(SkinConstraint {
-                    binds,
-                    shares,
-                    position,
-                    node,
-                    outward: limit.outward.into(),
-                    backstop: limit.backstop.min(ENDLESS),
-                    reach: limit.reach.min(ENDLESS),
-                    quantum: piece.quantum,
-                    piece: piece.row,
-                    neighbours: std::array::from_fn(|at| {
-                        first_row + limit.neighbours.get(at).unwrap_or(&own)
-                    }),
-                    fade: limit.spacing / SPREAD,
-                    ..SkinConstraint::default()
-                })
-            }));
+        let most = cloths.iter().map(|(_, worn)| worn.limits.len() as u32).max()?;
+        let mut rows = last.map_or_else(|| Cache::new(gpu, "skin constraints"), |last| last.rows);
+        rows.keep_only(&Vec::from_iter(cloths.iter().map(|(_, worn)| worn.id)));
+        for &(cloth, worn) in cloths {
+            if !rows.has(worn.id) {
+                rows.insert(worn.id, in_rows_of_four(&constraints(fabric, cloth, worn)));
+            }
+        }
+        rows.upload(gpu);
+        let (mut table, mut first_target, mut first_bind) = (Vec::new(), 0, 0);
+        for &(cloth, worn) in cloths {
+            let constraints = worn.limits.len() as u32;
+            table.push(ConstrainedCloth {
+                first_constraint: rows.first_of::<SkinConstraint>(worn.id),
+                constraints,
+                first_target,
+                first_bind,
+                piece: fabric.piece(cloth).row,
+                ..ConstrainedCloth::default()
+            });
+            first_target += constraints;
             first_bind += worn.binds.len() as u32;
         }
-        (!rows.is_empty()).then(|| {
-            let (palette, count) = (Palette::new(gpu, first_bind), rows.len() as u32);
-            let rows = gpu.storage_with("skin constraints", &rows);
-            let skin_targets = gpu.storage("skin targets", u64::from(count) * TARGET_BYTES);
-            let own =
-                [("skin_constraints", &rows), ("skin_targets", &skin_targets), palette.buffer()];
-            let points = contact.map_or(Vec::new(), |contact| contact.shared_buffers().into());
-            let buffers = [&own[..], &fabric.buffers(), &points].concat();
-            let hold =
-                if contact.is_some() { "skin_constrain_in_contact" } else { "skin_constrain" };
-            let [aim, hold] = ["skin_aim_targets", hold].map(|name| {
-                surface.stage(gpu, wgsl!(characters::skin_constraints::constrain), name, &buffers)
-            });
-            Self { palette, aim, hold, skin_targets, count }
-        })
+        let palette = Palette::new(gpu, first_bind);
+        let skin_targets = gpu.storage("skin targets", u64::from(first_target) * TARGET_BYTES);
+        let own = [
+            ("skin_constraints", &rows.buffer),
+            ("constrained_cloths", &gpu.storage_with("constrained cloths", &table)),
+            ("skin_targets", &skin_targets),
+            palette.buffer(),
+        ];
+        let points = contact.map_or(Vec::new(), |contact| contact.shared_buffers().into());
+        let buffers = [&own[..], &fabric.buffers(), &points].concat();
+        let hold = if contact.is_some() { "skin_constrain_in_contact" } else { "skin_constrain" };
+        let [aim, hold] = ["skin_aim_targets", hold].map(|name| {
+            surface.stage(gpu, wgsl!(characters::skin_constraints::constrain), name, &buffers)
+        });
+        let groups = [most.div_ceil(LANES), cloths.len() as u32];
+        Some(Self { rows, palette, aim, hold, skin_targets, groups })
     }
 
     /// The same cloths' binds, each with its wearer's joints at the start of the tick and its end.
@@ -123,15 +152,14 @@ impl SkinConstraints {
     }
 
     pub fn aim(&self, recorder: &mut Recorder) {
-        recorder.each(&self.aim, self.count);
+        recorder.groups(&self.aim, self.groups);
     }
 
     pub fn hold(&self, recorder: &mut Recorder) {
-        recorder.each(&self.hold, self.count);
+        recorder.groups(&self.hold, self.groups);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.palette.bytes()
-            + u64::from(self.count) * (size_of::<SkinConstraint>() as u64 + TARGET_BYTES)
+        self.palette.bytes() + self.rows.bytes() + self.skin_targets.size()
     }
 }

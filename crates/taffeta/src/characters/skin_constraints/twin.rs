@@ -38,7 +38,7 @@ fn limits_hold_each_node_to_its_moving_skinned_position_as_on_the_cpu() {
     world.step(8).unwrap();
     let got = world.read().unwrap().wait().unwrap().positions(id).unwrap().to_vec();
 
-    let steps = world.contact.as_ref().unwrap().steps();
+    let steps = world.fabric.slicing().slices;
     let substeps = world.cloth_info(id).unwrap().substeps / steps;
     let substep = settings.tick_seconds() / (steps * substeps) as f32;
     for (vertex, got) in got.into_iter().enumerate() {

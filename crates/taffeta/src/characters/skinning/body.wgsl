@@ -4,6 +4,7 @@ import characters::skinning::palette;
 import host::characters::skinning;
 
 var<storage, read> vertices: array<SkinVertex>;
+var<storage, read> instances: array<SkinInstance>;
 // See `contact/buffers.wgsl`.
 var<storage, read_write> shapes: array<mat2x4f>;
 var<storage, read_write> positions: array<vec4f>;
@@ -18,22 +19,24 @@ fn is_vertex(index: u32) -> bool {
     return index < arrayLength(&vertices) && vertices[index].shares.x > 0.0;
 }
 
-fn skinned(vertex: SkinVertex, end: u32) -> vec4f {
-    return vec4f(vec4f(vertex.position, 1.0) * skin_matrix(vertex.binds, vertex.shares, end), 1.0);
+fn skinned(vertex: SkinVertex, first_bind: u32, end: u32) -> vec4f {
+    return vec4f(vec4f(vertex.position, 1.0) * skin_matrix(first_bind + vertex.binds, vertex.shares, end), 1.0);
 }
 
+// A row of workgroups for each character.
 @compute @workgroup_size(LANES)
 fn skin_shapes(@builtin(global_invocation_id) id: vec3u) {
-    if is_vertex(id.x) {
-        let vertex = vertices[id.x];
-        shapes[vertex.place] = mat2x4f(skinned(vertex, 0u), skinned(vertex, 1u));
+    let own = instances[id.y];
+    if id.x < own.vertices {
+        let vertex = vertices[own.first_vertex + id.x];
+        shapes[own.first_shape + id.x] = mat2x4f(skinned(vertex, own.first_bind, 0u), skinned(vertex, own.first_bind, 1u));
     }
 }
 
 @compute @workgroup_size(LANES)
 fn skin_positions(@builtin(global_invocation_id) id: vec3u) {
     if is_vertex(id.x) {
-        positions[id.x] = skinned(vertices[id.x], 1u);
+        positions[id.x] = skinned(vertices[id.x], 0u, 1u);
     }
 }
 

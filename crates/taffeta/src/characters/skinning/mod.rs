@@ -8,30 +8,41 @@ pub(crate) use render_mesh::RenderMesh;
 
 use crate::characters::{Actor, Bind, Rows, Tied, Weights, palette, rows};
 use crate::colliders::ColliderTrack;
-use crate::gpu::{Gpu, Named, Recorder, Shared, Stage, shared_struct, wgsl};
+use crate::gpu::{
+    Cache, Gpu, LANES, Named, Recorder, Shared, Stage, in_rows_of_four, shared_struct, wgsl,
+};
+use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use glam::DAffine3;
 
 shared_struct! {
     pub(crate) struct SkinVertex {
-        /// Places in the palette.
+        /// Places among its skin's.
         binds: [u32; 4],
         /// The largest first.
         shares: [f32; 4],
         position: [f32; 3],
-        /// Where its result goes.
-        place: u32,
+        padding: u32,
+    }
+}
+
+shared_struct! {
+    /// One character's body.
+    struct SkinInstance {
+        first_vertex: u32,
+        vertices: u32,
+        first_bind: u32,
+        first_shape: u32,
     }
 }
 
 impl SkinVertex {
-    /// Of a skin whose binds start at `first_bind` in the palette.
-    pub fn new(tied: &Tied, first_bind: u32, place: u32) -> Self {
+    pub fn new(tied: &Tied) -> Self {
         let weights = Weights::strongest(tied.weights.each());
         Self {
-            binds: weights.binds.map(|bind| first_bind + bind),
+            binds: weights.binds,
             shares: weights.shares,
             position: tied.position.as_vec3().into(),
-            place,
+            padding: 0,
         }
     }
 }
@@ -56,9 +67,13 @@ impl Palette {
     ) {
         let both = |(binds, joints): (&[Bind], [Vec<DAffine3>; 2])| {
             let [start, end] = joints.map(|joints| palette(binds, &joints));
-            start.into_iter().zip(end).map(|(start, end)| [start, end].map(rows))
+            start
+                .into_iter()
+                .zip(end)
+                .map(|(start, end)| [start, end].map(rows))
+                .collect::<Vec<_>>()
         };
-        gpu.write(&self.0, 0, &skins.flat_map(both).collect::<Vec<_>>());
+        gpu.write(&self.0, 0, &map_in_parallel(skins, CHARACTER_BATCH, both).concat());
     }
 
     pub fn bytes(&self) -> u64 {
@@ -67,7 +82,7 @@ impl Palette {
 }
 
 pub(crate) fn wgsl() -> String {
-    SkinVertex::wgsl()
+    SkinVertex::wgsl() + &SkinInstance::wgsl()
 }
 
 fn stage(gpu: &Gpu, name: &'static str, buffers: &[Named]) -> Stage {
@@ -76,29 +91,51 @@ fn stage(gpu: &Gpu, name: &'static str, buffers: &[Named]) -> Stage {
 
 /// Skins every character's body into contact's shapes, with one dispatch a tick.
 pub(crate) struct Skinning {
+    /// Characters with the same skin share its vertices.
+    skins: Cache,
     palette: Palette,
-    stage: Stage,
-    vertices: u32,
+    /// With its workgroups.
+    stage: Option<(Stage, [u32; 2])>,
 }
 
 impl Skinning {
-    /// `None` without a character.
-    pub fn new(gpu: &Gpu, target: &wgpu::Buffer, colliders: &[&ColliderTrack]) -> Option<Self> {
-        let (mut vertices, mut binds, mut shapes) = (Vec::new(), 0, 0);
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { skins: Cache::new(gpu, "skins"), palette: Palette::new(gpu, 0), stage: None }
+    }
+
+    /// For the characters among these colliders, whose shapes follow each other in `target`.
+    pub fn update(&mut self, gpu: &Gpu, target: &wgpu::Buffer, colliders: &[&ColliderTrack]) {
+        self.skins.keep_only(&Vec::from_iter(colliders.iter().map(|track| track.skin_id)));
         for track in colliders {
-            if let (Some(Actor { rig, .. }), Some(body)) = (&track.actor, &track.topology) {
-                let row = |(place, &vertex)| SkinVertex::new(&rig.tied(vertex), binds, place);
-                vertices.extend((shapes..).zip(&body.vertex_of).map(row));
-                binds += rig.character.skin.binds.len() as u32;
+            if let (Some(Actor { rig, .. }), Some(body)) = (&track.actor, &track.topology)
+                && !self.skins.has(track.skin_id)
+            {
+                let rows = body.vertex_of.iter().map(|&at| SkinVertex::new(&rig.tied(at)));
+                self.skins.insert(track.skin_id, in_rows_of_four(&Vec::from_iter(rows)));
             }
-            shapes += track.surface().map_or(0, |(nodes, _)| nodes.len() as u32);
         }
-        (!vertices.is_empty()).then(|| {
-            let (palette, rows) = (Palette::new(gpu, binds), gpu.storage_with("skin", &vertices));
-            let buffers = [("vertices", &rows), ("shapes", target), palette.buffer()];
-            let stage = stage(gpu, "skin_shapes", &buffers);
-            Self { palette, stage, vertices: vertices.len() as u32 }
-        })
+        self.skins.upload(gpu);
+        let (mut instances, mut first_bind, mut first_shape) = (Vec::new(), 0, 0);
+        for track in colliders {
+            let vertices = track.surface().map_or(0, |(nodes, _)| nodes.len() as u32);
+            if let Some(Actor { rig, .. }) = &track.actor {
+                let first_vertex = self.skins.first_of::<SkinVertex>(track.skin_id);
+                instances.push(SkinInstance { first_vertex, vertices, first_bind, first_shape });
+                first_bind += rig.character.skin.binds.len() as u32;
+            }
+            first_shape += vertices;
+        }
+        self.palette = Palette::new(gpu, first_bind);
+        self.stage = instances.iter().map(|instance| instance.vertices).max().map(|most| {
+            let rows = gpu.storage_with("skin instances", &instances);
+            let buffers = [
+                ("vertices", &self.skins.buffer),
+                ("instances", &rows),
+                ("shapes", target),
+                self.palette.buffer(),
+            ];
+            (stage(gpu, "skin_shapes", &buffers), [most.div_ceil(LANES), instances.len() as u32])
+        });
     }
 
     pub fn send(&self, gpu: &Gpu, colliders: &[&ColliderTrack]) {
@@ -109,10 +146,10 @@ impl Skinning {
     }
 
     pub fn record(&self, recorder: &mut Recorder) {
-        recorder.each(&self.stage, self.vertices);
+        self.stage.iter().for_each(|(stage, groups)| recorder.groups(stage, *groups));
     }
 
     pub fn bytes(&self) -> u64 {
-        self.palette.bytes() + u64::from(self.vertices) * size_of::<SkinVertex>() as u64
+        self.skins.bytes() + self.stage.as_ref().map_or(0, |_| self.palette.bytes())
     }
 }

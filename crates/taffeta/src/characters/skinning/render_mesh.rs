@@ -21,7 +21,7 @@ impl RenderMesh {
         let count = mesh.positions.len() as u32;
         gpu.require_capacity("a skin", u64::from(count) * size_of::<SkinVertex>() as u64)?;
         gpu.require_capacity("a body's triangles", size_of_val(&mesh.triangles[..]) as u64)?;
-        let vertices: Vec<_> = (0..count).map(|at| SkinVertex::new(&rig.tied(at), 0, at)).collect();
+        let vertices: Vec<_> = (0..count).map(|at| SkinVertex::new(&rig.tied(at))).collect();
         let vertices = gpu.storage_with("skin", &vertices);
         let [positions, normals] = ["body positions", "body normals"]
             .map(|label| gpu.storage(label, 16 * u64::from(count)));

@@ -44,7 +44,7 @@ fn bodies_are_skinned_for_contact_and_for_drawing_as_on_the_host() {
     });
     world.advance_to(2.25 / 60.0).unwrap();
     let obstacles = &world.planes.as_ref().unwrap().obstacles;
-    let shapes = Mapping::read_now::<[Vec4; 2]>(&gpu, &obstacles.shapes);
+    let shapes = Mapping::read_now::<[Vec4; 2]>(&gpu, &obstacles.shapes.buffer);
 
     for (number, (id, character, place)) in bodies.into_iter().enumerate() {
         let [start, end] = [2.0, 3.0].map(|tick| {

@@ -7,6 +7,7 @@ use crate::characters::{
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Error, Result};
 use crate::fabric::{PreparedCloth, distances_to_pins};
+use crate::ids::new_id;
 use crate::mesh::geometry::{Triangle, blend, facing};
 use crate::mesh::{NONE, Nearest, Topology, bounds};
 use crate::pose::Place;
@@ -154,7 +155,7 @@ impl<'a> Fitting<'a> {
         let limited = self.reaches(prepared).filter(|&(_, reach)| reach.min(backstop).is_finite());
         let mut limits: Vec<_> = limited.map(limit).collect();
         link(&mut limits, topology);
-        Ok(Worn { limits, binds, vertices, sleeves: self.sleeves(topology, &spots) })
+        Ok(Worn { id: new_id(), limits, binds, vertices, sleeves: self.sleeves(topology, &spots) })
     }
 
     /// -1 if the body is wound inward, and else 1.

@@ -34,6 +34,8 @@ pub(crate) fn link(limits: &mut [Limit], topology: &Topology) {
 
 /// Its vertices are those of the mesh that is solved, which starts with the user's.
 pub(crate) struct Worn {
+    /// Names what is prepared from it. It changes with its vertices, and with its cloth's nodes.
+    pub id: u64,
     pub binds: Vec<Bind>,
     pub vertices: Vec<Tied>,
     pub limits: Vec<Limit>,

@@ -1,8 +1,8 @@
 //! Lists the pairs of features that may touch.
 //!
 //! Faces are the leaves of a `tree` of moving boxes. `search` fills it and finds the pairs, by a
-//! `descent` that a workgroup shares. The list is kept while every point stays near its predicted
-//! path, and these stages then return at once.
+//! `descent` that a workgroup shares. An island keeps its pairs until the tick ends or one of its points
+//! strays from its predicted path. While all do, these stages return at once.
 
 use super::layout::Setup;
 use super::spread::{LOW_LEVELS, Spread};
@@ -26,7 +26,7 @@ impl BroadPhase {
     }
 
     pub fn record(&self, recorder: &mut Recorder, setup: &Setup, spread: Spread) {
-        recorder.each(&self.leaves, setup.leaves.max(1));
+        recorder.each(&self.leaves, setup.leaves.max(setup.bodies));
         recorder.groups(&self.top_levels, [u32::from(setup.top > LOW_LEVELS), 1]);
         recorder.groups(&self.search, [spread.search, 1]);
     }

@@ -37,16 +37,14 @@ fn predictions_of(p: vec3u) -> mat3x3f {
     return mat3x3f(point_predicted(p.x), point_predicted(p.y), point_predicted(p.z));
 }
 
-// How many steps ahead the pairs that are found in this step must look. The paths of solids are
-// known only to the end of the tick.
-fn next_life() -> f32 {
-    let known = select(NONE, setup.steps - work.control.step_in_tick, setup.solids > 0u);
-    return f32(clamp(work.control.next_life, 1u, known));
+// How many steps ahead the pairs that an island finds in this step must look. Islands last for a tick.
+fn next_life(island: u32) -> u32 {
+    return clamp(islands[island].next_life, 1u, islands[island].steps - islands[island].step);
 }
 
-// This many steps after the start of this one, as a share of the pairs' life.
-fn moment(steps: u32) -> vec2f {
-    return vec2f(f32(work.control.age + steps) / f32(work.control.life));
+// That of the pairs that a point has.
+fn life_of(point: u32) -> f32 {
+    return f32(islands[island_of(point)].life);
 }
 
 // How near something must come to a point's path to touch it.
@@ -56,7 +54,8 @@ fn range_of(point: u32) -> f32 {
 
 // Around everywhere that a face can touch while its points keep to their paths.
 fn leaf_box(face: Face, life: f32) -> mat3x4f {
-    return face_box(face.corners, predictions_of(face.corners) * life, range_of(face.corners.x));
+    let p = face.corners;
+    return face_box(p, predictions_of(p) * life, max(range_of(p.x), max(range_of(p.y), range_of(p.z))));
 }
 
 fn apart_along(own: vec4f, node: vec4f, times: vec2f) -> bool {

@@ -7,28 +7,9 @@ import contact::intersections::untangle;
 import contact::narrow_phase::near_solids;
 import contact::narrow_phase::sweep;
 import contact::shared;
+import contact::union_find;
 import host::contact::layout;
 import host::surface::layout;
-
-fn root_of(point: u32) -> u32 {
-    var root = point;
-    for (var parent = atomicLoad(&work.tallies[root].parent); parent != 0u; parent = atomicLoad(&work.tallies[root].parent)) {
-        root = ~parent;
-    }
-    return root;
-}
-
-// The lowest point of a zone becomes its root, in whatever order it is joined.
-fn unite(first: u32, second: u32) {
-    var a = root_of(first);
-    var b = root_of(second);
-    while a != b {
-        let low = min(a, b);
-        let displaced = atomicMax(&work.tallies[max(a, b)].parent, ~low);
-        a = select(~displaced, low, displaced == 0u);
-        b = low;
-    }
-}
 
 // Makes displacements unsigned and not zero, without changing their order.
 const ANCHOR_BIAS = 0x80000000u;
@@ -101,9 +82,12 @@ fn visit(sweep: Sweep, is_solid: bool) {
 // The step's first check, of every pair.
 @compute @workgroup_size(FEW_LANES)
 fn contact_ccd(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let count = pair_count();
-    for (var index = id.x; index < count; index += groups.x * FEW_LANES) {
+    let listed = listed_pairs();
+    for (var index = listed.x + id.x; index < listed.y; index += groups.x * FEW_LANES) {
         let pair = pairs[index];
+        if waits(pair) {
+            continue;
+        }
         if kind_of(pair) >= VERTEX_SOLID {
             visit(solid_sweep(pair), true);
         } else {
@@ -117,6 +101,10 @@ fn contact_ccd(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
 fn check_face(index: u32, share: Share, taken: u32) {
     let face = faces[index];
     let p = face.corners;
+    let island = &islands[island_of(p.x)];
+    if (*island).is_due == 0u {
+        return;
+    }
     for (var solid = share.number; solid < setup.solids; solid += 1u << (2u * share.levels)) {
         let near = features_near(face, solid, displacements_of(p), 1.0, point_radius(p.x));
         for (var bits = near & taken; bits != 0u; bits &= bits - 1u) {
@@ -124,10 +112,10 @@ fn check_face(index: u32, share: Share, taken: u32) {
         }
     }
 
-    let age = f32(work.control.age);
-    let times = vec2f(age, age + 1.0) / f32(max(work.control.life, 1u));
+    let age = f32((*island).age);
+    let times = vec2f(age, age + 1.0) / f32((*island).life);
     let margin = FLOOR * point_radius(p.x);
-    let excess = bitcast<f32>(atomicLoad(&work.control.excess));
+    let excess = bitcast<f32>(atomicLoad(&(*island).excess));
     let lacks_self_collision = index >= setup.self_colliding_leaves && index < setup.first_ball_face;
     var walk = walk_from(0u, face_box(p, displacements_of(p), margin + excess), times, share);
     let own = face_box(p, displacements_of(p), margin);

@@ -3,7 +3,9 @@
 import contact::buffers;
 import contact::ccd::detect;
 import contact::shared;
+import contact::union_find;
 import host::contact::layout;
+import slicing;
 
 const MOST_ROUNDS = 48u;
 // In ticks. Nothing else notices what a teleport crosses.
@@ -15,14 +17,16 @@ var<workgroup> has_work: bool;
 fn all_agree_on_a_round(lane: u32) -> bool {
     storageBarrier();
     if lane == 0u {
-        let is_first = work.control.round == 0u;
-        let has_strays = (atomicLoad(&work.control.due) != 0u) | pairs_overflowed();
-        has_work = (atomicExchange(&work.control.grown, 0u) != 0u) | (is_first & has_strays);
-        work.control.round++;
-        work.control.busy_rounds += u32(has_work);
-        if !is_first {
-            atomicStore(&work.control.due, 0u);
-            work.control.stamp++;
+        let control = &work.control;
+        let counts = vec3u((*control).round, (*control).busy_rounds, (*control).stamp);
+        let has_strays = (atomicLoad(&(*control).due) != 0u) | pairs_overflowed();
+        has_work = (atomicLoad(&(*control).grown) != 0u) | ((counts.x == 0u) & has_strays);
+        atomicStore(&(*control).grown, 0u);
+        (*control).round = counts.x + 1u;
+        (*control).busy_rounds = counts.y + u32(has_work);
+        if counts.x != 0u {
+            atomicStore(&(*control).due, 0u);
+            (*control).stamp = counts.z + 1u;
         }
     }
     storageBarrier();
@@ -140,62 +144,86 @@ fn dissolve_zones(lane: u32) {
     }
 }
 
-fn end_step(is_settled: bool) {
+// If zones never stop growing, their islands are held still.
+fn halt_zoned_islands(lane: u32) {
+    let count = atomicLoad(&work.control.zoned);
+    for (var index = lane; index < count; index += LANES) {
+        islands[island_of(zoned_point(index))].halted_until = work.control.count + 1u;
+    }
+}
+
+// All that it needs is read first: each read after a write would wait for memory by itself.
+fn end_slice(is_settled: bool, side: u32, pair_count: u32, next: Slice) {
     let control = &work.control;
-    let pair_count = atomicLoad(&(*control).pairs);
-    let contact_count = atomicExchange(&(*control).contacts, 0u);
-    let gave_way = atomicExchange(&(*control).gave_way, 0u) != 0u;
-    let has_strays = atomicExchange(&(*control).excess, 0u) != 0u;
-    let age = (*control).age + 1u;
-    let has_expired = age >= (*control).life;
-    let overflowed = pair_count > setup.most_pairs;
+    let contact_count = atomicLoad(&(*control).contacts);
+    let is_overloaded = atomicLoad(&(*control).gave_way) != 0u || !is_settled;
+    let is_suspect = atomicLoad(&(*control).suspect) != 0u || is_overloaded;
+    let rounds = max((*control).busy_rounds, select(atomicLoad(&report[ROUNDS]), 0u, (*control).slice == 0u));
+    let counts = vec3u((*control).count, (*control).stamp, (*control).ticks) + 1u;
+
     atomicMax(&report[PEAK_PAIRS], pair_count);
     atomicMax(&report[PEAK_CONTACTS], contact_count);
-    atomicStore(&report[ROUNDS], max((*control).busy_rounds, select(atomicLoad(&report[ROUNDS]), 0u, (*control).step_in_tick == 0u)));
-    note(OVERFLOWS, overflowed || contact_count > setup.most_contacts);
-    note(OVERLOADS, gave_way || !is_settled);
-
-    (*control).halted = u32(!is_settled);
-    (*control).age = age;
-    (*control).fresh = u32(!has_expired && !has_strays && !overflowed);
-    // A life that the end of the tick cut short says nothing against a longer one.
-    (*control).next_life = select(min(max(2u * age, select(0u, (*control).next_life, has_expired)), 2u * setup.steps), 2u * age - 1u, has_strays);
-    if gave_way || !is_settled {
-        atomicStore(&(*control).suspect, 1u);
+    atomicStore(&report[ROUNDS], rounds);
+    note(OVERFLOWS, pair_count > setup.most_pairs || contact_count > setup.most_contacts);
+    note(OVERLOADS, is_overloaded);
+    atomicStore(&(*control).suspect, u32(is_suspect && next.number != 0u));
+    if next.number == 0u {
+        (*control).ticks = counts.z;
+        (*control).is_clear = u32(!is_suspect && counts.z % INTERSECTION_TEST_INTERVAL != 0u);
     }
-    (*control).step_in_tick = ((*control).step_in_tick + 1u) % setup.steps;
-    if (*control).step_in_tick == 0u {
-        (*control).ticks++;
-        (*control).is_clear = u32(atomicExchange(&(*control).suspect, 0u) == 0u && (*control).ticks % INTERSECTION_TEST_INTERVAL != 0u);
-    }
+    (*control).count = counts.x;
+    (*control).stamp = counts.y;
+    (*control).slice = next.number;
+    (*control).side = side;
+    (*control).last_pairs = select(pair_count, 0u, next.number == 0u);
+    (*control).last_contacts = min(contact_count, setup.most_contacts);
     (*control).round = 0u;
     (*control).busy_rounds = 0u;
-    (*control).stamp++;
-    (*control).step++;
+    atomicStore(&(*control).pairs, 0u);
+    atomicStore(&(*control).contacts, 0u);
+    atomicStore(&(*control).gave_way, 0u);
     atomicStore(&(*control).zoned, 0u);
     atomicStore(&(*control).grown, 0u);
     atomicStore(&(*control).due, 0u);
 }
 
-// The rounds that are left, however many. If zones never stop growing, everything is held still.
+// The rounds that are left, however many, and then the end of the slice.
 @compute @workgroup_size(LANES)
 fn contact_settle(@builtin(local_invocation_index) lane: u32) {
-    var is_settled = false;
-    for (var round = setup.spread_rounds; round < MOST_ROUNDS; round++) {
-        if !all_agree_on_a_round(lane) {
-            is_settled = true;
-            break;
+    let side = side_of_pairs();
+    let pair_count = pairs_found();
+    let has_lost_pairs = pair_count > setup.most_pairs;
+    let next = slice_after(Slice(work.control.slice, setup.slices, setup.segments, 0u));
+    let next_count = work.control.count + 1u;
+    if lane == 0u {
+        let needs_round = (atomicLoad(&work.control.due) | atomicLoad(&work.control.zoned)) != 0u;
+        has_work = needs_round || has_lost_pairs;
+    }
+    var is_settled = !workgroupUniformLoad(&has_work);
+    if !is_settled {
+        for (var round = setup.spread_rounds; round < MOST_ROUNDS; round++) {
+            if !all_agree_on_a_round(lane) {
+                is_settled = true;
+                break;
+            }
+            merge(lane);
+            if round + 1u < MOST_ROUNDS {
+                recheck(lane, LANES);
+            }
         }
-        merge(lane);
-        if round + 1u < MOST_ROUNDS {
-            recheck(lane, LANES);
+        storageBarrier();
+        if !is_settled {
+            halt_zoned_islands(lane);
         }
+        bury_crushed_zones(lane);
+        dissolve_zones(lane);
     }
     storageBarrier();
-    bury_crushed_zones(lane);
-    dissolve_zones(lane);
-    storageBarrier();
-    if lane == 0u {
-        end_step(is_settled);
+    // In different warps, so that they wait for memory together.
+    if lane == LANES - 1u {
+        end_slice(is_settled, side, pair_count, next);
+    }
+    for (var body = lane; body < setup.bodies; body += LANES) {
+        end_step(body, has_lost_pairs, next, next_count);
     }
 }

@@ -11,9 +11,12 @@ const THICKEST_DEFAULT: f32 = 0.005;
 /// Twice this and the thickness stay under the distance to a vertex's neighbours, which then need
 /// no pairs.
 pub const SKIN_IN_EDGES: f32 = 0.15;
+/// A vertex with a shorter edge than is typical has less, down to this share. With the typical skin, a
+/// skirt's fine waist would list three times the pairs.
+pub const LEAST_SKIN: f32 = 1.0 / 3.0;
 
 /// In the order of their faces.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Cloth,
     WithoutSelfCollision,
@@ -21,7 +24,20 @@ pub enum Role {
     Balls,
 }
 
-/// The points and triangles of one thing.
+/// A body, whose collision mesh is made only if nothing was prepared from it yet.
+pub(crate) struct MeshSource<'a> {
+    /// It changes if the mesh does.
+    pub id: u64,
+    pub make: Box<dyn Fn() -> CollisionMesh + Sync + 'a>,
+}
+
+impl<'a> MeshSource<'a> {
+    pub fn new(id: u64, make: impl Fn() -> CollisionMesh + Sync + 'a) -> Self {
+        Self { id, make: Box::new(make) }
+    }
+}
+
+/// The points and triangles of one body.
 pub(crate) struct CollisionMesh {
     pub role: Role,
     pub cloth: Option<ClothId>,
@@ -78,7 +94,8 @@ impl CollisionMesh {
         }
     }
 
-    pub fn collider((nodes, triangles): (&[Vec3], &[[u32; 3]]), friction: f32, skin: f32) -> Self {
+    /// Its skin follows from what it meets.
+    pub fn collider((nodes, triangles): (&[Vec3], &[[u32; 3]]), friction: f32) -> Self {
         Self {
             role: Role::Collider,
             cloth: None,
@@ -86,7 +103,7 @@ impl CollisionMesh {
             rest: nodes.into(),
             triangles: triangles.into(),
             radius: 0.0,
-            skin,
+            skin: 0.0,
             friction,
             restitution: 0.0,
             is_pinned: false,

@@ -4,6 +4,7 @@ pub(super) mod assemble;
 pub(super) mod collision_mesh;
 mod material;
 pub(super) mod obstacles;
+pub(super) mod prepared;
 
-pub(crate) use collision_mesh::CollisionMesh;
+pub(crate) use collision_mesh::{CollisionMesh, MeshSource};
 pub(crate) use material::ContactMaterial;

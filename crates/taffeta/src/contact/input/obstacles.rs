@@ -1,12 +1,11 @@
 //! The colliders, as the shaders read them in each tick.
 
-use crate::Shape;
 use crate::characters::skinning::Skinning;
 use crate::colliders::ColliderTrack;
-use crate::contact::CollisionMesh;
 use crate::contact::layout::{BOX, CAPSULE, CYLINDER, PLANE, Solid};
-use crate::gpu::{Gpu, Named, Recorder, Table};
+use crate::gpu::{Cache, Gpu, Named, Recorder, Table, in_rows_of_four};
 use crate::pose::Place;
+use crate::{ClothId, Shape};
 use glam::Vec3;
 
 /// A vertex of a mesh, at the start of a tick and at its end.
@@ -15,8 +14,10 @@ type Swept = [[f32; 4]; 2];
 pub(crate) struct Obstacles {
     solids: Table<Solid>,
     /// The nodes of all meshes and bodies, in the order of their colliders.
-    pub shapes: wgpu::Buffer,
-    skinning: Option<Skinning>,
+    pub shapes: Cache,
+    /// The colliders whose shapes there are no longer those of rest.
+    deformed: Vec<u64>,
+    skinning: Skinning,
 }
 
 /// In the order of their rows: meshes last.
@@ -29,16 +30,16 @@ pub(in crate::contact) fn in_rows<'a>(
 
 /// For each cloth, a bit for each collider that it makes no pairs with. The first cloths are fabric.
 pub(in crate::contact) fn ignored_colliders(
-    meshes: &[CollisionMesh],
+    cloths: &[ClothId],
     fabrics: usize,
     colliders: &[&ColliderTrack],
 ) -> Vec<u32> {
     let rows: Vec<_> = in_rows(colliders).collect();
     let mut words = Vec::new();
-    for (number, cloth) in meshes.iter().filter_map(|mesh| mesh.cloth).enumerate() {
+    for (number, cloth) in cloths.iter().enumerate() {
         let bit = |(place, track): (usize, &&ColliderTrack)| {
             let has_planes = number < fabrics && track.gives_way();
-            u32::from(has_planes || track.ignored_by.contains_key(&cloth)) << place
+            u32::from(has_planes || track.ignored_by.contains_key(cloth)) << place
         };
         words.extend(rows.chunks(32).map(|tracks| tracks.iter().enumerate().map(bit).sum::<u32>()));
     }
@@ -50,45 +51,66 @@ fn swept(start: Vec3, end: Vec3) -> Swept {
 }
 
 impl Obstacles {
-    /// `rows` have what does not change from tick to tick.
-    pub fn new(gpu: &Gpu, tracks: &[&ColliderTrack], rows: Vec<Solid>) -> Self {
-        let nodes = tracks.iter().filter_map(|track| track.surface()).flat_map(|(nodes, _)| nodes);
-        let shapes: Vec<Swept> = nodes.map(|&at| swept(at, at)).collect();
-        let shapes = gpu.storage_with("collider shapes", &shapes);
-        let skinning = Skinning::new(gpu, &shapes, tracks);
-        Self { solids: Table::new(gpu, "solids", rows), shapes, skinning }
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            solids: Table::new(gpu, "solids", Vec::new()),
+            shapes: Cache::new(gpu, "collider shapes"),
+            deformed: Vec::new(),
+            skinning: Skinning::new(gpu),
+        }
+    }
+
+    /// Makes them these colliders. `rows` have what does not change from tick to tick.
+    pub fn update(&mut self, gpu: &Gpu, tracks: &[&ColliderTrack], rows: Vec<Solid>) {
+        self.shapes.keep_only(&Vec::from_iter(tracks.iter().map(|track| track.id)));
+        for track in tracks {
+            if let Some((nodes, _)) = track.surface().filter(|_| !self.shapes.has(track.id)) {
+                let at_rest = Vec::from_iter(nodes.iter().map(|&at| swept(at, at)));
+                self.shapes.insert(track.id, in_rows_of_four(&at_rest));
+            }
+        }
+        self.shapes.upload(gpu);
+        self.skinning.update(gpu, &self.shapes.buffer, tracks);
+        self.solids = Table::new(gpu, "solids", rows);
     }
 
     pub fn buffers(&self) -> [Named<'_>; 2] {
-        [("solids", &self.solids.buffer), ("shapes", &self.shapes)]
+        [("solids", &self.solids.buffer), ("shapes", &self.shapes.buffer)]
     }
 
-    /// For a tick of this many steps, with positions measured from an origin.
-    pub fn send(&mut self, gpu: &Gpu, tracks: &[&ColliderTrack], origin: [f32; 3], steps: u32) {
-        let mut first_node = 0;
+    /// For the next tick, with positions measured from an origin.
+    pub fn send(&mut self, gpu: &Gpu, tracks: &[&ColliderTrack], origin: [f32; 3]) {
+        let were_deformed = std::mem::take(&mut self.deformed);
         for (row, track) in in_rows(tracks).enumerate() {
-            self.solids.edit(row, |row| *row = solid(*row, track, origin, steps));
-            if let Some([start, end]) = track.swept_nodes() {
+            self.solids.edit(row, |row| *row = solid(*row, track, origin));
+            let deformed = track.swept_nodes().inspect(|_| self.deformed.push(track.id));
+            let is_back = || were_deformed.binary_search(&track.id).is_ok();
+            let at_rest =
+                || track.surface().filter(|_| is_back()).map(|it| [it.0; 2].map(Vec::from));
+            if let Some([start, end]) = deformed.or_else(at_rest) {
                 let shape: Vec<_> = start.into_iter().zip(end).map(|(a, b)| swept(a, b)).collect();
-                gpu.write(&self.shapes, first_node, &shape);
+                gpu.write(
+                    &self.shapes.buffer,
+                    self.shapes.first_of::<Swept>(track.id) as usize,
+                    &shape,
+                );
             }
-            first_node += track.surface().map_or(0, |(nodes, _)| nodes.len());
         }
         self.solids.send(gpu);
-        self.skinning.iter().for_each(|skinning| skinning.send(gpu, tracks));
+        self.skinning.send(gpu, tracks);
     }
 
     /// Gives characters their shapes for the tick.
     pub fn skin(&self, recorder: &mut Recorder) {
-        self.skinning.iter().for_each(|skinning| skinning.record(recorder));
+        self.skinning.record(recorder);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.solids.bytes() + self.shapes.size() + self.skinning.as_ref().map_or(0, Skinning::bytes)
+        self.solids.bytes() + self.shapes.bytes() + self.skinning.bytes()
     }
 }
 
-fn solid(was: Solid, track: &ColliderTrack, origin: [f32; 3], steps: u32) -> Solid {
+fn solid(was: Solid, track: &ColliderTrack, origin: [f32; 3]) -> Solid {
     let (shape, size) = match track.description.shape {
         Shape::Plane | Shape::Mesh(_) | Shape::Character(_) => (PLANE, [0.0; 3]),
         Shape::Sphere { radius } => (CAPSULE, [radius, 0.0, radius]),
@@ -98,7 +120,6 @@ fn solid(was: Solid, track: &ColliderTrack, origin: [f32; 3], steps: u32) -> Sol
     };
     // A character is skinned straight into the world.
     let [start, end] = if track.actor.is_some() { [Place::ORIGIN; 2] } else { track.swept };
-    let steps = f64::from(steps);
     let turn = end.rotation * start.rotation.inverse();
     let turn = if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis();
     let is_turning = start.rotation != end.rotation;
@@ -108,8 +129,8 @@ fn solid(was: Solid, track: &ColliderTrack, origin: [f32; 3], steps: u32) -> Sol
         shape,
         size,
         friction: track.description.friction,
-        shift: ((end.position - start.position) / steps).as_vec3().into(),
-        turn: if is_turning { (turn / steps).as_vec3().into() } else { [0.0; 3] },
+        shift: (end.position - start.position).as_vec3().into(),
+        turn: if is_turning { turn.as_vec3().into() } else { [0.0; 3] },
         ..was
     }
 }

@@ -39,7 +39,7 @@ fn contact_forget(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn patience() -> u32 {
-    return u32(PATIENCE / (setup.seconds * f32(setup.steps)));
+    return u32(PATIENCE / setup.tick_seconds);
 }
 
 fn set_exit(point: u32, direction: vec3f, speed: f32, guide: u32) {
@@ -150,7 +150,7 @@ fn count_inside(face: Face, solid: u32) {
     }
 }
 
-var<workgroup> is_due: bool;
+var<workgroup> is_suspect: bool;
 
 fn all_test_intersections(lane: u32, first: u32) {
     let index = first + lane % setup.seekers;
@@ -163,7 +163,7 @@ fn all_test_intersections(lane: u32, first: u32) {
     }
     all_begin_descent(lane, seeker);
     loop {
-        let found = all_find_meetings(lane, moment(0u));
+        let found = all_find_meetings(lane, vec2f());
         if found.y == 0u {
             break;
         }
@@ -181,9 +181,9 @@ fn all_test_intersections(lane: u32, first: u32) {
 @compute @workgroup_size(FEW_LANES)
 fn contact_intersections(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u) {
     if lane == 0u {
-        is_due = work.control.is_clear == 0u;
+        is_suspect = work.control.is_clear == 0u;
     }
-    if !workgroupUniformLoad(&is_due) {
+    if !workgroupUniformLoad(&is_suspect) {
         return;
     }
     for (var first = group.x * setup.seekers; first < setup.first_collider_leaf; first += groups.x * setup.seekers) {
@@ -213,7 +213,7 @@ fn enclose(point: u32, meshes: u32) -> bool {
     var nearest = vec2u();
     for (var axis = 0u; axis < 3u && misses < 2u; axis++) {
         var counts = vec2f();
-        var walk = walk_from(setup.first_collider_leaf, line_through(at, axis), moment(0u), Share());
+        var walk = walk_from(setup.first_collider_leaf, line_through(at, axis), vec2f(), Share());
         for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
             let p = faces[leaf].corners;
             let cut = cut_by_line(at, axis, p);

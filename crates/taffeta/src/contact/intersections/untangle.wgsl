@@ -93,6 +93,7 @@ fn lead_out(point: u32, displacement: vec3f) -> vec3f {
         // Or two layers could chase each other, ever faster.
         progress = max(progress, dot(displacement, exit));
     }
-    let limits = select(FROM_CLOTH, FROM_MESH, is_from_mesh) * setup.seconds;
-    return exit * clamp(max((*tally).exit_speed * setup.seconds, limits.x) - progress, 0.0, limits.y * setup.seconds);
+    let seconds = step_length(point);
+    let limits = select(FROM_CLOTH, FROM_MESH, is_from_mesh) * seconds;
+    return exit * clamp(max((*tally).exit_speed * seconds, limits.x) - progress, 0.0, limits.y * seconds);
 }

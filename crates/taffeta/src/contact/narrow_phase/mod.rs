@@ -15,13 +15,8 @@ pub(super) struct NarrowPhase(Stage);
 
 impl NarrowPhase {
     pub fn new(bindings: &Bindings) -> Self {
-        // Loads are summed in the last pass's moves, which the first pass reads.
-        let [.., loads] = bindings.moves();
-        Self(bindings.stage(
-            wgsl!(contact::narrow_phase::touch),
-            "contact_touch",
-            &[("loads", loads)],
-        ))
+        let own = [("moves", bindings.moves()[0])];
+        Self(bindings.stage(wgsl!(contact::narrow_phase::touch), "contact_touch", &own))
     }
 
     pub fn record(&self, recorder: &mut Recorder, spread: Spread) {

@@ -6,15 +6,23 @@ import contact::narrow_phase::solids;
 import contact::narrow_phase::sweep;
 import host::contact::layout;
 
-// A solid at the start of this step.
+// A solid at the start of a step.
 struct Stance {
+    // With its shift and turn in a step.
+    solid: Solid,
     centre: vec3f,
     axes: mat3x3f,
 }
 
-fn stance_of(solid: Solid) -> Stance {
-    let steps = steps_into_tick();
-    return Stance(solid.position + solid.shift * steps, axes_after(solid, steps));
+// For this step of a point's island.
+fn stance_of(row: u32, point: u32) -> Stance {
+    let island = island_of(point);
+    let share = share_of_tick(island, 0u);
+    let solid = solids[row];
+    var stance = Stance(solid, solid.position + solid.shift * share, axes_after(solid, share));
+    stance.solid.shift /= f32(islands[island].steps);
+    stance.solid.turn /= f32(islands[island].steps);
+    return stance;
 }
 
 fn arms_of(p: vec3u, stance: Stance) -> mat3x3f {
@@ -37,8 +45,8 @@ fn longest(vectors: mat3x3f) -> f32 {
 
 // The features of a face that may come within a range of a solid, in some steps of these displacements.
 fn features_near(face: Face, index: u32, predictions: mat3x3f, steps: f32, range: f32) -> u32 {
-    let solid = solids[index];
-    let stance = stance_of(solid);
+    let stance = stance_of(index, face.corners.x);
+    let solid = stance.solid;
     let arms = arms_of(face.corners, stance);
     let displacements = relative_displacements(arms, predictions, steps, solid);
     // The solid lies behind the plane that touches it nearest the first corner.
@@ -65,8 +73,8 @@ fn solid_pair(face: Face, feature: u32, solid: u32) -> vec4u {
 
 fn solid_sweep(pair: vec4u) -> Sweep {
     let p = points_of(pair).xyz;
-    let solid = solids[pair.w];
-    let stance = stance_of(solid);
+    let stance = stance_of(pair.w, p.x);
+    let solid = stance.solid;
     let arms = arms_of(p, stance);
     let at = transpose(stance.axes) * arms;
     let displacement = transpose(stance.axes) * relative_displacements(arms, displacements_of(p), 1.0, solid);

@@ -1,7 +1,6 @@
 // The shortest line from cloth to a convex solid, in the solid's own frame.
 
 import contact::narrow_phase::gaps;
-import contact::shared;
 import host::contact::layout;
 
 // The direction out of a solid at a point, and the distance to it, which is negative inside.
@@ -87,18 +86,14 @@ fn rotation_of(quaternion: vec4f) -> mat3x3f {
     );
 }
 
-// A solid's axes, this many steps into the tick.
-fn axes_after(solid: Solid, steps: f32) -> mat3x3f {
+// A solid's axes, after this share of the tick.
+fn axes_after(solid: Solid, share: f32) -> mat3x3f {
     let q = solid.rotation;
     if all(solid.turn == vec3f()) {
         return rotation_of(q);
     }
-    let half = 0.5 * steps * length(solid.turn);
+    let half = 0.5 * share * length(solid.turn);
     let turned = vec4f(unit(solid.turn) * sin(half), cos(half));
     let both = vec4f(turned.w * q.xyz + q.w * turned.xyz + cross(turned.xyz, q.xyz), turned.w * q.w - dot(turned.xyz, q.xyz));
     return rotation_of(normalize(both));
-}
-
-fn steps_into_tick() -> f32 {
-    return f32(work.control.step_in_tick);
 }

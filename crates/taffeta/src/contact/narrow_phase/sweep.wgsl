@@ -38,6 +38,17 @@ fn points_of(pair: vec4u) -> vec4u {
     return vec4u(pair.x & POINT_MASK, pair.yz, select(pair.w, pair.z, kind_of(pair) >= VERTEX_SOLID));
 }
 
+// Either side may be a mesh collider, whose points come last.
+fn island_of_pair(pair: vec4u) -> u32 {
+    let p = points_of(pair);
+    return island_of(min(p.x, p.w));
+}
+
+// Whether its island sits this slice out.
+fn waits(pair: vec4u) -> bool {
+    return some_island_waits() && !is_due(island_of_pair(pair));
+}
+
 fn any_is_loose(p: vec4u) -> bool {
     return is_loose(p.x) | is_loose(p.y) | is_loose(p.z) | is_loose(p.w);
 }

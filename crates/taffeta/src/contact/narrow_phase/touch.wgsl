@@ -5,6 +5,7 @@ import contact::intersections::untangle;
 import contact::narrow_phase::gaps;
 import contact::narrow_phase::near_solids;
 import contact::narrow_phase::sweep;
+import contact::response::moves;
 import contact::shared;
 import host::contact::layout;
 import host::surface::layout;
@@ -20,16 +21,21 @@ const CLAIM_SHARE = 0.1;
 const EASING_RATE = 10.0;
 const FASTEST_EASING = 0.5;
 
-// What contacts ask of each point's mass, in every fourth place.
-var<storage, read_write> loads: array<atomic<u32>>;
+fn chain_of(pair: vec4u, count: u32) -> u32 {
+    return head_of(pair.x & POINT_MASK, (pair.y + 3u * pair.z + pair.w) % CHAINS, count);
+}
 
-fn chain_of(pair: vec4u, step: u32) -> u32 {
-    return head_of(pair.x & POINT_MASK, (pair.y + 3u * pair.z + pair.w) % CHAINS, step);
+// Files the contact with this index, for the next slice to recall.
+fn file(index: u32, made: Contact) {
+    var contact = made;
+    let place = place_of_contact(index, work.control.count);
+    contact.next = atomicExchange(&lists[chain_of(contact.pair, work.control.count)], place + 1u);
+    store_contact(place, contact);
 }
 
 // Where the same pair's contact of the last step is, or NONE.
-fn recall(pair: vec4u, step: u32) -> u32 {
-    var link = atomicLoad(&lists[chain_of(pair, step + 1u)]);
+fn recall(pair: vec4u) -> u32 {
+    var link = atomicLoad(&lists[chain_of(pair, work.control.count + 1u)]);
     while link != 0u {
         let next = contact_next(link - 1u);
         if all(contact_pair(link - 1u) == pair) {
@@ -45,13 +51,14 @@ fn has_stuck(place: u32) -> bool {
     return length(contact_impulse(place) - pressure * contact_normal(place)) < 0.999 * contact_friction(place) * pressure;
 }
 
-fn burden(point: u32, weighted_inverse_mass: f32, load: u32) {
+fn burden(point: u32, weighted_inverse_mass: f32, load: i32) {
     if weighted_inverse_mass != 0.0 {
-        atomicAdd(&loads[4u * point + 3u], load);
+        atomicAdd(&moves[4u * point + 3u], load);
     }
 }
 
-fn visit(sweep: Sweep, is_solid: bool) {
+// For a step of this many seconds.
+fn visit(sweep: Sweep, seconds: f32, is_solid: bool) {
     let found = approach(sweep, sweep.reach, MARGIN * sweep.reach, is_solid);
     let gap = found.gap;
     if found.is_clear || !gap.counts || (found.time == 1.0 && gap.distance >= MARGIN * sweep.reach) {
@@ -68,8 +75,7 @@ fn visit(sweep: Sweep, is_solid: bool) {
         return;
     }
 
-    let step = work.control.step;
-    let earlier = recall(sweep.pair, step);
+    let earlier = recall(sweep.pair);
     let normal = sweep.to_world * gap.normal;
     var reach = min(sweep.reach, found.start);
     var slip = vec3f();
@@ -83,14 +89,14 @@ fn visit(sweep: Sweep, is_solid: bool) {
     let easing = min(EASING_RATE * max(sweep.reach - reach, sweep.reach), FASTEST_EASING);
     // Layers that cross can never be eased apart, and trying would keep them astir.
     let is_crossed = !is_solid && work.control.is_clear == 0u && (tangle_of(p.x) & tangle_of(p.w) & CROSSES_CLOTH) != 0u;
-    reach = min(reach + select(easing, 0.0, is_crossed) * setup.seconds, sweep.reach);
+    reach = min(reach + select(easing, 0.0, is_crossed) * seconds, sweep.reach);
 
     let displacement = sweep.to_world * (sweep.displacement * gap.weights);
     let closing = -dot(displacement, normal);
     var depth = reach - gap.distance + (1.0 - found.time) * closing;
-    let is_fixed = is_solid || point_body(p.w) == NONE;
+    let is_fixed = is_solid || p.w >= setup.first_collider_point;
     // What gravity alone brings down in a few steps does not bounce.
-    if is_fixed && depth > 0.0 && closing > 4.0 * length(tick.gravity) * setup.seconds * setup.seconds {
+    if is_fixed && depth > 0.0 && closing > 4.0 * length(tick.gravity) * seconds * seconds {
         let restitution = point_restitution(p.x);
         depth = select(depth, max(depth, (1.0 + restitution) * closing), restitution > 0.0);
     }
@@ -104,7 +110,7 @@ fn visit(sweep: Sweep, is_solid: bool) {
     if earlier != NONE {
         claim = mix(contact_claim(earlier), claim, CLAIM_SHARE);
     }
-    let asked = vec4u(ceil(abs(gap.weights) * (claim * LOAD_UNITS)));
+    let asked = vec4i(ceil(abs(gap.weights) * (claim * LOAD_UNITS)));
     burden(p.x, weighted_inverse_masses.x, asked.x);
     burden(p.y, weighted_inverse_masses.y, asked.y);
     burden(p.z, weighted_inverse_masses.z, asked.z);
@@ -114,20 +120,48 @@ fn visit(sweep: Sweep, is_solid: bool) {
         other_friction = solids[sweep.pair.w].friction;
     }
     let friction = sqrt(point_friction(p.x) * other_friction);
-    let place = place_of_contact(index);
-    let next = atomicExchange(&lists[chain_of(sweep.pair, step)], place + 1u);
-    store_contact(place, Contact(sweep.pair, gap.weights, weighted_inverse_masses, normal, depth, slip + displacement, friction, vec3f(), 0.0, reach, next, claim, 0u));
+    // A lasting contact starts from its last impulse, which saves a pass. More than its depth would
+    // set layers that squeeze each other shaking.
+    var impulse = vec3f();
+    var inverse_effective_mass = 0.0;
+    if earlier != NONE && depth > 0.0 && dot(contact_impulse(earlier), normal) > 0.0 {
+        impulse = contact_impulse(earlier) * min(depth / dot(contact_impulse(earlier), normal), 1.0);
+        inverse_effective_mass = contact_inverse_effective_mass(earlier);
+        apply_impulse(p, weighted_inverse_masses / inverse_effective_mass, impulse);
+    }
+    file(index, Contact(sweep.pair, gap.weights, weighted_inverse_masses, normal, depth, slip + displacement, friction, impulse, inverse_effective_mass, reach, 0u, claim, 0u));
+}
+
+// An island that sits this slice out must still recall its contacts in its next step.
+fn keep_if_waiting(place: u32) {
+    if is_due(island_of_pair(contact_pair(place))) {
+        return;
+    }
+    var contact = load_contact(place);
+    contact.is_waiting = 1u;
+    let index = atomicAdd(&work.control.contacts, 1u);
+    if index < setup.most_contacts {
+        file(index, contact);
+    }
 }
 
 @compute @workgroup_size(FEW_LANES)
 fn contact_touch(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let count = pair_count();
-    for (var index = id.x; index < count; index += groups.x * FEW_LANES) {
+    let listed = listed_pairs();
+    let earlier = select(0u, work.control.last_contacts, some_island_waits());
+    for (var index = listed.x + id.x; index < listed.y; index += groups.x * FEW_LANES) {
         let pair = pairs[index];
-        if kind_of(pair) >= VERTEX_SOLID {
-            visit(solid_sweep(pair), true);
-        } else {
-            visit(mesh_sweep(pair), false);
+        if waits(pair) {
+            continue;
         }
+        let seconds = islands[island_of_pair(pair)].seconds;
+        if kind_of(pair) >= VERTEX_SOLID {
+            visit(solid_sweep(pair), seconds, true);
+        } else {
+            visit(mesh_sweep(pair), seconds, false);
+        }
+    }
+    for (var index = id.x; index < earlier; index += groups.x * FEW_LANES) {
+        keep_if_waiting(place_of_contact(index, work.control.count + 1u));
     }
 }

@@ -2,10 +2,9 @@
 
 import contact::buffers;
 import contact::narrow_phase::solids;
+import contact::planes::choice;
 import contact::planes::nearest;
 import contact::planes::shared;
-import fabric::coarse::shared;
-import fabric::press;
 import fabric::shared;
 import host::contact::layout;
 import host::contact::planes::layout;
@@ -13,63 +12,16 @@ import host::fabric::layout;
 import host::surface::layout;
 import surface::shared;
 
-var<storage, read> nodes: array<Node>;
 var<storage, read> sources: array<Source>;
 
-const FAR = 1e30;
 // A collider that has gone through cloth presses less: half as hard at this depth in m, and at last
 // with this share. All of it on a wide, deep patch would spread that like dough.
 const HALF_DEPTH = 0.01;
 const DEEP_SHARE = 0.03;
 
-struct Candidate {
-    normal: vec3f,
-    // From touching, in m.
-    gap: f32,
-    velocity: vec3f,
-    pressure: f32,
-    friction: f32,
-    // Settles a tie, whichever lane found it.
-    number: u32,
-    // Whether it presses as hard as its collider may.
-    is_firm: u32,
-}
-
-// The nearest that is firm, and the nearest of the rest. So no number of fingers hides the leg under them.
-struct Choice {
-    firm: Candidate,
-    other: Candidate,
-}
-
-fn no_choice() -> Choice {
-    let none = Candidate(vec3f(), FAR, vec3f(), 0.0, 0.0, NONE, 0u);
-    return Choice(none, none);
-}
-
-fn is_nearer(own: Candidate, other: Candidate) -> bool {
-    return select(own.gap < other.gap, own.number < other.number, own.gap == other.gap);
-}
-
-fn with_candidate(was: Choice, candidate: Candidate) -> Choice {
-    var choice = was;
-    var left = candidate;
-    if candidate.is_firm != 0u && is_nearer(candidate, was.firm) {
-        choice.firm = candidate;
-        left = was.firm;
-    }
-    if is_nearer(left, was.other) {
-        choice.other = left;
-    }
-    return choice;
-}
-
 fn faded(pressure: f32, distance: f32) -> f32 {
     let depth = min(distance, 0.0) / HALF_DEPTH;
     return pressure * mix(1.0 / (1.0 + depth * depth), 1.0, DEEP_SHARE);
-}
-
-fn with_both(choice: Choice, more: Choice) -> Choice {
-    return with_candidate(with_candidate(choice, more.firm), more.other);
 }
 
 // A node's position wraps around; where it was published last tells which lap it is on.
@@ -81,6 +33,7 @@ fn planes_enter(@builtin(global_invocation_id) id: vec3u) {
         let near = published_position(piece.body, bodies[piece.body].first_vertex + id.x - piece.first_source);
         probes[index].start = unwrapped(nodes[index].position, piece.quantum, near);
         probes[index].start_in_quanta = nodes[index].position;
+        probes[index].steps = piece.slices;
     }
 }
 
@@ -91,95 +44,171 @@ fn position_of(probe: Probe) -> vec3f {
     return probes[probe.corners.x].start + moved * probe.quantum;
 }
 
-// Of a collider's parts, or of the solids, those whose numbers leave this remainder.
-fn search_share(probe: Probe, remainder: u32) -> Choice {
-    let position = position_of(probe);
+// As in a probe's word for the collider.
+fn ignored_of(probe: Probe, row: u32) -> u32 {
+    if probe.ignored == NONE {
+        return NONE;
+    }
+    return word(probe.ignored + row);
+}
+
+fn in_frame_of(solid: Solid, position: vec3f) -> vec3f {
+    return (position - solid.position - solid.shift * elapsed) * axes_after(solid, elapsed);
+}
+
+// The first from a row on that a probe may be in range of, or the number of colliders.
+fn next_collider(probe: Probe, position: vec3f, first: u32) -> u32 {
     let range = probe.radius + search.range;
-    var choice = no_choice();
-    for (var row = 0u; row < search.colliders; row++) {
-        if distance_to_box(row, position) > range {
-            continue;
-        }
-        let solid = solids[row];
-        let axes = axes_after(solid, search.share);
-        let arm = position - solid.position - solid.shift * search.share;
-        let point = arm * axes;
-        var ignored = NONE;
-        if probe.ignored != NONE {
-            ignored = word(probe.ignored + row);
-        }
-        if ignored == IGNORES_ALL {
-            continue;
-        }
-        let carried = solid.shift + cross(solid.turn, arm);
-        let friction = sqrt(probe.friction * solid.friction);
-        if solid.parts.x == solid.parts.y && row % search.lanes == remainder {
-            let out = field(solid.shape, solid.size, point);
-            if out.w < range {
-                choice = with_candidate(choice, Candidate(axes * out.xyz, out.w - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + row, 1u));
-            }
-        }
-        for (var number = solid.parts.x + remainder; number < solid.parts.y; number += search.lanes) {
-            // Lanes keep in step if each first goes on to a part that is near.
-            while number < solid.parts.y && distance_to_box(parts[number].first_box, point) > range {
-                number += search.lanes;
-            }
-            if number >= solid.parts.y {
+    var row = first;
+    for (; row < search.colliders; row++) {
+        if distance_to_box(row, position) <= range && ignored_of(probe, row) != IGNORES_ALL {
+            let solid = solids[row];
+            if solid.parts.x < solid.parts.y || field(solid.shape, solid.size, in_frame_of(solid, position)).w < range {
                 break;
             }
-            let part = parts[number];
-            let nearest = nearest_on_part(part, point, range, ignored);
-            let kind = table[part.first_kind + nearest.kind];
-            let pressure = bitcast<f32>(select(kind.x, kind.y, all(vec2u(row, kind.z) == probe.sleeve)));
-            if nearest.counts && pressure > 0.0 {
-                let velocity = (carried + axes * nearest.displacement) / tick.seconds;
-                choice = with_candidate(choice, Candidate(axes * nearest.normal, nearest.distance - probe.radius, velocity, faded(pressure, nearest.distance), friction, number, u32(pressure >= solid.max_pressure)));
-            }
+        }
+    }
+    return row;
+}
+
+// A bit for each of 32 parts, `search.lanes` apart, that a probe may be in range of.
+fn parts_in_range(probe: Probe, point: vec3f, first: u32, end: u32) -> u32 {
+    var bits = 0u;
+    for (var bit = 0u; bit < 32u && first + bit * search.lanes < end; bit++) {
+        bits |= u32(distance_to_box(parts[first + bit * search.lanes].first_box, point) <= probe.radius + search.range) << bit;
+    }
+    return bits;
+}
+
+// A probe, and one part of a collider or a whole solid.
+struct Query {
+    position: vec3f,
+    probe: u32,
+    row: u32,
+    part: u32,
+}
+
+fn answer(query: Query) -> Candidate {
+    let probe = probes[query.probe];
+    keep_time_with(probe);
+    let solid = solids[query.row];
+    let axes = axes_after(solid, elapsed);
+    let arm = query.position - solid.position - solid.shift * elapsed;
+    let carried = solid.shift + cross(solid.turn, arm);
+    let friction = sqrt(probe.friction * solid.friction);
+    if solid.parts.x == solid.parts.y {
+        let out = field(solid.shape, solid.size, arm * axes);
+        return Candidate(axes * out.xyz, out.w - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + query.row, 1u);
+    }
+    let part = parts[query.part];
+    let range = probe.radius + search.range;
+    // Only between ticks can anything jump, and looking deep is slow for a point that is outside.
+    let deepest = select(range - min(probe.gap, 0.0), FAR, search.segment == 0u);
+    let nearest = nearest_on_part(part, arm * axes, range, deepest, ignored_of(probe, query.row));
+    let kind = table[part.first_kind + nearest.kind];
+    let pressure = bitcast<f32>(select(kind.x, kind.y, query.row * LIMBS + kind.z % LIMBS == probe.sleeve));
+    if !nearest.counts || pressure <= 0.0 {
+        return no_candidate();
+    }
+    let velocity = (carried + axes * nearest.displacement) / tick.seconds;
+    return Candidate(axes * nearest.normal, nearest.distance - probe.radius, velocity, faded(pressure, nearest.distance), friction, query.part, u32(pressure >= solid.max_pressure));
+}
+
+// Few of a body's parts are near a probe, so a workgroup pools its queries and every lane answers one.
+var<workgroup> queries: array<Query, FEW_LANES>;
+var<workgroup> answers: array<Candidate, FEW_LANES>;
+// The queries of a round, plus GOES_ON for each lane that has more to ask.
+var<workgroup> asked: atomic<u32>;
+var<workgroup> round_total: u32;
+const GOES_ON = 1u << 16u;
+
+// Each lane asks a query for each of its bits, the first at this place among `count`.
+fn all_ask(lane: u32, was: Choice, query: Query, all_bits: u32, first_place: u32, count: u32) -> Choice {
+    var choice = was;
+    var bits = all_bits;
+    var place = first_place;
+    // Lanes of one warp wait for each other, so a few queries are spread over all warps.
+    let own = reverseBits(lane) >> countLeadingZeros(FEW_LANES - 1u);
+    for (var first = 0u; first < count; first += FEW_LANES) {
+        let from_place = place;
+        for (; bits != 0u && place < first + FEW_LANES; place++) {
+            queries[place - first] = Query(query.position, query.probe, query.row, query.part + firstTrailingBit(bits) * search.lanes);
+            bits &= bits - 1u;
+        }
+        workgroupBarrier();
+        if first + own < count {
+            answers[own] = answer(queries[own]);
+        }
+        workgroupBarrier();
+        for (var at = from_place; at < place; at++) {
+            choice = with_candidate(choice, answers[at - first]);
         }
     }
     return choice;
 }
 
-fn store_candidate(row: u32, candidate: Candidate, probe: Probe) {
-    let gap = select(candidate.gap, 0.0, candidate.gap == FAR);
-    let from_node = -gap * candidate.normal - candidate.velocity * (search.share * tick.seconds);
-    let point = nodes[probe.corners.x].position + to_quanta(from_node, probe.quantum);
-    store_plane(row, CollisionPlane(point, candidate.pressure, candidate.normal, candidate.friction, candidate.velocity, probe.area));
+// Of each collider's parts, a lane takes those whose numbers leave its remainder.
+fn all_search(lane: u32, index: u32) -> Choice {
+    let remainder = lane % search.lanes;
+    let probe = probes[min(index, search.probes - 1u)];
+    let position = position_of(probe);
+    keep_time_with(probe);
+    var choice = Choice(no_candidate(), no_candidate());
+    var row = next_collider(probe, position, select(search.colliders, 0u, index < search.probes));
+    var parts_done = 0u;
+    loop {
+        var query = Query(position, index, row, 0u);
+        var bits = 0u;
+        if row < search.colliders {
+            keep_time_with(probe);
+            let solid = solids[row];
+            query.part = solid.parts.x + parts_done + remainder;
+            bits = parts_in_range(probe, in_frame_of(solid, position), query.part, solid.parts.y);
+            bits |= u32(solid.parts.x == solid.parts.y && remainder == 0u);
+            parts_done += 32u * search.lanes;
+            if solid.parts.x + parts_done >= solid.parts.y {
+                row = next_collider(probe, position, row + 1u);
+                parts_done = 0u;
+            }
+        }
+        let place = atomicAdd(&asked, countOneBits(bits) + select(0u, GOES_ON, row < search.colliders)) % GOES_ON;
+        workgroupBarrier();
+        if lane == 0u {
+            round_total = atomicExchange(&asked, 0u);
+        }
+        let total = workgroupUniformLoad(&round_total);
+        choice = all_ask(lane, choice, query, bits, place, total % GOES_ON);
+        if total < GOES_ON {
+            break;
+        }
+    }
+    keep_time_with(probe);
+    return choice;
 }
 
-fn store_choice(index: u32, choice: Choice, probe: Probe) {
-    let rows = rows_of_planes(search.first_row, index);
-    store_candidate(rows.x, choice.other, probe);
-    store_candidate(rows.y, choice.firm, probe);
+// Gives the first of a probe's lanes what the others have found.
+fn all_gather(lane: u32, was: Choice, own: Candidate) -> Choice {
+    var choice = was;
+    workgroupBarrier();
+    answers[lane] = own;
+    workgroupBarrier();
+    for (var other = 1u; other < search.lanes && lane % search.lanes == 0u; other++) {
+        choice = with_candidate(choice, answers[lane + other]);
+    }
+    return choice;
 }
-
-var<workgroup> choices: array<Choice, FEW_LANES>;
 
 @compute @workgroup_size(FEW_LANES)
 fn planes_find(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = ((group.y * groups.x + group.x) * FEW_LANES + lane) / search.lanes;
-    let probe = probes[min(index, search.probes - 1u)];
-    var choice = search_share(probe, lane % search.lanes);
-    choices[lane] = choice;
+    atomicStore(&asked, 0u);
     workgroupBarrier();
+    let index = ((group.y * groups.x + group.x) * FEW_LANES + lane) / search.lanes;
+    let own = all_search(lane, index);
+    let choice = all_gather(lane, all_gather(lane, own, own.firm), own.other);
     if lane % search.lanes == 0u && index < search.probes {
-        for (var other = 1u; other < search.lanes; other++) {
-            choice = with_both(choice, choices[lane + other]);
-        }
-        store_choice(index, choice, probe);
+        store_choice(index, choice, probes[index]);
         probes[index].gap = min(choice.firm.gap, choice.other.gap);
     }
-}
-
-fn load_candidate(row: u32, probe: Probe, number: u32, is_firm: u32) -> Candidate {
-    let plane = load_plane(row);
-    let gap = gap_to(plane, nodes[probe.corners.x].position, probe.quantum, search.share * tick.seconds);
-    return Candidate(plane.normal, select(FAR, gap, plane.pressure > 0.0), plane.velocity, plane.pressure, plane.friction, number, is_firm);
-}
-
-fn load_choice(index: u32, probe: Probe) -> Choice {
-    let rows = rows_of_planes(search.first_row, index);
-    return Choice(load_candidate(rows.y, probe, 2u * index, 1u), load_candidate(rows.x, probe, 2u * index + 1u, 0u));
 }
 
 // Where a collider bulges toward a sample, the nodes around that may close on it only as far as it may.
@@ -189,6 +218,7 @@ fn planes_share_samples(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let own = probes[id.x];
+    keep_time_with(own);
     var choice = load_choice(id.x, own);
     var has_changed = false;
     for (var at = own.samples.x; at < own.samples.y; at++) {

@@ -2,6 +2,7 @@
 
 use crate::contact::layout::wgsl_constants;
 use crate::gpu::{Shared, shared_struct};
+use crate::mesh::NONE;
 
 /// Of a face's flags. An edge is numbered by the corner that it faces.
 pub(super) const FIRST_BORDER_EDGE: u32 = 1;
@@ -11,14 +12,17 @@ pub(super) const FIRST_KIND: u32 = 1 << 6;
 /// The bits that number a node of a part's tree, and the faces that that leaves room for.
 const NODE_BITS: u32 = 20;
 pub(super) const MOST_FACES: usize = 1 << (NODE_BITS - 1);
+/// More than a character has joints.
+pub(super) const LIMBS: u32 = 1 << 16;
 /// In place of where a cloth's ignored faces of a collider are in the table.
-pub(super) const IGNORES_ALL: u32 = 0;
+pub(super) const IGNORES_ALL: u32 = NONE - 1;
 
 shared_struct! {
     /// What one search for planes is told.
     pub(super) struct Search {
-        /// How much of the tick has passed.
-        share: f32,
+        /// That of the tick which it comes before, and how many there are.
+        segment: u32,
+        segments: u32,
         /// How far beyond touching it looks, in m.
         range: f32,
         /// That share a probe. It divides `FEW_LANES`.
@@ -31,8 +35,8 @@ shared_struct! {
         nodes: u32,
         /// Where the planes start in the fabric's `transfers`.
         first_row: u32,
+        cloths: u32,
         padding: u32,
-        paddings: [u32; 2],
     }
 }
 
@@ -70,8 +74,10 @@ shared_struct! {
         shares: u32,
         /// To its nearest plane, as last found, in m.
         gap: f32,
-        /// The row of its wearer, and the root of the limb that wears it.
-        sleeve: [u32; 2],
+        /// `LIMBS` times the row of its wearer, plus the root of the limb that wears it.
+        sleeve: u32,
+        /// Those that a node takes in this tick.
+        steps: u32,
         /// Where the table lists the samples around a node, in words.
         samples: [u32; 2],
         /// A node's, in m².
@@ -82,13 +88,35 @@ shared_struct! {
     }
 }
 
+shared_struct! {
+    /// Where a cloth's prepared probes and lists are, and where they go.
+    pub(super) struct ProbePlacement {
+        first_prepared: u32,
+        probes: u32,
+        nodes: u32,
+        first_node: u32,
+        first_sample: u32,
+        /// In the table.
+        first_prepared_word: u32,
+        first_listed: u32,
+        /// As in its probes.
+        ignored: u32,
+        /// Its row, or `NONE`.
+        wearer: u32,
+        padding: u32,
+        paddings: [u32; 2],
+    }
+}
+
 pub(crate) fn wgsl() -> String {
     let numbers = [
         ("FIRST_BORDER_EDGE", FIRST_BORDER_EDGE),
         ("FIRST_BORDER_CORNER", FIRST_BORDER_CORNER),
         ("FIRST_KIND", FIRST_KIND),
         ("NODE_MASK", (1 << NODE_BITS) - 1),
+        ("LIMBS", LIMBS),
         ("IGNORES_ALL", IGNORES_ALL),
     ];
-    [wgsl_constants(&numbers), Search::wgsl(), Part::wgsl(), Probe::wgsl()].concat()
+    let probes = Probe::wgsl() + &ProbePlacement::wgsl();
+    [wgsl_constants(&numbers), Search::wgsl(), Part::wgsl(), probes].concat()
 }

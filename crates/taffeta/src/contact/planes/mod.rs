@@ -16,7 +16,7 @@ mod tables;
 mod twin;
 
 pub(crate) use parts::MeshParts;
-pub(crate) use tables::{PlaneTables, Sleeves};
+pub(crate) use tables::{PlaneTables, ProbedCloth};
 
 use super::input::obstacles::Obstacles;
 use super::layout::{BOX_BYTES, FEW_LANES};
@@ -27,8 +27,7 @@ use crate::fabric::FabricSolver;
 use crate::fabric::layout::PLANE_ROWS;
 use crate::gpu::{Gpu, LANES, Named, Recorder, Stage, wgsl};
 use crate::surface::Surface;
-use layout::Search;
-use probes::MOST_SAMPLES;
+use layout::{Probe, Search};
 
 /// Searches a second.
 const SEARCH_RATE: u32 = 360;
@@ -39,23 +38,22 @@ const BUSY_LANES: u32 = 1 << 17;
 
 pub(crate) struct CollisionPlanes {
     pub obstacles: Obstacles,
+    tables: PlaneTables,
     search: Search,
     sources: u32,
     enter: Stage,
     /// Faces, branches, and whole colliders.
     refit: [Stage; 3],
-    /// Each with its uniform: finding, and sharing what samples found.
-    searches: Vec<(wgpu::Buffer, [Stage; 2])>,
-    /// The slice of a tick that each comes before.
-    slices: Vec<u32>,
-    /// Parts, probes, the table, and boxes.
-    buffers: [wgpu::Buffer; 4],
+    /// For each segment of a tick: finding, and sharing what samples found.
+    searches: Vec<[Stage; 2]>,
+    /// Parts, probes and boxes.
+    buffers: [wgpu::Buffer; 3],
 }
 
 impl CollisionPlanes {
-    /// Refuses this many vertices and triangles, of cloth and colliders together, if they cannot fit.
-    pub fn require_capacity(gpu: &Gpu, vertices: u64, triangles: u64) -> Result<()> {
-        let probes = vertices + MOST_SAMPLES as u64;
+    /// Refuses this many cloths, vertices of theirs and triangles of colliders, if they cannot fit.
+    pub fn require_capacity(gpu: &Gpu, [cloths, vertices, triangles]: [u64; 3]) -> Result<()> {
+        let probes = vertices + probes::most_samples(vertices, cloths);
         // The coarse level has under three rows a node in the same buffer.
         gpu.require_capacity("the collision planes", 16 * u64::from(PLANE_ROWS + 3) * probes)?;
         gpu.require_capacity("the boxes of colliders' triangles", 3 * triangles / 2 * BOX_BYTES)
@@ -66,19 +64,24 @@ impl CollisionPlanes {
         SEARCH_RATE.div_ceil(settings.tick_rate)
     }
 
-    /// The fabric must be packed, with room for the tables' rows.
+    /// What a new layout takes over.
+    pub fn into_prepared(self) -> (PlaneTables, Obstacles) {
+        (self.tables, self.obstacles)
+    }
+
+    /// The tables must be for these colliders, and the fabric packed with room for their rows.
     pub fn new(
         gpu: &Gpu,
         surface: &Surface,
         settings: &Settings,
         fabric: &FabricSolver,
         colliders: &[&ColliderTrack],
-        tables: PlaneTables,
+        (tables, mut obstacles): (PlaneTables, Obstacles),
     ) -> Self {
         let wanted = Self::searches(settings);
-        let probes = tables.probes.len() as u32;
+        let [nodes, probes] = tables.probes();
         let is_software = gpu.kind == wgpu::DeviceType::Cpu;
-        let lanes = if is_software { 1 } else { (BUSY_LANES / probes).clamp(1, 16) };
+        let lanes = if is_software { 1 } else { (BUSY_LANES / probes).clamp(1, 32) };
         let search = Search {
             range: FASTEST_CLOSING * settings.tick_seconds() / wanted as f32,
             lanes: 1 << lanes.ilog2(),
@@ -86,55 +89,57 @@ impl CollisionPlanes {
             parts: tables.parts.len() as u32,
             boxes: tables.boxes,
             probes,
-            nodes: tables.nodes,
+            nodes,
+            segments: wanted,
+            cloths: tables.placements.len() as u32,
             first_row: fabric.first_plane_row(),
             ..Search::default()
         };
-        let obstacles = Obstacles::new(gpu, colliders, tables.solids);
+        obstacles.update(gpu, colliders, tables.solids.clone());
         let own = [
             ("parts", &gpu.storage_with("collider parts", &tables.parts)),
-            ("probes", &gpu.storage_with("cloth probes", &tables.probes)),
-            ("table", &gpu.storage_with("collider faces", &tables.table)),
+            ("probes", &gpu.storage("cloth probes", u64::from(probes) * size_of::<Probe>() as u64)),
             ("boxes", &gpu.storage("collider boxes", u64::from(tables.boxes) * BOX_BYTES)),
         ];
-        let buffers: Vec<Named> = [&own[..], &obstacles.buffers(), &fabric.buffers()].concat();
+        let prepared = [
+            ("table", &tables.table.buffer),
+            ("table_words", &tables.table.buffer),
+            ("prepared", &tables.prepared_probes.buffer),
+            ("placements", &gpu.storage_with("probe placements", &tables.placements)),
+        ];
+        let buffers: Vec<Named> =
+            [&own[..], &prepared, &obstacles.buffers(), &fabric.buffers()].concat();
         let stage = |shader, name, uniform: &wgpu::Buffer| {
             surface.stage(gpu, shader, name, &[&buffers[..], &[("search", uniform)]].concat())
         };
         let find =
             |name, uniform: &wgpu::Buffer| stage(wgsl!(contact::planes::find), name, uniform);
-        let new_search = |_| {
+        let uniform = |segment| {
             let uniform = gpu.uniform::<Search>("search for planes");
-            let stages = ["planes_find", "planes_share_samples"].map(|name| find(name, &uniform));
-            (uniform, stages)
+            gpu.write(&uniform, 0, &[Search { segment, ..search }]);
+            uniform
         };
-        let searches: Vec<_> = (0..wanted).map(new_search).collect();
+        let uniforms = Vec::from_iter((0..wanted).map(uniform));
+        let place = stage(wgsl!(contact::planes::place), "planes_place", &uniforms[0]);
+        let most = tables.placements.iter().map(|own| own.probes).max().unwrap_or(0);
+        place.run_for_each_of(search.cloths, most);
+
+        let stages = |uniform| ["planes_find", "planes_share_samples"].map(|it| find(it, uniform));
         let refit = ["planes_fit_faces", "planes_fit_branches", "planes_fit_colliders"];
-        let mut planes = Self {
+        Self {
             search,
             sources: fabric.sources(),
-            enter: find("planes_enter", &searches[0].0),
-            refit: refit.map(|name| stage(wgsl!(contact::planes::refit), name, &searches[0].0)),
-            searches,
-            slices: Vec::new(),
+            enter: find("planes_enter", &uniforms[0]),
+            refit: refit.map(|name| stage(wgsl!(contact::planes::refit), name, &uniforms[0])),
+            searches: uniforms.iter().map(stages).collect(),
             buffers: own.map(|named| named.1.clone()),
             obstacles,
-        };
-        planes.set_slices(gpu, fabric.slices());
-        planes
-    }
-
-    /// Spreads the searches over ticks of this many slices.
-    pub fn set_slices(&mut self, gpu: &Gpu, slices: u32) {
-        let count = self.searches.len() as u32;
-        self.slices = (0..count).map(|search| search * slices / count).collect();
-        for ((uniform, _), &slice) in self.searches.iter().zip(&self.slices) {
-            gpu.write(uniform, 0, &[Search { share: slice as f32 / slices as f32, ..self.search }]);
+            tables,
         }
     }
 
     pub fn send_tick(&mut self, gpu: &Gpu, colliders: &[&ColliderTrack]) {
-        self.obstacles.send(gpu, colliders, [0.0; 3], 1);
+        self.obstacles.send(gpu, colliders, [0.0; 3]);
     }
 
     /// After the fabric has begun its tick.
@@ -150,19 +155,18 @@ impl CollisionPlanes {
         recorder.each(&self.enter, self.sources);
     }
 
-    /// Before each slice of the tick.
-    pub fn find(&self, recorder: &mut Recorder, slice: u32) {
+    /// Before each segment of the tick.
+    pub fn find(&self, recorder: &mut Recorder, segment: u32) {
         let Search { probes, nodes, lanes, .. } = self.search;
-        if let Ok(search) = self.slices.binary_search(&slice) {
-            let [find, share_samples] = &self.searches[search].1;
-            let groups = (probes * lanes).div_ceil(FEW_LANES);
-            let rows = groups.div_ceil(LANES * LANES - 1);
-            recorder.groups(find, [groups.div_ceil(rows), rows]);
-            recorder.each(share_samples, if probes > nodes { nodes } else { 0 });
-        }
+        let [find, share_samples] = &self.searches[segment as usize];
+        let groups = (probes * lanes).div_ceil(FEW_LANES);
+        let rows = groups.div_ceil(LANES * LANES - 1);
+        recorder.groups(find, [groups.div_ceil(rows), rows]);
+        recorder.each(share_samples, if probes > nodes { nodes } else { 0 });
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers.iter().map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.bytes()
+        let prepared = self.tables.table.bytes() + self.tables.prepared_probes.bytes();
+        self.buffers.iter().map(wgpu::Buffer::size).sum::<u64>() + prepared + self.obstacles.bytes()
     }
 }

@@ -26,7 +26,7 @@ struct Nearest {
 
 fn distance_to_box(index: u32, point: vec3f) -> f32 {
     let sides = transpose(boxes[index]);
-    let beyond = max(mix(sides[0], sides[1], search.share) - point, mix(sides[2], sides[3], search.share) + point);
+    let beyond = max(mix(sides[0], sides[1], elapsed) - point, mix(sides[2], sides[3], elapsed) + point);
     return length(max(beyond, vec3f()));
 }
 
@@ -35,7 +35,7 @@ fn nearest_on_face(face: vec4u, first_shape: u32, point: vec3f) -> Nearest {
     let b = shapes[first_shape + face.y];
     let c = shapes[first_shape + face.z];
     let displacements = mat3x3f(a[1].xyz - a[0].xyz, b[1].xyz - b[0].xyz, c[1].xyz - c[0].xyz);
-    let x = mat3x3f(a[0].xyz - point, b[0].xyz - point, c[0].xyz - point) + displacements * search.share;
+    let x = mat3x3f(a[0].xyz - point, b[0].xyz - point, c[0].xyz - point) + displacements * elapsed;
     let gap = vertex_face_gap(mat4x3f(vec3f(), x[0], x[1], x[2]));
     let weights = -gap.weights.yzw;
     let front = unit(cross(x[1] - x[0], x[2] - x[0]));
@@ -69,10 +69,10 @@ fn sorted(values: vec4u) -> vec4u {
     return vec4u(min(low.x, low.y), min(middle.x, middle.y), max(middle.x, middle.y), max(high.x, high.y));
 }
 
-// `ignored` is as in a probe's word for the collider.
-fn nearest_on_part(part: Part, point: vec3f, range: f32, ignored: u32) -> Nearest {
+// The point is at most `deepest` inside. `ignored` is as in a probe's word for the collider.
+fn nearest_on_part(part: Part, point: vec3f, range: f32, deepest: f32, ignored: u32) -> Nearest {
     var nearest = Nearest();
-    var within = select(range, max(range, part.depth), distance_to_box(part.first_box, point) == 0.0);
+    var within = select(range, max(range, min(part.depth, deepest)), distance_to_box(part.first_box, point) == 0.0);
     waiting[0] = 0u;
     var count = 1u;
     while count > 0u {

@@ -6,6 +6,7 @@
 use super::layout::{FIRST_BORDER_CORNER, FIRST_BORDER_EDGE, FIRST_KIND, MOST_FACES};
 use crate::characters::Rig;
 use crate::colliders::joint_pressures;
+use crate::ids::new_id;
 use crate::mesh::{NONE, Topology, bounds};
 use glam::{DVec3, Vec3};
 use std::collections::{BTreeSet, VecDeque};
@@ -18,6 +19,7 @@ const LEAST_DEPTH: f64 = 0.01;
 const SMALLEST_PIECE: f32 = 0.2;
 
 /// A shell, or the trunk or a limb of one.
+#[derive(PartialEq)]
 pub(super) struct MeshPart {
     pub faces: Range<u32>,
     pub depth: f32,
@@ -25,6 +27,7 @@ pub(super) struct MeshPart {
 
 /// The parts of a collider that gives way.
 pub(crate) struct MeshParts {
+    pub(super) id: u64,
     pub(super) parts: Vec<MeshPart>,
     /// In the order of each tree's leaves: three nodes, facing out; then which edges and corners are
     /// on the part's border, and its kind.
@@ -77,7 +80,12 @@ impl MeshParts {
                 .max_by_key(|&kind| kinds[kind]);
             [a, b, c, flags + FIRST_KIND * firmest.unwrap_or(0) as u32]
         };
-        Self { parts, faces: leaves.into_iter().map(face).collect(), kinds }
+        Self { id: new_id(), parts, faces: leaves.into_iter().map(face).collect(), kinds }
+    }
+
+    /// Whether it can stand in for another.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.parts, &self.kinds, &self.faces) == (&other.parts, &other.kinds, &other.faces)
     }
 }
 

@@ -3,13 +3,26 @@
 use super::layout::Probe;
 use crate::contact::CollisionMesh;
 use glam::Vec3;
+use std::ops::Range;
 
 /// In m: about the width of a finger.
 const SAMPLE_SPACING: f32 = 0.02;
 /// That an edge, or a triangle's height, is cut into.
 const MOST_PIECES: u32 = 5;
-/// In a world. With more, all are spread further apart.
-pub(super) const MOST_SAMPLES: usize = 1 << 18;
+/// What a world's cloths share. One with more than its allowance has them further apart.
+const SHARED_SAMPLES: usize = 1 << 18;
+/// However many cloths there are, each may have one for each node, up to this many.
+const OWN_SAMPLES: usize = 1 << 13;
+
+/// For a cloth of this many nodes, among this many. It seldom changes, since the cloth is then probed anew.
+pub(super) fn allowance(nodes: usize, cloths: usize) -> usize {
+    (SHARED_SAMPLES / cloths.next_power_of_two()).max(nodes.min(OWN_SAMPLES))
+}
+
+/// Of all these cloths together.
+pub(super) fn most_samples(nodes: u64, cloths: u64) -> u64 {
+    SHARED_SAMPLES as u64 + nodes.min(cloths * OWN_SAMPLES as u64)
+}
 
 /// The shares of the second and the third node in each sample of a triangle, or of an edge that has its
 /// last node twice.
@@ -24,45 +37,52 @@ fn samples_on(span: [u32; 3], rest: &[Vec3], spacing: f32) -> impl Iterator<Item
     places.map(move |place| place.map(|steps| steps as f32 / pieces as f32))
 }
 
-/// The probes of these meshes' nodes, and then the samples. `alike` gives what a node's has besides
-/// its place and area, by its mesh and its number there. The lists of samples go into the table.
+/// The probes of one cloth. All their numbers count from its own first node, sample and word.
+pub(super) struct ClothProbes {
+    /// Its nodes', and then the samples.
+    pub probes: Vec<Probe>,
+    /// The samples around each node.
+    pub lists: Vec<u32>,
+    /// The allowances of samples that give these very probes.
+    pub suits: Range<usize>,
+}
+
+/// With at most this many samples. `alike` gives what a node's probe has besides its place and area.
 pub(super) fn lay_probes(
-    meshes: &[CollisionMesh],
-    alike: impl Fn(usize, usize) -> Probe,
-    table: &mut Vec<u32>,
-) -> Vec<Probe> {
-    let rest: Vec<Vec3> = meshes.iter().flat_map(|mesh| mesh.rest.iter().copied()).collect();
-    let (mut probes, mut spans) = (Vec::new(), Vec::new());
-    for (number, mesh) in meshes.iter().enumerate() {
-        let first = probes.len() as u32;
-        probes.extend((0..mesh.points).map(|node| Probe {
-            corners: [first + node as u32; 3],
-            radius: mesh.radius,
-            friction: mesh.friction,
-            ..alike(number, node)
-        }));
-        for mut corners in mesh.triangles.iter().copied() {
-            corners.sort_unstable();
-            let [a, b, c] = corners.map(|node| mesh.rest[node as usize]);
-            let area = (b - a).cross(c - a).length() / 2.0;
-            let nodes @ [a, b, c] = corners.map(|node| first + node);
-            nodes.iter().for_each(|&node| probes[node as usize].area += area / 3.0);
-            let own = [[a, b, b], [b, c, c], [a, c, c], nodes].into_iter();
-            spans.extend(own.filter(|&it| samples_on(it, &rest, SAMPLE_SPACING).next().is_some()));
-        }
+    mesh: &CollisionMesh,
+    alike: impl Fn(usize) -> Probe,
+    allowance: usize,
+) -> ClothProbes {
+    let CollisionMesh { rest, radius, friction, .. } = mesh;
+    let of_node = |node| Probe {
+        corners: [node as u32; 3],
+        radius: *radius,
+        friction: *friction,
+        ..alike(node)
+    };
+    let (mut probes, mut spans) = (Vec::from_iter((0..mesh.points).map(of_node)), Vec::new());
+    for mut corners in mesh.triangles.iter().copied() {
+        corners.sort_unstable();
+        let [a, b, c] = corners.map(|node| rest[node as usize]);
+        let area = (b - a).cross(c - a).length() / 2.0;
+        corners.iter().for_each(|&node| probes[node as usize].area += area / 3.0);
+        let [a, b, c] = corners;
+        let own = [[a, b, b], [b, c, c], [a, c, c], corners].into_iter();
+        spans.extend(own.filter(|&it| samples_on(it, rest, SAMPLE_SPACING).next().is_some()));
     }
     spans.sort_unstable();
     spans.dedup();
 
-    let fits = |&spacing: &f32| {
-        spans.iter().flat_map(|&span| samples_on(span, &rest, spacing)).nth(MOST_SAMPLES).is_none()
-    };
-    let mut spacings = std::iter::successors(Some(SAMPLE_SPACING), |it| Some(1.5 * it));
-    let spacing = spacings.find(fits).unwrap_or(f32::INFINITY);
+    let count = |spacing| spans.iter().flat_map(|&span| samples_on(span, rest, spacing)).count();
+    let (mut spacing, mut suits) = (SAMPLE_SPACING, count(SAMPLE_SPACING)..usize::MAX);
+    while suits.start > allowance {
+        spacing *= 1.5;
+        suits = count(spacing)..suits.start;
+    }
     let mut lists = Vec::new();
     for corners in spans {
-        for shares in samples_on(corners, &rest, spacing) {
-            lists.extend(corners.map(|node| [node, probes.len() as u32]));
+        for shares in samples_on(corners, rest, spacing) {
+            lists.extend(corners.map(|node| [node, (probes.len() - mesh.points) as u32]));
             let [second, third] = shares.map(|share| (share * 65535.0).round() as u32);
             let shares = second | third << 16;
             probes.push(Probe { corners, shares, ..probes[corners[0] as usize] });
@@ -70,10 +90,10 @@ pub(super) fn lay_probes(
     }
     lists.sort_unstable();
     lists.dedup();
+    let mut first = 0;
     for own in lists.chunk_by(|a, b| a[0] == b[0]) {
-        let first = table.len() as u32;
-        table.extend(own.iter().map(|entry| entry[1]));
-        probes[own[0][0] as usize].samples = [first, table.len() as u32];
+        probes[own[0][0] as usize].samples = [first, first + own.len() as u32];
+        first += own.len() as u32;
     }
-    probes
+    ClothProbes { probes, lists: lists.iter().map(|entry| entry[1]).collect(), suits }
 }

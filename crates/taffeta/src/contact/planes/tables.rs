@@ -1,85 +1,165 @@
-//! What the search for planes reads: the colliders' parts and faces, and the cloth's probes.
+//! What the search for planes reads: the colliders' parts and faces, and the cloth's probes. Faces and
+//! probes are prepared once, and stay on the GPU.
 
-use super::layout::{IGNORES_ALL, Part, Probe};
-use super::parts::{self, MeshParts};
-use super::probes::lay_probes;
+use super::layout::{IGNORES_ALL, LIMBS, Part, Probe, ProbePlacement};
+use super::parts;
+use super::probes::{allowance, lay_probes};
 use crate::ClothId;
 use crate::colliders::{ColliderTrack, Ignored};
-use crate::contact::CollisionMesh;
+use crate::contact::MeshSource;
 use crate::contact::input::obstacles;
 use crate::contact::layout::Solid;
-use crate::fabric::FabricSolver;
 use crate::fabric::layout::PLANE_ROWS;
+use crate::gpu::{Cache, Gpu, in_rows_of_four};
 use crate::mesh::NONE;
+use crate::parallel::in_parallel;
+use std::ops::Range;
 
-/// For each node of a cloth, the root of the limb that wears it, or `NONE`.
-pub(crate) struct Sleeves<'a> {
-    pub wearer: &'a ColliderTrack,
-    pub limbs: Vec<u32>,
+/// A piece of fabric, as planes see it.
+pub(crate) struct ProbedCloth<'a> {
+    pub cloth: ClothId,
+    pub mesh: MeshSource<'a>,
+    /// The unit of its positions, in m.
+    pub quantum: f32,
+    /// For each vertex of its mesh, its node or a higher number.
+    pub nodes: &'a [u32],
+    /// With the root of the limb that wears each vertex, or `NONE`.
+    pub wearer: Option<(&'a ColliderTrack, &'a [u32])>,
+}
+
+/// What the host keeps of a cloth's probes.
+#[derive(Clone)]
+struct Prepared {
+    id: u64,
+    nodes: u32,
+    probes: u32,
+    /// Of its lists of samples.
+    words: u32,
+    suits: Range<usize>,
 }
 
 /// What a world's planes are made from, before the fabric has room for them.
 pub(crate) struct PlaneTables {
+    /// In the order of their ids.
+    cloths: Vec<Prepared>,
+    pub(super) prepared_probes: Cache,
+    /// The faces of each mesh and the prepared lists of each cloth. Past those come the lists as
+    /// they are placed, and what each cloth ignores.
+    pub(super) table: Cache,
     pub(super) solids: Vec<Solid>,
     pub(super) parts: Vec<Part>,
-    pub(super) probes: Vec<Probe>,
-    pub(super) table: Vec<u32>,
+    pub(super) placements: Vec<ProbePlacement>,
     pub(super) boxes: u32,
-    pub(super) nodes: u32,
 }
 
 impl PlaneTables {
-    /// For the meshes of all fabric, and the colliders that give way.
-    pub fn new<'a>(
-        meshes: &[CollisionMesh],
-        fabric: &FabricSolver,
-        colliders: &[&ColliderTrack],
-        sleeves: impl Fn(ClothId) -> Option<Sleeves<'a>>,
-    ) -> Self {
-        let rows: Vec<_> = obstacles::in_rows(colliders).collect();
-        let mut tables = Self {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            cloths: Vec::new(),
+            prepared_probes: Cache::new(gpu, "prepared probes"),
+            table: Cache::new(gpu, "collider faces"),
             solids: Vec::new(),
             parts: Vec::new(),
-            probes: Vec::new(),
-            table: Vec::new(),
-            boxes: rows.len() as u32,
-            nodes: meshes.iter().map(|mesh| mesh.points as u32).sum(),
-        };
-        tables.add_colliders(&rows);
-        let of_cloth = |cloth: ClothId| {
-            let ignored = tables.add_ignored(&rows, cloth);
-            let worn = sleeves(cloth).and_then(|Sleeves { wearer, limbs }| {
-                Some((rows.iter().position(|&it| std::ptr::eq(it, wearer))? as u32, limbs))
-            });
-            (Probe { quantum: fabric.quantum(cloth), ignored, ..Probe::default() }, worn)
-        };
-        let cloths: Vec<_> = meshes.iter().filter_map(|mesh| mesh.cloth).map(of_cloth).collect();
-        let alike = |mesh: usize, node: usize| {
-            let (probe, worn) = &cloths[mesh];
-            let sleeve = worn.as_ref().map_or([NONE; 2], |(row, limbs)| [*row, limbs[node]]);
-            Probe { sleeve, ..*probe }
-        };
-        tables.probes = lay_probes(meshes, alike, &mut tables.table);
-        tables.table.resize(tables.table.len().next_multiple_of(4), 0);
-        tables
+            placements: Vec::new(),
+            boxes: 0,
+        }
     }
 
-    fn add_colliders(&mut self, rows: &[&ColliderTrack]) {
-        let mut shared: Vec<(&MeshParts, u32)> = Vec::new();
+    /// For all fabric, and the colliders that give way.
+    pub fn update(&mut self, gpu: &Gpu, cloths: &[ProbedCloth], colliders: &[&ColliderTrack]) {
+        let rows: Vec<_> = obstacles::in_rows(colliders).collect();
+        let meshes = || rows.iter().flat_map(|track| &track.parts);
+        let ids =
+            Vec::from_iter(cloths.iter().map(|it| it.mesh.id).chain(meshes().map(|it| it.id)));
+        self.prepared_probes.keep_only(&ids);
+        self.table.keep_only(&ids);
+        let prepared = self.prepare(cloths);
+        for mesh in meshes() {
+            if !self.table.has(mesh.id) {
+                self.table.insert(mesh.id, [&mesh.faces[..], &mesh.kinds].concat());
+            }
+        }
+
+        let first_listed = 4 * self.table.len();
+        let first_ignored = first_listed + prepared.iter().map(|own| own.words).sum::<u32>();
+        let mut words = Vec::new();
+        let ignored = |it: &ProbedCloth| list_ignored(&mut words, first_ignored, &rows, it.cloth);
+        let ignored = Vec::from_iter(cloths.iter().map(ignored));
+        self.table.spare = ((first_ignored - first_listed) as usize + words.len()).div_ceil(4);
+        self.table.upload(gpu);
+        self.prepared_probes.upload(gpu);
+        gpu.write(&self.table.buffer, first_ignored as usize, &words);
+        self.place_colliders(&rows);
+
+        let first_sample = prepared.iter().map(|own| own.nodes).sum();
+        let mut next = ProbePlacement { first_sample, first_listed, ..Default::default() };
+        self.placements.clear();
+        for ((cloth, own), ignored) in cloths.iter().zip(&prepared).zip(ignored) {
+            let wearer = cloth.wearer.and_then(|it| rows.iter().position(|row| row.id == it.0.id));
+            self.placements.push(ProbePlacement {
+                first_prepared: self.prepared_probes.first_of::<Probe>(own.id),
+                probes: own.probes,
+                nodes: own.nodes,
+                first_prepared_word: 4 * self.table.first(own.id),
+                ignored,
+                wearer: wearer.map_or(NONE, |row| row as u32),
+                ..next
+            });
+            next.first_node += own.nodes;
+            next.first_sample += own.probes - own.nodes;
+            next.first_listed += own.words;
+        }
+    }
+
+    /// Lays the probes of the cloths that have none, or none that suit their share of the samples.
+    fn prepare(&mut self, cloths: &[ProbedCloth]) -> Vec<Prepared> {
+        let allowance = |nodes: usize| allowance(nodes, cloths.len());
+        let known = &self.cloths;
+        let made = in_parallel(cloths.len(), 1, &|at| {
+            let ProbedCloth { mesh: MeshSource { id, make }, quantum, nodes, wearer, .. } =
+                &cloths[at];
+            let kept = known.binary_search_by_key(id, |own| own.id).map(|at| &known[at]);
+            if let Some(kept) =
+                kept.ok().filter(|own| own.suits.contains(&allowance(own.nodes as usize)))
+            {
+                return (kept.clone(), None);
+            }
+            let mesh = make();
+            let mut limbs = vec![NONE; mesh.points];
+            for (&node, &limb) in nodes.iter().zip(wearer.map_or(&[][..], |it| it.1)) {
+                limbs.get_mut(node as usize).into_iter().for_each(|own| *own = limb);
+            }
+            let alike = |node: usize| Probe {
+                quantum: *quantum,
+                sleeve: limbs[node] % LIMBS,
+                ..Probe::default()
+            };
+            let laid = lay_probes(&mesh, alike, allowance(mesh.points));
+            let [nodes, probes, words] =
+                [mesh.points, laid.probes.len(), laid.lists.len()].map(|it| it as u32);
+            let rows = [in_rows_of_four(&laid.probes), in_rows_of_four(&laid.lists)];
+            (Prepared { id: *id, nodes, probes, words, suits: laid.suits }, Some(rows))
+        });
+        self.cloths.clear();
+        let mut all = Vec::new();
+        for (own, rows) in made {
+            if let Some([probes, lists]) = rows {
+                self.prepared_probes.insert(own.id, probes);
+                self.table.insert(own.id, lists);
+            }
+            self.cloths.insert(self.cloths.partition_point(|it| it.id < own.id), own.clone());
+            all.push(own);
+        }
+        all
+    }
+
+    fn place_colliders(&mut self, rows: &[&ColliderTrack]) {
+        (self.solids, self.parts, self.boxes) = (Vec::new(), Vec::new(), rows.len() as u32);
         let mut first_shape = 0;
         for track in rows {
             let first_part = self.parts.len() as u32;
             if let (Some(mesh), Some((nodes, _))) = (&track.parts, track.surface()) {
-                let twin = shared
-                    .iter()
-                    .find(|it| it.0.kinds == mesh.kinds && it.0.faces == mesh.faces)
-                    .map(|it| it.1);
-                let first_face = twin.unwrap_or_else(|| {
-                    let first = self.table.len() as u32 / 4;
-                    shared.push((mesh, first));
-                    self.table.extend([&mesh.faces[..], &mesh.kinds].concat().as_flattened());
-                    first
-                });
+                let first_face = self.table.first(mesh.id);
                 for part in &mesh.parts {
                     let faces = part.faces.len() as u32;
                     let branches = parts::branches(faces);
@@ -105,32 +185,44 @@ impl PlaneTables {
         }
     }
 
-    /// Returns a probe's `ignored`.
-    fn add_ignored(&mut self, rows: &[&ColliderTrack], cloth: ClothId) -> u32 {
-        if rows.iter().all(|track| !track.ignored_by.contains_key(&cloth)) {
-            return NONE;
-        }
-        let first = self.table.len();
-        self.table.resize(first + rows.len(), NONE);
-        for (row, track) in rows.iter().enumerate() {
-            match (track.ignored_by.get(&cloth), &track.parts) {
-                (None, _) => {}
-                (Some(Ignored::Nodes(nodes)), Some(mesh)) => {
-                    self.table[first + row] = self.table.len() as u32;
-                    let bit = |(place, face): (usize, &[u32; 4])| {
-                        u32::from(face[..3].iter().all(|&node| nodes[node as usize])) << place
-                    };
-                    let word = |faces: &[[u32; 4]]| faces.iter().enumerate().map(bit).sum::<u32>();
-                    self.table.extend(mesh.faces.chunks(32).map(word));
-                }
-                (Some(_), _) => self.table[first + row] = IGNORES_ALL,
-            }
-        }
-        first as u32
+    /// Those of nodes, and of all.
+    pub(super) fn probes(&self) -> [u32; 2] {
+        let own = self.placements.iter();
+        own.fold([0; 2], |[nodes, all], own| [nodes + own.nodes, all + own.probes])
     }
 
     /// How many the fabric must have room for.
     pub fn rows(&self) -> usize {
-        PLANE_ROWS as usize * self.probes.len()
+        PLANE_ROWS as usize * self.probes()[1] as usize
     }
+}
+
+/// Adds what a cloth ignores to words that start at `first_word` of the table, and returns its
+/// probes' `ignored`.
+fn list_ignored(
+    words: &mut Vec<u32>,
+    first_word: u32,
+    rows: &[&ColliderTrack],
+    cloth: ClothId,
+) -> u32 {
+    if rows.iter().all(|track| !track.ignored_by.contains_key(&cloth)) {
+        return NONE;
+    }
+    let first = words.len();
+    words.resize(first + rows.len(), NONE);
+    for (row, track) in rows.iter().enumerate() {
+        match (track.ignored_by.get(&cloth), &track.parts) {
+            (None, _) => {}
+            (Some(Ignored::Nodes(nodes)), Some(mesh)) => {
+                words[first + row] = first_word + words.len() as u32;
+                let bit = |(place, face): (usize, &[u32; 4])| {
+                    u32::from(face[..3].iter().all(|&node| nodes[node as usize])) << place
+                };
+                let word = |faces: &[[u32; 4]]| faces.iter().enumerate().map(bit).sum::<u32>();
+                words.extend(mesh.faces.chunks(32).map(word));
+            }
+            (Some(_), _) => words[first + row] = IGNORES_ALL,
+        }
+    }
+    first_word + first as u32
 }

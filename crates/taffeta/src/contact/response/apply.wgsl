@@ -5,10 +5,10 @@ import contact::intersections::untangle;
 import contact::shared;
 import host::contact::layout;
 
+var<storage, read_write> starting_moves: array<vec4i>;
 var<storage, read_write> first_moves: array<vec4i>;
 var<storage, read_write> second_moves: array<vec4i>;
 var<storage, read_write> third_moves: array<vec4i>;
-var<storage, read_write> fourth_moves: array<vec4i>;
 
 // Pins and colliders both go where they are told, so cloth that they pull apart must slip from one.
 // It does once an edge is this many times its length, and this many typical edges more.
@@ -30,8 +30,8 @@ fn let_go_if_torn(point: u32) {
         let at = min(first + vec3u(0u, 1u, 2u), vec3u(fan.y - 1u));
         worst = max(max(worst, overstretch(point, at.x, TORN.x)), max(overstretch(point, at.y, TORN.x), overstretch(point, at.z, TORN.x)));
     }
-    if worst > TORN.y * point_skin(point) / SKIN_IN_EDGES {
-        set_point_loose_for(point, u32(LOOSE_SECONDS / setup.seconds) + 2u);
+    if worst > TORN.y * islands[point_body(point)].typical_edge {
+        set_point_loose_for(point, u32(LOOSE_SECONDS / step_length(point)) + 2u);
         atomicStore(&work.control.gave_way, 1u);
     }
 }
@@ -42,21 +42,28 @@ fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
     if point >= setup.points {
         return;
     }
-    if is_stale() {
+    let island = island_of(point);
+    let moved = third_moves[point].xyz;
+    let has_contacts = starting_moves[point].w != 0;
+    let is_on_new_path = is_relisted(island);
+    let is_waiting = !is_due(island);
+    for (var chain = 0u; chain < CHAINS; chain++) {
+        atomicStore(&lists[head_of(point, chain, work.control.count + 1u)], 0u);
+    }
+    if is_waiting {
+        return;
+    }
+    if is_on_new_path {
         set_point_path_start(point, point_at(point));
         set_point_path_predicted(point, point_predicted(point));
     }
-    let moved = fourth_moves[point];
-    if moved.w != 0 {
+    if has_contacts {
+        starting_moves[point] = vec4i();
         first_moves[point] = vec4i();
         second_moves[point] = vec4i();
         third_moves[point] = vec4i();
-        fourth_moves[point] = vec4i();
     }
-    for (var chain = 0u; chain < CHAINS; chain++) {
-        atomicStore(&lists[head_of(point, chain, work.control.step + 1u)], 0u);
-    }
-    var pushed = vec3f(moved.xyz) * GRAIN;
+    var pushed = vec3f(moved) * GRAIN;
     pushed += exit_push(point, point_displacement(point) + pushed);
     set_point_pushed(point, pushed);
     if any(pushed != vec3f()) {

@@ -1,7 +1,8 @@
 //! Pushes contacts apart, with Coulomb friction.
 //!
-//! A few passes of `push` solve all contacts at once, by Jacobi iteration with mass splitting (Tonge
-//! and others, 2012), and `apply` gives each point the result. So few passes are soft under a great
+//! Three passes of `push` solve all contacts at once, by Jacobi iteration with mass splitting (Tonge
+//! and others, 2012), and `apply` gives each point the result. They start from the last step's
+//! impulses. So few are still soft under a great
 //! load: they give a thickness and friction, and no guarantee.
 
 use super::layout::{PASSES, Setup};
@@ -18,10 +19,10 @@ impl Response {
     pub fn new(bindings: &Bindings) -> Self {
         let moves = bindings.moves();
         let pass = |index: usize| {
-            let own = [("moved", moves[(index + PASSES - 1) % PASSES]), ("moves", moves[index])];
+            let own = [("moved", moves[index]), ("moves", moves[index + 1])];
             bindings.stage(wgsl!(contact::response::push), "contact_push", &own)
         };
-        let names = ["first_moves", "second_moves", "third_moves", "fourth_moves"];
+        let names = ["starting_moves", "first_moves", "second_moves", "third_moves"];
         let all = Vec::from_iter(names.into_iter().zip(moves));
         Self {
             push: std::array::from_fn(pass),

@@ -27,7 +27,7 @@ mod tests;
 
 pub(super) use aim::Aim;
 
-use super::layout::{Child, CoarseNode};
+use super::layout::{Child, CoarseNode, RESTRICT_LANES};
 use super::model::Model;
 use super::plan::{COARSE_LIMITS, Demand, Plan, Spectrum};
 use super::stability::{Bounds, Rates};
@@ -172,9 +172,13 @@ impl CoarseLevel {
                 }
             }
         }
+        // Those without children gain nothing, and all share the last row of gains.
+        let acting = Vec::from_iter((0..self.mesh.nodes).filter(|&at| !children[at].is_empty()));
+        let mut number = vec![acting.len() as u32; self.mesh.nodes];
+        (0..).zip(&acting).for_each(|(new, &old)| number[old] = new);
         let mut next_child = 0;
-        let coarse_node = |(parent, own): (usize, &Vec<Child>)| {
-            let first_child = next_child;
+        let coarse_node = |&parent: &usize| {
+            let (first_child, own) = (next_child, &children[parent]);
             next_child += own.len() as u32;
             CoarseNode {
                 first_child,
@@ -184,14 +188,15 @@ impl CoarseLevel {
             }
         };
         let parents = |&old: &u32| {
-            let mesh::Weights { nodes: [a, b, c], parts } = self.mesh.weights[old as usize];
+            let mesh::Weights { nodes, parts } = self.mesh.weights[old as usize];
+            let [a, b, c] = nodes.map(|parent| number[parent as usize]);
             [a, b, c, u32::from(parts[0]) | u32::from(parts[1]) << 16]
         };
         let zeros = |rows| std::iter::repeat_n([0; 4], rows);
         let rows =
-            zeros(order.len()).chain(order.iter().map(parents)).chain(zeros(self.mesh.nodes));
+            zeros(order.len()).chain(order.iter().map(parents)).chain(zeros(acting.len() + 1));
         Transfer {
-            coarse_nodes: children.iter().enumerate().map(coarse_node).collect(),
+            coarse_nodes: acting.iter().map(coarse_node).collect(),
             children: children.concat(),
             rows: rows.collect(),
         }
@@ -205,4 +210,12 @@ pub(super) struct Transfer {
     pub children: Vec<Child>,
     /// As `shared.wgsl` describes.
     pub rows: Vec<[u32; 4]>,
+}
+
+impl Transfer {
+    /// Enough for each lane to take up to four children of the busiest coarse node.
+    pub fn restrict_lanes(&self) -> u32 {
+        let most = self.coarse_nodes.iter().map(|node| node.children).max().unwrap_or(0);
+        (1 << (most.max(4).ilog2() / 2 * 2)).min(RESTRICT_LANES)
+    }
 }

@@ -18,32 +18,35 @@ fn impulse_of(child: u32, end: u32, piece: Piece) -> vec3f {
     return impulse_given(piece.first_node + own.node, piece) * select(0.0, own.weight, child < end);
 }
 
-// A workgroup sums the impulses on one coarse node's children, always in the same order.
+// Some lanes sum the impulses on each coarse node's children, always in the same order.
 @compute @workgroup_size(RESTRICT_LANES)
 fn fabric_restrict(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     let own = &patches[group.x];
-    if group.y >= (*own).coarse_nodes {
+    let team = (*own).restrict_lanes;
+    if group.y * RESTRICT_LANES >= (*own).coarse_nodes * team || !takes_slice((*own).piece) {
         return;
     }
     let piece = (*own).piece;
-    let number = (*own).first_coarse_node + group.y;
+    let place = (group.y * RESTRICT_LANES + lane) / team;
+    let member = lane % team;
+    let number = (*own).first_coarse_node + min(place, (*own).coarse_nodes - 1u);
     let coarse = coarse_nodes[piece.first_coarse_node + number];
     let end = coarse.first_child + coarse.children;
     var sum = vec3f();
     // Four at once, since each waits for memory.
-    for (var child = coarse.first_child + lane; child < end; child += 4u * RESTRICT_LANES) {
-        let first = impulse_of(child, end, piece) + impulse_of(child + RESTRICT_LANES, end, piece);
-        sum += first + impulse_of(child + 2u * RESTRICT_LANES, end, piece) + impulse_of(child + 3u * RESTRICT_LANES, end, piece);
+    for (var child = coarse.first_child + member; child < end; child += 4u * team) {
+        let first = impulse_of(child, end, piece) + impulse_of(child + team, end, piece);
+        sum += first + impulse_of(child + 2u * team, end, piece) + impulse_of(child + 3u * team, end, piece);
     }
     sums[lane] = sum;
-    for (var lanes = RESTRICT_LANES / 4u; lanes > 0u; lanes /= 4u) {
+    for (var lanes = team / 4u; lanes > 0u; lanes /= 4u) {
         workgroupBarrier();
-        if lane < lanes {
+        if member < lanes {
             sum += sums[lane + lanes] + sums[lane + 2u * lanes] + sums[lane + 3u * lanes];
             sums[lane] = sum;
         }
     }
-    if lane == 0u {
+    if member == 0u && place < (*own).coarse_nodes {
         transfers[place_of_gain(number, piece)] = bitcast<vec4u>(vec4f(sum * coarse.inverse_mass, coarse.gravity_share));
     }
 }
@@ -53,7 +56,7 @@ fn fabric_restrict(@builtin(local_invocation_index) lane: u32, @builtin(workgrou
 fn fabric_prolong(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     let own = &patches[group.x];
     let local = group.y * LANES + lane;
-    if local >= (*own).core {
+    if local >= (*own).core || !takes_slice((*own).piece) {
         return;
     }
     let piece = (*own).piece;
@@ -66,12 +69,12 @@ fn fabric_prolong(@builtin(local_invocation_index) lane: u32, @builtin(workgroup
     }
 }
 
-// After contact, which has already put the nodes where they should be.
+// After the tick's last corrections, which have already put the nodes where they should be.
 @compute @workgroup_size(LANES)
-fn fabric_prolong_contact(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+fn fabric_prolong_corrections(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     let own = &patches[group.x];
     let local = group.y * LANES + lane;
-    if local >= (*own).core {
+    if local >= (*own).core || !takes_slice((*own).piece) {
         return;
     }
     let piece = (*own).piece;

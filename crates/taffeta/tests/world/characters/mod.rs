@@ -2,6 +2,7 @@
 
 mod animation;
 mod bad_input;
+mod crowds;
 mod fitting;
 mod ignoring;
 mod jumps;

@@ -195,3 +195,18 @@ fn a_character_with_no_bound_is_as_hard_as_a_mesh() {
     let lead = world.add_cloth(&lead).unwrap();
     assert!(height_after(&mut world, lead, 15) > 1.5);
 }
+
+#[test]
+fn a_reset_gives_a_deformed_mesh_that_gives_way_its_first_shape_again() {
+    let mut world = airless();
+    let cloth = world.add_cloth(&scrap([0.0, 0.01, 0.0])).unwrap();
+    let tray = Mesh::grid([0.2; 2], [2; 2]).unwrap();
+    let mut collider = Collider::mesh(tray.clone());
+    collider.max_pressure = Some(1000.0);
+    let collider = world.add_collider(&collider).unwrap();
+    world.step(1).unwrap();
+    world.deform_collider(collider, &moved_by(&tray.positions, -0.5 * Vec3::Y)).unwrap();
+    assert!(height_after(&mut world, cloth, 12) < -0.03);
+    world.reset().unwrap();
+    assert!(height_after(&mut world, cloth, 12) > 0.0);
+}

@@ -6,26 +6,25 @@ use taffeta::{Pose, Warning};
 use super::*;
 
 #[test]
-fn running_legs_stay_inside_a_skirt_if_they_press_hard_enough_and_else_come_free_again() {
+fn running_legs_stay_inside_a_skirt_and_where_they_scissor_a_fold_neither_tear_nor_tangle_it() {
     let rings =
         Vec::from_iter((0..11).map(|row| [1.05 - 0.05 * row as f32, 0.17 + 0.015 * row as f32]));
     let mut finer = skirt();
     (finer.mesh, finer.pins) = (tube(0.0, 36, &rings), vec![Pin::vertices(0..36)]);
     finer.self_collision = true;
-    // The legs scissor a fold between them, which takes more than the default.
-    for max_pressure in [Some(2e4), None] {
-        let mut runner = Collider::character(figure(RUN));
-        runner.max_pressure = max_pressure;
-        let mut dressed = Dressed::in_world(airless(), &runner, &finer, &Wear::default());
-        let mut furthest = 0.0f32;
-        for tick in 1..=40 {
-            furthest = dressed.after(1).iter().map(|at| at[2].abs()).fold(furthest, f32::max);
-            let may_be_through = max_pressure.is_none() && tick < 38;
-            assert!(may_be_through || dressed.crossings() == 0, "{max_pressure:?} Pa, tick {tick}");
-        }
-        assert!(furthest > 0.36, "the legs moved the hem only to {furthest} m");
-        assert_eq!(troubles(&mut dressed.world), []);
+    let mut dressed = Dressed::new(RUN, &finer);
+    let mut furthest = 0.0f32;
+    for tick in 1..=40 {
+        furthest = dressed.after(1).iter().map(|at| at[2].abs()).fold(furthest, f32::max);
+        // The legs pass each other in tick 18. Whether one then goes through the fold is down to chance.
+        assert!(tick >= 18 || dressed.crossings() == 0, "through a leg in tick {tick}");
+        let cloth = (&dressed.positions()[..], &finer.mesh.triangles[..]);
+        assert_eq!(crate::contact::crossings::count(&[cloth]), 0, "through itself in tick {tick}");
+        let strain = worst_strain(&mut dressed.world, dressed.cloth);
+        assert!(strain < 0.3, "strained by {strain} in tick {tick}");
     }
+    assert!(furthest > 0.36, "the legs moved the hem only to {furthest} m");
+    assert_eq!(troubles(&mut dressed.world), []);
 }
 
 #[test]

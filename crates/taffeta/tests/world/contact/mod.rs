@@ -4,6 +4,7 @@ mod balls;
 mod colliders;
 pub mod crossings;
 mod friction;
+mod islands;
 mod layers;
 mod tangles;
 mod trouble;

@@ -1,0 +1,93 @@
+//! The ways in which a cloth may come to take a tick.
+//!
+//! Its steps of contact are those of its island, which only the GPU knows. So the host plans a variant
+//! for each count that an island could have, and `choose.wgsl` picks one at the start of each tick.
+
+use super::plan::Plan;
+use crate::contact::{Needs, StepRules};
+use crate::slicing::Slicing;
+
+#[derive(Clone, Copy)]
+pub(super) struct Variant {
+    /// That it takes in a tick.
+    pub slices: u32,
+    /// Of each.
+    pub plan: Plan,
+}
+
+impl Variant {
+    /// In a world without contact, which would bring nodes back to the first buffer after each slice.
+    pub fn without_contact(whole: Plan, segments: u32) -> Self {
+        Self { slices: segments, plan: whole.even_slice(segments) }
+    }
+
+    pub fn in_contact(whole: Plan, slices: u32) -> Self {
+        Self { slices, plan: whole.slice(slices) }
+    }
+
+    /// The steps that it has without contact. They are spread over up to this many slices, where they
+    /// share dispatches with its other variants.
+    pub fn alone(whole: Plan, segments: u32, most_slices: u32) -> Self {
+        let plan = Self::without_contact(whole, segments).plan;
+        let parts = (1..=most_slices / segments).rfind(|&parts| plan.steps.is_multiple_of(parts));
+        let parts = parts.unwrap_or(1);
+        Self { slices: segments * parts, plan: Plan { steps: plan.steps / parts, ..plan } }
+    }
+
+    /// In a tick.
+    pub fn substeps(self) -> u32 {
+        self.slices * self.plan.steps * self.plan.in_step()
+    }
+}
+
+/// The variants of one cloth in a world with contact.
+pub(super) struct Variants {
+    whole: Plan,
+    alone: Variant,
+    pub needs: Needs,
+}
+
+impl Variants {
+    /// For a tick's plan. `foreseen` and `wanted` have its steps of contact for its weight and for
+    /// blows, under the loads that last and under the present ones.
+    pub fn new(
+        whole: Plan,
+        has_self_collision: bool,
+        rules: StepRules,
+        segments: u32,
+        [foreseen, wanted]: [[u32; 2]; 2],
+    ) -> Self {
+        let mut for_weight = rules.steps(foreseen[0], 0);
+        let for_blows =
+            if rules.presses_layers { rules.steps(foreseen[1], wanted[1]) } else { for_weight };
+        let for_blows = for_blows.max(for_weight);
+        if has_self_collision && rules.has_planes {
+            for_weight = for_blows;
+        }
+        let alone = if has_self_collision {
+            Variant::in_contact(whole, for_weight)
+        } else {
+            Variant::alone(whole, segments, for_weight)
+        };
+        Self { whole, alone, needs: Needs { alone: alone.slices, for_weight, for_blows } }
+    }
+
+    /// That of a world with these cloths, and the counts of steps that its islands may have.
+    pub fn slicing(all: &[Self], rules: StepRules, segments: u32) -> (Slicing, Vec<u32>) {
+        let needs = all.iter().flat_map(|own| own.needs.all());
+        let mut counts = Vec::from_iter(needs.chain([rules.fewest]));
+        let slicing = Slicing::fitting(&counts, segments);
+        counts = all.iter().flat_map(|own| [own.needs.for_weight, own.needs.for_blows]).collect();
+        counts.push(slicing.slices);
+        counts.sort_unstable();
+        counts.dedup();
+        (slicing, counts)
+    }
+
+    /// As `choose.wgsl` reads them, for islands with these counts of steps, in rising order.
+    pub fn for_counts(&self, counts: &[u32]) -> Vec<Variant> {
+        let possible = counts.iter().filter(|&&steps| steps >= self.needs.for_weight);
+        let in_company = possible.map(|&steps| Variant::in_contact(self.whole, steps));
+        std::iter::once(self.alone).chain(in_company).collect()
+    }
+}
