@@ -1,6 +1,7 @@
 //! Contact between cloth, particles and colliders, on their vertices, edges and triangles.
 //!
-//! A tick is cut into steps. In each, every mover offers the displacements that it would make alone.
+//! A tick is cut into slices. In each, every mover whose island takes a step offers the displacements
+//! that it would make alone.
 //! Contact corrects them, and the mover takes the correction into its positions and velocities. What
 //! touches nothing gets no correction, so free cloth moves as it would without contact.
 //!
@@ -18,6 +19,7 @@
 
 mod broad_phase;
 mod ccd;
+mod growing;
 mod input;
 mod intersections;
 mod islands;
@@ -43,22 +45,18 @@ use crate::mesh::NONE;
 use crate::slicing::Slicing;
 use crate::surface::Surface;
 use crate::{ClothId, Settings};
+use growing::GrowingList;
 use input::assemble::{assemble, most_faces};
 use input::collision_mesh::{Role, SKIN_IN_EDGES};
 use input::obstacles;
 use input::prepared::{PreparedMesh, PreparedMeshes};
 use layout::{
-    BOX_BYTES, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES, PAIR_BYTES, PASSES,
-    PRESSES, Placement, Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
+    BOX_BYTES, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES, PASSES, PRESSES,
+    Placement, Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
 };
 use spread::Spread;
 use stages::Stages;
 use std::collections::BTreeMap;
-
-/// The capacity that pairs and contacts start with, for each vertex and in all.
-const FIRST_CAPACITY: [[u64; 2]; 2] = [[24, 1 << 18], [8, 1 << 16]];
-/// Each is kept for two slices.
-const ITEM_BYTES: [u64; 2] = [2 * PAIR_BYTES, 2 * size_of::<layout::Contact>() as u64];
 
 /// The collision meshes of a world's movers: those of fabric, springs and particles, in that order.
 pub(crate) struct Movers<'a> {
@@ -85,7 +83,7 @@ pub(crate) struct Contact {
     /// What the warm start moves each point by, and then each pass.
     moves: [wgpu::Buffer; PASSES + 1],
     /// Pairs, then contacts.
-    growing: [wgpu::Buffer; 2],
+    growing: [GrowingList; 2],
     report: wgpu::Buffer,
     obstacles: Obstacles,
     stages: Option<Stages>,
@@ -163,7 +161,7 @@ impl Contact {
             faces: gpu.storage("contact faces", size_of::<Face>() as u64 * faces),
             boxes: gpu.storage("contact boxes", nodes * BOX_BYTES),
             moves: [(); PASSES + 1].map(|()| gpu.storage("contact moves", 16 * points)),
-            growing: [0, 1].map(|kind| first_list(gpu, &setup, kind, spare.as_ref())),
+            growing: GrowingList::both(gpu, &setup, spare),
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
             obstacles,
@@ -188,12 +186,9 @@ impl Contact {
         stage.run_for_each_of(self.setup.bodies, most);
     }
 
-    fn capacity(&self, kind: usize) -> u32 {
-        (self.growing[kind].size() / ITEM_BYTES[kind]) as u32
-    }
-
     fn bind(&mut self, gpu: &Gpu, surface: &Surface) {
-        (self.setup.most_pairs, self.setup.most_contacts) = (self.capacity(0), self.capacity(1));
+        [self.setup.most_pairs, self.setup.most_contacts] =
+            self.growing.each_ref().map(GrowingList::capacity);
         gpu.write(&self.uniform, 0, &[self.setup]);
         self.stages = Some(Stages::new(gpu, surface, self));
     }
@@ -257,16 +252,8 @@ impl Contact {
             gpu.write(&self.uniform, 0, &[self.setup]);
         }
         watch.outdated = true;
-        for (kind, peak) in watch.peaks.map(u64::from).into_iter().enumerate() {
-            let has = self.growing[kind].size();
-            if 2 * peak * ITEM_BYTES[kind] > has
-                && u64::from(self.capacity(kind)) < most_items(gpu, kind)
-            {
-                let grown = allocate(gpu, kind, 3 * peak);
-                let mut encoder = gpu.encoder();
-                encoder.copy_buffer_to_buffer(&self.growing[kind], 0, &grown, 0, has);
-                encoder.submit();
-                self.growing[kind] = grown;
+        for (list, peak) in watch.peaks.into_iter().enumerate() {
+            if self.growing[list].make_room(gpu, peak) {
                 self.bind(gpu, surface);
             }
         }
@@ -298,7 +285,11 @@ impl Contact {
 
     pub fn bytes(&self) -> u64 {
         let own = [&self.points, &self.work, &self.lists, &self.faces, &self.boxes, &self.report];
-        let all = own.into_iter().chain([&self.islands]).chain(&self.moves).chain(&self.growing);
+        let all = own
+            .into_iter()
+            .chain([&self.islands])
+            .chain(&self.moves)
+            .chain(self.growing.iter().map(|it| &it.buffer));
         all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.bytes() + self.meshes.rows.bytes()
     }
 }
@@ -316,31 +307,4 @@ fn contact_body((mesh, placement): (&PreparedMesh, &Placement)) -> ContactBody {
         typical_edge: placement.skin / SKIN_IN_EDGES,
         ..ContactBody::default()
     }
-}
-
-/// The buffer that pairs or contacts start with: the last layout's, if that is about large enough.
-fn first_list(
-    gpu: &Gpu,
-    setup: &Setup,
-    kind: usize,
-    spare: Option<&[wgpu::Buffer; 2]>,
-) -> wgpu::Buffer {
-    let [each, least] = FIRST_CAPACITY[kind];
-    let balls = setup.first_collider_point - setup.first_ball_point;
-    let items = each * u64::from(setup.first_ball_point + balls / 4);
-    let items = items.max(least.min(16 * items)).max(256);
-    let fits =
-        |it: &&wgpu::Buffer| (items * 3 / 4..8 * items).contains(&(it.size() / ITEM_BYTES[kind]));
-    let spare = spare.map(|both| &both[kind]).filter(fits);
-    spare.cloned().unwrap_or_else(|| allocate(gpu, kind, items))
-}
-
-/// A buffer for this many pairs or contacts, or for as many as the device can bind.
-fn allocate(gpu: &Gpu, kind: usize, items: u64) -> wgpu::Buffer {
-    let items = items.next_multiple_of(rows::BATCH as u64).min(most_items(gpu, kind));
-    gpu.storage(["contact pairs", "contacts"][kind], items * ITEM_BYTES[kind])
-}
-
-fn most_items(gpu: &Gpu, kind: usize) -> u64 {
-    gpu.largest_buffer() / ITEM_BYTES[kind] / rows::BATCH as u64 * rows::BATCH as u64
 }

@@ -1,7 +1,7 @@
 //! What contact remembers from one tick to the next.
 
+use super::Contact;
 use super::layout::Setup;
-use super::{Contact, ITEM_BYTES, allocate};
 use crate::gpu::{Gpu, wgsl};
 use crate::surface::Surface;
 
@@ -18,17 +18,25 @@ impl Contact {
         [&self.points, &self.work, &self.lists, &self.islands]
     }
 
-    /// The list of contacts, which grows. Pairs are listed anew in each tick.
+    /// Its list of them, which grows.
     pub fn contacts(&self) -> &wgpu::Buffer {
-        &self.growing[1]
+        &self.growing[1].buffer
     }
 
-    /// Gives it a new list that starts with these bytes, and is as large as it would have grown.
-    pub fn restore_contacts(&mut self, gpu: &Gpu, surface: &Surface, used: &[u8]) {
-        let bytes = self.contacts().size().max(3 * used.len() as u64);
-        self.growing[1] = allocate(gpu, 1, bytes / ITEM_BYTES[1]);
-        let fitting = used.len().min(self.contacts().size() as usize) / 4 * 4;
-        gpu.write(self.contacts(), 0, &used[..fitting]);
+    /// Pairs are listed anew in each tick, but a list that is too short would lose some.
+    pub fn pair_capacity(&self) -> u32 {
+        self.growing[0].capacity()
+    }
+
+    pub fn restore_lists(
+        &mut self,
+        gpu: &Gpu,
+        surface: &Surface,
+        pair_capacity: u32,
+        contacts: &[u8],
+    ) {
+        self.growing[0].make_room(gpu, pair_capacity / 2);
+        self.growing[1].restore(gpu, contacts);
         self.bind(gpu, surface);
     }
 }

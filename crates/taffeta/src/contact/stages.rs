@@ -81,8 +81,8 @@ impl Bindings<'_> {
             ("lists", lists),
             ("faces", faces),
             ("boxes", boxes),
-            ("pairs", pairs),
-            ("contacts", contacts),
+            ("pairs", &pairs.buffer),
+            ("contacts", &contacts.buffer),
             ("report", report),
             ("contact_bodies", &self.contact.bodies.buffer),
         ];

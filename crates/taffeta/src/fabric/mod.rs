@@ -39,6 +39,7 @@ mod halos;
 pub(crate) mod layout;
 mod loads;
 mod material;
+mod member;
 mod model;
 mod pairs;
 mod patches;

@@ -53,7 +53,14 @@ impl Schedule {
         let plan = |listing: &Listing| listing.variants[0].plan;
         let kind = |listing: &Listing| (plan(listing).runs, plan(listing).has_coarse_level);
         listings.sort_by_key(|listing| (kind(listing), Reverse(plan(listing).steps)));
-        let alike = listings.chunk_by(|a, b| kind(a) == kind(b));
+        // A cloth may be listed more than once, so there can be more patches than one dispatch takes.
+        let mut patches = 0;
+        let alike = listings.chunk_by(|last, next| {
+            patches += last.patches.len();
+            let joins = kind(last) == kind(next) && patches + next.patches.len() <= u16::MAX.into();
+            patches *= usize::from(joins);
+            joins
+        });
         alike.map(|it| Self::new(gpu, surface, buffers, choosing, slicing, it)).collect()
     }
 

@@ -3,68 +3,23 @@
 use super::buffers::Buffers;
 use super::layout::{Patch, Piece, TWIN};
 use super::loads::{RecentMotion, Surroundings};
-use super::plan::Plan;
-use super::schedule::{Listing, Schedule};
-use super::sizing::{Loaded, Sizing};
+use super::member::Member;
+use super::schedule::Schedule;
+use super::sizing::Loaded;
 use super::upload::Upload;
 use super::variants::{Variant, Variants};
-use super::{Cloth, Fabric, RestTriangles, encode};
-use crate::contact::{CollisionMesh, Contact, MeshSource, Needs, ProbedCloth, StepRules};
+use super::{Cloth, Fabric};
+use crate::contact::{Contact, MeshSource, Needs, ProbedCloth, StepRules};
 use crate::error::{self, Result};
 use crate::gpu::{Gpu, Named, Recorder, Stage, wgsl};
 use crate::ids::new_id;
-use crate::mesh::{NONE, Topology, bounds};
+use crate::mesh::NONE;
 use crate::mover::{Handover, Mover};
 use crate::slicing::Slicing;
 use crate::surface::Surface;
 use crate::{ClothId, Mesh, Warning};
 use glam::Vec3;
 use std::collections::BTreeMap;
-
-struct Member {
-    /// Names what is prepared from it. Its nodes change when it is made again, and so does this.
-    id: u64,
-    description: Cloth,
-    sizing: Sizing,
-    added_inertia_below: Option<f32>,
-    motion: RecentMotion,
-    /// As the shaders have it.
-    loaded: Loaded,
-    /// Its steps of contact under the loads that last.
-    foreseen: [u32; 2],
-    piece: Piece,
-    patches: Vec<Patch>,
-    /// The node of each vertex, as in its source.
-    nodes: Vec<u32>,
-}
-
-impl Member {
-    fn under(&self, around: &Surroundings) -> Loaded {
-        self.sizing.under(self.sizing.exposure.load(around, &self.motion))
-    }
-
-    fn variants(&self, plan: Plan, rules: StepRules, segments: u32) -> Variants {
-        let steps = [self.foreseen, self.sizing.contact_steps(plan)];
-        Variants::new(plan, self.description.self_collision, rules, segments, steps)
-    }
-
-    fn collision_mesh(&self, cloth: ClothId) -> MeshSource<'_> {
-        MeshSource::new(self.id, move || {
-            let topology = Topology::new(&self.description.mesh);
-            let node = |old: u32| self.nodes[topology.vertex_of[old as usize] as usize];
-            let mut rest = topology.nodes.clone();
-            (0..).zip(&topology.nodes).for_each(|(old, &at)| rest[node(old) as usize] = at);
-            // Contact wants one position a node, so it gets the starting shape at the size of rest.
-            let at_rest = RestTriangles::new(&self.description, &topology);
-            if at_rest.differs() {
-                let ([low, high], growth) = (bounds(rest.iter().copied()), at_rest.growth() as f32);
-                rest.iter_mut().for_each(|at| *at = low.midpoint(high).lerp(*at, growth));
-            }
-            let triangles = topology.triangles.iter().map(|corners| corners.map(node)).collect();
-            CollisionMesh::cloth(cloth, rest, triangles, self.description.contact_material())
-        })
-    }
-}
 
 /// What a cloth gets under its present load.
 #[derive(Clone, Copy)]
@@ -168,18 +123,8 @@ impl FabricSolver {
     pub fn delivery(&self, cloth: ClothId, around: &Surroundings) -> Option<Delivery> {
         let member = self.members.get(&cloth)?;
         let Loaded { plan, delivered, .. } = member.under(around);
-        let segments = self.slicing.segments;
-        let variant = match self.rules {
-            Some((rules, _)) => {
-                let Needs { for_weight, for_blows, .. } =
-                    member.variants(plan, rules, segments).needs;
-                Variant::in_contact(
-                    plan,
-                    if member.description.self_collision { for_blows } else { for_weight },
-                )
-            }
-            None => Variant::without_contact(plan, segments),
-        };
+        let rules = self.rules.as_ref().map(|(rules, _)| *rules);
+        let variant = member.usual_variant(plan, rules, self.slicing.segments);
         Some(Delivery {
             fabric: delivered,
             added_inertia_below: member.added_inertia_below,
@@ -359,30 +304,12 @@ impl FabricSolver {
                 (Vec::new(), members.map(only).collect())
             }
         };
-        let (mut pieces, mut all_pieces, mut listings) =
-            (Vec::new(), Vec::new(), Vec::<Listing>::new());
+        let (mut pieces, mut all_pieces, mut listings) = (Vec::new(), Vec::new(), Vec::new());
         for ((&cloth, member), variants) in self.members.iter().zip(variants) {
-            let Member { description, sizing, loaded, .. } = member;
-            let (first_variant, first_listing) = (all_pieces.len(), listings.len());
-            let placed = Piece { first_variant: first_variant as u32, ..member.piece };
-            for variant in variants {
-                let piece = encode::under_load(placed, description, sizing, loaded, variant);
-                let dispatches = piece.dispatches;
-                match listings[first_listing..]
-                    .iter_mut()
-                    .find(|it| it.patches[0].dispatches == dispatches)
-                {
-                    Some(listing) => listing.variants.push(variant),
-                    None => {
-                        let patches = self.buffers.place_patches(cloth, &member.patches);
-                        let patches =
-                            patches.map(|patch| Patch { piece, dispatches, ..patch }).collect();
-                        listings.push(Listing { variants: vec![variant], patches });
-                    }
-                }
-                all_pieces.push(piece);
-            }
-            pieces.push(all_pieces[first_variant]);
+            let patches = Vec::from_iter(self.buffers.place_patches(cloth, &member.patches));
+            let first = all_pieces.len();
+            listings.extend(member.list(&patches, variants, &mut all_pieces));
+            pieces.push(all_pieces[first]);
         }
         // Spare rows must lie past all sources.
         pieces.resize(self.piece_rows(), Piece { first_source: NONE, ..Piece::default() });

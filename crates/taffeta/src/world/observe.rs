@@ -30,7 +30,8 @@ pub struct ClothInfo<'a> {
     pub added_inertia_below: Option<f32>,
     /// Its [`quality`](crate::Cloth::quality); 1 for a spring cloth.
     pub quality: f32,
-    /// The substeps that it takes in a tick, under its present loads.
+    /// The substeps that it takes in a tick, under its present loads. With contact, that is while it
+    /// is near a collider, if there is any, and near no finer cloth.
     pub substeps: u32,
     /// The vertices of its simulation mesh, if it has an [`edge_length`](crate::Cloth::edge_length);
     /// else its own.

@@ -2,6 +2,7 @@
 
 use super::{Grab, World};
 use crate::characters::Actor;
+use crate::contact::Contact;
 use crate::snapshot::{Kept, Tape, unusable};
 use crate::{Clip, Readback, Result, Shape, Snapshot, Warning};
 use bytemuck::cast_slice;
@@ -13,6 +14,7 @@ const STATE: &str = "state.f64";
 const KEY: &str = "solver/key.txt";
 const SERIAL: &str = "solver/serial";
 const MOTIONS: &str = "solver/motions";
+const PAIR_CAPACITY: &str = "solver/pair_capacity";
 const CONTACTS: &str = "solver/contacts";
 /// Raise it when a solver's buffers change their meaning and keep their size.
 const LAYOUT: u32 = 4;
@@ -35,6 +37,10 @@ impl World {
             (STATE, cast_slice(&tape.numbers).to_vec()),
             (KEY, self.solver_key().into()),
             (SERIAL, self.serial.to_le_bytes().into()),
+            (
+                PAIR_CAPACITY,
+                self.contact.as_ref().map_or(0, Contact::pair_capacity).to_le_bytes().into(),
+            ),
             (MOTIONS, cast_slice(&self.fabric.motions()).to_vec()),
         ];
         let mut buffers = self.surface.kept();
@@ -270,7 +276,7 @@ impl World {
         snapshot.entry(KEY).is_ok_and(|key| key == self.solver_key().as_bytes())
             && self.solver_state().iter().all(|(name, buffer)| len(name) == Some(buffer.size()))
             && growing.chain(["solver/faults", MOTIONS]).all(|name| len(name).is_some())
-            && len(SERIAL) == Some(4)
+            && [SERIAL, PAIR_CAPACITY].map(len) == [Some(4); 2]
     }
 
     fn restore_solvers(&mut self, snapshot: &Snapshot) -> Result<()> {
@@ -278,7 +284,8 @@ impl World {
             self.gpu.write(buffer, 0, snapshot.entry(&name)?);
         }
         if let Some(contact) = &mut self.contact {
-            contact.restore_contacts(&self.gpu, &self.surface, snapshot.entry(CONTACTS)?);
+            let pairs = bytemuck::pod_read_unaligned(snapshot.entry(PAIR_CAPACITY)?);
+            contact.restore_lists(&self.gpu, &self.surface, pairs, snapshot.entry(CONTACTS)?);
         }
         self.fabric.set_motions(&bytemuck::pod_collect_to_vec(snapshot.entry(MOTIONS)?));
         let serial = bytemuck::pod_read_unaligned(snapshot.entry(SERIAL)?);

@@ -11,7 +11,8 @@ fn join(world: &mut World, x: f32, speed: f32) -> (ColliderId, ClothId) {
     let mut runner = Collider::character(runner);
     runner.pose = Pose::at([x, 0.0, 0.0]);
     let mut skirt = skirt();
-    (skirt.mesh.positions, skirt.self_collision) = (moved_by(&skirt.mesh.positions, x * Vec3::X), true);
+    (skirt.mesh.positions, skirt.self_collision) =
+        (moved_by(&skirt.mesh.positions, x * Vec3::X), true);
     skirt.quality = speed;
     let mut wear = Wear::default();
     wear.max_distance = MaxDistance::Graded(0.15);

@@ -15,7 +15,11 @@ fn add_far_scrap(world: &mut World) {
 }
 
 /// The positions of a world's first cloth, and the dispatches that its last tick took.
-fn first_after(ticks: u32, build: impl Fn(&mut World) -> ClothId, has_scrap: bool) -> (Vec<Point>, u32) {
+fn first_after(
+    ticks: u32,
+    build: impl Fn(&mut World) -> ClothId,
+    has_scrap: bool,
+) -> (Vec<Point>, u32) {
     let mut world = calm();
     let cloth = build(&mut world);
     if has_scrap {
@@ -71,7 +75,10 @@ fn cloths_with_different_steps_collide_however_suddenly_they_come_together() {
         }
         step_uncrossed(&mut world, 3, &[], &format!("by wind: {by_wind}"));
         let height = centre(&positions(&mut world, scrap)).y;
-        assert!((lowest(&positions(&mut world, net))..0.2).contains(&height), "by wind: {by_wind}, at {height} m");
+        assert!(
+            (lowest(&positions(&mut world, net))..0.2).contains(&height),
+            "by wind: {by_wind}, at {height} m"
+        );
     }
 }
 
