@@ -4,6 +4,7 @@ import contact::shared;
 import host::contact::layout;
 
 var<storage, read_write> lists: array<atomic<u32>>;
+var<storage, read> contact_bodies: array<ContactBody>;
 var<storage, read> faces: array<Face>;
 // For each axis: the low side now and at the end of the pairs' life, then the high side, negated.
 var<storage, read_write> boxes: array<mat3x4f>;

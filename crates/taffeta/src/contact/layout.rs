@@ -3,8 +3,6 @@
 use super::input::collision_mesh::{LEAST_SKIN, SKIN_IN_EDGES};
 use crate::gpu::{Shared, rows, shared_struct};
 
-/// How often the contacts of a step are pushed apart.
-pub(super) const PASSES: usize = 3;
 /// The chains that a point's contacts are spread over, to be found again in the next step.
 pub(super) const CHAINS: u32 = 4;
 /// The workgroup size of the stages whose invocations go different ways.
@@ -12,7 +10,7 @@ pub(super) const FEW_LANES: u32 = 64;
 
 /// The sizes of the structs of atomics, which only WGSL declares.
 pub(super) const CONTROL_BYTES: u64 = 4 * 19;
-pub(super) const ISLAND_BYTES: u64 = 4 * 25;
+pub(super) const ISLAND_BYTES: u64 = 4 * 24;
 pub(super) const TALLY_BYTES: u64 = 4 * 27;
 pub(super) const BOX_BYTES: u64 = 48;
 /// In each half of the list.

@@ -51,8 +51,8 @@ use input::collision_mesh::{Role, SKIN_IN_EDGES};
 use input::obstacles;
 use input::prepared::{PreparedMesh, PreparedMeshes};
 use layout::{
-    BOX_BYTES, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES, PASSES, PRESSES,
-    Placement, Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
+    BOX_BYTES, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES, PRESSES, Placement,
+    Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
 };
 use spread::Spread;
 use stages::Stages;
@@ -80,8 +80,8 @@ pub(crate) struct Contact {
     lists: wgpu::Buffer,
     faces: wgpu::Buffer,
     boxes: wgpu::Buffer,
-    /// What the warm start moves each point by, and then each pass.
-    moves: [wgpu::Buffer; PASSES + 1],
+    /// What the response moves each point by. Its passes take them in turn.
+    moves: [wgpu::Buffer; 3],
     /// Pairs, then contacts.
     growing: [GrowingList; 2],
     report: wgpu::Buffer,
@@ -160,7 +160,7 @@ impl Contact {
             lists,
             faces: gpu.storage("contact faces", size_of::<Face>() as u64 * faces),
             boxes: gpu.storage("contact boxes", nodes * BOX_BYTES),
-            moves: [(); PASSES + 1].map(|()| gpu.storage("contact moves", 16 * points)),
+            moves: [(); 3].map(|()| gpu.storage("contact moves", 16 * points)),
             growing: GrowingList::both(gpu, &setup, spare),
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),

@@ -5,7 +5,7 @@ use super::broad_phase::BroadPhase;
 use super::ccd::Ccd;
 use super::intersections::IntersectionTest;
 use super::islands::Islands;
-use super::layout::{PASSES, Setup};
+use super::layout::Setup;
 use super::narrow_phase::NarrowPhase;
 use super::response::Response;
 use super::spread::Spread;
@@ -90,7 +90,7 @@ impl Bindings<'_> {
         self.surface.stage(self.gpu, shader, name, &all)
     }
 
-    pub fn moves(&self) -> [&wgpu::Buffer; PASSES + 1] {
+    pub fn moves(&self) -> [&wgpu::Buffer; 3] {
         self.contact.moves.each_ref()
     }
 }

@@ -9,8 +9,6 @@ import host::contact::layout;
 import host::surface::layout;
 import surface::shared;
 
-var<storage, read> contact_bodies: array<ContactBody>;
-
 // In m/s: what a body may gain in a tick, beyond doubling its speed, falling, being blown and
 // bouncing off solids.
 const SPEED_GAINED = 10.0;
@@ -103,7 +101,6 @@ fn begin_tick(body: u32) {
     let traits = atomicExchange(&(*survey).traits, 0u);
     let company = countOneBits(traits & (SELF_COLLIDING | PRESSES));
     let steps = max(atomicLoad(&(*survey).steps[company]), setup.segments);
-    (*island).typical_edge = contact_bodies[body].typical_edge;
     (*island).is_still = u32((traits & STILL) != 0u);
     (*island).is_alone = u32(company == 0u);
     (*island).steps = steps;

@@ -15,12 +15,10 @@ struct Survey {
     steps: array<atomic<u32>, 3>,
 }
 
-// Each body has one. From `is_still` on, that of an island's first body holds for all of them.
+// Each body has one. That of an island's first body holds for all of them.
 struct Island {
     // That body.
     root: u32,
-    // A copy of its own body's, for a stage that can bind no more buffers.
-    typical_edge: f32,
     // 1 for a mesh that stands still in this tick. It is in no other body's island, and meets them all.
     is_still: u32,
     // 1 if its one body has nothing to meet.

@@ -120,8 +120,8 @@ fn visit(sweep: Sweep, seconds: f32, is_solid: bool) {
         other_friction = solids[sweep.pair.w].friction;
     }
     let friction = sqrt(point_friction(p.x) * other_friction);
-    // A lasting contact starts from its last impulse, which saves a pass. More than its depth would
-    // set layers that squeeze each other shaking.
+    // A lasting contact starts from its last impulse, which is worth a pass. More than its depth could
+    // throw the two apart.
     var impulse = vec3f();
     var inverse_effective_mass = 0.0;
     if earlier != NONE && depth > 0.0 && dot(contact_impulse(earlier), normal) > 0.0 {

@@ -5,10 +5,9 @@ import contact::intersections::untangle;
 import contact::shared;
 import host::contact::layout;
 
-var<storage, read_write> starting_moves: array<vec4i>;
-var<storage, read_write> first_moves: array<vec4i>;
-var<storage, read_write> second_moves: array<vec4i>;
-var<storage, read_write> third_moves: array<vec4i>;
+// What the last pass moved each point by, and the one before.
+var<storage, read_write> last_moves: array<vec4i>;
+var<storage, read_write> spent: array<vec4i>;
 
 // Pins and colliders both go where they are told, so cloth that they pull apart must slip from one.
 // It does once an edge is this many times its length, and this many typical edges more.
@@ -30,7 +29,7 @@ fn let_go_if_torn(point: u32) {
         let at = min(first + vec3u(0u, 1u, 2u), vec3u(fan.y - 1u));
         worst = max(max(worst, overstretch(point, at.x, TORN.x)), max(overstretch(point, at.y, TORN.x), overstretch(point, at.z, TORN.x)));
     }
-    if worst > TORN.y * islands[point_body(point)].typical_edge {
+    if worst > TORN.y * contact_bodies[point_body(point)].typical_edge {
         set_point_loose_for(point, u32(LOOSE_SECONDS / step_length(point)) + 2u);
         atomicStore(&work.control.gave_way, 1u);
     }
@@ -43,8 +42,8 @@ fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let island = island_of(point);
-    let moved = third_moves[point].xyz;
-    let has_contacts = starting_moves[point].w != 0;
+    let moved = last_moves[point].xyz;
+    let has_moves = any((moved | spent[point].xyz) != vec3i());
     let is_on_new_path = is_relisted(island);
     let is_waiting = !is_due(island);
     for (var chain = 0u; chain < CHAINS; chain++) {
@@ -57,11 +56,9 @@ fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
         set_point_path_start(point, point_at(point));
         set_point_path_predicted(point, point_predicted(point));
     }
-    if has_contacts {
-        starting_moves[point] = vec4i();
-        first_moves[point] = vec4i();
-        second_moves[point] = vec4i();
-        third_moves[point] = vec4i();
+    if has_moves {
+        last_moves[point] = vec4i();
+        spent[point] = vec4i();
     }
     var pushed = vec3f(moved) * GRAIN;
     pushed += exit_push(point, point_displacement(point) + pushed);

@@ -1,32 +1,35 @@
 //! Pushes contacts apart, with Coulomb friction.
 //!
-//! Three passes of `push` solve all contacts at once, by Jacobi iteration with mass splitting (Tonge
+//! A few passes of `push` solve all contacts at once, by Jacobi iteration with mass splitting (Tonge
 //! and others, 2012), and `apply` gives each point the result. They start from the last step's
 //! impulses. So few are still soft under a great
 //! load: they give a thickness and friction, and no guarantee.
 
-use super::layout::{PASSES, Setup};
+use super::layout::Setup;
 use super::spread::Spread;
 use super::stages::Bindings;
 use crate::gpu::{Recorder, Stage, wgsl};
 
+/// How often the contacts of a step are pushed apart.
+const PASSES: usize = 4;
+
 pub(super) struct Response {
-    push: [Stage; PASSES],
+    push: Vec<Stage>,
     apply: Stage,
 }
 
 impl Response {
     pub fn new(bindings: &Bindings) -> Self {
-        let moves = bindings.moves();
-        let pass = |index: usize| {
-            let own = [("moved", moves[index]), ("moves", moves[index + 1])];
+        // The warm start is in the first.
+        let moves = |stage: usize| bindings.moves()[stage % 3];
+        let pass = |at| {
+            let own = [("moved", moves(at)), ("moves", moves(at + 1)), ("spent", moves(at + 2))];
             bindings.stage(wgsl!(contact::response::push), "contact_push", &own)
         };
-        let names = ["starting_moves", "first_moves", "second_moves", "third_moves"];
-        let all = Vec::from_iter(names.into_iter().zip(moves));
+        let last = [("last_moves", moves(PASSES)), ("spent", moves(PASSES - 1))];
         Self {
-            push: std::array::from_fn(pass),
-            apply: bindings.stage(wgsl!(contact::response::apply), "contact_apply", &all),
+            push: (0..PASSES).map(pass).collect(),
+            apply: bindings.stage(wgsl!(contact::response::apply), "contact_apply", &last),
         }
     }
 

@@ -9,6 +9,8 @@ import host::contact::layout;
 
 // What the stage before moved each point by, as in `moves`. Only the first pass finds loads.
 var<storage, read> moved: array<vec4i>;
+// What the stage before that did, which is cleared for the next to use.
+var<storage, read_write> spent: array<vec4i>;
 
 fn push(place: u32) {
     let contact = load_contact(place);
@@ -36,6 +38,10 @@ fn push(place: u32) {
     grip *= min(1.0, contact.friction * pressure / (length(grip) + 1e-20));
     let impulse = pressure * normal + grip;
     set_contact_impulse(place, impulse);
+    spent[p.x] = vec4i();
+    spent[p.y] = vec4i();
+    spent[p.z] = vec4i();
+    spent[p.w] = vec4i();
     if pressure > 0.0 {
         apply_impulse(p, contact.weighted_inverse_masses / inverse_effective_mass, impulse);
     }

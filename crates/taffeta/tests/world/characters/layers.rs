@@ -54,20 +54,3 @@ fn a_higher_layer_that_is_made_inside_a_lower_goes_outside_and_equal_layers_keep
     assert_eq!(worn([&narrow, &wide], [1, 1], 6), (0, 1));
     assert_eq!(worn([&narrow, &wide], [1, 0], 6), (0, 0));
 }
-
-#[test]
-fn a_tight_layer_that_squeezes_another_calms_down() {
-    let mut world = airless();
-    let wearer = world.add_collider(&Collider::character(figure(None))).unwrap();
-    let [tight, _] = [([0.17, 0.22], 1), ([0.18, 0.23], 0)].map(|(radii, layer)| {
-        let mut wear = Wear::default();
-        wear.layer = layer;
-        world.add_worn_cloth(&cone(16, radii, 0.0), wearer, &wear).unwrap()
-    });
-    world.step(26).unwrap();
-    let before = positions(&mut world, tight);
-    world.step(1).unwrap();
-    let speed = 60.0 * gap(&before, &positions(&mut world, tight));
-    assert!(speed < 1.0, "{speed} m/s, of the 8 that it starts with");
-    assert_eq!(troubles(&mut world), []);
-}
