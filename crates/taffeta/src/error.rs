@@ -95,7 +95,9 @@ pub enum Error {
         reason: String,
     },
     /// A handle names something that was removed, or that belongs to another world.
-    #[error("this cloth, collider or particle set was removed, or belongs to another world")]
+    #[error(
+        "this cloth, collider, stitch or particle set was removed, or belongs to another world"
+    )]
     Removed,
 }
 

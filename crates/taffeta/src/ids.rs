@@ -14,6 +14,10 @@ pub struct ParticlesId(pub(crate) u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ColliderId(pub(crate) u64);
 
+/// Names a stitch in its [`World`](crate::World).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StitchId(pub(crate) u64);
+
 /// Ids are never used twice in a process, so a stale or foreign one is always caught.
 pub(crate) fn new_id() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);

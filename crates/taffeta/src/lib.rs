@@ -24,6 +24,7 @@
 mod characters;
 mod clock;
 mod colliders;
+mod constraints;
 mod contact;
 mod error;
 mod fabric;
@@ -58,11 +59,12 @@ pub use characters::{
 #[doc(hidden)]
 pub use colliders::Obstacles;
 pub use colliders::{Collider, Ignore, Shape, VertexCache};
+pub use constraints::{Stitch, StitchSide};
 pub use error::{Error, Result};
 pub use fabric::{Cloth, Fabric, Region, RestShape, Stiffness};
 pub use frame::Frame;
 pub use gpu::Gpu;
-pub use ids::{ClothId, ColliderId, ParticlesId};
+pub use ids::{ClothId, ColliderId, ParticlesId, StitchId};
 pub use mesh::{Mesh, MeshReport, Refined, VertexOrigin};
 pub use motion::{Ending, Keyframe, Motion};
 pub use particles::{Dimensions, ParticleStart, Particles};

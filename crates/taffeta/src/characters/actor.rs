@@ -60,7 +60,14 @@ impl Actor {
     /// Starts its own clip at a simulated time, in s.
     pub fn start(&mut self, seconds: f64) {
         let character = &self.rig.character;
-        let playback = Playback::new(&self.rig, character.clip, character.looping, seconds);
+        let begins = seconds + f64::from(character.delay);
+        let mut playback = Playback::new(&self.rig, character.clip, character.looping, begins);
+        let first = (begins > seconds).then(|| playback.stance(&self.rig, begins));
+        if let Some(Dressing { stances: [rest, _], seconds }) =
+            first.and_then(|it| self.way_into(it))
+        {
+            playback.fade_from(rest, seconds);
+        }
         (self.driver, self.jump, self.is_new) = (Driver::Clip(playback.into()), None, true);
         self.stand(self.driven(seconds, 0.0));
     }
@@ -181,7 +188,10 @@ impl Actor {
 
     /// `None` if it starts as good as at rest, wherever that is.
     pub fn dressing(&self) -> Option<Dressing> {
-        let first = self.rig.stance_of(&self.first_pose());
+        self.way_into(self.rig.stance_of(&self.first_pose()))
+    }
+
+    fn way_into(&self, first: Stance) -> Option<Dressing> {
         let rest = self.rig.stance(None, 0.0).with_trunk(first.trunk);
         let difference = self.rig.difference([&rest, &first]);
         let seconds = difference.min(1.0) / DRESSING_PACE;

@@ -6,7 +6,7 @@
 //! | `rig` | A valid character: its poses, and blends of them |
 //! | `limbs` | Which of its joints are arms and legs |
 //! | `playback`, `actor` | Its joints at each tick, from a clip or from the program. A collider carries them |
-//! | `skinning` | Its body on the GPU, for contact and for drawing |
+//! | `skinning` | Its body on the GPU, for contact and for drawing, and the pins of what it wears |
 //! | `wear` | Fitting a cloth to it: the cloth's weights and limits |
 //! | `skin_constraints` | Keeping cloth within those limits |
 
@@ -27,7 +27,7 @@ pub(crate) use limbs::Limb;
 pub(crate) use rig::{Rig, moved};
 pub(crate) use skin::{Tied, palette};
 pub(crate) use skin_constraints::SkinConstraints;
-pub(crate) use wear::worn::{Limit, Worn, link};
+pub(crate) use wear::worn::{Limit, Markers, Worn, link};
 
 pub use clip::{Channel, Clip, Interpolation, Values};
 pub use joints::{Joint, Transform};
@@ -58,6 +58,8 @@ pub struct Character {
     pub looping: bool,
     /// The seconds of a clip that pass in a simulated second, from 0 to 100; 1 by default.
     pub speed: f32,
+    /// How long it stands at rest before it fades into that clip, in s; 0 by default.
+    pub delay: f32,
     /// The metres in one of its own units; 1 by default.
     pub scale: f32,
 }
@@ -70,7 +72,17 @@ impl Character {
     /// A character without clips.
     pub fn new(joints: Vec<Joint>, mesh: Mesh, skin: Skin) -> Self {
         let clips = Vec::new();
-        Self { joints, mesh, skin, clips, clip: None, looping: true, speed: 1.0, scale: 1.0 }
+        Self {
+            joints,
+            mesh,
+            skin,
+            clips,
+            clip: None,
+            looping: true,
+            speed: 1.0,
+            delay: 0.0,
+            scale: 1.0,
+        }
     }
 
     /// Checks every value.
@@ -149,6 +161,7 @@ impl Character {
         error::at_most("the joints of a character", self.joints.len() as u64, most)?;
         error::positive("the character's scale", self.scale, "m in its own unit")?;
         error::within("the character's speed", self.speed, 0.0..=100.0)?;
+        error::not_negative("the character's delay", self.delay, "s")?;
         for Joint { name, max_pressure, .. } in &self.joints {
             let check = |bound| check_pressure(&format!("max_pressure of {name:?}"), bound);
             max_pressure.map_or(Ok(()), check)?;

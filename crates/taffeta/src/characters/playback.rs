@@ -53,7 +53,7 @@ impl Loop {
 pub(super) struct Playback {
     pub clip: Option<usize>,
     repeat: Option<Loop>,
-    /// The simulated time at which it started, in s.
+    /// The simulated time at which it starts, in s.
     began: f64,
     /// From what played before.
     fade: Option<Fade>,
@@ -83,7 +83,7 @@ impl Playback {
 
     /// How often it has looped at a simulated time, and its own time then.
     fn lap(&self, rig: &Rig, seconds: f64) -> (f64, f64) {
-        let played = (seconds - self.began) * f64::from(rig.character.speed);
+        let played = (seconds - self.began).max(0.0) * f64::from(rig.character.speed);
         let Some(Loop { duration, .. }) = self.repeat else { return (0.0, played) };
         (played.div_euclid(duration), played.rem_euclid(duration))
     }
@@ -95,7 +95,7 @@ impl Playback {
             stance = repeat.seam.after(phase, stance);
         }
         match &self.fade {
-            Some(fade) => fade.after(seconds - self.began, stance),
+            Some(fade) => fade.after((seconds - self.began).max(0.0), stance),
             None => stance,
         }
     }

@@ -10,7 +10,7 @@ pub use cache::VertexCache;
 pub use ignore::Ignore;
 pub(crate) use ignore::Ignored;
 pub use obstacles::Obstacles;
-pub(crate) use pressure::{check_pressure, joint_pressures};
+pub(crate) use pressure::{UNBOUNDED, check_pressure, joint_pressures};
 pub(crate) use track::ColliderTrack;
 
 use crate::characters::Rig;

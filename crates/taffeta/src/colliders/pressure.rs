@@ -9,7 +9,7 @@ const BODY_PRESSURE: f32 = 1000.0;
 /// an arm brushes cloth aside with this share of it, and cannot catch it.
 const ARM_SHARE: f32 = 0.05;
 /// From here up a pressure is no bound. A scene file cannot say infinity.
-const UNBOUNDED: f32 = 1e9;
+pub(crate) const UNBOUNDED: f32 = 1e9;
 
 pub(crate) fn check_pressure(name: &str, pressure: f32) -> Result<()> {
     error::require(pressure >= 0.0, name, pressure, "zero or more (Pa)")
@@ -20,6 +20,11 @@ impl Collider {
     pub(crate) fn pressure_bound(&self) -> Option<f32> {
         let default = matches!(self.shape, Shape::Character(_)).then_some(BODY_PRESSURE);
         self.max_pressure.or(default).filter(|&bound| bound < UNBOUNDED)
+    }
+
+    /// Whether it is a plane that never gives way.
+    pub(crate) fn is_hard_plane(&self) -> bool {
+        self.shape == Shape::Plane && self.pressure_bound().is_none()
     }
 }
 

@@ -301,8 +301,10 @@ impl ColliderTrack {
         [0, 1].map(|end| self.joints(end))
     }
 
-    pub fn newest_joints(&self) -> Vec<DAffine3> {
-        self.joints(1)
+    /// Its own, or that of one of its joints: at the start of the last tick (0), or at its end (1).
+    pub fn frame(&self, joint: Option<u32>, end: usize) -> DAffine3 {
+        let own = self.actor.as_ref().zip(joint).map(|(it, joint)| it.ticks[end][joint as usize]);
+        self.swept[end].matrix() * own.unwrap_or_default()
     }
 
     fn joints(&self, end: usize) -> Vec<DAffine3> {

@@ -49,6 +49,12 @@ fn body_meets_collider(body: u32, row: u32) -> bool {
         || ((atomicLoad(&lists[setup.first_ignored + body * setup.ignored_words + row / 32u]) >> (row % 32u)) & 1u) == 0u;
 }
 
+// Whether a body without self-collision meets a solid in its substeps. It then needs pairs with that only
+// while something else can push it.
+fn is_met_in_substeps(first_point: u32, solid: Solid) -> bool {
+    return setup.has_hard_planes_in_substeps != 0u && solid.shape == PLANE && first_point < setup.first_spring_point;
+}
+
 fn meets_collider(point: u32, row: u32) -> bool {
     return body_meets_collider(point_body(point), row);
 }

@@ -11,7 +11,7 @@ pub(super) const FEW_LANES: u32 = 64;
 /// The sizes of the structs of atomics, which only WGSL declares.
 pub(super) const CONTROL_BYTES: u64 = 4 * 19;
 pub(super) const ISLAND_BYTES: u64 = 4 * 24;
-pub(super) const TALLY_BYTES: u64 = 4 * 27;
+pub(super) const TALLY_BYTES: u64 = 4 * 31;
 pub(super) const BOX_BYTES: u64 = 48;
 /// In each half of the list.
 pub(super) const PAIR_BYTES: u64 = 16;
@@ -26,6 +26,8 @@ pub(super) const SELF_COLLIDING: u32 = 1;
 pub(super) const PRESSES: u32 = 2;
 /// Of a mesh that does not move in this tick.
 pub(super) const STILL: u32 = 4;
+/// Of a cloth with stitches or attachments.
+pub(super) const CONSTRAINED: u32 = 8;
 
 /// A sphere is a capsule without length, and a mesh's form is in its points.
 pub(super) const PLANE: u32 = 0;
@@ -91,8 +93,10 @@ shared_struct! {
         /// Then it has this many words for each cloth, with a bit for each collider that it does not meet.
         first_ignored: u32,
         ignored_words: u32,
-        padding: u32,
-        paddings: [u32; 2],
+        /// Then, unless this is `NONE`, four words for each point of cloth: as `sewn_place` gives them.
+        first_seam: u32,
+        constraints: u32,
+        has_hard_planes_in_substeps: u32,
     }
 }
 
@@ -109,6 +113,10 @@ shared_struct! {
         range: f32,
         /// Of a cloth, in m.
         typical_edge: f32,
+        /// A point that is always in its island.
+        sewn_to: u32,
+        padding: u32,
+        paddings: [u32; 2],
     }
 }
 
@@ -241,6 +249,7 @@ pub(crate) fn wgsl() -> String {
         ("SELF_COLLIDING", SELF_COLLIDING),
         ("PRESSES", PRESSES),
         ("STILL", STILL),
+        ("CONSTRAINED", CONSTRAINED),
         ("PLANE", PLANE),
         ("CAPSULE", CAPSULE),
         ("CYLINDER", CYLINDER),

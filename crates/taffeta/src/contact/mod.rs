@@ -12,6 +12,7 @@
 //! | `broad_phase` | Lists the pairs that may touch, when the last list no longer holds |
 //! | `intersections` | Once a tick, if there may be crossings: finds them, and how to undo them |
 //! | `narrow_phase` | Makes contacts of the pairs that touch |
+//! | `constraints` | Adds stitches and attachments to them |
 //! | `response` | Pushes them apart. This gives the physics: a thickness, and friction |
 //! | `ccd` | Stops the pairs that would still meet. This gives the guarantee, whatever the pushes did |
 //!
@@ -19,6 +20,7 @@
 
 mod broad_phase;
 mod ccd;
+pub(crate) mod constraints;
 mod growing;
 mod input;
 mod intersections;
@@ -32,6 +34,7 @@ mod spread;
 mod stages;
 mod watch;
 
+pub(crate) use constraints::Constraint;
 pub(crate) use input::obstacles::Obstacles;
 pub(crate) use input::{CollisionMesh, ContactMaterial, MeshSource};
 pub(crate) use islands::{Needs, StepRules};
@@ -45,14 +48,15 @@ use crate::mesh::NONE;
 use crate::slicing::Slicing;
 use crate::surface::Surface;
 use crate::{ClothId, Settings};
+use constraints::ConstraintBuffers;
 use growing::GrowingList;
 use input::assemble::{assemble, most_faces};
 use input::collision_mesh::{Role, SKIN_IN_EDGES};
 use input::obstacles;
 use input::prepared::{PreparedMesh, PreparedMeshes};
 use layout::{
-    BOX_BYTES, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES, PRESSES, Placement,
-    Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
+    BOX_BYTES, CONSTRAINED, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES,
+    PRESSES, Placement, Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
 };
 use spread::Spread;
 use stages::Stages;
@@ -62,6 +66,10 @@ use std::collections::BTreeMap;
 pub(crate) struct Movers<'a> {
     pub meshes: Vec<MeshSource<'a>>,
     pub fabrics: usize,
+    /// Whether fabric without self-collision meets those through collision planes.
+    pub has_hard_planes_in_substeps: bool,
+    pub has_constraints: bool,
+    pub has_seams: bool,
 }
 
 pub(crate) struct Contact {
@@ -71,7 +79,8 @@ pub(crate) struct Contact {
     /// The part of `lists` that says which colliders each cloth ignores.
     ignored: Vec<u32>,
     spread: Spread,
-    first_points: BTreeMap<ClothId, u32>,
+    /// The body of each.
+    cloths: BTreeMap<ClothId, u32>,
     lines: watch::Lines,
     uniform: wgpu::Buffer,
     points: wgpu::Buffer,
@@ -86,6 +95,7 @@ pub(crate) struct Contact {
     growing: [GrowingList; 2],
     report: wgpu::Buffer,
     obstacles: Obstacles,
+    constraints: Option<ConstraintBuffers>,
     stages: Option<Stages>,
 }
 
@@ -109,10 +119,12 @@ impl Contact {
         colliders: &[&ColliderTrack],
         last: Option<Self>,
     ) -> Self {
-        let (mut meshes, mut obstacles, spare) = match last {
-            Some(last) => (last.meshes, last.obstacles, Some(last.growing)),
-            None => (PreparedMeshes::new(gpu), Obstacles::new(gpu), None),
+        let (mut meshes, mut obstacles, spare, constraints) = match last {
+            Some(last) => (last.meshes, last.obstacles, Some(last.growing), last.constraints),
+            None => (PreparedMeshes::new(gpu), Obstacles::new(gpu), None, None),
         };
+        let constraints =
+            movers.has_constraints.then(|| ConstraintBuffers::after(gpu, constraints));
         let mut sources = movers.meshes;
         let first_mesh = sources.len();
         sources.extend(colliders.iter().filter_map(|track| {
@@ -127,6 +139,7 @@ impl Contact {
             tick_seconds: settings.tick_seconds(),
             solids: (colliders.len() + first_mesh - sources.len()) as u32,
             first_spring_point: placements[..movers.fabrics].iter().map(|own| own.points).sum(),
+            has_hard_planes_in_substeps: movers.has_hard_planes_in_substeps.into(),
             ignored_words: colliders.len().div_ceil(32) as u32,
             ..setup
         };
@@ -135,7 +148,9 @@ impl Contact {
 
         let cloths = Vec::from_iter(meshes.list.iter().filter_map(|mesh| mesh.cloth));
         let ignored = obstacles::ignored_colliders(&cloths, movers.fabrics, colliders);
-        let words = u64::from(setup.first_ignored) + ignored.len() as u64;
+        let mut words = u64::from(setup.first_ignored) + ignored.len() as u64;
+        setup.first_seam = if movers.has_seams { words as u32 } else { NONE };
+        words += u64::from(movers.has_seams) * 4 * u64::from(setup.first_ball_point);
         let lists = gpu.storage("contact lists", 4 * words);
         let last_fan = setup.first_fan + setup.points;
         gpu.write(&lists, last_fan as usize, &[last_fan + 1 + setup.fan_entries]);
@@ -144,14 +159,13 @@ impl Contact {
             + u64::from(setup.leaves.max(1).next_multiple_of(LANES));
         let [points, faces, bodies] = [setup.points, setup.faces, setup.bodies].map(u64::from);
         let rows = meshes.list.iter().zip(&placements).map(contact_body).collect();
-        let first_points = placements.iter().map(|own| own.first_point);
         let mut contact = Self {
             setup,
             meshes,
             bodies: Table::new(gpu, "contact bodies", rows),
             ignored,
             spread,
-            first_points: cloths.iter().copied().zip(first_points).collect(),
+            cloths: cloths.iter().copied().zip(0..).collect(),
             lines: cloths.into(),
             uniform: gpu.uniform::<Setup>("contact"),
             points: gpu.storage("contact points", rows::bytes::<Point>(points)),
@@ -165,6 +179,7 @@ impl Contact {
             report: gpu
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
             obstacles,
+            constraints,
             stages: None,
         };
         contact.bind(gpu, surface);
@@ -229,7 +244,17 @@ impl Contact {
     }
 
     pub fn first_point(&self, cloth: ClothId) -> u32 {
-        self.first_points[&cloth]
+        self.bodies.rows()[self.cloths[&cloth] as usize].first_point
+    }
+
+    /// A cloth with constraints is never alone, and is always in one island with the first cloth that
+    /// it is sewn to. That may be itself.
+    pub fn set_constrained(&mut self, cloth: ClothId, first: Option<ClothId>) {
+        let sewn_to = self.first_point(first.unwrap_or(cloth));
+        self.bodies.edit(self.cloths[&cloth] as usize, |row| {
+            let constrained = if first.is_some() { CONSTRAINED } else { 0 };
+            (row.traits, row.sewn_to) = (row.traits & !CONSTRAINED | constrained, sewn_to);
+        });
     }
 
     /// Sends the colliders' motion in the next tick, and grows what is over half full.
@@ -290,7 +315,9 @@ impl Contact {
             .chain([&self.islands])
             .chain(&self.moves)
             .chain(self.growing.iter().map(|it| &it.buffer));
-        all.map(wgpu::Buffer::size).sum::<u64>() + self.obstacles.bytes() + self.meshes.rows.bytes()
+        let constraints = self.constraints.as_ref().map_or(0, ConstraintBuffers::bytes);
+        let prepared = self.obstacles.bytes() + self.meshes.rows.bytes();
+        all.map(wgpu::Buffer::size).sum::<u64>() + prepared + constraints
     }
 }
 
@@ -302,6 +329,7 @@ fn contact_body((mesh, placement): (&PreparedMesh, &Placement)) -> ContactBody {
             Role::Collider | Role::Balls => PRESSES,
         },
         first_point: placement.first_point,
+        sewn_to: placement.first_point,
         row: if mesh.role == Role::Collider { placement.owner } else { NONE },
         range: placement.radius + placement.skin,
         typical_edge: placement.skin / SKIN_IN_EDGES,

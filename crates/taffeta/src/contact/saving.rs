@@ -14,8 +14,9 @@ impl Contact {
     }
 
     /// Those whose size is fixed.
-    pub fn state(&self) -> [&wgpu::Buffer; 4] {
-        [&self.points, &self.work, &self.lists, &self.islands]
+    pub fn state(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        let constraints = self.constraints.iter().map(|it| &it.states.buffer);
+        [&self.points, &self.work, &self.lists, &self.islands].into_iter().chain(constraints)
     }
 
     /// Its list of them, which grows.

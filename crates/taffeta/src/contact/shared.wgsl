@@ -66,6 +66,8 @@ struct Tally {
     lead: array<f32, 3>,
     // 1 for the rest of a tick in which pins leave it no room outside a solid.
     is_buried: u32,
+    // The sum of the velocities of the attachments that hold it, in `HOLD_UNITS`, and their number.
+    holds: array<atomic<i32>, 4>,
 }
 
 struct Work {
@@ -123,6 +125,26 @@ fn offer(point: u32, displacement: vec3f, inverse_mass: f32) {
         (*island).is_stale = 1u;
         work.control.relists_at = work.control.count;
     }
+}
+
+// In a m/s.
+const HOLD_UNITS = 65536.0;
+
+// Has fabric keep a point at this velocity through the substeps of its next step.
+fn hold(point: u32, velocity: vec3f) {
+    let terms = vec4i(vec3i(round(velocity * HOLD_UNITS)), 1);
+    for (var at = 0u; at < 4u && point < setup.first_spring_point; at++) {
+        atomicAdd(&work.tallies[point].holds[at], terms[at]);
+    }
+}
+
+// That velocity, with 1 if anything holds it.
+fn take_hold(point: u32) -> vec4f {
+    var sums = vec4f();
+    for (var at = 0u; at < 4u; at++) {
+        sums[at] = f32(atomicExchange(&work.tallies[point].holds[at], 0));
+    }
+    return vec4f(sums.xyz / HOLD_UNITS, sums.w) / max(sums.w, 1.0);
 }
 
 // What contact adds to the displacement that was offered.

@@ -3,6 +3,7 @@
 use super::Contact;
 use super::broad_phase::BroadPhase;
 use super::ccd::Ccd;
+use super::constraints::Preparation;
 use super::intersections::IntersectionTest;
 use super::islands::Islands;
 use super::layout::Setup;
@@ -19,6 +20,7 @@ pub(super) struct Stages {
     broad_phase: BroadPhase,
     intersections: IntersectionTest,
     narrow_phase: NarrowPhase,
+    constraints: Option<Preparation>,
     response: Response,
     ccd: Ccd,
 }
@@ -34,6 +36,7 @@ impl Stages {
             broad_phase: BroadPhase::new(&bindings),
             intersections: IntersectionTest::new(&bindings),
             narrow_phase: NarrowPhase::new(&bindings),
+            constraints: bindings.has_constraints().then(|| Preparation::new(&bindings)),
             response: Response::new(&bindings),
             ccd: Ccd::new(&bindings),
         }
@@ -61,6 +64,7 @@ impl Stages {
             self.intersections.record(recorder, setup, spread);
         }
         self.narrow_phase.record(recorder, spread);
+        self.constraints.iter().for_each(|it| it.record(recorder, setup));
         self.response.record(recorder, setup, spread);
         self.ccd.record(recorder, setup, spread);
     }
@@ -86,8 +90,13 @@ impl Bindings<'_> {
             ("report", report),
             ("contact_bodies", &self.contact.bodies.buffer),
         ];
-        let all = [own, &common, &obstacles.buffers(), &self.contact.shared_buffers()].concat();
+        let mut all = [own, &common, &obstacles.buffers(), &self.contact.shared_buffers()].concat();
+        all.extend(self.contact.constraints.iter().flat_map(|it| it.named()));
         self.surface.stage(self.gpu, shader, name, &all)
+    }
+
+    pub fn has_constraints(&self) -> bool {
+        self.contact.constraints.is_some()
     }
 
     pub fn moves(&self) -> [&wgpu::Buffer; 3] {

@@ -52,6 +52,11 @@ impl ContactWatch {
         }
     }
 
+    /// Whether nobody was told yet that this cloth starts crossed. The caller then tells.
+    pub fn is_news(&mut self, cloth: ClothId) -> bool {
+        self.told.insert(cloth)
+    }
+
     pub fn collect(&mut self, gpu: &Gpu) -> Result<()> {
         while let Some(report) = self.in_flight.front_mut().and_then(|it| it.0.try_take::<u32>(gpu))
             && let Some((mapping, lines)) = self.in_flight.pop_front()

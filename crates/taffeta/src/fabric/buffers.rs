@@ -20,6 +20,8 @@ pub(super) struct Buffers {
     pub cells: Pool<Cell>,
     pub slots: Pool<Slot>,
     pub transfers: Pool<[u32; 4]>,
+    /// Of collision planes, after the runs of `transfers`.
+    pub plane_rows: usize,
     pub children: Pool<Child>,
     pub coarse_nodes: Pool<CoarseNode>,
     /// The slice that is next, and the one that contact was last offered.
@@ -39,6 +41,7 @@ impl Buffers {
             cells: Pool::new(gpu, "fabric cells"),
             slots: Pool::new(gpu, "fabric slots"),
             transfers: Pool::new(gpu, "fabric transfers"),
+            plane_rows: 0,
             children: Pool::new(gpu, "fabric children"),
             coarse_nodes: Pool::new(gpu, "fabric coarse nodes"),
             slices: [(); 2].map(|()| gpu.writable_uniform::<Slice>("slice")),
@@ -59,9 +62,10 @@ impl Buffers {
         tables: Tables,
         patches: usize,
     ) -> Result<()> {
-        let (transfer, creeps) = (tables.transfer, patches + 6 * tables.weaves.len());
+        let (transfer, creeps) = (tables.transfer, 1 + 2 * patches + 6 * tables.weaves.len());
         self.creeps.require_capacity(gpu, cloth, creeps)?;
         self.transfers.require_capacity(gpu, cloth, transfer.rows.len())?;
+        self.folds.require_capacity(gpu, cloth, tables.folds.len())?;
         self.halos.require_capacity(gpu, cloth, tables.halos.len())?;
         self.cells.require_capacity(gpu, cloth, tables.cells.len())?;
         self.slots.require_capacity(gpu, cloth, tables.slots.len())?;
@@ -127,13 +131,31 @@ impl Buffers {
             first_source: self.sources.first(cloth),
             first_weaves: self.weaves.first(cloth),
             first_folds: self.folds.first(cloth),
+            first_pressure: match piece.first_pressure {
+                NONE => NONE,
+                _ => self.folds.first(cloth) + piece.triangles,
+            },
             first_creep: self.creeps.first(cloth),
             first_transfer: if has_coarse_level { self.transfers.first(cloth) } else { NONE },
             first_coarse_node: self.coarse_nodes.first(cloth),
             first_child: self.children.first(cloth),
-            first_plane_row: if self.transfers.spare > 0 { self.transfers.len() } else { NONE },
+            first_plane_row: if self.plane_rows > 0 { self.transfers.len() } else { NONE },
+            first_hold_row: match self.has_holds() {
+                true => self.transfers.len() + self.plane_rows as u32,
+                false => NONE,
+            },
             ..piece
         }
+    }
+
+    /// Has `transfers` end with collision planes, and then with a row for how each node is held.
+    pub fn make_room(&mut self, plane_rows: usize, has_constraints: bool) {
+        let hold_rows = if has_constraints { self.nodes[0].len() as usize } else { 0 };
+        (self.plane_rows, self.transfers.spare) = (plane_rows, plane_rows + hold_rows);
+    }
+
+    pub fn has_holds(&self) -> bool {
+        self.transfers.spare > self.plane_rows
     }
 
     /// Likewise for its patches.

@@ -5,15 +5,13 @@ import contact::buffers;
 import contact::narrow_phase::solids;
 import contact::shared;
 import fabric::shared;
+import fabric::tether;
 import host::contact::layout;
 import host::fabric::layout;
 import surface::shared;
 
 var<storage, read> nodes: array<Node>;
 var<storage, read> tethers: array<Tether>;
-
-// The sine of the steepest slope at which cloth is left to climb out.
-const STEEPEST = 0.7;
 
 // Of a node's pin in the solids that it meets, at the end of the tick.
 fn depth_of_pin(index: u32, anchor: u32, piece: Piece) -> f32 {
@@ -39,7 +37,7 @@ fn fabric_find_buried(@builtin(global_invocation_id) id: vec3u) {
     let ties = tethers[id.x];
     var is_buried = false;
     for (var tie = 0u; tie < 2u; tie++) {
-        is_buried = is_buried || (ties.reach[tie] < ENDLESS && depth_of_pin(id.x, ties.anchors[tie], piece) > STEEPEST * ties.reach[tie]);
+        is_buried = is_buried || buries(depth_of_pin(id.x, ties.anchors[tie], piece), ties.reach[tie]);
     }
     work.tallies[id.x].is_buried = u32(is_buried);
 }

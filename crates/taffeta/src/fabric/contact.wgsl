@@ -86,6 +86,9 @@ fn fabric_accept(@builtin(global_invocation_id) id: vec3u) {
     node.position += vec3i(round(change / piece.quantum));
     node.velocity = accelerate(id.x, node, speed_gained(node, point_displacement(id.x), change, piece.slice), piece);
     nodes[id.x] = node;
+    if piece.first_hold_row != NONE {
+        transfers[piece.first_hold_row + id.x] = bitcast<vec4u>(take_hold(id.x));
+    }
     if !exceeds(node.velocity, RUNAWAY) {
         mark(id.x, node, piece, point_at(id.x) + point_displacement(id.x));
     }

@@ -1,6 +1,6 @@
 // Where the creep of each pair of triangles is kept. A patch reads its halo's while its neighbours
 // write theirs, so there are two copies, and each patch notes which of them is the newer. A cloth's
-// run has those notes, then for each copy the pairs' warps, wefts and shears.
+// run has those notes, then for each copy the pairs' warps, wefts and shears. Last comes its gas.
 
 import host::fabric::layout;
 
@@ -25,6 +25,11 @@ fn set_note(piece: Piece, number: u32, note: Note) {
 
 fn places_of_creep(piece: Piece, copy: u32, pair: u32) -> vec3u {
     return piece.first_creep + piece.patches + (vec3u(0u, 1u, 2u) + select(0u, 3u, copy == 2u)) * piece.pairs + pair;
+}
+
+// Its volume in the last step, with 1 if it had one; then what each patch measured.
+fn place_of_gas(piece: Piece) -> u32 {
+    return piece.first_creep + piece.patches + 6u * piece.pairs;
 }
 
 // A column for each triangle.

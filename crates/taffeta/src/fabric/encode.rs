@@ -31,13 +31,24 @@ pub(super) fn weaves(model: &Model, pair: &Pair) -> Weaves {
     }
 }
 
-/// Cutting a float short rounds it down, which is the stable way.
-pub(super) fn membrane_caps(caps: &[f32], pair: &Pair) -> u32 {
-    let high_half = |triangle: u32| match triangle {
-        NONE => 0,
-        _ => caps[triangle as usize].to_bits() >> 16,
+/// `stiffest` is the fabric's, in N/m. Cutting a float short rounds it down, which is the stable way.
+pub(super) fn membrane_caps(model: &Model, caps: &[f32], stiffest: f32, pair: &Pair) -> u32 {
+    let high_half = |triangle: u32| {
+        let Some(&cap) = caps.get(triangle as usize) else { return 0 };
+        let share = model.stretch_shares.get(triangle as usize).copied().unwrap_or(1.0);
+        // A sliver must be softer than the rest under any load.
+        let cap = if cap == 1.0 && share < 0.999 { -share * stiffest } else { cap * share };
+        cap.to_bits() >> 16
     };
     high_half(pair.triangles[0]) | high_half(pair.triangles[1]) << 16
+}
+
+/// As `pressure.wgsl` reads them, for the triangles in this order.
+pub(super) fn pressures(model: &Model, triangles: &[u32]) -> Vec<Folds> {
+    let own = &model.pressure.triangles;
+    let each = triangles.iter().filter_map(|&triangle| own.get(triangle as usize).copied());
+    let factor = own.first().map(|_| 1.0);
+    bytemuck::pod_collect_to_vec(&Vec::from_iter(factor.into_iter().chain(each)))
 }
 
 /// The longest lag of a triangle's folds that is stable, in steps of the sizing's plan. `fine_share`
@@ -98,6 +109,10 @@ pub(super) fn piece(cloth: &Cloth, model: &Model) -> Piece {
         grab_strength: (3.0 * STANDARD_GRAVITY * area / grab_radius.powi(2)).min(1e5) as f32,
         nodes: model.masses.len() as u32,
         sources: cloth.mesh.positions.len() as u32,
+        triangles: model.areas.len() as u32,
+        first_pressure: if model.pressure.triangles.is_empty() { NONE } else { 0 },
+        gas_volume: model.pressure.gas_volume as f32,
+        gas_pressure: cloth.pressure,
         ..Piece::default()
     }
 }

@@ -49,6 +49,7 @@ fn fabric_restart_creep(@builtin(global_invocation_id) id: vec3u) {
     for (var number = 0u; number < piece.patches; number++) {
         set_note(piece, number, Note());
     }
+    creeps[place_of_gas(piece)] = vec2f();
 }
 
 @compute @workgroup_size(LANES)

@@ -1,5 +1,5 @@
-// The stages that act on a patch once a step, as one impulse. They share this dispatch: `bending`
-// and `air` for each triangle, then `grab` and `tether` for each node. Each line with a dollar sign
+// The stages that act on a patch once a step, as one impulse. They share this dispatch: `bending`,
+// `air` and `pressure` for each triangle, then `grab` and `tether` for each node. Each line with a dollar sign
 // is repeated, with the numbers of the lane's nodes for it.
 
 import fabric::air;
@@ -7,6 +7,7 @@ import fabric::bending;
 import fabric::coarse::shared;
 import fabric::grab;
 import fabric::patch;
+import fabric::pressure;
 import fabric::shared;
 import fabric::tether;
 import host::fabric::layout;
@@ -14,7 +15,6 @@ import host::surface::layout;
 import surface::shared;
 
 var<storage, read> slots: array<Slot>;
-var<storage, read> folds: array<array<vec4u, 2>>;
 var<storage, read> tethers: array<vec4u>;
 
 // A node's position and velocity, partly as halves: enough for damping and air.
@@ -78,6 +78,9 @@ fn apply_bending_and_air(slot: Slot, rest: Folds, piece: Piece, unit: f32, place
         let third = vec3f(1.0 / 3.0);
         let flow = wind_at(place + at.corners * third) - drift - moving.corners * third;
         blown = vec3i(round(air(at.corners, flow, piece, piece.step) * (piece.density * rest.area / (3.0 * unit))));
+    }
+    if piece.first_pressure != NONE {
+        blown += vec3i(round(pressure_force(at.corners, slot.folds, rest.area, piece) * (piece.step / unit)));
     }
     let bent = bending(at, moving, rest, piece, piece.step / unit);
     let on = array(

@@ -2,6 +2,7 @@
 
 use super::coarse::CATCH_UP;
 use super::plan::LOOKAHEAD;
+use super::pressure::{ATMOSPHERE, GAS_LIMIT};
 use crate::gpu::{Shared, shared_struct};
 
 /// Marks a source that copies a node which an earlier vertex already stands for.
@@ -73,6 +74,17 @@ shared_struct! {
         /// A name for the steps and runs of a slice.
         dispatches: u32,
         first_variant: u32,
+        triangles: u32,
+        /// Of its pressures, in `folds`. `NONE` without any.
+        first_pressure: u32,
+        /// That its trapped gas starts with, in m³ and in Pa. The volume is 0 without any.
+        gas_volume: f32,
+        gas_pressure: f32,
+        padding: [u32; 2],
+        /// 1, or 0 while it is weightless.
+        weight: f32,
+        /// In `transfers`: how attachments hold the world's first node. `NONE` without any.
+        first_hold_row: u32,
     }
 }
 
@@ -145,8 +157,8 @@ shared_struct! {
         /// high halves are the diagonal's end and the second side's.
         corners: [u32; 2],
         weaves: u32,
-        /// Each one's share of the cloth's stiffness, which is less than 1 only for a sliver: the
-        /// high halves of two floats.
+        /// The high halves of two floats. Each is a share of the cloth's stiffness, which is less than 1
+        /// only for a sliver; or, negated, the most that a softer region has, in N/m.
         caps: u32,
     }
 }
@@ -225,6 +237,7 @@ pub(crate) fn wgsl() -> String {
     [state.concat(), rest.concat(), coarse.concat()].concat()
         + &format!("const TWIN = {TWIN}u;\nconst ENDLESS = {ENDLESS:e}f;\n")
         + &format!("const PLANE_ROWS = {PLANE_ROWS}u;\n")
+        + &format!("const ATMOSPHERE = {ATMOSPHERE:?};\nconst GAS_LIMIT = {GAS_LIMIT:?};\n")
         + &format!("const CATCH_UP = {CATCH_UP:?};\n")
         + &format!("const RESTRICT_LANES = {RESTRICT_LANES}u;\n")
         + &format!("const LOOKAHEAD = {LOOKAHEAD:?};\n")

@@ -1,6 +1,6 @@
 //! The loads on a cloth, and the stiffness that bears them.
 //!
-//! They are estimated on the host, from what a tick is given: gravity, wind, particles, and the
+//! They are estimated on the host, from what a tick is given: gravity, wind, particles, pressure, and the
 //! motion of pins, wearers and colliders. Measuring the cloth itself would need a readback, whose delay
 //! differs from run to run.
 
@@ -89,6 +89,17 @@ impl RecentMotion {
     }
 }
 
+/// What constraints ask of a cloth.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Held {
+    pub is_constrained: bool,
+    pub is_sewn: bool,
+    /// The mass of the cloth that is sewn to it and hangs from it, in kg.
+    pub borne: f64,
+    /// That attachments hold.
+    pub vertices: usize,
+}
+
 /// What a cloth must bear. Both figures rise by steps, so that they seldom change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Load {
@@ -109,13 +120,20 @@ pub(super) struct Exposure {
     area: f64,
     /// The larger of its drag and its lift.
     drag: f64,
+    /// The tension from its pressure.
+    inflation: f64,
 }
 
 impl Exposure {
     pub fn new(fabric: &Fabric, model: &Model) -> Self {
         let Model { tension, span, density, edge, .. } = *model;
         let (area, drag) = (model.areas.iter().sum(), fabric.drag.max(fabric.lift).into());
-        Self { tension, span, density, edge, area, drag }
+        Self { tension, span, density, edge, area, drag, inflation: model.pressure.tension }
+    }
+
+    /// In kg.
+    pub fn mass(&self) -> f64 {
+        self.density * self.area
     }
 
     /// That of its own weight on Earth, which is the least that it is given.
@@ -123,8 +141,9 @@ impl Exposure {
         Load { stiffness: self.tension / WEIGHT_STRAIN, tension: self.tension }
     }
 
-    pub fn load(&self, around: &Surroundings, motion: &RecentMotion) -> Load {
-        let weight = self.tension * around.gravity / STANDARD_GRAVITY;
+    pub fn load(&self, around: &Surroundings, motion: &RecentMotion, held: &Held) -> Load {
+        let mass = self.mass() + held.borne;
+        let weight = self.tension * (mass / self.mass()) * around.gravity / STANDARD_GRAVITY;
         // Face on to the air, it bellies with a radius of about its span.
         let airspeed = around.wind + f64::from(motion.top_speed);
         let wind = 0.5 * around.air_density * self.drag * airspeed.powi(2) * self.span;
@@ -136,14 +155,18 @@ impl Exposure {
         let rim = 2.0 * (PI * self.area).sqrt();
         let particles = around.particles_mass * around.gravity / (rim * WEIGHT_STRAIN.sqrt());
         // A gripper bears it all, on one edge if it is smaller than that.
-        let carried = self.density
-            * self.area
-            * around.gravity
-            * around.inverse_radius.min(self.edge.recip());
+        let carried = mass * around.gravity * around.inverse_radius.min(self.edge.recip());
+        // Attachments have no tethers to help them, so the edges around them bear it all.
+        let hung = if held.vertices == 0 {
+            0.0
+        } else {
+            mass * around.gravity / (held.vertices as f64 * self.edge)
+        };
         // About half of it takes up the energy of a blow.
         let blow = 4.0 * around.particle_energy / (self.area * PEAK_STRAIN);
 
-        let (lasting, passing) = (weight.max(particles).max(carried), wind.max(jerk).max(blow));
+        let lasting = weight.max(particles).max(carried).max(self.inflation);
+        let passing = wind.max(jerk).max(blow).max(hung);
         let least = self.own_weight();
         Load {
             stiffness: step_up(

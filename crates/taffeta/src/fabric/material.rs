@@ -70,6 +70,11 @@ impl Fabric {
         error::within("lift", self.lift, 0.0..=10.0)
     }
 
+    /// In N/m.
+    pub(super) fn stiffer_way(&self) -> f32 {
+        self.stretch[0].max(self.stretch[1])
+    }
+
     /// The stiffness of its stiffest in-plane deformation, in N/m.
     pub(super) fn stiffest(&self) -> f64 {
         let [warp, weft] = self.stretch.map(f64::from);

@@ -1,7 +1,7 @@
 //! What the host keeps of one cloth in the solver.
 
 use super::layout::{Patch, Piece};
-use super::loads::{RecentMotion, Surroundings};
+use super::loads::{Held, RecentMotion, Surroundings};
 use super::plan::Plan;
 use super::schedule::Listing;
 use super::sizing::{Loaded, Sizing};
@@ -18,6 +18,8 @@ pub(super) struct Member {
     pub sizing: Sizing,
     pub added_inertia_below: Option<f32>,
     pub motion: RecentMotion,
+    pub held: Held,
+    pub is_weightless: bool,
     /// As the shaders have it.
     pub loaded: Loaded,
     /// Its steps of contact under the loads that last.
@@ -30,11 +32,14 @@ pub(super) struct Member {
 
 impl Member {
     pub fn under(&self, around: &Surroundings) -> Loaded {
-        self.sizing.under(self.sizing.exposure.load(around, &self.motion))
+        self.sizing.under(self.sizing.exposure.load(around, &self.motion, &self.held))
     }
 
     pub fn variants(&self, plan: Plan, rules: StepRules, segments: u32) -> Variants {
         let steps = [self.foreseen, self.sizing.contact_steps(plan)];
+        if self.held.is_constrained {
+            return Variants::constrained(plan, rules, steps, self.held.is_sewn);
+        }
         Variants::new(plan, self.description.self_collision, rules, segments, steps)
     }
 
@@ -54,7 +59,8 @@ impl Member {
         variants: Vec<Variant>,
         pieces: &mut Vec<Piece>,
     ) -> Vec<Listing> {
-        let placed = Piece { first_variant: pieces.len() as u32, ..self.piece };
+        let weight = (!self.is_weightless).into();
+        let placed = Piece { first_variant: pieces.len() as u32, weight, ..self.piece };
         let mut listings: Vec<Listing> = Vec::new();
         for variant in variants {
             let piece =

@@ -20,6 +20,7 @@
 //! | `regions` | Values that differ from node to node |
 //! | `rest` | Each triangle's shape at rest |
 //! | `model` | Masses, `tethers`, and each triangle's `elements`, after `calibration` |
+//! | `pressure` | The air inside it |
 //! | `stability` | A bound on how fast each node can vibrate |
 //! | `loads` | What a cloth must bear, and the stiffness that that takes |
 //! | `sizing` | What it gets under a load, with the `plan` of its substeps |
@@ -45,6 +46,7 @@ mod pairs;
 mod patches;
 mod plan;
 mod prepared;
+mod pressure;
 mod regions;
 mod rest;
 mod schedule;
@@ -57,7 +59,7 @@ mod twin;
 mod upload;
 mod variants;
 
-pub(crate) use loads::Surroundings;
+pub(crate) use loads::{Held, Surroundings};
 pub use material::Fabric;
 pub(crate) use prepared::PreparedCloth;
 pub use regions::Region;
@@ -128,6 +130,15 @@ pub struct Cloth {
     pub rest_uvs: Option<f32>,
     /// What its lengths at rest are multiplied by, from 0.25 to 4; 1 by default.
     pub rest_scale: f32,
+    /// In Pa over the air outside; 0 by default. It pushes each triangle toward its front, from which
+    /// its corners run counter-clockwise.
+    pub pressure: f32,
+    /// Whether the mesh, which must then be closed, holds the air that it starts with. That has the
+    /// `pressure` at first, and more when it is squashed. False by default.
+    pub trapped_gas: bool,
+    /// The world's time before which gravity does not pull on it, in s; 0 by default. Panels stay at
+    /// their height while stitches draw them shut.
+    pub weightless_until: f32,
     /// None by default.
     pub regions: Vec<Region>,
     /// How far apart contact keeps two layers of it, in m. By default a quarter of its typical
@@ -157,6 +168,9 @@ impl Cloth {
             rest_mesh: None,
             rest_uvs: None,
             rest_scale: 1.0,
+            pressure: 0.0,
+            trapped_gas: false,
+            weightless_until: 0.0,
             regions: Vec::new(),
             thickness: None,
             friction: DEFAULT_FRICTION,
@@ -182,6 +196,7 @@ impl Cloth {
         self.fabric.validate()?;
         self.contact_material().validate()?;
         error::not_negative("damping", self.damping, "1/s")?;
+        error::not_negative("weightless_until", self.weightless_until, "s")?;
         error::within("quality", self.quality, 0.1..=16.0)?;
         let has_direction = glam::Vec3::from(self.warp).try_normalize().is_some();
         error::require(has_direction, "warp", self.warp, "a finite direction, not zero")?;
@@ -192,6 +207,7 @@ impl Cloth {
         }
         self.regions.iter().enumerate().try_for_each(|(number, it)| it.validate(number, self))?;
         RestTriangles::check(self, &topology)?;
+        pressure::Pressure::check(self, &topology)?;
         self.edge_length.iter().try_for_each(|&length| SimulationMesh::check(&topology, length))?;
         let in_use = |vertex| topology.node_of[vertex as usize] != NONE;
         let pins = PinTrack::new(&self.pins, &self.mesh.positions, in_use)?;

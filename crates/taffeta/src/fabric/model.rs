@@ -1,6 +1,7 @@
 //! A cloth as masses, elements and tethers, in the topology's numbers.
 
 use super::layout::{ENDLESS, Tether};
+use super::pressure::Pressure;
 use super::regions::NodeValues;
 use super::stability::{Stencil, percentile};
 use super::{Cloth, RestTriangles, calibration, elements, tethers};
@@ -22,6 +23,9 @@ pub(super) struct Model {
     pub membranes: Vec<Stencil<3>>,
     pub hinges: Vec<Stencil<6>>,
     pub rest_angles: Vec<[f32; 3]>,
+    /// Each triangle's share of the fabric's stretch. Empty if no region has its own.
+    pub stretch_shares: Vec<f32>,
+    pub pressure: Pressure,
     /// Its mean and its least, in kg/m².
     pub density: f64,
     pub least_density: f32,
@@ -69,7 +73,12 @@ impl Model {
             anchors: paths.map(|path| if path.pin == NONE { 0 } else { path.pin }),
             reach: paths.map(|path| (path.length as f32).min(ENDLESS)),
         };
+        let stretches =
+            NodeValues::new(cloth, topology, cloth.fabric.stiffer_way(), |it| it.stretch);
+        let softened = topology.triangles.iter().take_while(|_| stretches.vary());
         Self {
+            stretch_shares: softened.map(|&corners| stretches.share_in_series(corners)).collect(),
+            pressure: Pressure::new(cloth, topology),
             inverse_masses: (0..).zip(&masses).map(inverse).collect(),
             tethers: paths.iter().map(tether).collect(),
             edge: (2.0 * percentile(&areas, |at| areas[at], 0.5)).sqrt(),

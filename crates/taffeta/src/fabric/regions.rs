@@ -8,6 +8,8 @@ use crate::mesh::{NONE, Topology};
 /// How many times the cloth's own a region's density and bend may be. More would cost many substeps.
 const DENSITIES: [f32; 2] = [0.1, 100.0];
 const BENDS: [f32; 2] = [0.0, 1000.0];
+/// And its stretch. The steps are those of the cloth's own.
+const STRETCHES: [f32; 2] = [0.001, 1.0];
 
 /// Some vertices of a cloth that differ from the rest. Each value that it has stands in place of the
 /// cloth's. Where regions overlap, the last one that has a value counts.
@@ -22,6 +24,11 @@ pub struct Region {
     pub density: Option<f32>,
     /// In N·m, as for a stiff collar: up to 1,000 times the fabric's.
     pub bend: Option<f32>,
+    /// In N/m, as for a knitted cuff: from a thousandth of the fabric's stiffer way up to all of it.
+    /// The other way and shear are softened in proportion.
+    pub stretch: Option<f32>,
+    /// As [`Cloth::pressure`]. A triangle takes the mean of its corners.
+    pub pressure: Option<f32>,
 }
 
 impl Region {
@@ -32,6 +39,8 @@ impl Region {
             rest_scale: None,
             density: None,
             bend: None,
+            stretch: None,
+            pressure: None,
         }
     }
 
@@ -47,6 +56,7 @@ impl Region {
         let values = [
             ("density", self.density, cloth.fabric.density, DENSITIES),
             ("bend", self.bend, cloth.fabric.bend, BENDS),
+            ("stretch", self.stretch, cloth.fabric.stiffer_way(), STRETCHES),
         ];
         for (key, given, own, [least, most]) in values {
             let (value, expected) =

@@ -15,6 +15,12 @@ pub(super) struct Listing {
     pub patches: Vec<Patch>,
 }
 
+impl Listing {
+    fn has_gas(&self) -> bool {
+        self.patches[0].piece.gas_volume > 0.0
+    }
+}
+
 /// The patches of all cloths whose steps have the same dispatches.
 pub(super) struct Schedule {
     runs: u32,
@@ -28,6 +34,8 @@ pub(super) struct Schedule {
     kick: [Stage; 2],
     stretch: [Stage; 2],
     transfer: Option<Transfer>,
+    /// For trapped gas: measuring it in either buffer, and finding its pressure.
+    gas: Option<([Stage; 2], Stage)>,
 }
 
 /// The stages of a coarse level, and the workgroups that each takes for a patch.
@@ -51,7 +59,7 @@ impl Schedule {
         mut listings: Vec<Listing>,
     ) -> Vec<Self> {
         let plan = |listing: &Listing| listing.variants[0].plan;
-        let kind = |listing: &Listing| (plan(listing).runs, plan(listing).has_coarse_level);
+        let kind = |it: &Listing| (plan(it).runs, plan(it).has_coarse_level, it.has_gas());
         listings.sort_by_key(|listing| (kind(listing), Reverse(plan(listing).steps)));
         // A cloth may be listed more than once, so there can be more patches than one dispatch takes.
         let mut patches = 0;
@@ -87,8 +95,11 @@ impl Schedule {
                 kernel.bind(gpu, &[&shared[..], &[("before", before), ("after", after)]].concat())
             })
         };
-        let has_planes = buffers.transfers.spare > 0;
-        let stretch = if has_planes { "fabric_stretch_and_press" } else { "fabric_stretch" };
+        let stretch = match (buffers.plane_rows, buffers.has_holds()) {
+            (_, true) => "fabric_stretch_and_hold",
+            (1.., _) => "fabric_stretch_and_press",
+            _ => "fabric_stretch",
+        };
         let taking = |step| {
             let own = listings.iter().take_while(|it| it.variants[0].plan.steps > step);
             own.map(|it| it.patches.len() as u32).sum()
@@ -113,6 +124,14 @@ impl Schedule {
             choose: choosing.map(choose),
             kick: both_ways(wgsl!(fabric::kick), "fabric_kick", kick_size),
             stretch: both_ways(wgsl!(fabric::stretch), stretch, stretch_size),
+            gas: listings[0].has_gas().then(|| {
+                let stage = |name, own| {
+                    gpu.kernel(wgsl!(fabric::gas), name).bind(gpu, &[&shared[..], &[own]].concat())
+                };
+                let measure =
+                    [even, odd].map(|nodes| stage("fabric_measure_gas", ("before", nodes)));
+                (measure, stage("fabric_compress_gas", ("pressures", &buffers.folds.buffer)))
+            }),
             transfer: plan.has_coarse_level.then(|| {
                 let kick = both_ways(wgsl!(fabric::kick), "fabric_prolong_and_kick", kick_size);
                 Transfer::new(gpu, &shared, &list, kick)
@@ -129,6 +148,10 @@ impl Schedule {
         let (mut kick, mut side) = (&self.kick, 0);
         let steps = self.steps[slice as usize] as usize;
         for &patches in &self.patches[..steps] {
+            if let Some((measure, compress)) = &self.gas {
+                recorder.groups(&measure[side], [patches, 1]);
+                recorder.each(compress, patches);
+            }
             for stage in std::iter::once(kick).chain((0..self.runs).map(|_| &self.stretch)) {
                 recorder.groups(&stage[side], [patches, 1]);
                 side = 1 - side;

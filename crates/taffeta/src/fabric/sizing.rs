@@ -48,6 +48,8 @@ pub(super) struct Sizing {
     gain: f64,
     stretch_range: [f64; 2],
     least_slack: f64,
+    /// As that of its fabric, where it is softest.
+    compliance: f64,
     /// The steps of contact in a tick that bear its weight.
     bearing_steps: u32,
 }
@@ -81,8 +83,10 @@ impl Sizing {
         let rate = percentile(&bounds.membrane.rates, |_| 1.0, 0.9);
         let least = if is_real { most } else { (LEAST_STRETCH_FREQUENCY * quality).powi(2) / rate };
         let tethering = (STANDARD_GRAVITY / (2.0 * FALL_IN_STEP * model.edge)).sqrt();
-        let least_steps =
-            (tethering.max(LEAST_STEP_RATE) * quality.min(1.0) * tick).min(MOST_STEPS);
+        let area: f64 = model.areas.iter().sum();
+        let for_gas = model.pressure.step_rate(cloth, area / f64::from(model.least_density));
+        let least_rate = (tethering.max(LEAST_STEP_RATE) * quality.min(1.0)).max(for_gas);
+        let least_steps = (least_rate * tick).min(MOST_STEPS);
         let enough = |gain: f64| (gain * exposure.own_weight().stiffness).max(least).min(most);
 
         // Its stretch is settled before its bending has a say.
@@ -112,7 +116,7 @@ impl Sizing {
         let plan = demand.plan(&spectrum);
         let bend = bend.min(plan.most_bend(&spectrum));
 
-        let vertices = model.areas.iter().sum::<f64>() / model.edge.powi(2);
+        let vertices = area / model.edge.powi(2);
         let bearing = (vertices * STANDARD_GRAVITY / (BORNE_IN_STEP * model.edge)).sqrt();
         let sizing = Self {
             exposure,
@@ -124,6 +128,8 @@ impl Sizing {
             gain,
             stretch_range: [stretch, most],
             least_slack: if is_real { REAL_SLACK } else { 0.0 },
+            compliance: fabric.compliance()
+                / f64::from(model.stretch_shares.iter().copied().fold(1.0, f32::min)),
             bearing_steps: (bearing.max(ENOUGH_CONTACT_RATE) * quality * tick - 1e-3).ceil() as u32,
         };
         (sizing, level)
@@ -143,7 +149,7 @@ impl Sizing {
         } else {
             self.plan
         };
-        let slack = TETHER_SLACK * load.tension * fabric.compliance();
+        let slack = TETHER_SLACK * load.tension * self.compliance;
         Loaded {
             load,
             plan: plan.in_runs_of(self.deepest_run),
@@ -156,7 +162,7 @@ impl Sizing {
         }
     }
 
-    /// How often in a tick contact must act to hold it in a plan: against its weight, and blows.
+    /// How often in a tick contact must act to hold it under a load: against its weight, and blows.
     pub fn contact_steps(&self, plan: Plan) -> [u32; 2] {
         plan.contact_steps(self.bearing_steps)
     }

@@ -2,7 +2,7 @@
 
 use super::buffers::Buffers;
 use super::layout::{Patch, Piece, TWIN};
-use super::loads::{RecentMotion, Surroundings};
+use super::loads::{Held, RecentMotion, Surroundings};
 use super::member::Member;
 use super::schedule::Schedule;
 use super::sizing::Loaded;
@@ -102,6 +102,8 @@ impl FabricSolver {
                 sizing,
                 added_inertia_below,
                 motion,
+                held: Held::default(),
+                is_weightless: false,
                 loaded,
                 piece,
                 patches,
@@ -118,6 +120,16 @@ impl FabricSolver {
 
     pub fn description(&self, cloth: ClothId) -> Option<&Cloth> {
         self.members.get(&cloth).map(|member| &member.description)
+    }
+
+    /// In kg; 0 if it is not fabric.
+    pub fn mass(&self, cloth: ClothId) -> f64 {
+        self.members.get(&cloth).map_or(0.0, |member| member.sizing.exposure.mass())
+    }
+
+    /// The fabric must be scheduled afterwards.
+    pub fn set_held(&mut self, cloth: ClothId, held: Held) {
+        self.members.get_mut(&cloth).into_iter().for_each(|member| member.held = held);
     }
 
     pub fn delivery(&self, cloth: ClothId, around: &Surroundings) -> Option<Delivery> {
@@ -171,6 +183,7 @@ impl FabricSolver {
         self.members.iter().map(|(&cloth, member)| ProbedCloth {
             cloth,
             mesh: member.collision_mesh(cloth),
+            self_collision: member.description.self_collision,
             quantum: member.piece.quantum,
             nodes: &member.nodes,
             wearer: None,
@@ -200,8 +213,10 @@ impl FabricSolver {
     }
 
     /// The buffers that a tick leaves for the next.
-    pub fn state(&self) -> [&wgpu::Buffer; 2] {
-        [&self.buffers.nodes[0].buffer, &self.buffers.creeps.buffer]
+    pub fn state(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        let Buffers { nodes, creeps, transfers, .. } = &self.buffers;
+        let holds = self.buffers.has_holds().then_some(&transfers.buffer);
+        [&nodes[0].buffer, &creeps.buffer].into_iter().chain(holds)
     }
 
     /// And what it leaves on the host, for each cloth.
@@ -220,17 +235,18 @@ impl FabricSolver {
         [&self.buffers.named()[..], &[("pieces", &self.pieces)]].concat()
     }
 
-    /// For ticks of this many segments, with this many rows of collision planes. The surface must be
-    /// packed first, and the fabric scheduled afterwards.
+    /// For ticks of this many segments, with this many rows of collision planes, and perhaps room for
+    /// attachments. The surface must be packed first, and the fabric scheduled afterwards.
     pub fn pack(
         &mut self,
         gpu: &Gpu,
         surface: &Surface,
         contact: Option<(&Contact, StepRules)>,
         segments: u32,
-        plane_rows: usize,
+        (plane_rows, has_constraints): (usize, bool),
     ) {
-        (self.slicing.segments, self.buffers.transfers.spare) = (segments, plane_rows);
+        self.slicing.segments = segments;
+        self.buffers.make_room(plane_rows, has_constraints);
         self.rules = contact.map(|(contact, rules)| (rules, contact.islands().clone()));
         let contact = contact.map(|(contact, _)| contact);
         let mut encoder = gpu.encoder();
@@ -257,8 +273,9 @@ impl FabricSolver {
 
     /// Plans each cloth's steps of contact for these loads, while its pins stand still.
     pub fn foresee(&mut self, around: &Surroundings) {
-        for Member { sizing, foreseen, .. } in self.members.values_mut() {
-            let load = sizing.exposure.load(around, &RecentMotion::default());
+        for Member { sizing, foreseen, held, .. } in self.members.values_mut() {
+            let lasting = Held { vertices: 0, ..*held };
+            let load = sizing.exposure.load(around, &RecentMotion::default(), &lasting);
             *foreseen = sizing.contact_steps(sizing.under(load).plan);
         }
     }
@@ -273,13 +290,17 @@ impl FabricSolver {
     pub fn bear_loads(
         &mut self,
         around: &Surroundings,
-        seconds: f32,
+        (ends_at, seconds): (f64, f32),
         velocities: &[[[Vec3; 2]; 2]],
     ) -> bool {
         let mut has_changed = false;
         for (member, &velocities) in self.members.values_mut().zip(velocities) {
             member.motion.observe(velocities, seconds);
-            let load = member.sizing.exposure.load(around, &member.motion);
+            let until = f64::from(member.description.weightless_until);
+            let is_weightless = until > 0.0 && ends_at - f64::from(seconds) / 2.0 < until;
+            has_changed |=
+                std::mem::replace(&mut member.is_weightless, is_weightless) != is_weightless;
+            let load = member.sizing.exposure.load(around, &member.motion, &member.held);
             if load != member.loaded.load {
                 (member.loaded, has_changed) = (member.sizing.under(load), true);
             }

@@ -1,4 +1,4 @@
-// A run of substeps of stretch, shear, gravity and collision planes, for one patch, without leaving
+// A run of substeps of stretch, shear, gravity, collision planes and attachments, for one patch, without leaving
 // the workgroup. Each line with a dollar sign is repeated, with the numbers of the lane's nodes and cells for it.
 
 import fabric::coarse::shared;
@@ -30,11 +30,13 @@ struct Mover {
     // The velocity that a unit of impulse gives it.
     response: f32,
     fine_share: f32,
-    // Those parts of `velocity` that came from no impulse, and from planes.
+    // Those parts of `velocity` that came from no impulse, and from planes and attachments.
     coasting: vec3f,
     pressed: vec3f,
     // Their first row, or NONE. Few nodes have any in reach, so they are not worth registers.
     planes: u32,
+    // The velocity that an attachment keeps it at, with 1 if one does.
+    hold: vec4f,
 }
 
 // A cell, in the registers of the lane that stretches it.
@@ -63,19 +65,20 @@ fn start(local: u32, node: Node, origin: Node, piece: Piece, unit: f32) -> Mover
     let velocity = node.velocity - origin.velocity;
     publish(local, position + LOOKAHEAD * piece.substep * velocity);
     clear_impulse(local);
-    return Mover(position, velocity, node.inverse_mass * unit, node.fine_share, velocity, vec3f(), NONE);
+    return Mover(position, velocity, node.inverse_mass * unit, node.fine_share, velocity, vec3f(), NONE, vec4f());
 }
 
-fn triangle(weave: vec4f, cap: f32, creep: vec3f, gain: f32) -> Triangle {
+fn triangle(weave: vec4f, cap: f32, creep: vec3f, gain: f32, piece: Piece) -> Triangle {
+    let share = select(cap, min(1.0, -cap / (piece.stiffest * (1.0 - piece.creep_share))), cap < 0.0);
     let area = 0.5 / abs(weave.x * weave.w - weave.y * weave.z);
-    return Triangle(weave, area * cap * gain, creep);
+    return Triangle(weave, area * share * gain, creep);
 }
 
-fn quad(cell: Cell, both: Weaves, creep: mat2x3f, gain: f32) -> Quad {
+fn quad(cell: Cell, both: Weaves, creep: mat2x3f, gain: f32, piece: Piece) -> Quad {
     return Quad(
         vec4u(cell.corners, cell.corners >> vec2u(16u)) & vec4u(PATCH_MASK),
-        triangle(both.first, bitcast<f32>(cell.caps << 16u), creep[0], gain),
-        triangle(both.second, bitcast<f32>(cell.caps & 0xffff0000u), creep[1], gain),
+        triangle(both.first, bitcast<f32>(cell.caps << 16u), creep[0], gain, piece),
+        triangle(both.second, bitcast<f32>(cell.caps & 0xffff0000u), creep[1], gain, piece),
     );
 }
 
@@ -114,14 +117,19 @@ struct Run {
 }
 
 // The substep starts this many seconds into the run.
-fn advance(local: u32, was: Mover, run: Run, piece: Piece, meets_planes: bool, seconds: f32) -> Mover {
+fn advance(local: u32, was: Mover, run: Run, piece: Piece, meets_planes: bool, has_holds: bool, seconds: f32) -> Mover {
     var mover = was;
     let pushed = velocity_of(local, mover);
     let is_free = f32(mover.response > 0.0);
     let damped = (pushed + run.origin.velocity) * piece.velocity_lost;
     var change = (run.fall * mover.fine_share - damped) * is_free;
     var recovery = vec3f();
-    if meets_planes && mover.planes != NONE {
+    if has_holds && mover.hold.w * is_free > 0.0 {
+        mover.coasting -= damped;
+        let wanted = (mover.hold.xyz - run.origin.velocity - mover.coasting) * mover.fine_share - (pushed + change - mover.coasting);
+        mover.pressed += wanted;
+        change += wanted;
+    } else if meets_planes && mover.planes != NONE {
         mover.coasting -= damped * is_free;
         let inverse_mass = mover.response / (run.unit * mover.fine_share);
         // As with its true mass: the coarse level has yet to add its share of the run's impulses.
@@ -151,7 +159,7 @@ fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece, unit
     store(index, node);
 }
 
-fn stretch(lane: u32, group: u32, meets_planes: bool) {
+fn stretch(lane: u32, group: u32, meets_planes: bool, has_holds: bool) {
     let own = &patches[group];
     let piece = (*own).piece;
     if !takes_slice(piece) {
@@ -170,12 +178,13 @@ fn stretch(lane: u32, group: u32, meets_planes: bool) {
     let index$ = index_of(group, (*own).first_stretch_halo, min(local$, (*own).stretch_nodes - 1u));
     let cell$ = load_cell((*own).first_cell + min(local$, (*own).cells - 1u));
     let node$ = load(index$);
-    var quad$ = quad(cell$, weaves[piece.first_weaves + cell$.weaves], load_creep(piece, newer, cell$.weaves), gain);
+    var quad$ = quad(cell$, weaves[piece.first_weaves + cell$.weaves], load_creep(piece, newer, cell$.weaves), gain, piece);
     var mover$ = start(local$, node$, origin, piece, unit);
     if meets_planes { mover$.planes = planes_in_reach(index$, node$, piece, vec2f(f32(note.runs), 1.0) * run_seconds); }
+    if has_holds { mover$.hold = bitcast<vec4f>(transfers[piece.first_hold_row + index$]); }
 
     // Damping takes its share of gravity as of every force, so that it leaves rest where it is.
-    let run = Run(origin, tick.gravity * piece.substep * (1.0 - piece.velocity_lost), unit, f32(note.runs) * run_seconds);
+    let run = Run(origin, tick.gravity * (piece.weight * piece.substep) * (1.0 - piece.velocity_lost), unit, f32(note.runs) * run_seconds);
     // Cloth that restarts is taken to have long had the strain that it has.
     var relaxation = select(piece.relaxation, 1.0, newer == 0u);
     for (var left = piece.substeps; left > 0u; left--) {
@@ -186,7 +195,7 @@ fn stretch(lane: u32, group: u32, meets_planes: bool) {
         workgroupBarrier();
         if local$ < cells_live { quad$ = apply_stretch(quad$, piece, relaxation); }
         workgroupBarrier();
-        if local$ < nodes_live { mover$ = advance(local$, mover$, run, piece, meets_planes, f32(piece.substeps - left) * piece.substep); }
+        if local$ < nodes_live { mover$ = advance(local$, mover$, run, piece, meets_planes, has_holds, f32(piece.substeps - left) * piece.substep); }
         relaxation = piece.relaxation;
     }
     // A pair is the patch's own if its base is in the core.
@@ -201,11 +210,17 @@ fn stretch(lane: u32, group: u32, meets_planes: bool) {
 
 @compute @workgroup_size(PATCH_LANES)
 fn fabric_stretch(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
-    stretch(lane, group.x, false);
+    stretch(lane, group.x, false, false);
 }
 
 // In a world with colliders that give way.
 @compute @workgroup_size(PATCH_LANES)
 fn fabric_stretch_and_press(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
-    stretch(lane, group.x, true);
+    stretch(lane, group.x, true, false);
+}
+
+// In a world with constraints.
+@compute @workgroup_size(PATCH_LANES)
+fn fabric_stretch_and_hold(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
+    stretch(lane, group.x, patches[group.x].piece.first_plane_row != NONE, true);
 }

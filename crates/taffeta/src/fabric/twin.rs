@@ -175,7 +175,11 @@ fn compare(gpu: &Gpu, cloth: &Cloth, settings: &Settings, ticks: u32) -> [f64; 2
     let model = Model::new(cloth, &topology, &pins.vertices);
     let (bounds, tick) = (Bounds::new(&model), settings.tick_seconds().into());
     let (sizing, level) = Sizing::new(cloth, &topology, &model, &bounds, tick);
-    let load = sizing.exposure.load(&Surroundings::new(settings), &RecentMotion::default());
+    let load = sizing.exposure.load(
+        &Surroundings::new(settings),
+        &RecentMotion::default(),
+        &Default::default(),
+    );
     let loaded = sizing.under(load);
     // Contact that touches nothing only cuts the tick into slices.
     let weight = sizing.exposure.own_weight();

@@ -62,7 +62,13 @@ pub(super) fn upload(
         patches::fit(topology, &pairs, Capacity::of(gpu), world_nodes, sizing.plan)?;
     let fine_share = |node: usize| level.as_ref().map_or(1.0, |level| level.fine_shares[node]);
 
-    let lister = Lister { model: &model, pairs: &pairs, bounds: &bounds, fine_share: &fine_share };
+    let lister = Lister {
+        model: &model,
+        pairs: &pairs,
+        bounds: &bounds,
+        fine_share: &fine_share,
+        stiffest: cloth.fabric.stiffest() as f32,
+    };
     let batches = regions.par_chunks(regions.len().div_ceil(rayon::current_num_threads()));
     let batches: Vec<Lists> = batches.map(|regions| lister.list(regions)).collect();
     let mut lists = batches.into_iter().reduce(Lists::join).unwrap_or_default();
@@ -104,7 +110,7 @@ pub(super) fn upload(
             encode::longest_lag(&sizing, &bounds.bending, model.hinges[old].nodes, fine_share);
         encode::folds(&model, old, sizing.bend() * f64::from(bounds.bending.caps[old]), lag)
     };
-    let tables = Tables {
+    let mut tables = Tables {
         nodes: nodes.gather(|old| Node {
             inverse_mass: (model.inverse_masses[old] * fine_share(old)) as f32,
             fine_share: fine_share(old) as f32,
@@ -122,6 +128,7 @@ pub(super) fn upload(
         slots: lists.slots,
         transfer,
     };
+    tables.folds.extend(encode::pressures(&model, &folds.old));
     let (patches, pairs) = (regions.len() as u32, tables.weaves.len() as u32);
     Ok(Upload {
         sizing,
@@ -163,6 +170,8 @@ struct Lister<'a> {
     pairs: &'a Pairs,
     bounds: &'a Bounds,
     fine_share: &'a (dyn Fn(usize) -> f64 + Sync),
+    /// Of the fabric, in N/m.
+    stiffest: f32,
 }
 
 impl Lister<'_> {
@@ -205,7 +214,9 @@ impl Lister<'_> {
             lists.cells.extend(banks::deal(&quads, &mut patch.live_cells).into_iter().map(|at| {
                 let ([a, b, c, d], pair) = (quads[at as usize], stretch.items[at as usize]);
                 let caps = encode::membrane_caps(
+                    self.model,
                     &self.bounds.membrane.caps,
+                    self.stiffest,
                     &self.pairs.list[pair as usize],
                 );
                 Cell { corners: [a | c << 16, b | d << 16], weaves: pair, caps }

@@ -72,6 +72,18 @@ impl Variants {
         Self { whole, alone, needs: Needs { alone: alone.slices, for_weight, for_blows } }
     }
 
+    /// The same for a cloth with constraints. They are pulled open between two steps, as layers are
+    /// driven together by a blow. With twice those steps, a seam gives about as much as an edge does.
+    pub fn constrained(
+        whole: Plan,
+        rules: StepRules,
+        [foreseen, wanted]: [[u32; 2]; 2],
+        is_sewn: bool,
+    ) -> Self {
+        let steps = rules.steps(foreseen[1], wanted[1]) << u32::from(is_sewn);
+        Self { whole, alone: Variant::in_contact(whole, steps), needs: Needs::always(steps) }
+    }
+
     /// That of a world with these cloths, and the counts of steps that its islands may have.
     pub fn slicing(all: &[Self], rules: StepRules, segments: u32) -> (Slicing, Vec<u32>) {
         let needs = all.iter().flat_map(|own| own.needs.all());

@@ -103,7 +103,11 @@ impl Stage {
     /// Runs it by itself, for a kernel that loops over some things along y and their items along x.
     pub fn run_for_each_of(&self, things: u32, most_items: u32) {
         let rows = things.clamp(1, 1 << 15);
-        let groups = [most_items.div_ceil(LANES).min((1 << 15) / rows), rows];
+        self.run([most_items.div_ceil(LANES).min((1 << 15) / rows), rows]);
+    }
+
+    /// Runs it by itself, outside a tick.
+    pub fn run(&self, groups: [u32; 2]) {
         let mut encoder = self.gpu.encoder();
         Recorder::new(encoder.begin_compute_pass(&Default::default())).groups(self, groups);
         encoder.submit();

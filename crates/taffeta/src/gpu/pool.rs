@@ -50,7 +50,7 @@ impl<T: Pod, K: Copy + Ord> Pool<T, K> {
         self.runs.insert(key, (len, run));
     }
 
-    fn take_out(&mut self, key: K) {
+    pub fn take_out(&mut self, key: K) {
         self.len -= self.runs.remove(&key).map_or(0, |run| run.0);
     }
 
@@ -147,7 +147,8 @@ impl Cache {
     pub fn keep_only(&mut self, ids: &[u64]) {
         let kept = ids.iter().filter_map(|&id| self.runs.remove_entry(&id));
         let mut runs = BTreeMap::new();
-        kept.for_each(|(id, run)| _ = runs.insert(id, run));
+        // Collecting would bring a sort of its own into the browser's package.
+        runs.extend(kept);
         (self.len, self.runs) = (runs.values().map(|run| run.0).sum(), runs);
     }
 }

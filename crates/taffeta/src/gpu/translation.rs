@@ -48,6 +48,13 @@ fn use_every_feature(gpu: &Gpu) -> Result<()> {
     let mut world = World::new(gpu, Settings::default())?;
     world.add_cloth(&graded)?;
     world.step(1)?;
+
+    let corners = vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let mut bag = Cloth::new(Mesh::new(corners, vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]));
+    (bag.trapped_gas, bag.pins) = (true, vec![Pin::vertices([0]).with_until(1.0)]);
+    let mut world = World::new(gpu, Settings::default())?;
+    world.add_cloth(&bag)?;
+    world.step(1)?;
     world.wait()
 }
 

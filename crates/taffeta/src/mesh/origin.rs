@@ -22,4 +22,18 @@ impl VertexOrigin {
     pub(crate) fn at(vertex: u32) -> Self {
         Self { vertices: [vertex; 3], weights: [1.0, 0.0, 0.0] }
     }
+
+    pub(crate) fn heaviest(&self) -> u32 {
+        self.vertices[glam::Vec3::from(self.weights).max_position()]
+    }
+
+    /// A share of the way to another, as far as three vertices can say that.
+    pub(crate) fn toward(self, other: Self, share: f32) -> Self {
+        let scaled =
+            |own: Self, by: f32| own.vertices.into_iter().zip(own.weights.map(|it| it * by));
+        let strongest =
+            crate::Weights::strongest(scaled(self, 1.0 - share).chain(scaled(other, share)));
+        let weights = glam::Vec3::from_slice(&strongest.shares).as_dvec3();
+        Self::new([0, 1, 2].map(|at| strongest.binds[at]), weights / weights.element_sum())
+    }
 }

@@ -1,23 +1,35 @@
 //! Pins: the vertices of a cloth that the program holds.
 
+mod anchor;
 mod track;
 
+pub(crate) use anchor::Anchor;
 pub(crate) use track::{FASTEST, PinTrack, between};
 
-use crate::Motion;
 use crate::error::{self, Error, Result};
 use crate::mesh::bounds;
+use crate::{ColliderId, Motion};
 use glam::Vec3;
+
+/// In s. A time that is typed with a few digits counts as the tick that it is meant for.
+const ROUNDING: f64 = 1e-5;
 
 /// Some vertices of a cloth, held where they start until
 /// [`World::move_pins`](crate::World::move_pins) moves them, or carried by the character that
 /// [wears](crate::Wear) the cloth.
+///
+/// One with a [time](Self::with_from) or a [collider](Self::with_collider) can take hold and let go
+/// during a run. It is not among [`ClothInfo::pinned`](crate::ClothInfo::pinned), and costs as much as
+/// contact does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pin {
     selection: Selection,
     sway: Option<Sway>,
     motion: Option<Motion>,
     joint: Option<u32>,
+    collider: Option<ColliderId>,
+    /// From and until, in s.
+    times: [Option<f32>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +58,16 @@ impl Sway {
     pub fn new(amplitude: [f32; 3], angular_frequency: f32, phase_step: f32) -> Self {
         Self { amplitude, angular_frequency, phase_step }
     }
+
+    /// How far it has moved a pin's vertex of this number at a time, in s.
+    pub(crate) fn at(&self, number: usize, seconds: f64) -> Vec3 {
+        if self.amplitude == [0.0; 3] {
+            return Vec3::ZERO;
+        }
+        let phase = f64::from(self.phase_step) * number as f64;
+        Vec3::from(self.amplitude)
+            * (f64::from(self.angular_frequency) * seconds + phase).sin() as f32
+    }
 }
 
 impl Pin {
@@ -71,10 +93,29 @@ impl Pin {
     }
 
     fn of(selection: Selection) -> Self {
-        Self { selection, sway: None, motion: None, joint: None }
+        Self { selection, sway: None, motion: None, joint: None, collider: None, times: [None; 2] }
     }
 
-    /// Makes a pin of worn cloth follow this joint of its wearer rigidly, and not the skin.
+    /// Makes it take hold at this time, in s, where its vertices are then.
+    #[must_use]
+    pub fn with_from(self, seconds: f32) -> Self {
+        Self { times: [Some(seconds), self.times[1]], ..self }
+    }
+
+    /// Makes it let go at this time, in s.
+    #[must_use]
+    pub fn with_until(self, seconds: f32) -> Self {
+        Self { times: [self.times[0], Some(seconds)], ..self }
+    }
+
+    /// Makes it go with a collider from when it takes hold. It lets go if that is removed.
+    #[must_use]
+    pub fn with_collider(self, collider: ColliderId) -> Self {
+        Self { collider: Some(collider), ..self }
+    }
+
+    /// Makes it follow this joint rigidly: of its [collider](Self::with_collider), or else of the
+    /// cloth's wearer in place of the skin.
     #[must_use]
     pub fn with_joint(self, joint: u32) -> Self {
         Self { joint: Some(joint), ..self }
@@ -100,12 +141,48 @@ impl Pin {
         self.joint
     }
 
+    pub(crate) fn collider(&self) -> Option<ColliderId> {
+        self.collider
+    }
+
+    pub(crate) fn sway(&self) -> Option<Sway> {
+        self.sway
+    }
+
+    pub(crate) fn motion(&self) -> Option<&Motion> {
+        self.motion.as_ref()
+    }
+
+    pub(crate) fn times(&self) -> [Option<f32>; 2] {
+        self.times
+    }
+
+    /// Whether it can take hold and let go.
+    pub(crate) fn is_attachment(&self) -> bool {
+        self.collider.is_some() || self.times != [None; 2]
+    }
+
+    /// For a tick that starts at this time, in s.
+    pub(crate) fn holds_at(&self, seconds: f64) -> bool {
+        let [has_begun, has_ended] =
+            self.times.map(|it| Some(f64::from(it?) <= seconds * (1.0 + 1e-7) + ROUNDING));
+        has_begun != Some(false) && has_ended != Some(true)
+    }
+
+    /// The attachment of worn cloth. By default it follows this joint of the wearer.
+    pub(crate) fn following(&self, wearer: ColliderId, joint: u32) -> Self {
+        match self.collider {
+            Some(_) => self.clone(),
+            None => self.clone().with_collider(wearer).with_joint(self.joint.unwrap_or(joint)),
+        }
+    }
+
     /// A pin that holds the same vertices and needs no wearer, given their distances from its body.
     pub(crate) fn on_wearer(&self, pin: usize, distances: &[f32], joints: usize) -> Result<Self> {
-        if let Some(joint) = self.joint {
+        if let (Some(joint), None) = (self.joint, self.collider) {
             error::index(&format!("the joint of pin {pin}"), joint as usize, joints, "joints")?;
         }
-        let mut plain = Self { joint: None, ..self.clone() };
+        let mut plain = Self { joint: self.joint.filter(|_| self.is_attachment()), ..self.clone() };
         if let Selection::NearBody(most) = self.selection {
             error::not_negative(&format!("the distance of pin {pin}"), most, "m")?;
             let near = (0..).zip(distances).filter(|vertex| *vertex.1 <= most);
@@ -128,7 +205,7 @@ impl Pin {
         self.select_as(0, positions, |_| true)
     }
 
-    fn select_as(
+    pub(crate) fn select_as(
         &self,
         pin: usize,
         positions: &[[f32; 3]],
@@ -139,6 +216,12 @@ impl Pin {
             error::finite("the sway", &[sway.angular_frequency, sway.phase_step], "rad/s, rad")?;
         }
         self.motion.iter().try_for_each(Motion::validate)?;
+        let name = |key: &str| format!("`{key}` of pin {pin}");
+        let from = self.times[0].unwrap_or(0.0);
+        error::not_negative(&name("from"), from, "s")?;
+        let (until, expected) =
+            (self.times[1].unwrap_or(f32::INFINITY), format!("after {from} (s)"));
+        error::require(until > from, &name("until"), until, &expected)?;
         let count = positions.len();
         let empty = |reason| Err(Error::EmptyPin { pin, reason });
         match &self.selection {

@@ -24,24 +24,15 @@ struct Held {
     targets: [Vec3; 2],
     /// Where the last tick but one put it, and the last, without sway or motion.
     ticks: [Vec3; 2],
-    amplitude: Vec3,
-    angular_frequency: f64,
-    phase: f64,
+    /// With its number in its pin.
+    sway: (Sway, usize),
     /// Its pin's place among the motions.
     motion: Option<usize>,
 }
 
 impl Held {
     fn sway(&self, seconds: f64) -> Vec3 {
-        if self.amplitude == Vec3::ZERO {
-            return Vec3::ZERO;
-        }
-        self.amplitude * (self.angular_frequency * seconds + self.phase).sin() as f32
-    }
-
-    /// How far the program's target is ahead of the blend of the last two ticks.
-    fn lead(&self, blend: f32) -> Vec3 {
-        self.targets[1] - between(self.ticks, blend)
+        self.sway.0.at(self.sway.1, seconds)
     }
 }
 
@@ -50,15 +41,28 @@ pub(crate) fn between([from, to]: [Vec3; 2], share: f32) -> Vec3 {
     if share >= 1.0 { to } else { from + (to - from) * share }
 }
 
+/// A pin that can take hold and let go, which its cloth was made with.
+pub(crate) struct Declared {
+    /// Its place in the cloth's list of pins.
+    pub number: usize,
+    pub pin: Pin,
+    pub vertices: Vec<u32>,
+}
+
 #[derive(Default)]
 pub(crate) struct PinTrack {
+    /// The world makes those. All else here is of the lasting pins.
+    pub attachments: Vec<Declared>,
     /// Each once, in the order that the pins select them.
     pub vertices: Vec<u32>,
     held: Vec<Held>,
     /// Each with the point that it turns about.
     motions: Vec<(Motion, Vec3)>,
+    has_sway: bool,
     /// The diagonal of the cloth's box, in m.
-    size: f32,
+    pub size: f32,
+    /// Whether the GPU skins them. Their targets and ticks here then mean nothing.
+    pub are_worn: bool,
 }
 
 impl PinTrack {
@@ -69,7 +73,8 @@ impl PinTrack {
         for (number, pin) in pins.iter().enumerate() {
             let (name, expected) =
                 (format!("the joint of pin {number}"), "none, as no character wears the cloth");
-            pin.joint.map_or(Ok(()), |joint| Err(error::invalid(&name, joint, expected)))?;
+            let joint = pin.joint.filter(|_| !pin.is_attachment());
+            joint.map_or(Ok(()), |joint| Err(error::invalid(&name, joint, expected)))?;
             let selected = pin.select_as(number, positions, &in_use)?;
             if !selected.iter().any(|&vertex| in_use(vertex)) {
                 let reason = "no triangle uses any of its vertices".into();
@@ -77,9 +82,14 @@ impl PinTrack {
             }
             let sway = pin.sway.unwrap_or_default();
             track.check_sway(number, sway)?;
+            pin.motion.iter().try_for_each(|it| track.check_motion(number, it, pins.len()))?;
+            if pin.is_attachment() {
+                track.attachments.push(Declared { number, pin: pin.clone(), vertices: selected });
+                continue;
+            }
+            track.has_sway |= pin.sway.is_some();
             let motion = pin.motion.as_ref().map(|_| track.motions.len());
             if let Some(motion) = &pin.motion {
-                track.check_motion(number, motion, pins.len())?;
                 let at = |&vertex: &u32| Vec3::from(positions[vertex as usize]).as_dvec3();
                 let pivot = selected.iter().map(at).sum::<DVec3>() / selected.len() as f64;
                 track.motions.push((motion.clone(), pivot.as_vec3()));
@@ -93,9 +103,7 @@ impl PinTrack {
                         start,
                         targets: [start; 2],
                         ticks: [start; 2],
-                        amplitude: sway.amplitude.into(),
-                        angular_frequency: sway.angular_frequency.into(),
-                        phase: f64::from(sway.phase_step) * place as f64,
+                        sway: (sway, place),
                         motion,
                     });
                 }
@@ -126,8 +134,12 @@ impl PinTrack {
         error::require(pins == 1 || furthest <= widest, &name, furthest, &expected)
     }
 
+    pub fn has_offsets(&self) -> bool {
+        !self.motions.is_empty() || self.has_sway
+    }
+
     /// How far each pin's sway and motion put it from where it would be.
-    fn offsets(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
+    pub fn offsets(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
         let poses: Vec<_> = self.motions.iter().map(|(motion, _)| motion.at(seconds)).collect();
         self.held.iter().map(move |held| {
             let moved = held.motion.map(|index| {
@@ -143,23 +155,11 @@ impl PinTrack {
         self.held.iter().map(|held| held.pin)
     }
 
-    /// Puts the next tick, or the frame that is drawn, exactly on these targets.
-    pub fn lead(&mut self, targets: &[Vec3]) {
-        self.held.iter_mut().zip(targets).for_each(|(held, &target)| held.targets = [target; 2]);
-    }
-
-    /// Sets the last two ticks, from those of all the cloth's vertices.
-    pub fn put(&mut self, ticks: &[Vec<Vec3>; 2]) {
-        for (held, &vertex) in self.held.iter_mut().zip(&self.vertices) {
-            held.ticks = ticks.each_ref().map(|positions| positions[vertex as usize]);
-            held.targets = [held.ticks[1]; 2];
+    /// Sets the last two ticks.
+    pub fn put(&mut self, [earlier, last]: &[Vec<Vec3>; 2]) {
+        for ((held, &earlier), &last) in self.held.iter_mut().zip(earlier).zip(last) {
+            (held.ticks, held.targets) = ([earlier, last], [last; 2]);
         }
-    }
-
-    pub fn carry(&mut self, transform: DAffine3) {
-        let points =
-            self.held.iter_mut().flat_map(|held| held.targets.iter_mut().chain(&mut held.ticks));
-        points.for_each(|at| *at = transform.transform_point3(at.as_dvec3()).as_vec3());
     }
 
     pub fn walk(&mut self, tape: &mut Tape) {
@@ -251,33 +251,19 @@ impl PinTrack {
         self.positions(seconds).zip(before).map(|(to, from)| to - from)
     }
 
+    /// The lowest and the highest way that sways and motions alone took them.
+    pub fn offset_moves(&self, seconds: f64, tick: f32) -> [Vec3; 2] {
+        let both = self.offsets(seconds).zip(self.offsets(seconds - f64::from(tick)));
+        bounds(both.take_while(|_| self.has_offsets()).map(|(to, from)| to - from))
+    }
+
     /// Where the pins are drawn: on the program's targets.
     pub fn shown(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
         self.held.iter().zip(self.offsets(seconds)).map(|(held, offset)| held.targets[1] + offset)
     }
 
-    /// The affine field that best carries the blended pins onto the program's targets, as the rows
-    /// of a matrix for points measured from a centre. `None` if they are there already.
-    pub fn anchor(&self, blend: f32) -> Option<(Vec3, [[f32; 4]; 3])> {
-        if self.held.iter().all(|held| held.lead(blend) == Vec3::ZERO) {
-            return None;
-        }
-        let pairs = || {
-            let pair = move |held: &Held| (between(held.ticks, blend), held.lead(blend));
-            self.held.iter().map(pair).map(|(at, lead)| (at.as_dvec3(), lead.as_dvec3()))
-        };
-        let count = self.held.len() as f64;
-        let centre = pairs().map(|pair| pair.0).sum::<DVec3>() / count;
-        let mean = pairs().map(|pair| pair.1).sum::<DVec3>() / count;
-        // Pins on a line or a plane say nothing about the other directions, so those do not move.
-        let mut spread = DMat3::IDENTITY * (count * (0.01 * f64::from(self.size)).powi(2));
-        let mut response = DMat3::ZERO;
-        for (at, lead) in pairs() {
-            spread += outer(at - centre, at - centre);
-            response += outer(lead - mean, at - centre);
-        }
-        let linear = response * spread.inverse();
-        let row = |axis| linear.row(axis).extend(mean[axis]).as_vec4().to_array();
-        Some((centre.as_vec3(), [0, 1, 2].map(row)))
+    /// Each pin as the blend of the last two ticks has it, and its target.
+    pub fn leads(&self, blend: f32) -> Vec<[Vec3; 2]> {
+        self.held.iter().map(|held| [between(held.ticks, blend), held.targets[1]]).collect()
     }
 }

@@ -68,6 +68,12 @@ impl Tape {
         if is_count { number as u64 } else { value }
     }
 
+    /// That of a list, of at most this many items. None is loaded that the rest of the tape could not fill.
+    pub fn length(&mut self, value: usize, most: u64) -> usize {
+        let left = self.loaded.map_or(u64::MAX, |at| self.numbers.len().saturating_sub(at) as u64);
+        self.count(value as u64, left.min(most + 1)) as usize
+    }
+
     pub fn flag(&mut self, value: bool) -> bool {
         self.count(value.into(), 2) == 1
     }

@@ -3,7 +3,7 @@
 
 use super::Surface;
 use crate::characters::rows;
-use crate::gpu::{Gpu, Recorder, Shared, shared_struct, wgsl};
+use crate::gpu::{Gpu, LANES, Shared, shared_struct, wgsl};
 use crate::pose::Place;
 use crate::{ClothId, Result};
 use glam::Vec3;
@@ -20,9 +20,7 @@ shared_struct! {
 impl Surface {
     /// Sets where all its vertices were in the last tick but one, and in the last.
     pub fn put(&mut self, gpu: &Gpu, cloth: ClothId, ticks: &[Vec<Vec3>; 2]) -> Result<()> {
-        let member = self.member_mut(cloth)?;
-        member.restart = true;
-        member.pins.put(ticks);
+        self.member_mut(cloth)?.restart = true;
         for (pool, positions) in [&self.previous, &self.current].into_iter().zip(ticks) {
             let points: Vec<[f32; 4]> = positions.iter().map(|at| at.extend(1.0).into()).collect();
             gpu.write(&pool.buffer, pool.first(cloth) as usize, &points);
@@ -57,11 +55,9 @@ impl Surface {
         Ok(())
     }
 
-    /// Moves it rigidly, with its pins and its motion.
+    /// Moves worn cloth rigidly, with its motion.
     pub fn carry(&mut self, gpu: &Gpu, cloth: ClothId, transform: Place) -> Result<()> {
-        let member = self.member_mut(cloth)?;
-        member.restart = true;
-        member.pins.carry(transform.matrix());
+        self.member_mut(cloth)?.restart = true;
         let body = self.bodies.rows()[self.row(cloth) as usize];
         let (first_vertex, vertices) = (body.first_vertex, body.vertices);
         let carry = gpu.uniform::<Carry>("carry");
@@ -71,9 +67,7 @@ impl Surface {
             &[Carry { transform: rows(transform.matrix()), first_vertex, vertices, spare: [0; 2] }],
         );
         let stage = self.stage(gpu, wgsl!(surface::carry), "carry_cloth", &[("carry", &carry)]);
-        let mut encoder = gpu.encoder();
-        Recorder::new(encoder.begin_compute_pass(&Default::default())).each(&stage, vertices);
-        encoder.submit();
+        stage.run([vertices.div_ceil(LANES), 1]);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::{NormalFans, Surface};
 use crate::gpu::{AnyPool, Gpu, Pool, Recorder, Shared, Stage, Table, shared_struct, wgsl};
 use crate::mesh::geometry::{blend, facing, nearest};
 use crate::mesh::{NONE, SimulationMesh, Topology};
-use crate::{ClothId, Result};
+use crate::{ClothId, Result, VertexOrigin};
 use glam::{DMat3, DVec3, Vec3};
 
 shared_struct! {
@@ -57,8 +57,8 @@ pub(super) struct Driver {
     pub triangles: usize,
     /// The simulated vertices that are pinned. Their rows come after the drawn pins'.
     pub pinned: Vec<u32>,
-    /// The simulated vertex that is nearest to each drawn one.
-    pub nearest: Vec<u32>,
+    /// The point of the simulated mesh that is nearest to each drawn vertex.
+    pub nearest: Vec<VertexOrigin>,
 }
 
 /// The point of a simulated triangle with these weights, once it is rounded, and the frame there.
@@ -104,7 +104,10 @@ fn bind(
     let place = |vertex: u32| Vec3::from(mesh.positions[vertex as usize]).as_dvec3();
     let follower = |(vertex, &carrier): (u32, &u32)| {
         let Some(&corners) = mesh.triangles.get(carrier as usize) else {
-            return (Follower { corners: [NONE; 3], pin: NONE, ..Follower::default() }, vertex);
+            return (
+                Follower { corners: [NONE; 3], pin: NONE, ..Follower::default() },
+                VertexOrigin::at(vertex),
+            );
         };
         let weights = nearest(corners.map(place), place(vertex));
         let (point, frame) = seat(&mesh.positions, (fans, &mesh.triangles), corners, weights);
@@ -112,7 +115,7 @@ fn bind(
         let [_, second, third] = weights.as_vec3().into();
         let follower =
             Follower { corners, pin: row_of(vertex), offset, second, third, ..Follower::default() };
-        (follower, corners[weights.max_position()])
+        (follower, VertexOrigin::new(corners, weights))
     };
     let (followers, nearest) = (0..).zip(carriers).map(follower).unzip();
     let blend = |(row, &vertex): (u32, &u32)| {
@@ -183,7 +186,7 @@ impl Following {
             first: [self.followers.first(cloth), self.blends.first(cloth)],
             count: [member.start.len() as u32, driver.pinned.len() as u32],
             body: member.row,
-            first_pin: surface.bodies.rows()[member.row as usize].first_pin,
+            first_pin: surface.first_pin(cloth),
             runs: count,
             spare: 0,
         });
@@ -192,7 +195,6 @@ impl Following {
         let own = [
             ("followers", &self.followers.buffer),
             ("pin_blends", &self.blends.buffer),
-            ("pin_rows", &surface.pins.buffer),
             ("runs", &runs.buffer),
         ];
         let stages = ["blend_pins", "follow"]

@@ -22,11 +22,12 @@ pub(crate) use fans::NormalFans;
 pub(crate) use layout::Tick;
 use layout::{Body, Fault, PinSpot};
 
+use crate::constraints::EdgePoint;
 use crate::error::{self, Error, Result};
 use crate::gpu::{AnyPool, Gpu, LANES, Named, Pool, Recorder, Shader, Stage, Table, wgsl};
 use crate::mesh::{SimulationMesh, Topology};
-use crate::pins::PinTrack;
-use crate::{ClothId, Mesh};
+use crate::pins::{Anchor, PinTrack};
+use crate::{ClothId, Mesh, VertexOrigin};
 use faults::FaultWatch;
 use follow::{Driver, Following};
 use glam::Vec3;
@@ -37,6 +38,8 @@ pub(crate) struct Member {
     pub start: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub rest_lengths: Option<Vec<[f32; 3]>>,
+    /// The height of its highest vertex at the start, in m.
+    pub top: f32,
     pub pins: PinTrack,
     /// Set to make its model drop its state in the next tick.
     pub restart: bool,
@@ -46,7 +49,17 @@ pub(crate) struct Member {
 
 impl Member {
     fn new(start: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>, pins: PinTrack) -> Self {
-        Self { start, triangles, rest_lengths: None, pins, restart: true, driver: None, row: 0 }
+        let top = start.iter().map(|at| at[1]).fold(f32::MIN, f32::max);
+        Self {
+            start,
+            triangles,
+            top,
+            rest_lengths: None,
+            pins,
+            restart: true,
+            driver: None,
+            row: 0,
+        }
     }
 
     /// The vertices and triangles of the mesh that its model has. The vertices are also its run in
@@ -60,6 +73,21 @@ impl Member {
 
     pub fn simulated_vertices(&self) -> usize {
         self.driver.as_ref().map_or(self.start.len(), |driver| driver.start.len())
+    }
+
+    /// A point of the user's mesh, as one of the mesh that its model has.
+    pub fn simulated_point(&self, EdgePoint { ends, share }: EdgePoint) -> VertexOrigin {
+        let simulated = |vertex: u32| match &self.driver {
+            Some(driver) => driver.nearest[vertex as usize],
+            None => VertexOrigin::at(vertex),
+        };
+        simulated(ends[0]).toward(simulated(ends[1]), share)
+    }
+
+    /// Of a vertex of its run.
+    pub fn start_of(&self, vertex: u32) -> Vec3 {
+        let simulated = self.driver.as_ref().map_or(&[][..], |driver| &driver.start);
+        self.start.iter().chain(simulated).nth(vertex as usize).copied().unwrap_or_default().into()
     }
 
     /// Where its whole run starts.
@@ -92,7 +120,7 @@ pub(crate) struct Surface {
     fans: Pool<u32>,
     following: Option<Following>,
     stages: Option<Stages>,
-    anchored: bool,
+    pub anchored: bool,
 }
 
 impl Surface {
@@ -238,12 +266,17 @@ impl Surface {
         self.members[&cloth].row
     }
 
+    /// Likewise its first among the pins.
+    pub fn first_pin(&self, cloth: ClothId) -> u32 {
+        self.bodies.rows()[self.row(cloth) as usize].first_pin
+    }
+
     /// The vertex of the cloth's model that moves one of the user's most.
     pub fn simulated_vertex(&self, cloth: ClothId, vertex: u32) -> u32 {
         self.members[&cloth]
             .driver
             .as_ref()
-            .map_or(vertex, |driver| driver.nearest[vertex as usize])
+            .map_or(vertex, |driver| driver.nearest[vertex as usize].heaviest())
     }
 
     pub fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
@@ -292,6 +325,7 @@ impl Surface {
             ("bodies", &self.bodies.buffer),
             ("faults", &self.faults.buffer),
             ("pins", &self.pins.buffer),
+            ("pin_rows", &self.pins.buffer),
             ("previous", &self.previous.buffer),
             ("current", &self.current.buffer),
             ("shown", &self.shown.buffer),
@@ -319,11 +353,14 @@ impl Surface {
     pub fn send_tick(&mut self, gpu: &Gpu, tick: &Tick, seconds: f64, share: f32) {
         for member in self.members.values_mut() {
             let row = member.row as usize;
-            if let Some(jump) = member.pins.tick(share, tick.seconds) {
-                self.bodies.edit(row, |body| (body.jumped, body.jump) = (tick.serial, jump.into()));
-            }
             if std::mem::take(&mut member.restart) {
                 self.bodies.edit(row, |body| body.restart = tick.serial);
+            }
+            if member.pins.are_worn {
+                continue;
+            }
+            if let Some(jump) = member.pins.tick(share, tick.seconds) {
+                self.bodies.edit(row, |body| (body.jumped, body.jump) = (tick.serial, jump.into()));
             }
             place(&mut self.pins, &self.bodies.rows()[row], member.pins.positions(seconds));
         }
@@ -331,18 +368,14 @@ impl Surface {
         self.send(gpu, tick);
     }
 
-    /// Sends what `show` needs. With `anchor`, cloth is drawn on the program's newest pin targets.
-    pub fn send_view(&mut self, gpu: &Gpu, tick: &Tick, seconds: f64, anchor: bool) {
-        self.anchored = false;
-        for member in self.members.values() {
-            let lead = anchor.then(|| member.pins.anchor(tick.blend)).flatten();
-            self.anchored |= lead.is_some();
-            let (centre, matrix) = lead.unwrap_or_default();
-            let edit =
-                |body: &mut Body| (body.anchor_centre, body.anchor) = (centre.into(), matrix);
-            self.bodies.edit(member.row as usize, edit);
+    /// Sends what `show` needs. If any cloth has an anchor, all pins are drawn on their targets.
+    pub fn send_view(&mut self, gpu: &Gpu, tick: &Tick, seconds: f64, anchors: &[Option<Anchor>]) {
+        self.anchored = anchors.iter().any(Option::is_some);
+        for (row, anchor) in anchors.iter().enumerate() {
+            let Anchor { centre, rows } = anchor.unwrap_or_default();
+            self.bodies.edit(row, |body| (body.anchor_centre, body.anchor) = (centre.into(), rows));
         }
-        for member in self.members.values().filter(|_| self.anchored) {
+        for member in self.members.values().filter(|it| self.anchored && !it.pins.are_worn) {
             let body = &self.bodies.rows()[member.row as usize];
             place(&mut self.pins, body, member.pins.shown(seconds));
         }
@@ -350,7 +383,8 @@ impl Surface {
     }
 
     pub fn end_frame(&mut self) {
-        self.members.values_mut().for_each(|member| member.pins.end_frame());
+        let unworn = self.members.values_mut().filter(|member| !member.pins.are_worn);
+        unworn.for_each(|member| member.pins.end_frame());
     }
 
     fn send(&mut self, gpu: &Gpu, tick: &Tick) {

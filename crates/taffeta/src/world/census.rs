@@ -10,9 +10,13 @@ pub(super) struct Census {
     pub cloths: u64,
     pub self_colliding: u64,
     pub springs: u64,
+    pub fabric_without_self_collision: u64,
     pub colliders: u64,
     pub giving_way: u64,
+    pub hard_planes: u64,
     pub balls: u64,
+    /// 1 if there are any.
+    pub constraints: u64,
     pub cloth_vertices: u64,
     /// Of cloths and colliders.
     pub vertices: u64,
@@ -20,12 +24,18 @@ pub(super) struct Census {
 }
 
 impl Census {
-    pub fn cloth(contact_material: ContactMaterial, vertices: usize, triangles: usize) -> Self {
+    pub fn cloth(
+        contact_material: ContactMaterial,
+        is_fabric: bool,
+        [vertices, triangles]: [usize; 2],
+    ) -> Self {
         let self_colliding = contact_material.self_collision.into();
         let (vertices, triangles) = (vertices as u64, triangles as u64);
         Self {
             cloths: 1,
             self_colliding,
+            springs: (!is_fabric).into(),
+            fabric_without_self_collision: (is_fabric && !contact_material.self_collision).into(),
             cloth_vertices: vertices,
             vertices,
             triangles,
@@ -39,7 +49,8 @@ impl Census {
             None => (0, 0),
         };
         let giving_way = collider.pressure_bound().is_some().into();
-        Self { colliders: 1, giving_way, vertices, triangles, ..Self::default() }
+        let hard_planes = collider.is_hard_plane().into();
+        Self { colliders: 1, giving_way, hard_planes, vertices, triangles, ..Self::default() }
     }
 
     pub fn balls(count: usize) -> Self {
@@ -54,19 +65,27 @@ impl Census {
             self_colliding: sum(self.self_colliding, other.self_colliding),
             springs: sum(self.springs, other.springs),
             giving_way: sum(self.giving_way, other.giving_way),
+            hard_planes: sum(self.hard_planes, other.hard_planes),
+            fabric_without_self_collision: sum(
+                self.fabric_without_self_collision,
+                other.fabric_without_self_collision,
+            ),
             colliders: sum(self.colliders, other.colliders),
             balls: sum(self.balls, other.balls),
+            constraints: self.constraints.max(other.constraints),
             cloth_vertices: sum(self.cloth_vertices, other.cloth_vertices),
             vertices: sum(self.vertices, other.vertices),
             triangles: sum(self.triangles, other.triangles),
         }
     }
 
-    /// Whether anything makes pairs. Particles that meet only each other do not.
+    /// Whether anything makes pairs or constraints. Particles that meet only each other do not.
     pub fn has_contact(&self) -> bool {
-        let colliders = self.colliders - if self.has_only_fabric() { self.giving_way } else { 0 };
+        let in_substeps =
+            self.giving_way + if self.has_hard_planes_in_substeps() { self.hard_planes } else { 0 };
+        let colliders = self.colliders - if self.has_only_fabric() { in_substeps } else { 0 };
         let kinds = [self.cloths, colliders, self.balls].iter().filter(|&&n| n > 0).count();
-        self.self_colliding > 0 || kinds >= 2
+        self.self_colliding > 0 || self.cloths.min(self.constraints) > 0 || kinds >= 2
     }
 
     /// Whether anything can drive layers of cloth together.
@@ -75,7 +94,22 @@ impl Census {
     }
 
     pub fn has_planes(&self) -> bool {
-        self.giving_way > 0 && self.cloths > self.springs
+        (self.giving_way > 0 && self.cloths > self.springs) || self.has_hard_planes_in_substeps()
+    }
+
+    /// A plane has no edge, so a collision plane holds it exactly, and a node has two of those. They need
+    /// pairs only where contact pushes after them, which it always may with self-collision.
+    pub fn has_hard_planes_in_substeps(&self) -> bool {
+        (1..=2).contains(&self.hard_planes) && self.fabric_without_self_collision > 0
+    }
+
+    /// Those of the world's colliders that some fabric meets through collision planes.
+    pub fn in_substeps<'a>(
+        &self,
+        colliders: impl Iterator<Item = &'a ColliderTrack>,
+    ) -> Vec<&'a ColliderTrack> {
+        let hard = self.has_hard_planes_in_substeps();
+        colliders.filter(|it| it.gives_way() || (hard && it.description.is_hard_plane())).collect()
     }
 
     /// No collider gives way to spring cloth or to particles.
@@ -90,10 +124,4 @@ impl Census {
     ) -> Vec<&'a ColliderTrack> {
         colliders.filter(|track| !(self.has_only_fabric() && track.gives_way())).collect()
     }
-}
-
-pub(super) fn giving_way<'a>(
-    colliders: impl Iterator<Item = &'a ColliderTrack>,
-) -> Vec<&'a ColliderTrack> {
-    colliders.filter(|track| track.gives_way()).collect()
 }

@@ -3,11 +3,12 @@
 use super::{ClothId, ColliderId, World};
 use crate::characters::skinning::RenderMesh;
 use crate::characters::wear::Fitting;
-use crate::characters::{Tied, Worn, columns};
+use crate::characters::{Tied, Worn, blended, columns};
 use crate::colliders::ColliderTrack;
 use crate::error;
 use crate::fabric::PreparedCloth;
 use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
+use crate::pins::Anchor;
 use crate::pose::Place;
 use crate::surface::{ClothBuffers, Member};
 use crate::{Cloth, Error, Fit, Mesh, Pose, Result, Warning, Wear};
@@ -39,8 +40,12 @@ impl World {
     ) -> Result<ClothId> {
         self.require_capacity_for(cloth)?;
         let fitting = self.fitting(wearer, wear)?;
-        let prepared = PreparedCloth::new(&fitting.resolve(cloth)?)?;
+        let mut prepared = PreparedCloth::new(&fitting.resolve(cloth)?)?;
         let worn = fitting.tie(&cloth.pins, &prepared)?;
+        prepared.pins.are_worn = true;
+        for own in &mut prepared.pins.attachments {
+            own.pin = own.pin.following(wearer, worn.main_joint(&own.vertices));
+        }
         // Contact finds what starts through the colliders that it makes pairs with.
         let gives_way = self.colliders[&wearer].gives_way();
         let crossings = if gives_way { fitting.crossings(prepared.solved_topology()) } else { 0 };
@@ -164,36 +169,55 @@ impl World {
         Ok(())
     }
 
-    /// Aims the pins of all garments at their wearers' joints, as `joints` gives those.
-    pub(super) fn lead_pins(&mut self, joints: fn(&ColliderTrack) -> Vec<DAffine3>) {
-        let Self { surface, garments, colliders, .. } = self;
-        let worn =
-            surface.members_mut().filter_map(|(cloth, it)| Some((garments.get(&cloth)?, it)));
-        map_in_parallel(
-            worn,
-            CHARACTER_BATCH,
-            |(Garment { wearer, worn, .. }, Member { pins, .. })| {
-                pins.lead(
-                    &worn.skinned(&joints(&colliders[wearer]), pins.vertices.iter().copied()),
-                );
-            },
-        );
-    }
-
-    /// The garments that have a maximum distance or a backstop.
-    pub(super) fn skin_constrained(&self) -> impl Iterator<Item = (ClothId, &Garment)> {
-        let all = self.garments.iter().map(|(&cloth, garment)| (cloth, garment));
-        all.filter(|(_, garment)| !garment.worn.limits.is_empty())
-    }
-
-    /// Sends the joints of the tick that the colliders have just taken.
-    pub(super) fn send_joints(&self) {
-        if let Some(skin_constraints) = &self.skin_constraints {
-            let skins = self.skin_constrained().map(|(_, Garment { wearer, worn, .. })| {
-                (&worn.binds[..], self.colliders[wearer].swept_joints())
-            });
-            skin_constraints.send(&self.gpu, skins);
+    /// Tells the host where the pins of a wearer's garments are, or those of all.
+    pub(super) fn skin_pins_on_host(&mut self, wearer: Option<ColliderId>) {
+        for (cloth, Member { pins, .. }) in self.surface.members_mut() {
+            let garment = self.garments.get(&cloth);
+            if let Some(it) = garment.filter(|it| wearer.is_none_or(|own| own == it.wearer)) {
+                let joints = self.colliders[&it.wearer].swept_joints();
+                pins.put(&joints.map(|own| it.worn.skinned(&own, pins.vertices.iter().copied())));
+            }
         }
+    }
+
+    /// Leaves the pins of a wearer's garments where they are, for the program to move.
+    pub(super) fn take_garments_off(&mut self, wearer: ColliderId) {
+        self.skin_pins_on_host(Some(wearer));
+        self.garments.retain(|_, garment| garment.wearer != wearer);
+        for (cloth, member) in self.surface.members_mut() {
+            member.pins.are_worn = self.garments.contains_key(&cloth);
+        }
+    }
+
+    /// Sends each wearer's joints for a tick that ends now, or for a frame at its time, in s.
+    pub(super) fn send_joints(
+        &mut self,
+        joints: fn(&ColliderTrack) -> [Vec<DAffine3>; 2],
+        seconds: f64,
+    ) {
+        if let Some(garment_skins) = &mut self.garment_skins {
+            let skins = self
+                .garments
+                .values()
+                .map(|it| (&it.worn.binds[..], joints(&self.colliders[&it.wearer])));
+            garment_skins.send(&self.gpu, &self.surface, skins, seconds);
+        }
+    }
+
+    /// What draws each cloth along to the program's newest targets.
+    pub(super) fn anchors(&self) -> Vec<Option<Anchor>> {
+        let anchor = |(cloth, member): (ClothId, &Member)| {
+            let leads = match self.garments.get(&cloth) {
+                None => member.pins.leads(self.clock.blend()),
+                Some(Garment { wearer, worn, .. }) => {
+                    let wearer = &self.colliders[wearer];
+                    let blended = blended(&wearer.swept_joints(), self.clock.blend());
+                    worn.markers[0].between([&blended, &wearer.shown_joints()]).collect()
+                }
+            };
+            Anchor::fitting(&leads, member.pins.size)
+        };
+        self.surface.members().map(anchor).collect()
     }
 
     /// With `anchor`, characters are drawn on the program's newest targets.

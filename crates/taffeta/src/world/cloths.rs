@@ -1,9 +1,11 @@
 //! Adding fabric to a world.
 
 use super::{Census, World};
+use crate::colliders::ColliderTrack;
 use crate::fabric::{PreparedCloth, Upload};
 use crate::ids::{ClothId, new_id};
 use crate::{Cloth, Mesh, MeshReport, Obstacles, Result, Warning};
+use glam::Vec3;
 use rayon::prelude::*;
 
 /// How many vertices of small cloths are prepared at once.
@@ -44,6 +46,20 @@ impl World {
         Obstacles::shown(self.colliders.values(), self.clock.seconds(self.clock.shown()))
     }
 
+    /// Contact tells of what starts through the colliders that it makes pairs with.
+    pub(super) fn starts_behind_planes(&self, cloth: ClothId) -> Option<Warning> {
+        let own = self.fabric.description(cloth).filter(|it| !it.self_collision)?;
+        let planes = self.census.in_substeps(self.colliders.values()).into_iter();
+        let behind = |plane: &ColliderTrack| {
+            let into_plane = plane.frame(None, 1).inverse();
+            let height = |&at: &[f32; 3]| into_plane.transform_point3(Vec3::from(at).as_dvec3()).y;
+            own.mesh.positions.iter().filter(|at| height(at) < -1e-4).count() as u32
+        };
+        let met = planes.filter(|it| !it.gives_way() && !it.ignored_by.contains_key(&cloth));
+        let crossings = met.map(behind).sum();
+        (crossings > 0).then_some(Warning::StartsCrossed { cloth, crossings })
+    }
+
     fn add_batch(&mut self, cloths: &[Cloth], added: &mut Vec<ClothId>) -> Result<()> {
         cloths.iter().try_for_each(|cloth| self.require_capacity_for(cloth))?;
         let all: Vec<_> = cloths.par_iter().map(PreparedCloth::new).collect();
@@ -77,11 +93,8 @@ impl World {
     fn census_with_fabric(&self, id: ClothId, solved: &Cloth) -> Result<Census> {
         let mesh = &solved.mesh;
         self.fabric.require_capacity(&self.gpu, id, mesh)?;
-        self.census_with(Census::cloth(
-            solved.contact_material(),
-            mesh.positions.len(),
-            mesh.triangles.len(),
-        ))
+        let size = [mesh.positions.len(), mesh.triangles.len()];
+        self.census_with(Census::cloth(solved.contact_material(), true, size))
     }
 
     pub(super) fn add_prepared(&mut self, mesh: &Mesh, prepared: PreparedCloth) -> Result<ClothId> {
@@ -102,6 +115,7 @@ impl World {
         let simulation = prepared.simulation.as_ref();
         self.surface.require_capacity_for(&self.gpu, id, mesh, simulation.map(|it| &it.0))?;
         let census = self.census_with_fabric(id, &prepared.solved)?;
+        self.check_attachments(&prepared.pins)?;
         let upload = upload(self, &prepared)?;
         self.fabric.insert(&self.gpu, id, prepared.solved, upload)?;
         let topology = &prepared.topology;
@@ -114,6 +128,6 @@ impl World {
         }
         self.warnings.extend(Warning::of_size(Some(id), topology));
         self.untold.insert(id);
-        Ok(id)
+        self.declare_attachments(id).map(|()| id)
     }
 }

@@ -49,11 +49,13 @@ impl World {
     /// Starts one cloth again, and leaves time and all else as they are.
     ///
     /// Worn cloth starts at its skinned positions, and moves as they do. Any other starts at rest in
-    /// its first shape, moved and turned to where its pins are now. A grab on it lets go.
+    /// its first shape, moved and turned to where its pins are now. A grab on it lets go, and so does
+    /// all that [took hold](Self::take_hold) of it by a call.
     pub fn reset_cloth(&mut self, cloth: ClothId) -> Result<()> {
         self.surface.member(cloth)?;
         self.get_ready()?;
         self.grab.take_if(|grab| grab.cloth == cloth);
+        self.declare_attachments(cloth)?;
         self.shown = false;
         match self.garments.get_mut(&cloth) {
             Some(garment) => {

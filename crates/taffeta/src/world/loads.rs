@@ -1,15 +1,14 @@
 //! Telling the fabric what loads it.
 
-use super::{ClothId, World};
+use super::constraints::ways_of;
+use super::{ClothId, Garment, World};
 use crate::Settings;
+use crate::characters::Markers;
 use crate::colliders::ColliderTrack;
 use crate::fabric::Surroundings;
 use crate::mesh::bounds;
-use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use crate::surface::Member;
-
-/// A garment's wearer is watched at about this many of its vertices.
-const SAMPLES: usize = 32;
+use glam::{DAffine3, Vec3};
 
 impl World {
     /// As they are now.
@@ -41,31 +40,42 @@ impl World {
     }
 
     /// For the tick that pins and colliders have just taken.
-    pub(super) fn bear_loads(&mut self) {
+    pub(super) fn bear_loads(&mut self, frames: &[(ClothId, [DAffine3; 2])]) {
         let (around, seconds) = (self.surroundings(), self.settings.tick_seconds());
         let now = self.time();
         let Self { surface, fabric, garments, colliders, .. } = self;
-        // Only garments are worth waking a thread for.
-        let batch = CHARACTER_BATCH * surface.members().len().div_ceil(garments.len().max(1));
         let velocities = |(cloth, member): (ClothId, &Member)| {
-            let pins = member.pins.moves(now, seconds);
-            let skin = garments.get(&cloth).into_iter().flat_map(|garment| {
-                let count = garment.worn.vertices.len();
-                let samples = || (0..count as u32).step_by(count.div_ceil(SAMPLES));
-                let joints = colliders[&garment.wearer].swept_joints();
-                let [from, to] = joints.map(|joints| garment.worn.skinned(&joints, samples()));
-                to.into_iter().zip(from).map(|(to, from)| to - from)
-            });
-            [bounds(pins), bounds(skin)].map(|both| both.map(|moved| moved / seconds))
+            let [mut pins, skin] = match garments.get(&cloth) {
+                Some(Garment { wearer, worn, .. }) => {
+                    let [from, to] = &colliders[wearer].swept_joints();
+                    let ways = |own: &Markers| bounds(own.between([from, to]).map(|[a, b]| b - a));
+                    let [[low, high], skin] = worn.markers.each_ref().map(ways);
+                    let [least, most] = member.pins.offset_moves(now, seconds);
+                    [[low + least, high + most], skin]
+                }
+                None => [bounds(member.pins.moves(now, seconds)), [Vec3::ZERO; 2]],
+            };
+            if let Some(held) = ways_of(frames, cloth) {
+                pins = bounds(
+                    held.into_iter()
+                        .chain(pins.into_iter().filter(|_| !member.pins.vertices.is_empty())),
+                );
+            }
+            [pins, skin].map(|both| both.map(|moved| moved / seconds))
         };
         let of_fabric = surface.members().filter(|it| fabric.description(it.0).is_some());
-        let velocities = map_in_parallel(of_fabric, batch, velocities);
-        if fabric.bear_loads(&around, seconds, &velocities) {
-            let slices = self.fabric.slicing().slices;
-            self.schedule();
-            if slices != self.fabric.slicing().slices {
-                self.fit_to_slices();
-            }
+        let velocities = Vec::from_iter(of_fabric.map(velocities));
+        if fabric.bear_loads(&around, (now, seconds), &velocities) {
+            self.replan();
+        }
+    }
+
+    /// After loads or constraints changed.
+    pub(super) fn replan(&mut self) {
+        let slices = self.fabric.slicing().slices;
+        self.schedule();
+        if slices != self.fabric.slicing().slices {
+            self.fit_to_slices();
         }
     }
 

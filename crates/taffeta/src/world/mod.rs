@@ -1,8 +1,10 @@
 //! The world: what it holds, and adding and removing things.
 
+mod attachment_saving;
 mod census;
 mod characters;
 mod cloths;
+mod constraints;
 mod control;
 mod layers;
 mod loads;
@@ -18,9 +20,10 @@ pub use measures::{Edges, Velocities};
 pub use observe::{ClothInfo, ColliderInfo, Stats};
 
 use crate::characters::SkinConstraints;
-use crate::characters::skinning::RenderMesh;
+use crate::characters::skinning::{GarmentSkins, RenderMesh};
 use crate::clock::Clock;
 use crate::colliders::ColliderTrack;
+use crate::constraints::Constraints;
 use crate::contact::{CollisionPlanes, Contact, ContactWatch};
 use crate::error;
 use crate::fabric::FabricSolver;
@@ -59,8 +62,10 @@ pub struct World {
     colliding_particles: Option<CollidingParticles>,
     colliders: BTreeMap<ColliderId, ColliderTrack>,
     garments: BTreeMap<ClothId, Garment>,
+    garment_skins: Option<GarmentSkins>,
     skin_constraints: Option<SkinConstraints>,
     render_meshes: BTreeMap<ColliderId, RenderMesh>,
+    constraints: Constraints,
     census: Census,
     pub(crate) contact: Option<Contact>,
     pub(crate) planes: Option<CollisionPlanes>,
@@ -100,8 +105,10 @@ impl World {
             colliding_particles: None,
             colliders: BTreeMap::new(),
             garments: BTreeMap::new(),
+            garment_skins: None,
             skin_constraints: None,
             render_meshes: BTreeMap::new(),
+            constraints: Constraints::default(),
             census: Census::default(),
             contact: None,
             planes: None,
@@ -128,10 +135,14 @@ impl World {
         self.surface.require_capacity(&self.gpu, id, vertices, 2 * vertices)?;
         let [columns, rows] = cloth.grid.map(|side| side.saturating_sub(1) as usize);
         let cells = columns.saturating_mul(rows).min(vertices);
-        let thing = Census::cloth(cloth.contact_material(), vertices, 2 * cells);
-        let census = self.census_with(Census { springs: 1, ..thing })?;
+        let census = self.census_with(Census::cloth(
+            cloth.contact_material(),
+            false,
+            [vertices, 2 * cells],
+        ))?;
         let (solver, pins, start) =
             SpringSolver::new(&self.gpu, cloth, self.settings.tick_seconds())?;
+        self.check_attachments(&pins)?;
         let triangles = grid_triangles(cloth.grid);
         let fans = NormalFans::plain(vertices, &triangles);
         let rest_lengths = cloth.rest_lengths(&triangles);
@@ -139,7 +150,7 @@ impl World {
         self.surface.member_mut(id)?.rest_lengths = Some(rest_lengths);
         self.springs.insert(id, solver);
         (self.census, self.packed) = (census, false);
-        Ok(id)
+        self.declare_attachments(id).map(|()| id)
     }
 
     /// Adds a set of particles.
@@ -183,16 +194,17 @@ impl World {
     pub fn remove_cloth(&mut self, cloth: ClothId) -> Result<()> {
         let (member, contact_material) =
             (self.surface.member(cloth)?, self.contact_material(cloth).ok_or(Error::Removed)?);
-        let [vertices, triangles] = member.solver_size();
-        let springs = self.springs.contains_key(&cloth).into();
-        let thing = Census::cloth(contact_material, vertices, triangles);
-        self.census = self.census.with(Census { springs, ..thing }, -1);
+        let is_fabric = !self.springs.contains_key(&cloth);
+        let thing = Census::cloth(contact_material, is_fabric, member.solver_size());
+        self.census = self.census.with(thing, -1);
         self.surface.remove(cloth)?;
         self.fabric.remove(cloth);
         self.springs.remove(&cloth);
         self.garments.remove(&cloth);
         self.colliders.values_mut().for_each(|track| _ = track.ignored_by.remove(&cloth));
         self.grab.take_if(|grab| grab.cloth == cloth);
+        self.constraints.remove_cloth(cloth);
+        self.count_constraints();
         self.packed = false;
         Ok(())
     }
@@ -208,9 +220,10 @@ impl World {
 
     /// Removes a collider.
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
+        self.take_garments_off(collider);
         let removed = self.colliders.remove(&collider).ok_or(Error::Removed)?.description;
-        self.garments.retain(|_, garment| garment.wearer != collider);
         self.render_meshes.remove(&collider);
+        self.constraints.detach(|attachment| attachment.pin.collider() == Some(collider));
         (self.census, self.packed) = (self.census.with(Census::collider(&removed), -1), false);
         Ok(())
     }

@@ -167,6 +167,7 @@ impl World {
         let particles: u64 = sets().map(|set| set.bytes()).sum();
         let balls = self.colliding_particles.as_ref().map_or(0, |balls| balls.bytes);
         let planes = self.planes.iter().map(|planes| planes.bytes());
+        let planes = planes.chain(self.garment_skins.iter().map(|it| it.bytes()));
         let skins: u64 = planes.chain(self.skin_constraints.iter().map(|it| it.bytes())).sum();
         let contact = balls + skins + self.contact.as_ref().map_or(0, |contact| contact.bytes());
         Stats {

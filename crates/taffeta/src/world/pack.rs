@@ -1,8 +1,9 @@
 //! Laying out what the things in a world share, after some came or went.
 
 use super::World;
-use super::census::{Census, giving_way};
+use super::census::Census;
 use crate::characters::SkinConstraints;
+use crate::characters::skinning::GarmentSkins;
 use crate::contact::{
     CollisionMesh, CollisionPlanes, Contact, ContactMaterial, MeshSource, Movers, Obstacles,
     PlaneTables, ProbedCloth, StepRules,
@@ -61,7 +62,10 @@ impl World {
                 meshes.push(MeshSource::new(id.0, move || CollisionMesh::balls(description)));
             }
         }
-        Ok(Movers { meshes, fabrics })
+        let (has_constraints, has_seams) =
+            (self.constraints.are_used(), !self.constraints.seams.is_empty());
+        let has_hard_planes_in_substeps = self.census.has_hard_planes_in_substeps();
+        Ok(Movers { meshes, fabrics, has_hard_planes_in_substeps, has_constraints, has_seams })
     }
 
     fn lay_out_contact(&mut self) -> Result<()> {
@@ -78,7 +82,7 @@ impl World {
     fn lay_out_fabric(&mut self) {
         self.fabric.foresee(&self.lasting_surroundings());
         let Self { gpu, surface, settings, fabric, census, garments, colliders, .. } = self;
-        let (last, giving_way) = (self.planes.take(), giving_way(colliders.values()));
+        let (last, in_substeps) = (self.planes.take(), census.in_substeps(colliders.values()));
         let prepared = census.has_planes().then(|| {
             let new = || (PlaneTables::new(gpu), Obstacles::new(gpu));
             let (mut tables, obstacles) = last.map_or_else(new, CollisionPlanes::into_prepared);
@@ -87,17 +91,18 @@ impl World {
                 let wearer = worn.map(|it| (&colliders[&it.wearer], &it.worn.sleeves[..]));
                 ProbedCloth { wearer, ..own }
             }));
-            tables.update(gpu, &cloths, &giving_way);
+            tables.update(gpu, &cloths, &in_substeps);
             (tables, obstacles)
         });
         let (segments, rows) = match &prepared {
             Some((tables, _)) => (CollisionPlanes::searches(settings), tables.rows()),
             None => (1, 0),
         };
-        let rules = StepRules::new(settings, census.presses_layers(), census.has_planes());
-        fabric.pack(gpu, surface, self.contact.as_ref().map(|it| (it, rules)), segments, rows);
+        let rules = StepRules::new(settings, census.presses_layers(), census.giving_way > 0);
+        let room = (rows, self.constraints.are_used());
+        fabric.pack(gpu, surface, self.contact.as_ref().map(|it| (it, rules)), segments, room);
         self.planes = prepared
-            .map(|it| CollisionPlanes::new(gpu, surface, settings, fabric, &giving_way, it));
+            .map(|it| CollisionPlanes::new(gpu, surface, settings, fabric, &in_substeps, it));
     }
 
     /// The name and the WGSL of each kernel that it is about to compile. wgpu can compile only while
@@ -127,14 +132,21 @@ impl World {
         self.surface.pack(&self.gpu, &mut encoder);
         encoder.submit();
         self.lay_out_contact()?;
+        self.tell_fabric_what_holds_it();
         self.lay_out_fabric();
-        let last = self.skin_constraints.take();
+        self.send_seams();
+        self.send_constraints();
+        let (last_skins, last) = (self.garment_skins.take(), self.skin_constraints.take());
         let Self { gpu, surface, settings, fabric, .. } = &*self;
         let (sets, contact) = (self.colliding_sets(), self.contact.as_ref());
         let balls = (!sets.is_empty())
             .then(|| CollidingParticles::new(gpu, surface, settings, &sets, contact));
-        let cloths = Vec::from_iter(self.skin_constrained().map(|(cloth, it)| (cloth, &it.worn)));
-        self.skin_constraints = SkinConstraints::new(gpu, surface, fabric, contact, &cloths, last);
+        let cloths = Vec::from_iter(self.garments.iter().map(|(&cloth, it)| (cloth, &it.worn)));
+        let skins = GarmentSkins::new(gpu, surface, &cloths, last_skins);
+        self.skin_constraints = (skins.as_ref()).and_then(|it| {
+            SkinConstraints::new(gpu, surface, fabric, contact, (it, &cloths), last)
+        });
+        self.garment_skins = skins;
         self.colliding_particles = balls;
         self.schedule();
         self.fit_to_slices();

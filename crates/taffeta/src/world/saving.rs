@@ -11,13 +11,14 @@ const THINGS: &str = "things.txt";
 const PINS: &str = "pins.u32";
 const CLIPS: &str = "clips.u32";
 const STATE: &str = "state.f64";
+pub(super) const ATTACHMENTS: &str = "attachments.f64";
 const KEY: &str = "solver/key.txt";
 const SERIAL: &str = "solver/serial";
 const MOTIONS: &str = "solver/motions";
 const PAIR_CAPACITY: &str = "solver/pair_capacity";
 const CONTACTS: &str = "solver/contacts";
 /// Raise it when a solver's buffers change their meaning and keep their size.
-const LAYOUT: u32 = 4;
+const LAYOUT: u32 = 5;
 
 fn name_checksum(clip: &Clip) -> u32 {
     crc32fast::hash(clip.name.as_bytes())
@@ -28,9 +29,11 @@ impl World {
     /// does not disturb the run.
     pub fn snapshot(&mut self) -> Result<Readback<Snapshot>> {
         self.get_ready()?;
+        self.update_constraints();
+        self.skin_pins_on_host(None);
         let mut tape = Tape::saving();
         self.walk(&mut tape);
-        let known = vec![
+        let mut known = vec![
             (THINGS, self.things().join("\n").into()),
             (PINS, cast_slice(&self.pinned_vertices()).to_vec()),
             (CLIPS, cast_slice(&self.playing_clips()).to_vec()),
@@ -43,6 +46,9 @@ impl World {
             ),
             (MOTIONS, cast_slice(&self.fabric.motions()).to_vec()),
         ];
+        known.extend(
+            self.saved_attachments().map(|numbers| (ATTACHMENTS, cast_slice(&numbers).to_vec())),
+        );
         let mut buffers = self.surface.kept();
         let start = |name, bytes: u64| Kept::Parts(vec![(name, 0..bytes as usize)]);
         let particles = self.particle_state().into_iter();
@@ -68,8 +74,10 @@ impl World {
         let particles = self.particle_state().into_iter();
         let particles = particles.map(|(name, _, floats)| snapshot.floats(&name, floats));
         let particles = particles.collect::<Result<Vec<_>>>()?;
-        let is_exact = self.fits_solvers(snapshot);
+        let attachments = self.attachments_in(snapshot)?;
         self.load_state(snapshot)?;
+        self.restore_attachments(attachments)?;
+        let is_exact = self.fits_solvers(snapshot);
 
         // So that no flag of this world's last tick counts in its next.
         self.serial += 1;
@@ -117,7 +125,11 @@ impl World {
             format!("{count} particles in {components} dimensions")
         });
         let rate = format!("{} ticks a second", self.settings.tick_rate);
-        [rate].into_iter().chain(cloths).chain(colliders).chain(particles).collect()
+        let seams = self.constraints.seams.iter().map(|seam| {
+            let [a, b] = seam.cloths.map(|cloth| self.surface.row(cloth));
+            format!("a stitch of {} vertices, from cloth {a} to cloth {b}", seam.pairs.len())
+        });
+        [rate].into_iter().chain(cloths).chain(colliders).chain(particles).chain(seams).collect()
     }
 
     fn check_things(&self, snapshot: &Snapshot) -> Result<()> {
@@ -238,7 +250,7 @@ impl World {
 
     /// The buffers of a fixed size that solvers keep between ticks, with their entries.
     fn solver_state(&self) -> Vec<(String, &wgpu::Buffer)> {
-        let mut all = self.fabric.state().to_vec();
+        let mut all = Vec::from_iter(self.fabric.state());
         all.extend(self.springs.values().map(|springs| &springs.masses));
         all.extend(self.skin_constraints.iter().map(|it| &it.skin_targets));
         all.extend(self.contact.iter().flat_map(|contact| contact.state()));

@@ -2,7 +2,6 @@
 
 use super::World;
 use crate::characters::Dressing;
-use crate::colliders::ColliderTrack;
 use crate::surface::Tick;
 use crate::{ColliderId, Result};
 use std::collections::BTreeMap;
@@ -29,6 +28,11 @@ impl World {
         self.garments.values_mut().for_each(|garment| garment.is_on = false);
         if std::mem::take(&mut self.has_run_early) {
             self.undo_early_ticks()?;
+        }
+        for cloth in Vec::from_iter(self.cloths()) {
+            let news =
+                self.starts_behind_planes(cloth).filter(|_| self.contact_watch.is_news(cloth));
+            self.warnings.extend(news);
         }
         self.dress()?;
         for _ in 0..self.ticks_in(self.settings.settle.into()) {
@@ -74,7 +78,6 @@ impl World {
     fn tick_early(&mut self, inputs: Tick) -> Result<()> {
         self.has_run_early = true;
         self.keep_pace()?;
-        self.lead_pins(ColliderTrack::newest_joints);
         self.submit_tick(inputs, 0.0, false);
         Ok(())
     }
@@ -82,6 +85,7 @@ impl World {
     /// Puts all but the garments back at their start.
     fn undo_early_ticks(&mut self) -> Result<()> {
         self.surface.put_back(&self.gpu, |cloth| !self.garments.contains_key(&cloth));
+        self.constraints.take_hold_anew(|cloth| !self.garments.contains_key(&cloth));
         self.fabric.set_motions(&[]);
         self.packed = !self.remembers_steps();
         let mut simulated = self.particles.values().filter(|set| set.description.simulated);

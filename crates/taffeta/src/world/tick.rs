@@ -1,7 +1,6 @@
 //! Advancing time.
 
 use super::World;
-use super::census::giving_way;
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
 use crate::gpu::{Encoder, Kernel, Recorder};
@@ -24,6 +23,7 @@ impl World {
             let balls = self.colliding_particles.iter().map(|balls| balls as &dyn Mover);
             std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(balls)
         };
+        self.garment_skins.iter().for_each(|it| it.place_pins(recorder));
         self.skin_constraints.iter().for_each(|it| it.aim(recorder));
         self.surface.begin(recorder);
         movers().for_each(|mover| mover.begin(recorder));
@@ -119,6 +119,10 @@ impl World {
         self.colliders.values_mut().for_each(|collider| collider.start(0.0));
         (self.is_ready, self.has_run_early) = (false, false);
         (self.grab, self.shown, self.packed) = (None, false, !self.remembers_steps());
+        self.constraints.has_attachments = false;
+        Vec::from_iter(self.cloths())
+            .into_iter()
+            .try_for_each(|it| self.declare_attachments(it))?;
         self.particles.values().try_for_each(|set| set.rewind(&self.gpu))
     }
 
@@ -158,12 +162,7 @@ impl World {
         let times = [self.clock.seconds(self.ticks() as f64 - 1.0), self.time()];
         let tick = |(&id, track): (_, &mut ColliderTrack)| Some((id, track.tick(times, share)?));
         let jumps = map_in_parallel(self.colliders.iter_mut(), CHARACTER_BATCH, tick);
-        jumps
-            .into_iter()
-            .flatten()
-            .try_for_each(|(wearer, jump)| self.carry_garments(wearer, jump))?;
-        self.lead_pins(ColliderTrack::newest_joints);
-        Ok(())
+        jumps.into_iter().flatten().try_for_each(|(wearer, jump)| self.carry_garments(wearer, jump))
     }
 
     /// Runs a tick that ends now, `share` of the way from the last frame to this one.
@@ -175,15 +174,17 @@ impl World {
             self.time(),
             share,
         );
-        self.bear_loads();
+        let frames = self.tick_attachments();
+        self.bear_loads(&frames);
         if let Some(contact) = &mut self.contact {
+            contact.send_frames(&self.gpu, &Vec::from_iter(frames.iter().map(|frame| frame.1)));
             let colliders = self.census.in_contact(self.colliders.values());
             contact.send_tick(&self.gpu, &self.surface, &colliders, &mut self.contact_watch);
         }
         if let Some(planes) = &mut self.planes {
-            planes.send_tick(&self.gpu, &giving_way(self.colliders.values()));
+            planes.send_tick(&self.gpu, &self.census.in_substeps(self.colliders.values()));
         }
-        self.send_joints();
+        self.send_joints(ColliderTrack::swept_joints, self.time());
         let mut encoder = self.record("tick", timed, Self::record_tick);
         self.particles.values_mut().for_each(ParticleSet::swap);
         self.colliding_particles.iter_mut().for_each(CollidingParticles::swap);
@@ -232,12 +233,18 @@ impl World {
     fn show(&mut self, ends_lap: bool, anchor: bool) -> Result<()> {
         self.get_ready()?;
         self.show_characters(anchor);
-        if anchor {
-            self.lead_pins(ColliderTrack::shown_joints);
-        }
         let seconds = self.clock.seconds(self.clock.shown());
-        self.surface.send_view(&self.gpu, &self.inputs(), seconds, anchor);
-        let mut encoder = self.record("show", ends_lap, |world, pass| world.surface.show(pass));
+        let anchors =
+            if anchor { self.anchors() } else { vec![None; self.surface.members().len()] };
+        self.surface.send_view(&self.gpu, &self.inputs(), seconds, &anchors);
+        if self.surface.anchored {
+            self.send_joints(|wearer| [(); 2].map(|()| wearer.shown_joints()), seconds);
+        }
+        let mut encoder = self.record("show", ends_lap, |world, recorder| {
+            let skins = world.garment_skins.iter().filter(|_| world.surface.anchored);
+            skins.for_each(|it| it.place_pins(recorder));
+            world.surface.show(recorder);
+        });
         if ends_lap {
             self.stopwatch.end_lap(&mut encoder);
         }

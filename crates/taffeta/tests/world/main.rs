@@ -1,5 +1,6 @@
 //! The engine's behaviour, through its public interface. Scenes are small, for a software GPU.
 
+mod attachments;
 mod bad_input;
 mod changes;
 mod characters;
@@ -10,6 +11,7 @@ mod grab;
 mod meshes;
 mod particles;
 mod pins;
+mod pressure;
 mod properties;
 mod readback;
 mod recording;
@@ -19,5 +21,6 @@ mod rest_shape;
 mod rollback;
 mod snapshots;
 mod stiffness;
+mod stitches;
 mod support;
 mod wind;

@@ -59,3 +59,15 @@ fn the_widest_contrasts_stay_sound_in_gusts_and_wider_ones_are_refused() {
         assert!(error.contains(&format!("the {name} of region 0")), "{error}");
     }
 }
+
+#[test]
+fn a_soft_band_stretches_by_its_own_stiffness_whatever_the_rest_is_given() {
+    let (mut world, mut cloth, mut band) = (airless(), banner(6), Region::vertices(0..12));
+    (band.stretch, cloth.fabric.stretch) = (Some(10.0), [4000.0; 2]);
+    (cloth.regions, cloth.damping) = (vec![band], 20.0);
+    let id = world.add_cloth(&cloth).unwrap();
+    world.step(50).unwrap();
+    let strain = (0.3 - centre(&positions(&mut world, id)[6..12]).y) / 0.2;
+    let exact = 0.9 * cloth.fabric.density * 9.81 / 10.0;
+    assert!((strain / exact - 1.0).abs() < 0.03, "{strain} is not {exact}");
+}

@@ -7,8 +7,8 @@
 mod twin;
 
 use crate::ClothId;
-use crate::characters::skinning::{Palette, SkinVertex};
-use crate::characters::{Bind, Limit, Worn};
+use crate::characters::skinning::{GarmentSkins, SkinVertex};
+use crate::characters::{Limit, Worn};
 use crate::contact::Contact;
 use crate::fabric::FabricSolver;
 use crate::fabric::layout::ENDLESS;
@@ -16,7 +16,6 @@ use crate::gpu::{
     Cache, Gpu, LANES, Recorder, Shared, Stage, in_rows_of_four, shared_struct, wgsl,
 };
 use crate::surface::Surface;
-use glam::DAffine3;
 
 shared_struct! {
     /// Its binds, node and neighbours count from its cloth's first.
@@ -63,7 +62,6 @@ const SPREAD: f32 = 10.0;
 
 pub(crate) struct SkinConstraints {
     rows: Cache,
-    palette: Palette,
     aim: Stage,
     hold: Stage,
     pub skin_targets: wgpu::Buffer,
@@ -92,26 +90,30 @@ fn constraints(fabric: &FabricSolver, cloth: ClothId, worn: &Worn) -> Vec<SkinCo
 }
 
 impl SkinConstraints {
-    /// For cloths that have limits, once the fabric is packed. It takes over what the last layout prepared.
+    /// For the garments of these skins, if any has limits, once the fabric is packed. It takes over what the last layout prepared.
     pub fn new(
         gpu: &Gpu,
         surface: &Surface,
         fabric: &FabricSolver,
         contact: Option<&Contact>,
-        cloths: &[(ClothId, &Worn)],
+        (skins, garments): (&GarmentSkins, &[(ClothId, &Worn)]),
         last: Option<Self>,
     ) -> Option<Self> {
+        let limited =
+            garments.iter().zip(skins.first_binds()).filter(|it| !it.0.1.limits.is_empty());
+        let (cloths, first_binds): (Vec<(ClothId, &Worn)>, Vec<u32>) =
+            limited.map(|(it, at)| (*it, at)).unzip();
         let most = cloths.iter().map(|(_, worn)| worn.limits.len() as u32).max()?;
         let mut rows = last.map_or_else(|| Cache::new(gpu, "skin constraints"), |last| last.rows);
         rows.keep_only(&Vec::from_iter(cloths.iter().map(|(_, worn)| worn.id)));
-        for &(cloth, worn) in cloths {
+        for &(cloth, worn) in &cloths {
             if !rows.has(worn.id) {
                 rows.insert(worn.id, in_rows_of_four(&constraints(fabric, cloth, worn)));
             }
         }
         rows.upload(gpu);
-        let (mut table, mut first_target, mut first_bind) = (Vec::new(), 0, 0);
-        for &(cloth, worn) in cloths {
+        let (mut table, mut first_target) = (Vec::new(), 0);
+        for (&(cloth, worn), first_bind) in cloths.iter().zip(first_binds) {
             let constraints = worn.limits.len() as u32;
             table.push(ConstrainedCloth {
                 first_constraint: rows.first_of::<SkinConstraint>(worn.id),
@@ -122,15 +124,13 @@ impl SkinConstraints {
                 ..ConstrainedCloth::default()
             });
             first_target += constraints;
-            first_bind += worn.binds.len() as u32;
         }
-        let palette = Palette::new(gpu, first_bind);
         let skin_targets = gpu.storage("skin targets", u64::from(first_target) * TARGET_BYTES);
         let own = [
             ("skin_constraints", &rows.buffer),
             ("constrained_cloths", &gpu.storage_with("constrained cloths", &table)),
             ("skin_targets", &skin_targets),
-            palette.buffer(),
+            skins.palette.buffer(),
         ];
         let points = contact.map_or(Vec::new(), |contact| contact.shared_buffers().into());
         let buffers = [&own[..], &fabric.buffers(), &points].concat();
@@ -139,16 +139,7 @@ impl SkinConstraints {
             surface.stage(gpu, wgsl!(characters::skin_constraints::constrain), name, &buffers)
         });
         let groups = [most.div_ceil(LANES), cloths.len() as u32];
-        Some(Self { rows, palette, aim, hold, skin_targets, groups })
-    }
-
-    /// The same cloths' binds, each with its wearer's joints at the start of the tick and its end.
-    pub fn send<'a>(
-        &self,
-        gpu: &Gpu,
-        skins: impl Iterator<Item = (&'a [Bind], [Vec<DAffine3>; 2])>,
-    ) {
-        self.palette.send(gpu, skins);
+        Some(Self { rows, aim, hold, skin_targets, groups })
     }
 
     pub fn aim(&self, recorder: &mut Recorder) {
@@ -160,6 +151,6 @@ impl SkinConstraints {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.palette.bytes() + self.rows.bytes() + self.skin_targets.size()
+        self.rows.bytes() + self.skin_targets.size()
     }
 }

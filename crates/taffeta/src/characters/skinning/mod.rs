@@ -1,9 +1,11 @@
 //! Skinning on the GPU. The host sends only the matrices of the binds.
 
+pub(crate) mod garments;
 mod render_mesh;
 #[cfg(test)]
 pub(crate) mod twin;
 
+pub(crate) use garments::GarmentSkins;
 pub(crate) use render_mesh::RenderMesh;
 
 use crate::characters::{Actor, Bind, Rows, Tied, Weights, palette, rows};

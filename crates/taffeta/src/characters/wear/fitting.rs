@@ -2,7 +2,7 @@
 
 use super::{Fit, MaxDistance, Wear};
 use crate::characters::{
-    Bind, Character, Limit, Rig, Skin, Tied, Weights, Worn, link, moved, palette,
+    Bind, Character, Limit, Markers, Rig, Skin, Tied, Weights, Worn, link, moved, palette,
 };
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Error, Result};
@@ -155,7 +155,16 @@ impl<'a> Fitting<'a> {
         let limited = self.reaches(prepared).filter(|&(_, reach)| reach.min(backstop).is_finite());
         let mut limits: Vec<_> = limited.map(limit).collect();
         link(&mut limits, topology);
-        Ok(Worn { id: new_id(), limits, binds, vertices, sleeves: self.sleeves(topology, &spots) })
+        let pinned = Vec::from_iter(prepared.pins.vertices.iter().map(|&at| vertices[at as usize]));
+        let markers = [&pinned, &vertices].map(|some| Markers::among(&binds, some));
+        Ok(Worn {
+            id: new_id(),
+            limits,
+            binds,
+            vertices,
+            markers,
+            sleeves: self.sleeves(topology, &spots),
+        })
     }
 
     /// -1 if the body is wound inward, and else 1.

@@ -118,8 +118,10 @@ impl Wear {
                 })
             }
             MaxDistance::Graded(most) => {
-                let expected = "at least 1, for a maximum distance that is graded from them";
-                error::require(!cloth.pins.is_empty(), "the number of pins", 0, expected)?;
+                let expected =
+                    "at least 1 that lasts, for a maximum distance that is graded from them";
+                let has_pins = cloth.pins.iter().any(|pin| !pin.is_attachment());
+                error::require(has_pins, "the number of pins", 0, expected)?;
                 error::not_negative("the maximum distance", *most, "m")
             }
         }

@@ -1,9 +1,10 @@
 //! A cloth, once it is tied to its wearer's joints.
 
-use crate::characters::Bind;
+use crate::characters::joints::affine;
 use crate::characters::skin::{Tied, palette};
+use crate::characters::{Bind, Weights};
 use crate::mesh::Topology;
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use std::collections::BTreeSet;
 
 /// What keeps one free vertex near its skinned position. Lengths are in m, and may be infinite.
@@ -32,6 +33,37 @@ pub(crate) fn link(limits: &mut [Limit], topology: &Topology) {
     }
 }
 
+/// Some points that are fixed to a wearer's joints, beside vertices of a garment. They tell the host how
+/// those move, well enough for loads and for drawing, and it skins nothing.
+#[derive(Default)]
+pub(crate) struct Markers(Vec<(u32, DVec3)>);
+
+impl Markers {
+    const MOST: usize = 32;
+
+    /// At some of these vertices.
+    pub fn among(binds: &[Bind], vertices: &[Tied]) -> Self {
+        let marker = |tied: &Tied| {
+            let bind = binds[Weights::strongest(tied.weights.each()).binds[0] as usize];
+            (bind.joint, affine(&bind.inverse).transform_point3(tied.position))
+        };
+        Self(
+            vertices
+                .iter()
+                .step_by(vertices.len().div_ceil(Self::MOST).max(1))
+                .map(marker)
+                .collect(),
+        )
+    }
+
+    /// Where each is, in two poses.
+    pub fn between(&self, poses: [&[DAffine3]; 2]) -> impl Iterator<Item = [Vec3; 2]> {
+        self.0.iter().map(move |&(joint, at)| {
+            poses.map(|it| it[joint as usize].transform_point3(at).as_vec3())
+        })
+    }
+}
+
 /// Its vertices are those of the mesh that is solved, which starts with the user's.
 pub(crate) struct Worn {
     /// Names what is prepared from it. It changes with its vertices, and with its cloth's nodes.
@@ -41,9 +73,19 @@ pub(crate) struct Worn {
     pub limits: Vec<Limit>,
     /// The shoulder of the arm that wears each vertex, or `NONE`.
     pub sleeves: Vec<u32>,
+    /// Among its pins, and among all its vertices.
+    pub markers: [Markers; 2],
 }
 
 impl Worn {
+    /// The one that most of these vertices follow most.
+    pub fn main_joint(&self, vertices: &[u32]) -> u32 {
+        let joint = |&at: &u32| self.vertices[at as usize].weights.main_joint(&self.binds) as u32;
+        let mut joints = Vec::from_iter(vertices.iter().map(joint));
+        joints.sort_unstable();
+        joints.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+    }
+
     /// The skinned positions of some vertices.
     pub fn skinned(&self, joints: &[DAffine3], vertices: impl Iterator<Item = u32>) -> Vec<Vec3> {
         let palette = palette(&self.binds, joints);

@@ -2,6 +2,7 @@
 // now and one later, so cloth that flies fast as a whole meets no more boxes than cloth at rest.
 
 import contact::buffers;
+import contact::constraints::seams;
 import contact::narrow_phase::sweep;
 import contact::shared;
 import host::contact::layout;
@@ -195,11 +196,7 @@ fn pairs_between(own: Face, other: Face) -> u32 {
     let b = other.corners;
     let bits = vec3u(1u, 2u, 4u);
     // For each corner of the first, the corners of the second that it is.
-    let same = vec3u(
-        dot(select(vec3u(), bits, a.xxx == b), vec3u(1u)),
-        dot(select(vec3u(), bits, a.yyy == b), vec3u(1u)),
-        dot(select(vec3u(), bits, a.zzz == b), vec3u(1u)),
-    );
+    let same = vec3u(corners_that_are(a.x, b), corners_that_are(a.y, b), corners_that_are(a.z, b));
     let own_vertices = own.owns & dot(select(vec3u(), bits, same == vec3u()), vec3u(1u));
     let is_triangle = a.x != a.y;
     let other_vertices = select(0u, other.owns & 7u & ~(same.x | same.y | same.z), is_triangle);

@@ -4,6 +4,7 @@
 import contact::broad_phase::descent;
 import contact::broad_phase::tree;
 import contact::buffers;
+import contact::constraints::seams;
 import contact::intersections::rays;
 import contact::intersections::untangle;
 import contact::narrow_phase::gaps;
@@ -67,7 +68,7 @@ fn blame_both(point: u32, other: u32) {
 
 fn pierces(start: u32, end: u32, face: Face) -> bool {
     let p = face.corners;
-    if any(vec3u(start) == p) || any(vec3u(end) == p) {
+    if (corners_that_are(start, p) | corners_that_are(end, p)) != 0u {
         return false;
     }
     let x = from_first(point_at(start), point_at(p.x), point_at(p.y), point_at(p.z));
@@ -83,7 +84,7 @@ fn pierces(start: u32, end: u32, face: Face) -> bool {
 // Such a vertex is on neither side of the face.
 fn lies_in(vertex: u32, face: Face) -> bool {
     let sweep = mesh_sweep(vec4u(vertex, face.corners));
-    return all(vec3u(vertex) != face.corners) && vertex_face_gap(sweep.at).distance < blur(sweep);
+    return corners_that_are(vertex, face.corners) == 0u && vertex_face_gap(sweep.at).distance < blur(sweep);
 }
 
 fn normal_of(p: vec3u) -> vec3f {

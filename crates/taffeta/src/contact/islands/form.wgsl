@@ -51,14 +51,17 @@ fn link(body: u32, lane: u32) {
     let gained = SPEED_GAINED + length(tick.gravity) * tick.seconds + length(tick.wind) * (1.0 + tick.gust);
     // Twice its own, so that the faster of two bodies finds the other.
     var reach = 2.0 * (bitcast<f32>(atomicLoad(&islands[body].survey.travel)) + gained * tick.seconds + own.range);
-    var struck = -1.0;
+    var struck = 0.0;
+    var is_pressed = false;
     for (var row = 0u; row < setup.solids && own.row == NONE; row++) {
         if body_meets_collider(body, row) {
-            struck = max(struck, travel_if_near(solids[row], extent, reach));
+            let travel = travel_if_near(solids[row], extent, reach);
+            let needs_pairs = (own.traits & SELF_COLLIDING) != 0u || !is_met_in_substeps(own.first_point, solids[row]);
+            struck = max(struck, travel);
+            is_pressed = is_pressed || (travel >= 0.0 && needs_pairs);
         }
     }
-    var is_pressed = struck >= 0.0;
-    reach += 4.0 * max(struck, 0.0);
+    reach += 4.0 * struck;
     for (var other = lane; other < setup.bodies; other += FEW_LANES) {
         let theirs = extent_of(other);
         let is_near = all(abs(theirs.centre - extent.centre) < theirs.half + extent.half + reach);
@@ -69,6 +72,9 @@ fn link(body: u32, lane: u32) {
                 unite(own.first_point, contact_bodies[other].first_point);
             }
         }
+    }
+    if lane == 0u {
+        unite(own.first_point, own.sewn_to);
     }
     if is_pressed {
         atomicOr(&islands[body].survey.traits, PRESSES);
@@ -99,7 +105,7 @@ fn begin_tick(body: u32) {
     let island = &islands[body];
     let survey = &(*island).survey;
     let traits = atomicExchange(&(*survey).traits, 0u);
-    let company = countOneBits(traits & (SELF_COLLIDING | PRESSES));
+    let company = max(countOneBits(traits & (SELF_COLLIDING | PRESSES)), u32((traits & CONSTRAINED) != 0u));
     let steps = max(atomicLoad(&(*survey).steps[company]), setup.segments);
     (*island).is_still = u32((traits & STILL) != 0u);
     (*island).is_alone = u32(company == 0u);

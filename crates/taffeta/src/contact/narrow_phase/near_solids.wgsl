@@ -59,7 +59,8 @@ fn features_near(face: Face, index: u32, predictions: mat3x3f, steps: f32, range
     let bend = turn * (0.5 * turn * (longest(arms) + displacement) + 1.5 * displacement);
     let is_near = heights + min(normal * displacements, vec3f()) <= vec3f(range + bend);
     let vertices = dot(select(vec3u(), vec3u(1u, 2u, 4u), is_near), vec3u(1u));
-    let owns = select(0u, face.owns, vertices != 0u && meets_collider(face.corners.x, index));
+    let needs_pairs = !is_met_in_substeps(face.corners.x, solid) || islands[island_of(face.corners.x)].is_alone == 0u;
+    let owns = select(0u, face.owns, vertices != 0u && needs_pairs && meets_collider(face.corners.x, index));
     return owns & (vertices | select(0u, OWNS_ALL - OWNS_VERTICES, solid.shape != PLANE));
 }
 

@@ -14,9 +14,6 @@ import surface::shared;
 // Static friction pulls back what has slipped, up to this share of the reach: all that a contact
 // which stuck has lost, and little of what one slid.
 const MOST_SLIP = vec2f(1.0, 0.05);
-// How much of the way to a new claim on its points' mass a lasting contact goes in a step. If claims
-// followed depths at once, cloth that is pinched would be thrown from one jaw to the other.
-const CLAIM_SHARE = 0.1;
 // What starts out overlapping is eased apart: at this rate in 1/s, and at most this fast in m/s.
 const EASING_RATE = 10.0;
 const FASTEST_EASING = 0.5;
@@ -49,12 +46,6 @@ fn recall(pair: vec4u) -> u32 {
 fn has_stuck(place: u32) -> bool {
     let pressure = dot(contact_impulse(place), contact_normal(place));
     return length(contact_impulse(place) - pressure * contact_normal(place)) < 0.999 * contact_friction(place) * pressure;
-}
-
-fn burden(point: u32, weighted_inverse_mass: f32, load: i32) {
-    if weighted_inverse_mass != 0.0 {
-        atomicAdd(&moves[4u * point + 3u], load);
-    }
 }
 
 // For a step of this many seconds.
@@ -105,16 +96,11 @@ fn visit(sweep: Sweep, seconds: f32, is_solid: bool) {
     if index >= setup.most_contacts {
         return;
     }
-    // The deeper a contact, the more of its points' mass it gets to itself.
-    var claim = clamp(depth / sweep.reach + 0.02, 0.002, 4.0);
+    var claim = claim_for(depth / sweep.reach);
     if earlier != NONE {
         claim = mix(contact_claim(earlier), claim, CLAIM_SHARE);
     }
-    let asked = vec4i(ceil(abs(gap.weights) * (claim * LOAD_UNITS)));
-    burden(p.x, weighted_inverse_masses.x, asked.x);
-    burden(p.y, weighted_inverse_masses.y, asked.y);
-    burden(p.z, weighted_inverse_masses.z, asked.z);
-    burden(p.w, weighted_inverse_masses.w, asked.w);
+    burden_all(p, gap.weights, weighted_inverse_masses, claim);
     var other_friction = point_friction(p.w);
     if is_solid {
         other_friction = solids[sweep.pair.w].friction;

@@ -6,6 +6,7 @@ import contact::planes::choice;
 import contact::planes::nearest;
 import contact::planes::shared;
 import fabric::shared;
+import fabric::tether;
 import host::contact::layout;
 import host::contact::planes::layout;
 import host::fabric::layout;
@@ -13,6 +14,7 @@ import host::surface::layout;
 import surface::shared;
 
 var<storage, read> sources: array<Source>;
+var<storage, read> tethers: array<Tether>;
 
 // A collider that has gone through cloth presses less: half as hard at this depth in m, and at last
 // with this share. All of it on a wide, deep patch would spread that like dough.
@@ -22,6 +24,29 @@ const DEEP_SHARE = 0.03;
 fn faded(pressure: f32, distance: f32) -> f32 {
     let depth = min(distance, 0.0) / HALF_DEPTH;
     return pressure * mix(1.0 / (1.0 + depth * depth), 1.0, DEEP_SHARE);
+}
+
+// In m. Nothing reaches a hard plane from further between two searches, and no lap is as short.
+const HARD_RANGE = 4.0;
+
+fn is_hard(solid: Solid) -> bool {
+    return solid.max_pressure >= UNBOUNDED;
+}
+
+// As `fabric/buried.wgsl` tells for pairs. The node starts the tick at this position.
+fn is_buried(index: u32, start: vec3f, piece: Piece) -> bool {
+    let ties = tethers[index];
+    var found = false;
+    // Solids have the first rows.
+    for (var row = 0u; row < search.colliders && solids[row].parts.y == 0u; row++) {
+        let solid = solids[row];
+        for (var tie = 0u; tie < 2u && is_hard(solid); tie++) {
+            let pin = nodes[piece.first_node + ties.anchors[tie]];
+            let end = start + vec3f(pin.position - nodes[index].position) * piece.quantum + pin.velocity * tick.seconds;
+            found = found || buries(-dot(end - solid.position - solid.shift, axes_after(solid, 1.0)[1]), ties.reach[tie]);
+        }
+    }
+    return found;
 }
 
 // A node's position wraps around; where it was published last tells which lap it is on.
@@ -34,6 +59,7 @@ fn planes_enter(@builtin(global_invocation_id) id: vec3u) {
         probes[index].start = unwrapped(nodes[index].position, piece.quantum, near);
         probes[index].start_in_quanta = nodes[index].position;
         probes[index].steps = piece.slices;
+        probes[index].is_buried = u32(is_buried(index, probes[index].start, piece));
     }
 }
 
@@ -63,7 +89,10 @@ fn next_collider(probe: Probe, position: vec3f, first: u32) -> u32 {
     for (; row < search.colliders; row++) {
         if distance_to_box(row, position) <= range && ignored_of(probe, row) != IGNORES_ALL {
             let solid = solids[row];
-            if solid.parts.x < solid.parts.y || field(solid.shape, solid.size, in_frame_of(solid, position)).w < range {
+            if is_hard(solid) && probes[probe.corners.x].is_buried != 0u {
+                continue;
+            }
+            if solid.parts.x < solid.parts.y || field(solid.shape, solid.size, in_frame_of(solid, position)).w < select(range, HARD_RANGE, is_hard(solid)) {
                 break;
             }
         }
@@ -98,7 +127,7 @@ fn answer(query: Query) -> Candidate {
     let friction = sqrt(probe.friction * solid.friction);
     if solid.parts.x == solid.parts.y {
         let out = field(solid.shape, solid.size, arm * axes);
-        return Candidate(axes * out.xyz, out.w - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + query.row, 1u);
+        return Candidate(axes * out.xyz, max(out.w, -HARD_RANGE) - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + query.row, 1u);
     }
     let part = parts[query.part];
     let range = probe.radius + search.range;

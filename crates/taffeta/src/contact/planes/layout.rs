@@ -1,5 +1,6 @@
 //! The data of collision planes, as host and shaders share it.
 
+use crate::colliders::UNBOUNDED;
 use crate::contact::layout::wgsl_constants;
 use crate::gpu::{Shared, shared_struct};
 use crate::mesh::NONE;
@@ -85,6 +86,10 @@ shared_struct! {
         /// `NONE`, or where the table has a word for each collider: `NONE` if the cloth meets all of
         /// it, `IGNORES_ALL`, or where a bit for each face says whether the cloth ignores that.
         ignored: u32,
+        /// 1 for a tick in which pins leave a node no room outside a hard plane.
+        is_buried: u32,
+        padding: u32,
+        paddings: [u32; 2],
     }
 }
 
@@ -118,5 +123,12 @@ pub(crate) fn wgsl() -> String {
         ("IGNORES_ALL", IGNORES_ALL),
     ];
     let probes = Probe::wgsl() + &ProbePlacement::wgsl();
-    [wgsl_constants(&numbers), Search::wgsl(), Part::wgsl(), probes].concat()
+    [
+        wgsl_constants(&numbers),
+        format!("const UNBOUNDED = {UNBOUNDED:e};\n"),
+        Search::wgsl(),
+        Part::wgsl(),
+        probes,
+    ]
+    .concat()
 }

@@ -4,6 +4,8 @@
 //! a skirt does. One with a bounded pressure gives way instead: it passes through. It needs no pairs
 //! and no continuous detection, only a plane or two for each node, as in Jolt's soft bodies.
 //!
+//! A hard plane has no edge, so it is met in this way too, by fabric without self-collision.
+//!
 //! Once a tick, `refit` fits a tree around each of the `parts` of each mesh. A few times a tick, `find`
 //! takes the `nearest` point of each part to each of the `probes`, and keeps two as planes that move
 //! with the collider. The fabric meets those in every substep, in `fabric/press.wgsl`.

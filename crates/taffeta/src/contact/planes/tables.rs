@@ -5,7 +5,7 @@ use super::layout::{IGNORES_ALL, LIMBS, Part, Probe, ProbePlacement};
 use super::parts;
 use super::probes::{allowance, lay_probes};
 use crate::ClothId;
-use crate::colliders::{ColliderTrack, Ignored};
+use crate::colliders::{ColliderTrack, Ignored, UNBOUNDED};
 use crate::contact::MeshSource;
 use crate::contact::input::obstacles;
 use crate::contact::layout::Solid;
@@ -19,6 +19,7 @@ use std::ops::Range;
 pub(crate) struct ProbedCloth<'a> {
     pub cloth: ClothId,
     pub mesh: MeshSource<'a>,
+    pub self_collision: bool,
     /// The unit of its positions, in m.
     pub quantum: f32,
     /// For each vertex of its mesh, its node or a higher number.
@@ -65,7 +66,7 @@ impl PlaneTables {
         }
     }
 
-    /// For all fabric, and the colliders that give way.
+    /// For all fabric, and the colliders that it meets in its substeps.
     pub fn update(&mut self, gpu: &Gpu, cloths: &[ProbedCloth], colliders: &[&ColliderTrack]) {
         let rows: Vec<_> = obstacles::in_rows(colliders).collect();
         let meshes = || rows.iter().flat_map(|track| &track.parts);
@@ -83,7 +84,7 @@ impl PlaneTables {
         let first_listed = 4 * self.table.len();
         let first_ignored = first_listed + prepared.iter().map(|own| own.words).sum::<u32>();
         let mut words = Vec::new();
-        let ignored = |it: &ProbedCloth| list_ignored(&mut words, first_ignored, &rows, it.cloth);
+        let ignored = |it: &ProbedCloth| list_ignored(&mut words, first_ignored, &rows, it);
         let ignored = Vec::from_iter(cloths.iter().map(ignored));
         self.table.spare = ((first_ignored - first_listed) as usize + words.len()).div_ceil(4);
         self.table.upload(gpu);
@@ -179,7 +180,7 @@ impl PlaneTables {
             }
             self.solids.push(Solid {
                 parts: [first_part, self.parts.len() as u32],
-                max_pressure: track.description.pressure_bound().unwrap_or_default(),
+                max_pressure: track.description.pressure_bound().unwrap_or(UNBOUNDED),
                 ..Solid::default()
             });
         }
@@ -199,19 +200,23 @@ impl PlaneTables {
 
 /// Adds what a cloth ignores to words that start at `first_word` of the table, and returns its
 /// probes' `ignored`.
-fn list_ignored(
+fn list_ignored<'a>(
     words: &mut Vec<u32>,
     first_word: u32,
-    rows: &[&ColliderTrack],
-    cloth: ClothId,
+    rows: &[&'a ColliderTrack],
+    cloth: &ProbedCloth,
 ) -> u32 {
-    if rows.iter().all(|track| !track.ignored_by.contains_key(&cloth)) {
+    let ignored = |track: &'a ColliderTrack| match cloth.self_collision && !track.gives_way() {
+        true => Some(&Ignored::Whole),
+        false => track.ignored_by.get(&cloth.cloth),
+    };
+    if rows.iter().all(|track| ignored(track).is_none()) {
         return NONE;
     }
     let first = words.len();
     words.resize(first + rows.len(), NONE);
     for (row, track) in rows.iter().enumerate() {
-        match (track.ignored_by.get(&cloth), &track.parts) {
+        match (ignored(track), &track.parts) {
             (None, _) => {}
             (Some(Ignored::Nodes(nodes)), Some(mesh)) => {
                 words[first + row] = first_word + words.len() as u32;

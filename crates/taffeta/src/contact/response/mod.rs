@@ -22,9 +22,13 @@ impl Response {
     pub fn new(bindings: &Bindings) -> Self {
         // The warm start is in the first.
         let moves = |stage: usize| bindings.moves()[stage % 3];
+        let (shader, name) = match bindings.has_constraints() {
+            true => (wgsl!(contact::constraints::pull), "contact_push_and_pull"),
+            false => (wgsl!(contact::response::push), "contact_push"),
+        };
         let pass = |at| {
             let own = [("moved", moves(at)), ("moves", moves(at + 1)), ("spent", moves(at + 2))];
-            bindings.stage(wgsl!(contact::response::push), "contact_push", &own)
+            bindings.stage(shader, name, &own)
         };
         let last = [("last_moves", moves(PASSES)), ("spent", moves(PASSES - 1))];
         Self {

@@ -12,6 +12,12 @@ var<storage, read> moved: array<vec4i>;
 // What the stage before that did, which is cleared for the next to use.
 var<storage, read_write> spent: array<vec4i>;
 
+// Of something with this claim, on points with these loads.
+fn split_inverse_mass(weighted_inverse_masses: vec4f, loads: vec4f, claim: f32) -> f32 {
+    // The least keeps a contact beside a pin from flinging the far, free end.
+    return dot(abs(weighted_inverse_masses), max(loads / claim, vec4f(0.3)));
+}
+
 fn push(place: u32) {
     let contact = load_contact(place);
     if contact.is_waiting != 0u {
@@ -24,8 +30,7 @@ fn push(place: u32) {
     var inverse_effective_mass = contact.inverse_effective_mass;
     var given = contact.impulse;
     if any(loads != vec4f()) {
-        // The least keeps a contact beside a pin from flinging the far, free end.
-        inverse_effective_mass = dot(abs(contact.weighted_inverse_masses), max(loads / contact.claim, vec4f(0.3)));
+        inverse_effective_mass = split_inverse_mass(contact.weighted_inverse_masses, loads, contact.claim);
         given *= inverse_effective_mass / max(contact.inverse_effective_mass, 1e-20);
         set_contact_inverse_effective_mass(place, inverse_effective_mass);
     }
@@ -47,10 +52,14 @@ fn push(place: u32) {
     }
 }
 
-@compute @workgroup_size(FEW_LANES)
-fn contact_push(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn push_contacts(invocation: u32, invocations: u32) {
     let count = min(atomicLoad(&work.control.contacts), setup.most_contacts);
-    for (var index = id.x; index < count; index += groups.x * FEW_LANES) {
+    for (var index = invocation; index < count; index += invocations) {
         push(place_of_contact(index, work.control.count));
     }
+}
+
+@compute @workgroup_size(FEW_LANES)
+fn contact_push(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    push_contacts(id.x, groups.x * FEW_LANES);
 }

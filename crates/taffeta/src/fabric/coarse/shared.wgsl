@@ -41,7 +41,7 @@ fn gain_of(index: u32, piece: Piece) -> vec4f {
 // step, so its position catches up too.
 fn prolonged(index: u32, was: Node, piece: Piece) -> Node {
     let gain = gain_of(index, piece);
-    let change = select((gain.xyz + gain.w * piece.step * tick.gravity) * piece.gain_kept, vec3f(), is_pinned(was));
+    let change = select((gain.xyz + gain.w * piece.weight * piece.step * tick.gravity) * piece.gain_kept, vec3f(), is_pinned(was));
     var node = was;
     node.position += displacement_in_quanta(change * (CATCH_UP * piece.step), piece.quantum);
     node.velocity += change;

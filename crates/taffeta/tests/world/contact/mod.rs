@@ -6,6 +6,7 @@ pub mod crossings;
 mod friction;
 mod islands;
 mod layers;
+mod planes;
 mod tangles;
 mod trouble;
 
