@@ -19,7 +19,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-GROUPS = ("sheet", "irregular", "many", "curtain", "skirt", "drape", "twist", "bounce", "balls")
+import dress
+
+CLOTHS = ("sheet", "irregular", "many", "curtain", "skirt", "dress", "drape", "twist")
+GROUPS = (*CLOTHS, "bounce", "balls")
 # For each side, the substeps that bring the baseline nearest to 2% strain.
 BASELINE_SUBSTEPS = {64: 40, 128: 76, 256: 160, 512: 320, 1024: 480}
 # The quality that `sheet` must reach. Lengths are in m.
@@ -189,14 +192,18 @@ def cloth_cases(groups: Sequence[str], sizes: Sizes, taffeta: str, folder: Path)
     if "twist" in groups:
         grid = f"cloth.0.grid.vertices={sizes.twist_grid}"
         cases.append(Case("`twist`", ["twist", "--set", grid], timed=(6, 8)))
-    if "skirt" in groups:
-        if corpus := os.environ.get("TAFFETA_CORPUS"):
-            # A bare mesh becomes cotton that is pinned along its top, which here is the waist.
-            skirt = str(Path(corpus, "garments/skirt4K.obj"))
-            alone = [skirt, "--set", "cloth.0.self_collision=false"]
-            cases += [Case("Cotton skirt", [skirt]), Case("Cotton skirt, no contact", alone)]
-        else:
-            note("The skirt is skipped: TAFFETA_CORPUS is not set.")
+    corpus = os.environ.get("TAFFETA_CORPUS")
+    if not corpus and {"skirt", "dress"} & set(groups):
+        note("The skirt and the dress are skipped: TAFFETA_CORPUS is not set.")
+    if corpus and "skirt" in groups:
+        # A bare mesh becomes cotton that is pinned along its top, which here is the waist.
+        skirt = str(Path(corpus, "garments/skirt4K.obj"))
+        alone = [skirt, "--set", "cloth.0.self_collision=false"]
+        cases += [Case("Cotton skirt", [skirt]), Case("Cotton skirt, no contact", alone)]
+    if corpus and "dress" in groups:
+        scene = folder / "dress.toml"
+        scene.write_text(dress.scene(Path(corpus, "dress")))
+        cases.append(Case("The dress", [str(scene)], timed=(0, 2.4)))
     return cases
 
 

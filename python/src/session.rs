@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use taffeta::{ClothId, ColliderId, Edges, Frame, ParticlesId, Pose, Settings, Velocities, World};
+use taffeta::{
+    ClothId, ColliderId, Edges, Frame, ParticlesId, Pose, Settings, StitchId, Velocities, World,
+};
 use taffeta_bake::{Warnings, models};
-use taffeta_keys::program::{ClothOptions, PoseKeys};
+use taffeta_keys::program::{AddedCloth, ClothOptions, PinOptions, PoseKeys, StitchOptions};
 use taffeta_render::{Camera, Look, Offscreen};
 use taffeta_scene::{ClothModel, Scene};
 
@@ -21,6 +23,10 @@ pub struct Session {
     look: Look,
     /// Of the cloths that come after the scene's.
     added: Vec<ClothModel>,
+    /// All of the world's.
+    cloths: Vec<AddedCloth>,
+    /// Those that calls have added, removed ones too.
+    stitches: Vec<StitchId>,
     /// The pose that each collider with a motion was last given. The world shows only their sum.
     poses: BTreeMap<ColliderId, Pose>,
     /// Whether a pin or a collider has a target that the next step will carry it to.
@@ -55,6 +61,8 @@ impl Session {
 
     fn around(world: World) -> Self {
         Self {
+            cloths: world.cloths().map(AddedCloth::plain).collect(),
+            stitches: Vec::new(),
             world,
             scene: None,
             inputs: Vec::new(),
@@ -102,11 +110,30 @@ impl Session {
     }
 
     pub fn add_cloth(&mut self, options: &ClothOptions) -> Result<()> {
-        let wearer = options.worn_by.map(|place| self.collider(place as usize)).transpose()?;
-        let blame = |error: taffeta_keys::Error| error.under("cloth");
-        let (_, cloth) = options.add_to(self.world_mut(), wearer).map_err(blame)?;
+        let colliders = colliders_of(&self.world);
+        let added = options.add_to(self.world_mut(), &colliders);
+        let (added, cloth) = added.map_err(|error| error.under("cloth"))?;
+        self.cloths.push(added);
         self.added.push(ClothModel::Fabric(cloth));
         Ok(())
+    }
+
+    /// Returns its number.
+    pub fn add_stitch(&mut self, options: &StitchOptions) -> Result<usize> {
+        let cloths = |place: u32| self.cloths.get(place as usize).ok_or(taffeta::Error::Removed);
+        let added = options.add_to(&mut self.world, &cloths);
+        self.stitches.push(added.map_err(|error| error.under("stitch"))?);
+        Ok(self.stitches.len() - 1)
+    }
+
+    pub fn remove_stitch(&mut self, number: usize) -> Result<()> {
+        Ok(self.world.remove_stitch(*self.stitches.get(number).ok_or(taffeta::Error::Removed)?)?)
+    }
+
+    pub fn take_hold(&mut self, place: usize, pin: &PinOptions) -> Result<()> {
+        let cloth = self.cloths.get(place).ok_or(taffeta::Error::Removed)?;
+        let colliders = colliders_of(&self.world);
+        Ok(cloth.take_hold(&mut self.world, pin, &colliders).map_err(|error| error.under("pin"))?)
     }
 
     pub fn place_collider(
@@ -193,6 +220,12 @@ pub struct Baking<'a> {
     pub models: Vec<&'a ClothModel>,
     pub warnings: &'a mut Warnings,
     pub lines: &'a mut Vec<String>,
+}
+
+/// Finds a collider by its place.
+fn colliders_of(world: &World) -> impl Fn(u32) -> taffeta::Result<ColliderId> + use<> {
+    let all = Vec::from_iter(world.colliders());
+    move |place| all.get(place as usize).copied().ok_or(taffeta::Error::Removed)
 }
 
 fn models_of<'a>(scene: Option<&'a Scene>, added: &'a [ClothModel]) -> Vec<&'a ClothModel> {

@@ -10,7 +10,8 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use taffeta::Snapshot;
 use taffeta_keys::program::{
-    ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions, PoseKeys,
+    ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions, PinOptions, PoseKeys,
+    StitchOptions,
 };
 use taffeta_keys::{FabricChoice, SettingsKeys, Vector, assign};
 use taffeta_render::{Camera, Offscreen};
@@ -119,6 +120,15 @@ impl World {
     fn add_cloth(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
         let options: ClothOptions = read(&options, "cloth")?;
         self.with(py, |session| session.add_cloth(&options))
+    }
+
+    fn add_stitch(&self, py: Python<'_>, options: Any<'_>) -> Result<usize> {
+        let options: StitchOptions = read(&options, "stitch")?;
+        self.with(py, |session| session.add_stitch(&options))
+    }
+
+    fn remove_stitch(&self, py: Python<'_>, number: usize) -> Result<()> {
+        self.with(py, |session| session.remove_stitch(number))
     }
 
     fn add_collider(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
@@ -263,6 +273,19 @@ impl World {
         self.with(py, |session| {
             let id = session.cloth(place)?;
             Ok(session.world_mut().grab(id, vertex, target)?)
+        })
+    }
+
+    fn take_hold(&self, py: Python<'_>, place: usize, pin: Any<'_>) -> Result<()> {
+        let pin: PinOptions = read(&pin, "pin")?;
+        self.with(py, |session| session.take_hold(place, &pin))
+    }
+
+    fn let_go(&self, py: Python<'_>, place: usize, vertices: Option<Any<'_>>) -> Result<()> {
+        let vertices: Option<Vec<u32>> = vertices.map(|it| read(&it, "vertices")).transpose()?;
+        self.with(py, |session| {
+            let id = session.cloth(place)?;
+            Ok(session.world_mut().let_go(id, vertices.as_deref())?)
         })
     }
 

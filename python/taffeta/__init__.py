@@ -2,9 +2,9 @@
 
 from taffeta._native import VERSION as _VERSION
 from taffeta._segmentation import Segmentation
-from taffeta._things import Cloth, Collider, Particles
+from taffeta._things import Cloth, Collider, Particles, Stitch
 from taffeta._warnings import SimulationWarning
 from taffeta._world import World
 
-__all__ = ["Cloth", "Collider", "Particles", "Segmentation", "SimulationWarning", "World"]
+__all__ = ["Cloth", "Collider", "Particles", "Segmentation", "SimulationWarning", "Stitch", "World"]
 __version__: str = _VERSION

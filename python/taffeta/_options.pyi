@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from numpy.typing import ArrayLike
 from typing_extensions import Required, TypedDict
 
-from taffeta._things import Collider
+from taffeta._things import Cloth, Collider
 
 class SettingsOptions(TypedDict, total=False):
     air_density: float
@@ -82,27 +82,26 @@ class BoxOptions(TypedDict, total=False):
 
 Color: TypeAlias = str | ArrayLike
 
-class PinOptions(TypedDict, total=False):
-    box: BoxOptions
-    """The vertices that start in this box or on it."""
-    color: Color
-    """The vertices that are painted this colour, as displayed, to within 0.25 in each channel."""
-    joint: int
-    """The wearer's joint that the pin follows. By default it follows the skin."""
-    material: int
-    """The vertices of the faces that have this material."""
-    near_body: float
-    """The vertices that start inside the wearer's body, or no further than this from it, in m."""
-    top: float
-    """The vertices that start no further than this below the cloth's highest, in m."""
-    vertices: ArrayLike
-    """These vertices, counted from 0 in the order of the mesh or of the grid."""
+PinOptions = TypedDict("PinOptions", {
+    "box": BoxOptions,
+    "collider": Collider,
+    "color": Color,
+    "from": float,
+    "joint": int,
+    "material": int,
+    "near_body": float,
+    "top": float,
+    "until": float,
+    "vertices": ArrayLike,
+}, total=False)
 
 class RegionFabricOptions(TypedDict, total=False):
     bend: float
     """The stiffness in bending, in N·m, as for a collar: up to 1,000 times the cloth's."""
     density: float
     """In kg/m², as for a weighted hem: from 0.1 to 100 times the cloth's."""
+    stretch: float
+    """The stiffness along its stiffer way, in N/m, as for a knitted cuff: from a thousandth of the cloth's up to all of it. The other way and shear are softened in proportion."""
 
 class RegionOptions(TypedDict, total=False):
     box: BoxOptions
@@ -115,6 +114,8 @@ class RegionOptions(TypedDict, total=False):
     """The vertices of the faces that have this material."""
     near_body: float
     """The vertices that start inside the wearer's body, or no further than this from it, in m."""
+    pressure: float
+    """In place of the cloth's `pressure`, in Pa."""
     rest_scale: float
     """In place of the cloth's `rest_scale`. Under 1 it makes elastic."""
     top: float
@@ -173,6 +174,8 @@ class ClothOptions(TypedDict, total=False):
     """The text of a sewing pattern in GarmentCode's JSON. It is sewn around its wearer, or else around the world's colliders."""
     pins: Sequence[PinOptions]
     """What holds it; nothing by default."""
+    pressure: float
+    """In Pa over the air outside, toward the triangles' front; 0 by default."""
     quality: float
     """From 0.1 to 16. Substeps grow in proportion, so more takes longer and stretches less; 1 by default."""
     regions: Sequence[RegionOptions]
@@ -191,6 +194,8 @@ class ClothOptions(TypedDict, total=False):
     """Applied first, about the origin; 1 by default."""
     self_collision: bool
     """Whether it meets itself; true by default. Two cloths meet unless both have this off."""
+    sewn: bool
+    """Whether a `pattern` starts sewn; true by default. With false its panels start where it puts them, and stitches draw them shut during the run."""
     skin: SkinOptions
     """Worn cloth's own weights. By default a vertex takes those of the nearest point of the body."""
     skin_joint: int
@@ -201,8 +206,12 @@ class ClothOptions(TypedDict, total=False):
     """How far apart contact keeps two layers, in m; by default fitted to the mesh's edges."""
     translate: ArrayLike
     """In m, applied last."""
+    trapped_gas: bool
+    """Whether its mesh, which must then be closed, holds the air that it starts with, and so resists being squashed; false by default. `pressure` is then that of the start."""
     warp: ArrayLike
     """The warp's direction, for a mesh without UVs; [0, 1, 0] by default."""
+    weightless_until: float
+    """The time before which gravity does not pull on it, in s, so that it stays at its height while stitches draw it shut. By default 0, but a pattern that is not `sewn` gets a second."""
     worn_by: Collider
     """The character that wears it. The mesh is then in the world, around the character where its `pose` option puts it. Pins follow the character."""
 
@@ -297,3 +306,29 @@ class IgnoreOptions(TypedDict, total=False):
     """The skin of these joints of a character, by their places, and of all joints under them."""
     vertices: ArrayLike
     """The triangles that have all their corners among these vertices of its mesh. It must be a character, or have a `max_pressure`."""
+
+class StitchSideOptions(TypedDict, total=False):
+    box: BoxOptions
+    """The vertices that start in this box or on it."""
+    cloth: Required[Cloth]
+    """Whose they are."""
+    color: Color
+    """The vertices that are painted this colour, as displayed, to within 0.25 in each channel."""
+    material: int
+    """The vertices of the faces that have this material."""
+    near_body: float
+    """The vertices that start inside the wearer's body, or no further than this from it, in m."""
+    ordered: bool
+    """Whether `vertices` are listed in the order that they are sewn in; true by default. Otherwise, as with any other selector, they are sewn along their edges, the nearer way round."""
+    top: float
+    """The vertices that start no further than this below the cloth's highest, in m."""
+    vertices: ArrayLike
+    """These vertices, counted from 0 in the order of the mesh or of the grid."""
+
+class StitchOptions(TypedDict, total=False):
+    a: Required[StitchSideOptions]
+    """One side."""
+    b: Required[StitchSideOptions]
+    """The other."""
+    length: float
+    """How far apart they may be, in m; 0 by default. Any more makes ties, which can go slack."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
-    from taffeta._options import FabricOptions, IgnoreOptions, PoseOptions, PresetName
+    from taffeta._options import FabricOptions, IgnoreOptions, PinOptions, PoseOptions, PresetName
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,20 @@ def _points(data: bytes) -> NDArray[np.float32]:
     return np.frombuffer(data, np.float32).reshape(-1, 3)
 
 
-def place_of(collider: object, world: _native.World, key: str) -> int:
-    """The number that a world knows one of its colliders by."""
-    if not (isinstance(collider, Collider) and collider._world is world):
-        raise ValueError(f"{key}: {collider!r} is not a collider of this world")
-    return collider._place
+def place_of(thing: object, kind: type[_Thing], world: _native.World, key: str) -> int:
+    """The number that a world knows one of its things by."""
+    if not (isinstance(thing, kind) and thing._world is world):
+        raise ValueError(f"{key}: {thing!r} is not a {kind.__name__.lower()} of this world")
+    return thing._place
+
+
+def with_place(
+    options: object, key: str, kind: type[_Thing], world: _native.World, name: str
+) -> object:
+    """Options that have a thing under a key, with its number there. The engine judges all else."""
+    if not isinstance(options, Mapping) or options.get(key) is None:
+        return options
+    return {**options, key: place_of(options[key], kind, world, f"{name}.{key}")}
 
 
 class Cloth(_Thing):
@@ -90,13 +100,28 @@ class Cloth(_Thing):
         """
         self._world.grab(self._place, vertex, target)
 
+    def take_hold(self, **pin: Unpack[PinOptions]) -> None:
+        """Pins vertices where they are in the next tick: in the world, or on a `collider`.
+
+        They are selected among the positions that the cloth started at.
+        """
+        self._world.take_hold(
+            self._place, with_place(pin, "collider", Collider, self._world, "pin")
+        )
+
+    def let_go(self, vertices: ArrayLike | None = None) -> None:
+        """Frees some or all vertices that `take_hold`, or a pin with a time or a collider, holds."""
+        self._world.let_go(self._place, vertices)
+
     def set_fabric(self, fabric: PresetName | FabricOptions) -> None:
         """Changes its fabric, and keeps its motion."""
         self._world.set_fabric(self._place, fabric)
 
     def ignore(self, collider: Collider, **parts: Unpack[IgnoreOptions]) -> None:
         """Lets it pass through a collider, or through some `joints` or `vertices` of one."""
-        self._world.ignore(self._place, place_of(collider, self._world, "collider"), parts)
+        self._world.ignore(
+            self._place, place_of(collider, Collider, self._world, "collider"), parts
+        )
 
     def reset(self) -> None:
         """Starts it again where its pins are now, and leaves time and all else as they are."""
@@ -121,6 +146,14 @@ class Collider(_Thing):
     def teleport(self, **pose: Unpack[PoseOptions]) -> None:
         """Puts it at a pose at once, through whatever is in the way. What it wears goes along."""
         self._world.teleport(self._place, pose)
+
+
+class Stitch(_Thing):
+    """A seam, a button or some ties, from `World.add_stitch`."""
+
+    def remove(self) -> None:
+        """Undoes it."""
+        self._world.remove_stitch(self._place)
 
 
 class Particles(_Thing):

@@ -11,7 +11,7 @@ import numpy as np
 from taffeta import _native
 from taffeta._overrides import assignments
 from taffeta._segmentation import Segmentation
-from taffeta._things import Cloth, Collider, Particles, place_of
+from taffeta._things import Cloth, Collider, Particles, Stitch, with_place
 from taffeta._warnings import report
 
 if TYPE_CHECKING:
@@ -21,7 +21,13 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Self, Unpack
 
-    from taffeta._options import ClothOptions, ColliderOptions, ParticlesOptions, SettingsOptions
+    from taffeta._options import (
+        ClothOptions,
+        ColliderOptions,
+        ParticlesOptions,
+        SettingsOptions,
+        StitchOptions,
+    )
 
 _MOST_TICKS = 2**32 - 1
 # A step runs in pieces of about this many seconds, between which Python handles Ctrl-C.
@@ -81,10 +87,21 @@ class World:
     def add_cloth(self, **options: Unpack[ClothOptions]) -> Cloth:
         """Adds a piece of fabric, at rest. Give `mesh`, `grid` or `pattern`."""
         given: dict[str, object] = dict(options)
-        if (wearer := options.get("worn_by")) is not None:
-            given["worn_by"] = place_of(wearer, self._native, "cloth.worn_by")
-        self._native.add_cloth(given)
+        if isinstance(pins := given.get("pins"), list | tuple):
+            given["pins"] = [
+                with_place(pin, "collider", Collider, self._native, f"cloth.pins[{place}]")
+                for place, pin in enumerate(pins)
+            ]
+        self._native.add_cloth(with_place(given, "worn_by", Collider, self._native, "cloth"))
         return Cloth(self._native, self._native.counts()[0] - 1)
+
+    def add_stitch(self, **options: Unpack[StitchOptions]) -> Stitch:
+        """Sews the vertices of side `a` to those of side `b`, from the next tick on."""
+        given = {
+            key: with_place(value, "cloth", Cloth, self._native, f"stitch.{key}")
+            for key, value in options.items()
+        }
+        return Stitch(self._native, self._native.add_stitch(given))
 
     def add_collider(self, **options: Unpack[ColliderOptions]) -> Collider:
         """Adds an obstacle. Give one shape."""

@@ -48,6 +48,7 @@ def lines_of(nodes, owner=""):
                 yield owner + ast.unparse(node)
         elif isinstance(node, ast.Assign) and ast.unparse(node.value).startswith("TypedDict("):
             name, table = node.value.args
+            yield f"{owner}{name.value} is a class"
             for key, kind in zip(table.keys, table.values, strict=True):
                 yield f"{owner}{name.value}.{key.value}: {ast.unparse(kind)}"
 

@@ -215,3 +215,30 @@ def test_cloth_passes_through_what_it_ignores_or_what_cannot_bear_it(world):
         cloths[0].ignore(shelves[0], joints=[0])
     world.step(10)
     assert [cloth.positions[0, 1] < -0.02 for cloth in cloths] == [False, True, True]
+
+
+def test_a_stitch_holds_until_it_is_removed(world):
+    grid = {"size": (0.2, 0.2), "vertices": (3, 3)}
+    upper = world.add_cloth(grid=grid, rotate=(90, 0, 0), pins=[{"top": 0.01}])
+    lower = world.add_cloth(grid=grid, rotate=(90, 0, 0), translate=(0, -0.22, 0))
+    side = {"cloth": upper, "vertices": np.arange(6, 9)}
+    stitch = world.add_stitch(a=side, b={"cloth": lower, "top": 0.01})
+    world.step(20)
+    assert_allclose(lower.positions[:3], upper.positions[6:], atol=1e-3)
+    stitch.remove()
+    world.step(15)
+    assert lower.positions[:, 1].max() < -0.3
+    with pytest.raises(ValueError, match=r"stitch\.b\.cloth"):
+        world.add_stitch(a=side, b={"cloth": 1, "top": 0})
+
+
+def test_a_gripper_takes_hold_and_lets_go(world):
+    gripper = world.add_collider(sphere={"center": (0, 1, 0), "radius": 0.1})
+    cloth = world.add_cloth(grid={"size": (0.2, 0.2), "vertices": (3, 3)})
+    cloth.take_hold(vertices=[4], collider=gripper)
+    gripper.move(position=(0.1, 1, 0))
+    world.step(10)
+    assert_allclose(cloth.positions[4], (0.1, 0, 0), atol=1e-3)
+    cloth.let_go()
+    world.step(20)
+    assert cloth.positions[4, 1] < -0.1

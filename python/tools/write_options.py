@@ -10,10 +10,10 @@ SCHEMA = ROOT / "web/keys.schema.json"
 STUB = ROOT / "python/taffeta/_options.pyi"
 
 # What the package's methods take. Only these, and what they name, are written.
-ROOTS = ["SettingsKeys", "ClothOptions", "ColliderOptions", "ParticlesOptions", "IgnoreOptions"]
+ROOTS = ["SettingsKeys", "ClothOptions", "ColliderOptions", "ParticlesOptions", "IgnoreOptions", "StitchKeys"]
 SCALARS = {"number": "float", "integer": "int", "boolean": "bool", "string": "str"}
-# The engine knows a wearer by a number, and Python by its object.
-OBJECTS = {"worn_by": "Collider"}
+# The engine knows these by a number, and Python by their objects.
+OBJECTS = {"worn_by": "Collider", "collider": "Collider", "cloth": "Cloth"}
 
 HEADER = """\
 # Written by tools/write_options.py. Change the keys, not this file.
@@ -24,7 +24,7 @@ from typing import Literal, TypeAlias
 from numpy.typing import ArrayLike
 from typing_extensions import Required, TypedDict
 
-from taffeta._things import Collider
+from taffeta._things import Cloth, Collider
 """
 
 Schema = dict[str, Any]

@@ -23,6 +23,8 @@ const NAMES = {
   RegionOptions: "Region",
   SettingsKeys: "Settings",
   SkinKeys: "Skin",
+  StitchKeys: "StitchOptions",
+  StitchSideOptions: "StitchSide",
 };
 
 /**
@@ -39,10 +41,18 @@ const INPUT_NAMES = {
   PoseKeys: "PoseInput",
   RegionOptions: "RegionInput",
   SettingsKeys: "SettingsInput",
+  StitchKeys: "StitchInput",
+  StitchSideOptions: "StitchSideInput",
 };
 
 /** Members whose type the schema cannot say. */
-const TYPES = { wornBy: "Character", dimensions: "2 | 3", color: "string | Numbers" };
+const TYPES = {
+  wornBy: "Character",
+  cloth: "Cloth",
+  collider: "Collider | Character",
+  dimensions: "2 | 3",
+  color: "string | Numbers",
+};
 
 /** Members that were released with a narrower type than they take, or in another order. */
 const RELEASED = {
@@ -55,6 +65,8 @@ const RELEASED = {
 const HEAD = `// Made by scripts/keys.js from keys.schema.json. Edit crates/taffeta-keys instead.
 
 import type { Character } from "./character.js";
+import type { Cloth } from "./cloth.js";
+import type { Collider } from "./collider.js";
 import type { Numbers, QuaternionInput, Vector, VectorInput } from "./geometry.js";
 import type { Schema } from "./schema.js";
 `;

@@ -1,9 +1,10 @@
 import type { Character } from "./character.js";
 import * as is from "./checks.js";
-import { Obstacle, type Collider } from "./collider.js";
+import type { Collider } from "./collider.js";
 import { vector, type Numbers, type Vector, type VectorInput } from "./geometry.js";
 import { Handle } from "./handle.js";
-import type { FabricOptions, FabricPreset, IgnoreOptions } from "./keys.js";
+import type { FabricOptions, FabricPreset, IgnoreOptions, PinInput } from "./keys.js";
+import { obstacle, pin, pinIn } from "./pins.js";
 import { points } from "./readback.js";
 import { key, table } from "./schema.js";
 
@@ -107,6 +108,22 @@ export class Cloth extends Handle {
   }
 
   /**
+   * Pins vertices where they are in the next tick: in the world, on a `collider`, or on the cloth's
+   * wearer. They are selected among the positions that the cloth started at, and are held until they
+   * are {@link letGo} or it is reset. The cloth is not prepared again.
+   */
+  takeHold(options: PinInput): void {
+    const checked = pin(options, "pin");
+    this.call((engine, id) => engine.takeHold(id, pinIn(this.simulation, checked)));
+  }
+
+  /** Frees some or all of the vertices that {@link takeHold}, or a pin with a time or a collider, holds. */
+  letGo(vertices?: Numbers): void {
+    const checked = is.optional(is.indices(1))(vertices, "vertices");
+    this.call((engine, id) => engine.letGo(id, checked));
+  }
+
+  /**
    * Starts it again, and leaves time and all else as they are. Worn cloth starts at its skinned
    * positions. Any other starts at rest in its first shape, moved and turned to where its pins are.
    */
@@ -136,9 +153,7 @@ export class Cloth extends Handle {
 
   /** Lets it pass through a collider or a character, or parts of one, besides what it ignores already. */
   ignore(collider: Collider | Character, parts: IgnoreOptions = {}): void {
-    if (!(collider instanceof Obstacle)) {
-      throw is.invalid("collider", collider, "one from addCollider or addCharacter");
-    }
+    obstacle(collider, "collider");
     const checked = ignoreOptions(parts, "parts");
     this.call((engine, id) => engine.ignore(id, collider.idIn(this.simulation), checked));
   }

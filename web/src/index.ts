@@ -24,3 +24,5 @@ export type { CharacterInput, ClothInput, ColliderInput, ParticlesInput } from "
 export type { IgnoreOptions } from "./keys.js";
 export type { BoxInput, PinInput, PoseInput, RegionInput } from "./keys.js";
 export type { ParticleBuffers, Particles } from "./particles.js";
+export type { StitchInput, StitchOptions, StitchSide, StitchSideInput } from "./keys.js";
+export type { Stitch } from "./stitch.js";

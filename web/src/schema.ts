@@ -32,7 +32,7 @@ const SIZES: Partial<Record<Name, (checked: never) => [vertices: number, triangl
 
 /** @internal How a layer's table differs from the declared one. */
 export interface Changes {
-  /** Keys that it adds, or checks in its own way. All are optional. */
+  /** Keys that it adds, or checks in its own way. Those that it adds are optional. */
   own?: Checks;
   /** Declared keys that it drops, with the rules that ask for them. */
   without?: readonly string[];
@@ -102,12 +102,12 @@ function anyOf(forms: Schema[], number: is.Check<number>): is.Check<unknown> {
 function tableOf(schema: Schema, number: is.Check<number>, changes: Changes): is.Check<unknown> {
   const { own = {}, without = [], selectors = [] } = changes;
   const keys: Checks = {};
+  const add = (key: string, check: is.Check<unknown>) =>
+    (keys[key] = schema.required?.includes(key) ? check : is.optional(check));
   for (const [key, form] of Object.entries(schema.properties!)) {
-    if (without.includes(key)) continue;
-    const check = checkOf(form, number);
-    keys[key] = schema.required?.includes(key) ? check : is.optional(check);
+    if (!without.includes(key)) add(key, checkOf(form, number));
   }
-  Object.entries(own).forEach(([key, check]) => (keys[key] = is.optional(check)));
+  Object.entries(own).forEach(([key, check]) => add(key, check));
   const among = (forms: Schema[] = []) =>
     forms.flatMap((form) => form.required!).filter((key) => !without.includes(key));
   const [one, some] = [among(schema.oneOf), [...selectors, ...among(schema.anyOf)]];

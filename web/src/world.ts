@@ -7,10 +7,12 @@ import type { TaffetaError } from "./error.js";
 import { vector, type Vector, type VectorInput } from "./geometry.js";
 import type { CharacterInput, CharacterOptions, ClothInput, ClothOptions } from "./keys.js";
 import type { ColliderInput, ColliderOptions, ParticlesInput, ParticlesOptions } from "./keys.js";
-import type { Settings, SettingsInput } from "./keys.js";
+import type { Settings, SettingsInput, StitchInput, StitchOptions, StitchSide } from "./keys.js";
 import { Particles } from "./particles.js";
+import { pin, pinIn } from "./pins.js";
 import { table } from "./schema.js";
 import { inCamelCase, Simulation } from "./simulation.js";
+import { Stitch } from "./stitch.js";
 
 // So that the package's types stand alone where TypeScript does not know WebGPU.
 declare global {
@@ -83,8 +85,17 @@ const wearer: is.Check<Character> = (value, name) => {
   throw is.invalid(name, value, "a character, from addCharacter");
 };
 
+const cloth: is.Check<Cloth> = (value, name) => {
+  if (value instanceof Cloth) return value;
+  throw is.invalid(name, value, "a cloth, from addCloth");
+};
+
+const side = table("StitchSideOptions", { own: { cloth } });
+const stitchOptions = table<StitchOptions>("StitchKeys", { own: { a: side, b: side } });
 const worldOptions = table<WorldOptions>("SettingsKeys", { own: { device: capableDevice } });
-const clothOptions = table<ClothOptions>("ClothOptions", { own: { wornBy: wearer } });
+const clothOptions = table<ClothOptions>("ClothOptions", {
+  own: { wornBy: wearer, pins: is.listOf(pin) },
+});
 const particlesOptions = table("ParticlesOptions");
 const colliderOptions = table("ColliderOptions");
 const characterOptions = table("CharacterOptions");
@@ -125,7 +136,20 @@ export class World {
   addCloth(options: ClothInput): Cloth {
     const cloth = clothOptions(options, "cloth");
     return this.#simulation.add(Cloth, (engine) =>
-      engine.addCloth({ ...cloth, wornBy: cloth.wornBy?.idIn(this.#simulation) }),
+      engine.addCloth({
+        ...cloth,
+        wornBy: cloth.wornBy?.idIn(this.#simulation),
+        pins: cloth.pins?.map((each) => pinIn(this.#simulation, each)),
+      }),
+    );
+  }
+
+  /** Sews vertices of one cloth, or of two, together from the next tick on. */
+  addStitch(options: StitchInput): Stitch {
+    const { a, b, length } = stitchOptions(options, "stitch");
+    const sideIn = (own: StitchSide) => ({ ...own, cloth: own.cloth.idIn(this.#simulation) });
+    return this.#simulation.add(Stitch, (engine) =>
+      engine.addStitch({ a: sideIn(a), b: sideIn(b), length }),
     );
   }
 

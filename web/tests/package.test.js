@@ -21,7 +21,15 @@ test("the public interface is the recorded one", () => {
   const lines = String(read("tests/interface/record.txt")).split(/\r?\n/);
   const [recorded, present] = [lines.filter(Boolean), declarations()];
   const missingFrom = (all, some) => some.filter((line) => !all.includes(line));
-  assert.deepEqual(missingFrom(present, recorded), [], "users' programs rely on these");
+  // A table that is written out in a line may gain optional members.
+  const asOf = (old, line) =>
+    line.replace(/(?<=[{;] )\w+\?: [^;{}]*; /g, (member) => (old.includes(member) ? member : ""));
+  const isGone = (old) => !present.some((line) => asOf(old, line) === old);
+  assert.deepEqual(
+    missingFrom(present, recorded).filter(isGone),
+    [],
+    "users' programs rely on these",
+  );
   assert.deepEqual(missingFrom(recorded, present), [], "add these to tests/interface/record.txt");
 });
 

@@ -5,8 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use taffeta::{Cloth, Mesh, RestShape, Stiffness};
 
-use crate::error::{Result, Under};
+use crate::error::{Result, Under, refuse_given};
 use crate::{FabricChoice, PlacementKeys, Vector, WearKeys, assign, fabric};
+
+/// Stitches shut a gap of 0.6 m in this long.
+const SEWING_SECONDS: f32 = 1.0;
 
 // `Name` is what a joint goes by: a name in a file, or a place in a program's list.
 #[derive(Deserialize, JsonSchema)]
@@ -44,6 +47,18 @@ pub struct ClothKeys<Name> {
     /// What its lengths at rest are multiplied by, from 0.25 to 4; 1 by default.
     #[schemars(range(min = 0.25, max = 4))]
     pub rest_scale: Option<f32>,
+    /// Whether a `pattern` starts sewn; true by default. With false its panels start where it puts them,
+    /// and stitches draw them shut during the run.
+    pub sewn: Option<bool>,
+    /// The time before which gravity does not pull on it, in s, so that it stays at its height while
+    /// stitches draw it shut. By default 0, but a pattern that is not `sewn` gets a second.
+    #[schemars(range(min = 0))]
+    pub weightless_until: Option<f32>,
+    /// In Pa over the air outside, toward the triangles' front; 0 by default.
+    pub pressure: Option<f32>,
+    /// Whether its mesh, which must then be closed, holds the air that it starts with, and so resists
+    /// being squashed; false by default. `pressure` is then that of the start.
+    pub trapped_gas: Option<bool>,
     /// The rate at which all velocity decays, in 1/s; 0 by default. It slows a fall too.
     #[schemars(range(min = 0))]
     pub damping: Option<f32>,
@@ -111,7 +126,16 @@ impl<Name> ClothKeys<Name> {
         assign(&mut cloth.rest_shape, rest_shape);
         cloth.rest_uvs = self.rest_uvs;
         assign(&mut cloth.rest_scale, self.rest_scale);
+        let sewing = (self.sewn == Some(false)).then_some(SEWING_SECONDS);
+        assign(&mut cloth.weightless_until, self.weightless_until.or(sewing));
+        assign(&mut cloth.pressure, self.pressure);
+        assign(&mut cloth.trapped_gas, self.trapped_gas);
         Ok(cloth)
+    }
+
+    /// For a cloth that has no pattern.
+    pub fn refuse_sewing(&self) -> Result<()> {
+        refuse_given(&[("sewn", self.sewn.is_some())], "this key is for a `pattern`")
     }
 }
 

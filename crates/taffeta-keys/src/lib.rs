@@ -21,6 +21,7 @@ mod reader;
 pub mod schema;
 mod selection;
 mod settings;
+mod stitch;
 mod wear;
 
 pub use cloth::{ClothKeys, GridKeys, scale_rest_shape};
@@ -33,4 +34,5 @@ pub use placement::{Placement, PlacementKeys};
 pub use reader::{Value, View, read};
 pub use selection::{Measure, PinKeys, RegionKeys, SELECTORS, SelectionKeys, Target};
 pub use settings::SettingsKeys;
+pub use stitch::{SelectedSide, SideKeys, StitchKeys, stitch};
 pub use wear::{FOR_WORN_CLOTH, Garment, WearKeys};

@@ -33,7 +33,11 @@ impl<Name> ClothKeys<Name> {
             let expected = format!("at most the largest panel's {longest:.3} m");
             return Err(Error::mismatch(expected, edge_length)).under("edge_length");
         }
-        pattern.garment(edge_length / growth, around).under("pattern")
+        match self.sewn {
+            Some(false) => pattern.loose_panels(edge_length / growth),
+            _ => pattern.garment(edge_length / growth, around),
+        }
+        .under("pattern")
     }
 }
 

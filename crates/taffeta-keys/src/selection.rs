@@ -13,15 +13,42 @@ use crate::{Color, FOR_WORN_CLOTH, Packed};
 /// Wide enough for the soft edge of a brush, and narrow enough to tell six or so colours apart.
 const COLOR_TOLERANCE: f32 = 0.25;
 
-// `Name` is what a joint or a material goes by: a name in a file, or a number in a program.
+// `Name` is what a joint or a material goes by: a name in a file, or a number in a program. `Thing` is
+// the same for a collider.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct PinKeys<Name> {
+pub struct PinKeys<Name, Thing> {
     #[serde(rename = "+selection")]
     #[schemars(flatten)]
     pub selection: SelectionKeys<Name>,
-    /// The wearer's joint that the pin follows. By default it follows the skin.
+    /// The joint that the pin follows: of its `collider`, or else of the wearer. By default it follows
+    /// the wearer's skin.
     pub joint: Option<Name>,
+    /// When it takes hold, where its vertices are then, in s. By default it holds from the start.
+    #[schemars(range(min = 0))]
+    pub from: Option<f32>,
+    /// When it lets go, in s; never by default.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub until: Option<f32>,
+    /// The collider or the character that it goes with, from when it takes hold.
+    pub collider: Option<Thing>,
+}
+
+impl<Name, Thing> PinKeys<Name, Thing> {
+    /// Whether it can take hold and let go.
+    pub fn is_attachment(&self) -> bool {
+        self.from.or(self.until).is_some() || self.collider.is_some()
+    }
+
+    /// The pin, with its times if it can take hold and let go.
+    pub fn timed(&self, pin: Pin) -> Result<Pin> {
+        let from = not_negative(self.from.unwrap_or(0.0), " s").under("from")?;
+        if let Some(until) = self.until.filter(|&until| until <= from) {
+            return Err(Error::mismatch(format!("a time after {from} s"), until)).under("until");
+        }
+        let pin = if self.is_attachment() { pin.with_from(from) } else { pin };
+        Ok(self.until.into_iter().fold(pin, Pin::with_until))
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,6 +62,8 @@ pub struct RegionKeys<Name> {
     pub rest_scale: Option<f32>,
     /// In place of these values of the cloth's fabric.
     pub fabric: Option<RegionFabricKeys>,
+    /// In place of the cloth's `pressure`, in Pa.
+    pub pressure: Option<f32>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -46,16 +75,22 @@ pub struct RegionFabricKeys {
     /// The stiffness in bending, in N·m, as for a collar: up to 1,000 times the cloth's.
     #[schemars(range(min = 0))]
     pub bend: Option<f32>,
+    /// The stiffness along its stiffer way, in N/m, as for a knitted cuff: from a thousandth of the
+    /// cloth's up to all of it. The other way and shear are softened in proportion.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub stretch: Option<f32>,
 }
 
 impl<Name> RegionKeys<Name> {
     pub fn region(&self, selected: Vec<u32>) -> Result<Region> {
         let mut region = Region::vertices(selected);
-        let RegionFabricKeys { density, bend } = self.fabric.unwrap_or_default();
-        if self.rest_scale.or(density).or(bend).is_none() {
-            return Err(Error::invalid("it changes nothing; give it a `rest_scale` or a `fabric`"));
+        let RegionFabricKeys { density, bend, stretch } = self.fabric.unwrap_or_default();
+        if [self.rest_scale, self.pressure, density, bend, stretch] == [None; 5] {
+            let cause = "it changes nothing; give it a `rest_scale`, a `fabric` or a `pressure`";
+            return Err(Error::invalid(cause));
         }
-        (region.rest_scale, region.density, region.bend) = (self.rest_scale, density, bend);
+        (region.rest_scale, region.pressure) = (self.rest_scale, self.pressure);
+        (region.density, region.bend, region.stretch) = (density, bend, stretch);
         Ok(region)
     }
 }
@@ -91,7 +126,7 @@ pub type Measure<'a> = &'a dyn Fn() -> taffeta::Result<Vec<f32>>;
 pub struct Target<'a> {
     /// In the world, or on a wearer that is not yet placed.
     positions: &'a [[f32; 3]],
-    triangles: &'a [[u32; 3]],
+    pub(crate) triangles: &'a [[u32; 3]],
     /// The metres in a unit of the positions.
     pub scale: f32,
     /// Of the last vertices, which refining added.
@@ -149,8 +184,16 @@ impl<'a> Target<'a> {
         not_empty(vertices, || "no vertex is selected by all of its keys".into()).map(Some)
     }
 
+    /// Whether refining did not add it.
+    pub(crate) fn is_given(&self, vertex: u32) -> bool {
+        (vertex as usize) < self.positions.len() - self.added.len()
+    }
+
     /// Some of the given vertices, and then those that refining added between them.
     fn with_added(&self, mut vertices: Vec<u32>) -> Vec<u32> {
+        if self.added.is_empty() {
+            return vertices;
+        }
         let mut is_chosen = vec![false; self.positions.len() - self.added.len()];
         vertices.iter().for_each(|&vertex| is_chosen[vertex as usize] = true);
         let added = (is_chosen.len() as u32..).zip(self.added);

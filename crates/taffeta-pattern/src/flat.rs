@@ -105,7 +105,7 @@ impl FlatMesh {
         let labels = edges.filter_map(|(edge, points)| {
             Some((edge.label.clone()?, points.iter().copied().map(vertex).collect()))
         });
-        Garment { mesh, panels, labels: labels.collect() }
+        Garment { mesh, panels, labels: labels.collect(), stitches: Vec::new() }
     }
 }
 

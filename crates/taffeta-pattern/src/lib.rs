@@ -84,6 +84,8 @@ pub struct Garment {
     pub panels: Vec<Range<usize>>,
     /// The vertices of each edge that has a label.
     pub labels: Vec<(String, Vec<u32>)>,
+    /// The pairs of vertices that are yet to be sewn.
+    pub stitches: Vec<[u32; 2]>,
 }
 
 impl Pattern {
@@ -103,6 +105,16 @@ impl Pattern {
         Ok(cloth)
     }
 
+    /// The same cloth with its panels where the pattern puts them, and the pairs of its vertices that
+    /// its seams join. Make those a [`Stitch`](taffeta::Stitch), and a world draws them shut. Give
+    /// the cloth a `weightless_until` for that, or it falls first.
+    pub fn unsewn(&self, edge_length: f32) -> Result<(Cloth, Vec<[u32; 2]>)> {
+        let Garment { mesh, stitches, .. } = self.loose_panels(edge_length)?;
+        let mut cloth = Cloth::new(mesh);
+        Self::rest_flat(&mut cloth);
+        Ok((cloth, stitches))
+    }
+
     /// Makes a cloth with a garment's mesh rest as its panels do.
     #[doc(hidden)]
     pub fn rest_flat(cloth: &mut Cloth) {
@@ -114,6 +126,14 @@ impl Pattern {
         let flat = FlatMesh::new(self, edge_length.into())?;
         let positions = sewing::sew(self, &flat, edge_length, obstacles)?;
         Ok(flat.welded(self, positions))
+    }
+
+    #[doc(hidden)]
+    pub fn loose_panels(&self, edge_length: f32) -> Result<Garment> {
+        let mut flat = FlatMesh::new(self, edge_length.into())?;
+        flat.vertex_of = (0..flat.placed.len() as u32).collect();
+        let stitches = flat.seams.iter().flatten().copied().filter(|[a, b]| a != b).collect();
+        Ok(Garment { stitches, ..flat.welded(self, flat.placed.clone()) })
     }
 
     /// Scales it about the origin, and then moves it rigidly.

@@ -9,7 +9,7 @@ use taffeta::{Cloth, Collider, Mesh};
 use taffeta_pattern::{Error, Pattern};
 
 const TUBE: &str = include_str!("tube.json");
-const SHIRT: &str = include_str!("../../../docs/sewing/shirt.json");
+const SHIRT: &str = include_str!("../../taffeta-scene/scenes/shirt.json");
 
 fn changed(text: &str, changes: &[(&str, Value)]) -> String {
     let mut file: Value = serde_json::from_str(text).unwrap();

@@ -12,6 +12,9 @@ pub struct Builtin {
     pub text: &'static str,
 }
 
+/// The pattern that comes with Taffeta: what `pattern` calls it, and its file.
+pub(crate) const PATTERN: (&str, &str) = ("shirt", include_str!("../scenes/shirt.json"));
+
 /// Every built-in scene.
 pub fn builtins() -> &'static [Builtin] {
     &[
@@ -54,6 +57,16 @@ pub fn builtins() -> &'static [Builtin] {
             name: "dancer",
             summary: "A figure dances in a skirt and a cape",
             text: include_str!("../scenes/dancer.toml"),
+        },
+        Builtin {
+            name: "shirt",
+            summary: "A shirt sews itself onto the dancer",
+            text: include_str!("../scenes/shirt.toml"),
+        },
+        Builtin {
+            name: "pillow",
+            summary: "A ball is dropped on a pillow of two sewn squares",
+            text: include_str!("../scenes/pillow.toml"),
         },
         Builtin {
             name: "sheet",

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use taffeta::{Cloth, ClothId, ColliderId, Ignore, SpringCloth, Wear, World};
+use taffeta::{Cloth, ClothId, ColliderId, Ignore, Pin, SpringCloth, Wear, World};
+use taffeta_keys::{SelectedSide, stitch};
 use taffeta_render::Cut;
 
 use crate::copies::Copies;
@@ -33,6 +34,11 @@ pub struct SceneCloth {
     pub origin: [f32; 3],
     pub(crate) cuts: Arc<[Cut]>,
     pub(crate) ignored: Vec<Ignored>,
+    pub(crate) frames: Vec<PinFrame>,
+    /// The pairs of vertices that its own file sews.
+    pub(crate) own_stitches: Vec<[u32; 2]>,
+    /// What the user is yet to be told of it.
+    pub(crate) hint: Option<String>,
     /// Between copies, along x and z.
     pub(crate) copy_spacing: [f32; 2],
 }
@@ -43,6 +49,16 @@ pub(crate) struct Ignored {
     /// The place of its table, among those of colliders and then of characters.
     pub table: usize,
     pub what: Ignore,
+}
+
+/// The collider that a pin goes with, which has no id before there is a world.
+#[derive(Clone, Debug)]
+pub(crate) struct PinFrame {
+    /// Its place in the cloth's list.
+    pub pin: usize,
+    /// As for what is ignored.
+    pub table: usize,
+    pub joint: Option<u32>,
 }
 
 /// A cloth in one of the engine's models.
@@ -64,15 +80,41 @@ impl SceneCloth {
         }
     }
 
-    /// `wearers` are the copies of the character that wears it.
-    pub(crate) fn add_to(&self, world: &mut World, wearers: &[ColliderId]) -> taffeta::Result<()> {
+    /// `tables` has the copies of each collider and character, and `wearer` is the place of one there.
+    /// Returns its own copies.
+    pub(crate) fn add_to(
+        &self,
+        world: &mut World,
+        tables: &[Vec<ColliderId>],
+        wearer: Option<usize>,
+    ) -> taffeta::Result<Vec<ClothId>> {
+        let before = world.cloths().count();
+        self.add_copies(world, tables, wearer.map_or(&[], |table| &tables[table]))?;
+        let added = Vec::from_iter(world.cloths().skip(before));
+        let seams = SelectedSide::of_pairs(&self.own_stitches);
+        for &cloth in added.iter().filter(|_| !self.own_stitches.is_empty()) {
+            world.add_stitch(&stitch(&seams, [cloth; 2], 0.0))?;
+        }
+        Ok(added)
+    }
+
+    fn add_copies(
+        &self,
+        world: &mut World,
+        tables: &[Vec<ColliderId>],
+        wearers: &[ColliderId],
+    ) -> taffeta::Result<()> {
         if let Some(wear) = &self.wear {
-            return (0..).zip(wearers).try_for_each(|(index, &wearer)| match self.copy(index) {
-                ClothModel::Fabric(cloth) => world.add_worn_cloth(&cloth, wearer, wear).map(drop),
-                ClothModel::Springs(_) => unreachable!("only fabric has a `wear`"),
+            return (0..).zip(wearers).try_for_each(|(index, &wearer)| {
+                match self.copy(index, tables) {
+                    ClothModel::Fabric(cloth) => {
+                        world.add_worn_cloth(&cloth, wearer, wear).map(drop)
+                    }
+                    ClothModel::Springs(_) => unreachable!("only fabric has a `wear`"),
+                }
             });
         }
-        let mut copies = (0..self.copies).map(|index| self.copy(index)).peekable();
+        let mut copies = (0..self.copies).map(|index| self.copy(index, tables)).peekable();
         while copies.peek().is_some() {
             let mut fabrics = Vec::new();
             for copy in copies.by_ref().take(BATCH_VERTICES.div_ceil(self.positions().len().max(1)))
@@ -105,19 +147,20 @@ impl SceneCloth {
         Ok(())
     }
 
-    fn copy(&self, index: u32) -> ClothModel {
+    fn copy(&self, index: u32, tables: &[Vec<ColliderId>]) -> ClothModel {
         let mut copy = self.model.clone();
         let copies = Copies { count: self.copies, spacing: self.copy_spacing };
-        copy.positions_mut().iter_mut().for_each(|position| copies.shift(index, position));
-        copy
-    }
-}
-
-impl ClothModel {
-    fn positions_mut(&mut self) -> &mut [[f32; 3]] {
-        match self {
-            Self::Fabric(cloth) => &mut cloth.mesh.positions,
-            Self::Springs(cloth) => &mut cloth.positions,
+        let (positions, pins) = match &mut copy {
+            ClothModel::Fabric(cloth) => (&mut cloth.mesh.positions, &mut cloth.pins),
+            ClothModel::Springs(cloth) => (&mut cloth.positions, &mut cloth.pins),
+        };
+        positions.iter_mut().for_each(|position| copies.shift(index, position));
+        for &PinFrame { pin, table, joint } in &self.frames {
+            // Each copy goes with the same copy of a character, if that has one.
+            let collider = tables[table].get(index as usize).unwrap_or(&tables[table][0]);
+            pins[pin] =
+                joint.into_iter().fold(pins[pin].clone().with_collider(*collider), Pin::with_joint);
         }
+        copy
     }
 }

@@ -29,6 +29,7 @@ mod origin;
 mod pattern;
 mod scene;
 mod source;
+mod stitch;
 mod store;
 
 pub use builtins::{Builtin, builtins};

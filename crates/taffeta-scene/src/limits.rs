@@ -59,6 +59,8 @@ pub(crate) const COLLIDERS: Limit = Limit::new(4096, "colliders");
 pub(crate) const COLLIDER_TRIANGLES: Limit = Limit::new(2 * MOST_VERTICES, "collider triangles");
 pub(crate) const PINS: Limit = Limit::new(4096, "pins on a cloth");
 pub(crate) const REGIONS: Limit = Limit::new(4096, "regions of a cloth");
+pub(crate) const STITCHES: Limit = Limit::new(1 << 16, "stitches");
+pub(crate) const STITCHED: Limit = Limit::new(1 << 21, "vertices on the sides of stitches");
 pub(crate) const KEY_DEPTH: Limit = Limit::new(16, "parts in a key");
 
 impl Limit {

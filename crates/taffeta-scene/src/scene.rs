@@ -9,6 +9,7 @@ use taffeta_render::Look;
 
 use crate::assemble::{self, Library};
 use crate::error::{Error, ErrorKind, Under, nearest};
+use crate::stitch::SceneStitch;
 use crate::store::{self, Disk, InMemory, Store};
 use crate::{
     JointMatch, Model, Origin, OriginKind, SceneCloth, bare, builtins, file, limits, pattern,
@@ -26,6 +27,7 @@ pub struct Scene {
     /// Colours, mode and camera.
     pub look: Look,
     pub(crate) cloths: Vec<SceneCloth>,
+    pub(crate) stitches: Vec<SceneStitch>,
     pub(crate) particles: Vec<Particles>,
     pub(crate) colliders: Vec<Collider>,
     pub(crate) characters: Vec<SceneCharacter>,
@@ -189,13 +191,16 @@ impl Scene {
             let added = copies.map(|copy| world.add_collider(copy));
             tables.push(added.collect::<Result<Vec<_>, _>>().under(index).under("character")?);
         }
+        let mut cloths = Vec::new();
         for (index, cloth) in self.cloths.iter().enumerate() {
-            let (wearer, before) = (cloth.worn_by.map(|it| plain + it), world.cloths().count());
-            let wearers = wearer.map_or(&[][..], |table| &tables[table]);
-            cloth.add_to(&mut world, wearers).under(index).under("cloth")?;
-            let added = Vec::from_iter(world.cloths().skip(before));
+            let wearer = cloth.worn_by.map(|it| plain + it);
+            let added = cloth.add_to(&mut world, &tables, wearer).under(index).under("cloth")?;
             let ignoring = cloth.ignore_in(&mut world, &added, &tables, wearer);
             ignoring.under("ignore").under(index).under("cloth")?;
+            cloths.push(added);
+        }
+        for (index, stitch) in self.stitches.iter().enumerate() {
+            stitch.add_to(&mut world, &cloths).under(index).under("stitch")?;
         }
         for (index, set) in self.particles.iter().enumerate() {
             world.add_particles(set).under(index).under("particles")?;

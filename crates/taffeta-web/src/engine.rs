@@ -5,25 +5,47 @@ use crate::options::{read, read_and};
 use crate::report::{self, Result};
 use bytemuck::cast_slice;
 use std::collections::BTreeMap;
-use taffeta::{ClothId, Collider, ColliderId, Error, ParticlesId, Pose, Warning, World, interop};
+use taffeta::{
+    ClothId, Collider, ColliderId, Error, ParticlesId, Pose, StitchId, Warning, World, interop,
+};
 use taffeta_keys::program::{
-    CharacterOptions, ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions, PoseKeys,
+    AddedCloth, CharacterOptions, ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions,
+    PinOptions, PoseKeys, StitchOptions,
 };
 use taffeta_keys::{FabricChoice, SettingsKeys, assign};
 use wasm_bindgen::prelude::*;
 
-#[derive(Clone, Copy, PartialEq)]
 enum Thing {
-    Cloth(ClothId),
+    Cloth(AddedCloth),
+    Stitch(StitchId),
     Particles(ParticlesId),
     /// With the pose that it was last given.
     Collider(ColliderId, Pose),
 }
 
+#[derive(Default)]
+struct Things(BTreeMap<u32, Thing>);
+
+impl Things {
+    fn cloth(&self, id: u32) -> taffeta::Result<&AddedCloth> {
+        match self.0.get(&id) {
+            Some(Thing::Cloth(cloth)) => Ok(cloth),
+            _ => Err(Error::Removed),
+        }
+    }
+
+    fn collider(&self, id: u32) -> taffeta::Result<(ColliderId, Pose)> {
+        match self.0.get(&id) {
+            Some(&Thing::Collider(collider, pose)) => Ok((collider, pose)),
+            _ => Err(Error::Removed),
+        }
+    }
+}
+
 #[wasm_bindgen]
 pub struct Engine {
     world: World,
-    things: BTreeMap<u32, Thing>,
+    things: Things,
     added: u32,
     warnings: Vec<Warning>,
 }
@@ -31,7 +53,7 @@ pub struct Engine {
 impl Engine {
     fn keep(&mut self, thing: Thing) -> u32 {
         self.added += 1;
-        self.things.insert(self.added, thing);
+        self.things.0.insert(self.added, thing);
         self.added
     }
 
@@ -41,24 +63,18 @@ impl Engine {
     }
 
     fn cloth(&self, id: u32) -> Result<ClothId> {
-        match self.things.get(&id) {
-            Some(&Thing::Cloth(cloth)) => Ok(cloth),
-            _ => Err(Error::Removed.into()),
-        }
+        Ok(self.things.cloth(id)?.id)
     }
 
     fn particles(&self, id: u32) -> Result<ParticlesId> {
-        match self.things.get(&id) {
+        match self.things.0.get(&id) {
             Some(&Thing::Particles(particles)) => Ok(particles),
             _ => Err(Error::Removed.into()),
         }
     }
 
     fn collider(&self, id: u32) -> Result<(ColliderId, Pose)> {
-        match self.things.get(&id) {
-            Some(&Thing::Collider(collider, pose)) => Ok((collider, pose)),
-            _ => Err(Error::Removed.into()),
-        }
+        Ok(self.things.collider(id)?)
     }
 
     fn place(
@@ -70,7 +86,7 @@ impl Engine {
         let (collider, last) = self.collider(id)?;
         let pose = read::<PoseKeys>(pose, "pose")?.changing(last);
         how(&mut self.world, collider, pose)?;
-        self.things.insert(id, Thing::Collider(collider, pose));
+        self.things.0.insert(id, Thing::Collider(collider, pose));
         Ok(())
     }
 }
@@ -80,15 +96,34 @@ impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new(gpu: &Gpu, settings: JsValue) -> Result<Self> {
         let world = World::new(&gpu.0, read::<SettingsKeys>(settings, "options")?.settings())?;
-        Ok(Self { world, things: BTreeMap::new(), added: 0, warnings: Vec::new() })
+        Ok(Self { world, things: Things::default(), added: 0, warnings: Vec::new() })
     }
 
     #[wasm_bindgen(js_name = addCloth)]
     pub fn add_cloth(&mut self, options: JsValue) -> Result<u32> {
         let cloth: ClothOptions = read(options, "cloth")?;
-        let wearer = cloth.worn_by.map(|id| self.collider(id)).transpose()?;
-        let added = cloth.add_to(&mut self.world, wearer.map(|wearer| wearer.0));
+        let added = cloth.add_to(&mut self.world, &|id| Ok(self.things.collider(id)?.0));
         Ok(self.keep(Thing::Cloth(added.map_err(|error| error.under("cloth"))?.0)))
+    }
+
+    #[wasm_bindgen(js_name = addStitch)]
+    pub fn add_stitch(&mut self, options: JsValue) -> Result<u32> {
+        let add = |it: StitchOptions| it.add_to(&mut self.world, &|id| self.things.cloth(id));
+        let id = read_and(options, "stitch", add)?;
+        Ok(self.keep(Thing::Stitch(id)))
+    }
+
+    #[wasm_bindgen(js_name = takeHold)]
+    pub fn take_hold(&mut self, id: u32, pin: JsValue) -> Result<()> {
+        let (cloth, colliders) = (self.things.cloth(id)?, |id| Ok(self.things.collider(id)?.0));
+        Ok(read_and(pin, "pin", |it: PinOptions| {
+            cloth.take_hold(&mut self.world, &it, &colliders)
+        })?)
+    }
+
+    #[wasm_bindgen(js_name = letGo)]
+    pub fn let_go(&mut self, id: u32, vertices: Option<Vec<u32>>) -> Result<()> {
+        Ok(self.world.let_go(self.cloth(id)?, vertices.as_deref())?)
     }
 
     #[wasm_bindgen(js_name = addParticles)]
@@ -111,8 +146,10 @@ impl Engine {
     }
 
     pub fn remove(&mut self, id: u32) -> Result<()> {
-        Ok(match self.things.remove(&id).ok_or(Error::Removed)? {
-            Thing::Cloth(cloth) => self.world.remove_cloth(cloth),
+        Ok(match self.things.0.remove(&id).ok_or(Error::Removed)? {
+            Thing::Cloth(cloth) => self.world.remove_cloth(cloth.id),
+            // It may have gone with a cloth.
+            Thing::Stitch(stitch) => self.world.remove_stitch(stitch).or(Ok(())),
             Thing::Particles(particles) => self.world.remove_particles(particles),
             Thing::Collider(collider, _) => self.world.remove_collider(collider),
         }?)
@@ -217,7 +254,7 @@ impl Engine {
 
     pub fn reset(&mut self) -> Result<()> {
         self.world.reset()?;
-        for thing in self.things.values_mut() {
+        for thing in self.things.0.values_mut() {
             if let Thing::Collider(collider, pose) = thing {
                 *pose = self.world.collider_info(*collider)?.collider.pose;
             }
@@ -241,7 +278,9 @@ impl Engine {
     #[wasm_bindgen(js_name = takeWarnings)]
     pub fn take_warnings(&mut self) -> Vec<JsValue> {
         self.poll();
-        let number = |cloth| self.things.iter().find(|thing| *thing.1 == Thing::Cloth(cloth));
+        let number = |cloth| {
+            self.things.0.iter().find(|thing| matches!(thing.1, Thing::Cloth(it) if it.id == cloth))
+        };
         let report = |warning: Warning| {
             report::warning(&warning, warning.cloth().and_then(number).map(|thing| *thing.0))
         };

@@ -6,7 +6,7 @@ import type { Cloth } from "../cloth.js";
 import type { ClothInput } from "../keys.js";
 import type { World } from "../world.js";
 import { cover, uncover } from "./covered.js";
-import { naming, refusal, worldMatrix } from "./objects.js";
+import { lineage, nameOf, naming, refusal, worldMatrix } from "./objects.js";
 import { matrixOf, poseOf, rigidPart } from "./poses.js";
 import { Rig } from "./rig.js";
 import { joined, surfaceOf, type Surface } from "./surface.js";
@@ -49,6 +49,14 @@ export class Body {
   /** None once it is removed. */
   get obstacle(): Character | undefined {
     return this.#character;
+  }
+
+  /** The place among its joints of the one that carries an object. `name` is what errors call that. */
+  placeOf(joint: Object3D | undefined, name: string): number | undefined {
+    if (joint && !lineage(joint).includes(this.root)) {
+      throw refusal(`${name}, ${nameOf(joint)}, is not in its wearer's skeleton`);
+    }
+    return joint && this.rig.placeOf({ object: joint });
   }
 
   follow(): void {

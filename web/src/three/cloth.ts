@@ -1,6 +1,8 @@
 import type { Mesh, Object3D } from "three";
 import * as is from "../checks.js";
 import type { Cloth } from "../cloth.js";
+import type { Numbers } from "../geometry.js";
+import type { StitchSide } from "../keys.js";
 import type { World } from "../world.js";
 import type { Body, Garment } from "./body.js";
 import type { ThreeCollider } from "./collider.js";
@@ -11,11 +13,12 @@ import { fitted, isRigged, maxDistanceOn, nearestBone } from "./garment.js";
 import { GpuFeed, type Backend } from "./gpu-feed.js";
 import { Ignored } from "./ignored.js";
 import { isMesh, meshesIn, nameOf, naming, refusal, rootBone, trianglesOf } from "./objects.js";
-import type { CheckedOptions } from "./options.js";
+import { pin, type CheckedOptions, type CheckedPin, type ThreeClothInput } from "./options.js";
 import { colorsOf, patternOf, refined, uvsOf } from "./pattern.js";
-import { PinnedVertices, select } from "./pins.js";
+import { enginePin, PinnedVertices, select, type SelectedPin } from "./pins.js";
 import { ReadbackFeed } from "./readback-feed.js";
 import { rigidBind } from "./skin.js";
+import type { ThreeStitch } from "./stitch.js";
 
 /** @internal What the things of one world share. */
 export interface Stage {
@@ -24,6 +27,7 @@ export interface Stage {
   backend?: Backend;
   cloths: Set<ThreeCloth>;
   colliders: Set<ThreeCollider>;
+  stitches: Set<ThreeStitch>;
 }
 
 /** @internal In any world. */
@@ -38,8 +42,10 @@ export class ThreeCloth {
   /** The engine moves the pins of worn cloth itself. */
   readonly #pins?: PinnedVertices;
   readonly #ignored: Ignored;
+  readonly #isRefined: boolean;
   readonly #drawn: Drawn[];
   readonly #feed: Feed;
+  readonly #select: (keys: CheckedPin, kind: "pin" | "stitch") => SelectedPin;
 
   /** @internal */
   constructor(stage: Stage, object: Object3D, options: CheckedOptions) {
@@ -65,6 +71,7 @@ export class ThreeCloth {
       pattern = refined(pattern, own.edgeLength);
     }
     const { positions, triangles } = pattern;
+    this.#isRefined = pattern.given < positions.length / 3;
     const isPainted = is.isRecord(own.maxDistance) && "painted" in own.maxDistance;
     const readsColors = isPainted || [...given, ...parts].some(({ color }) => color !== undefined);
     const colors = readsColors ? colorsOf(pattern) : undefined;
@@ -75,7 +82,12 @@ export class ThreeCloth {
       nearBody,
       restScale: parts[at].restScale,
       fabric: parts[at].fabric,
+      pressure: parts[at].pressure,
     }));
+    this.#select = (keys, kind) => {
+      const painted = keys.color === undefined ? undefined : (colors ?? colorsOf(pattern));
+      return select([keys], pattern, { ...mesh, colors: painted }, kind)[0];
+    };
     const settings = { ...own, regions };
     if (wearer) {
       const { positions, ...worn } = fitted(pattern, pins, wearer, {
@@ -90,7 +102,7 @@ export class ThreeCloth {
       };
       wearer.wear(this.#garment, meshes);
     } else {
-      const held = pins.map(({ vertices, nearBody }) => ({ vertices, nearBody }));
+      const held = pins.map((own, at) => enginePin(own, `pin ${at}`));
       const options = { ...settings, mesh, pins: held };
       this.#garment = { options, cloth: stage.world.addCloth(options) };
     }
@@ -128,6 +140,24 @@ export class ThreeCloth {
     this.core.reset();
   }
 
+  /**
+   * Pins vertices where they are in the next tick: in the world, on a `collider`, or on the cloth's
+   * wearer. They are held until they are {@link letGo} or it is reset.
+   */
+  takeHold(options: NonNullable<ThreeClothInput["pins"]>[number]): void {
+    naming(this.#object, () => {
+      const selected = this.#select(pin(options, "pin"), "pin");
+      this.core.takeHold(
+        enginePin({ ...selected, from: selected.from ?? 0 }, "the pin", this.#wearer),
+      );
+    });
+  }
+
+  /** Frees some or all of the vertices that {@link takeHold}, or a pin with a time or a collider, holds. */
+  letGo(vertices?: Numbers): void {
+    this.core.letGo(vertices);
+  }
+
   /** Takes it out of its world, and gives the mesh its own geometry back. */
   remove(): void {
     if (!this.#peers.delete(this)) return;
@@ -138,6 +168,16 @@ export class ThreeCloth {
       drawn.restore();
       clothMeshes.delete(drawn.mesh);
     }
+  }
+
+  /** @internal For a stitch, but for the cloth. */
+  side({ ordered, ...keys }: CheckedPin & Pick<StitchSide, "ordered">): Omit<StitchSide, "cloth"> {
+    const { vertices, nearBody } = naming(this.#object, () => this.#select(keys, "stitch"));
+    // Selecting sorts a list, and adds the twins of its vertices and those that refining put between them.
+    const selected = new Set(vertices);
+    const listed = keys.vertices?.filter((vertex) => selected.has(vertex));
+    const isInOrder = ordered !== false && listed !== undefined && !this.#isRefined;
+    return { vertices: isInOrder ? listed : vertices, nearBody, ordered: isInOrder };
   }
 
   /** @internal */

@@ -2,9 +2,10 @@ import type { InstancedMesh, Mesh, Object3D } from "three";
 import type { Character } from "../character.js";
 import type { Collider } from "../collider.js";
 import { TaffetaError } from "../error.js";
+import type { Pin } from "../keys.js";
 import type { World } from "../world.js";
 import { Body, type BodyOptions } from "./body.js";
-import { isSkinned, nameOf, naming, refusal, rootBone } from "./objects.js";
+import { isSkinned, lineage, nameOf, naming, refusal, rootBone } from "./objects.js";
 import { Prop } from "./prop.js";
 
 /** An object and all below it, as cloth meets them. From {@link ThreeWorld.addCollider}. */
@@ -78,6 +79,24 @@ export class ThreeCollider {
   obstacles(): (Collider | Character)[] {
     const parts = this.#peers.has(this) ? [...this.#bodies, ...this.#props] : [];
     return parts.flatMap((part) => part.obstacle ?? []);
+  }
+
+  /** @internal What a pin goes with: its part that has this bone or mesh, or else its only part. */
+  frameOf(joint: Object3D | undefined, pin: string): Pick<Pin, "collider" | "joint"> {
+    const name = `the collider of ${pin} (${nameOf(this.#object)})`;
+    if (!this.#peers.has(this)) throw new TaffetaError("removed", `${name} was removed`);
+    const bodies = this.#bodies.filter(({ root }) => !joint || lineage(joint).includes(root));
+    const props = this.#props.filter(({ mesh }) => !joint || mesh === joint);
+    if (bodies.length + props.length !== 1) {
+      throw refusal(
+        joint
+          ? `${name} has no bone or single mesh ${nameOf(joint)}`
+          : `${name} has several parts; give one as the pin's joint`,
+      );
+    }
+    if (props.length > 0) return { collider: props[0].obstacle };
+    // Only joints move a body.
+    return { collider: bodies[0].obstacle, joint: bodies[0].placeOf(joint ?? bodies[0].root, pin) };
   }
 
   /** @internal What a pattern is sewn around. */

@@ -1,13 +1,13 @@
 // Describes worn cloth to the engine.
 
-import { Vector3, type Object3D } from "three";
+import { Vector3 } from "three";
 import * as is from "../checks.js";
-import type { ClothInput, Pin } from "../keys.js";
+import type { ClothInput } from "../keys.js";
 import type { Body } from "./body.js";
-import { isBone, lineage, nameOf, refusal, rootBone } from "./objects.js";
+import { isBone, rootBone } from "./objects.js";
 import type { ThreeClothOptions } from "./options.js";
 import { spread, type Pattern } from "./pattern.js";
-import type { SelectedPin } from "./pins.js";
+import { enginePin, type SelectedPin } from "./pins.js";
 import { rigidBind, rigidSkin, skinned, unskinned, type Bind } from "./skin.js";
 import { sewn } from "./surface.js";
 
@@ -24,22 +24,13 @@ export function fitted(
   { fit, atJoint, skinJoint }: Pick<ThreeClothOptions, "fit" | "atJoint" | "skinJoint">,
 ) {
   const { rig } = body;
-  const placeOf = (joint: Object3D | undefined, name: string) => {
-    if (joint && !lineage(joint).includes(body.root)) {
-      throw refusal(`${name}, ${nameOf(joint)}, is not in its wearer's skeleton`);
-    }
-    return joint && rig.placeOf({ object: joint });
-  };
   const hasSkin = isRigged(pattern, body);
   return {
     positions: fit === "start" ? pattern.positions : atRest(pattern, body),
     skin: hasSkin && !skinJoint ? rig.skin(pattern.skin) : undefined,
-    atJoint: placeOf(atJoint, "options.atJoint"),
-    skinJoint: placeOf(skinJoint, "options.skinJoint"),
-    pins: pins.map((pin, at): Pin => ({
-      ...pin,
-      joint: placeOf(pin.joint, `the joint of pin ${at}`),
-    })),
+    atJoint: body.placeOf(atJoint, "options.atJoint"),
+    skinJoint: body.placeOf(skinJoint, "options.skinJoint"),
+    pins: pins.map((pin, at) => enginePin(pin, `pin ${at}`, body)),
   };
 }
 

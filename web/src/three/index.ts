@@ -4,3 +4,5 @@ export { ThreeWorld, type ThreeColliderOptions } from "./world.js";
 export type { ThreeCloth } from "./cloth.js";
 export type { ThreeCollider } from "./collider.js";
 export type { ThreeClothInput, ThreeClothOptions, ThreePin, ThreeRegion } from "./options.js";
+export type { ThreeSelection } from "./options.js";
+export type { ThreeStitch, ThreeStitchOptions, ThreeStitchSide } from "./stitch.js";

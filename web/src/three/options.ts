@@ -10,10 +10,10 @@ import { object3D } from "./objects.js";
 import { displayed } from "./pattern.js";
 
 /**
- * Some vertices of a cloth that are held. With several selectors, those that all of them select.
- * They select in the world, where the mesh is when it is added.
+ * Some vertices of a cloth. With several selectors, those that all of them select. They select in the
+ * world, where the mesh is when it is added.
  */
-export interface ThreePin extends Omit<Pin, "box" | "color" | "material" | "joint"> {
+export interface ThreeSelection extends Pick<Pin, "top" | "nearBody" | "vertices"> {
   /** Those for whose position this is true. */
   where?: (position: Vector3) => boolean;
   /** Those in this box or on it. Its sides may be infinite. */
@@ -22,15 +22,24 @@ export interface ThreePin extends Omit<Pin, "box" | "color" | "material" | "join
   color?: Color | string | Numbers;
   /** Those of the faces that have this material, or one of this name. */
   material?: Material | string;
+}
+
+/**
+ * Some vertices of a cloth that are held. One with a time or a `collider` can take hold and let go, and
+ * does not follow its mesh.
+ */
+export interface ThreePin extends ThreeSelection, Pick<Pin, "from" | "until"> {
   /** The bone or other object that the pin follows. By default it follows its mesh, and its skin. */
   joint?: Object3D;
+  /** What it goes with from when it takes hold. A `joint` is then one of its bones. */
+  collider?: ThreeCollider;
 }
 
 /** Some vertices of a cloth that differ from the rest. They are selected as a pin's are. */
-export interface ThreeRegion extends Omit<ThreePin, "joint">, Omit<Region, keyof Pin> {}
+export interface ThreeRegion extends ThreeSelection, Omit<Region, keyof Pin> {}
 
 /** The mesh decides these. */
-const OF_THE_MESH = ["mesh", "grid", "scale", "rotate", "translate", "skin"] as const;
+const OF_THE_MESH = ["mesh", "grid", "scale", "rotate", "translate", "skin", "sewn"] as const;
 type Replaced = (typeof OF_THE_MESH)[number] | keyof OwnOptions;
 
 interface OwnOptions {
@@ -98,7 +107,7 @@ const material: is.Check<unknown> = (value, name) => {
   throw is.invalid(name, value, "a Material of three.js, or the name of one");
 };
 
-const wornBy: is.Check<unknown> = (value, name) => {
+const collider: is.Check<unknown> = (value, name) => {
   if (value instanceof ThreeCollider) return value;
   throw is.invalid(name, value, "a collider, from addCollider");
 };
@@ -106,12 +115,16 @@ const wornBy: is.Check<unknown> = (value, name) => {
 const ignored: is.Check<unknown> = (value, name) =>
   value instanceof ThreeCollider ? value : object3D(value, name);
 
-const pin = table("PinOptions", {
-  own: { where, color, material, joint: object3D },
+/** @internal Those that differ from the engine's. */
+export const SELECTORS = { where, color, material };
+
+/** @internal */
+export const pin = table<CheckedPin>("PinOptions", {
+  own: { ...SELECTORS, joint: object3D, collider },
   selectors: ["where"],
 });
 
-const region = table("RegionOptions", { own: { where, color, material }, selectors: ["where"] });
+const region = table("RegionOptions", { own: SELECTORS, selectors: ["where"] });
 
 /** @internal */
 export const clothOptions = table<CheckedOptions>("ClothOptions", {
@@ -119,7 +132,7 @@ export const clothOptions = table<CheckedOptions>("ClothOptions", {
     pins: is.listOf(pin),
     regions: is.listOf(region),
     pattern: is.text,
-    wornBy,
+    wornBy: collider,
     atJoint: object3D,
     skinJoint: object3D,
     ignore: is.listOf(ignored),

@@ -2,8 +2,9 @@
 
 import { Box3, Vector3, type Material } from "three";
 import { TaffetaError } from "../error.js";
-import type { Mesh } from "../keys.js";
+import type { Mesh, Pin } from "../keys.js";
 import { selectPins } from "../meshes.js";
+import type { Body } from "./body.js";
 import { refusal } from "./objects.js";
 import type { CheckedPin } from "./options.js";
 import type { Pattern } from "./pattern.js";
@@ -11,41 +12,65 @@ import { emptySkin, rigidBind, setWeights, skinned, strongest, unskinned } from 
 import { weightsOf, type Bind, type Skin, type Weight } from "./skin.js";
 
 /** A pin whose selectors have become a list, but for the one that needs a wearer. */
-export type SelectedPin = Pick<CheckedPin, "nearBody" | "joint"> & { vertices: Uint32Array };
+export type SelectedPin = Pick<CheckedPin, "nearBody" | "joint" | "from" | "until" | "collider"> & {
+  vertices: Uint32Array;
+};
 
 /** `mesh` is the pattern, as the engine takes it. */
 export function select(
   pins: CheckedPin[],
   pattern: Pattern,
   mesh: Mesh,
-  kind: "pin" | "region",
+  kind: "pin" | "region" | "stitch",
 ): SelectedPin[] {
   if (pins.length === 0) return [];
   const used = Uint32Array.from(new Set(pattern.triangles)).sort();
   const positionOf = (vertex: number) => new Vector3().fromArray(pattern.positions, 3 * vertex);
-  const parts = pins.map(
-    ({ where, material, vertices, nearBody, joint, box, top, color }, number) => {
-      const name = `${kind} ${number}`;
-      let left = used;
-      if (vertices) left = left.filter(listed(vertices, name, pattern));
-      if (material !== undefined) left = left.filter(having(material, name, pattern));
-      if (where) left = left.filter((vertex) => where(positionOf(vertex)));
-      if (left.length > 0)
-        return { forEngine: { box, top, color, vertices: left }, nearBody, joint };
-      const bounds = new Box3().setFromPoints(Array.from(used, positionOf));
-      const [low, high] = [bounds.min, bounds.max].map((corner) =>
-        corner.toArray().map((part) => Number(part.toPrecision(4))),
-      );
-      const span = `in the world the cloth spans [${low.join(", ")}] to [${high.join(", ")}]`;
-      throw new TaffetaError("emptyPin", `${name} holds no vertex; ${span}`);
-    },
-  );
-  const lists = selectPins(
-    mesh,
-    parts.map(({ forEngine }) => forEngine),
-    kind,
-  );
-  return parts.map(({ nearBody, joint }, at) => ({ nearBody, joint, vertices: lists[at] }));
+  const parts = pins.map(({ where, material, vertices, box, top, color }, number) => {
+    const name = `${kind} ${number}`;
+    let left = used;
+    if (vertices) left = left.filter(listed(vertices, name, pattern));
+    if (material !== undefined) left = left.filter(having(material, name, pattern));
+    if (where) left = left.filter((vertex) => where(positionOf(vertex)));
+    if (left.length > 0) return { box, top, color, vertices: left };
+    const bounds = new Box3().setFromPoints(Array.from(used, positionOf));
+    const [low, high] = [bounds.min, bounds.max].map((corner) =>
+      corner.toArray().map((part) => Number(part.toPrecision(4))),
+    );
+    const span = `in the world the cloth spans [${low.join(", ")}] to [${high.join(", ")}]`;
+    throw new TaffetaError("emptyPin", `${name} holds no vertex; ${span}`);
+  });
+  const lists = selectPins(mesh, parts, kind);
+  return pins.map(({ nearBody, joint, from, until, collider }, at) => ({
+    nearBody,
+    joint,
+    from,
+    until,
+    collider,
+    vertices: lists[at],
+  }));
+}
+
+/** Whether it can take hold and let go. */
+export function isAttachment({ from, until, collider }: SelectedPin): boolean {
+  return [from, until, collider].some((key) => key !== undefined);
+}
+
+/** For the engine. `name` is what errors call it. */
+export function enginePin(pin: SelectedPin, name: string, wearer?: Body): Pin {
+  const { joint, collider, ...rest } = pin;
+  const own = collider?.frameOf(joint, name);
+  // The wearer may be made again, so it is not named.
+  if (own && own.collider !== wearer?.obstacle) return { ...rest, ...own };
+  if (wearer)
+    return {
+      ...rest,
+      from: collider ? (rest.from ?? 0) : rest.from,
+      joint: wearer.placeOf(joint, `the joint of ${name}`),
+    };
+  if (joint && isAttachment(pin))
+    throw refusal(`${name} can let go, so its joint needs a collider too`);
+  return rest;
 }
 
 /** The vertices of the faces that are drawn with a material. */
@@ -97,6 +122,7 @@ export class PinnedVertices {
   /** Where pins overlap, the first holds the vertex, as in the engine. */
   constructor(pattern: Pattern, pinned: Uint32Array, pins: SelectedPin[]) {
     const owners = new Map<number, SelectedPin>();
+    pins = pins.filter((pin) => !isAttachment(pin));
     pins.toReversed().forEach((pin) => pin.vertices.forEach((vertex) => owners.set(vertex, pin)));
     const binds = [...pattern.skin.binds];
     const places = new Map(

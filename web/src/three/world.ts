@@ -10,6 +10,7 @@ import type { Backend } from "./gpu-feed.js";
 import { meshesIn, nameOf, naming, object3D, refusal } from "./objects.js";
 import { clothOptions, type ThreeClothInput, type ThreeClothOptions } from "./options.js";
 import { sew } from "./sewing.js";
+import { ThreeStitch, type ThreeStitchOptions } from "./stitch.js";
 
 /** For {@link ThreeWorld.addCollider}. */
 export interface ThreeColliderOptions extends Pick<ColliderOptions, "friction"> {
@@ -33,7 +34,7 @@ export class ThreeWorld {
 
   private constructor(world: World, backend?: Backend) {
     this.core = world;
-    this.#stage = { world, backend, cloths: new Set(), colliders: new Set() };
+    this.#stage = { world, backend, cloths: new Set(), colliders: new Set(), stitches: new Set() };
   }
 
   /**
@@ -82,6 +83,11 @@ export class ThreeWorld {
     });
   }
 
+  /** Sews vertices of one cloth, or of two, together from the next advance on. */
+  addStitch(options: ThreeStitchOptions): ThreeStitch {
+    return new ThreeStitch(this.#stage, options);
+  }
+
   /**
    * Makes an object and the visible meshes below it a collider, which follows them from now on.
    * Skinned meshes, with what hangs on their bones, can wear cloth.
@@ -102,8 +108,8 @@ export class ThreeWorld {
    * and updates the meshes. Call it in each frame, after you move things and before you render.
    */
   advance(elapsed: number): number {
-    const { cloths, colliders } = this.#stage;
-    [...colliders, ...cloths].forEach((each) => each.follow());
+    const { cloths, colliders, stitches } = this.#stage;
+    [...colliders, ...cloths, ...stitches].forEach((each) => each.follow());
     const ticks = this.core.advance(elapsed);
     cloths.forEach((cloth) => cloth.show());
     return ticks;

@@ -208,3 +208,28 @@ test("a pattern becomes a mesh's geometry around its wearer, and elastic draws i
   assert.equal(seen.inside, 0);
   assertNear(seen.girths, [2, 1.4], 0.04);
 });
+
+test("two meshes are stitched, and a collider takes hold of one and lets go", async () => {
+  const seen = await inPage(async ({ THREE, unseenWorld, drawn, play }) => {
+    const world = await unseenWorld({ gravity: [0, 0, 0] });
+    const meshes = [0, 1].map(() => new THREE.Mesh(new THREE.PlaneGeometry(0.2, 0.2, 2, 2)));
+    meshes[1].position.y = -0.22;
+    const [upper, lower] = meshes.map((mesh) => world.addCloth(mesh, { damping: 30 }));
+    const hook = new THREE.Mesh(new THREE.SphereGeometry(0.05));
+    hook.position.y = 1;
+    const collider = world.addCollider(hook);
+    world.addStitch({ a: { cloth: upper, vertices: [6, 7, 8] }, b: { cloth: lower, top: 0.01 } });
+    upper.takeHold({ top: 0.01, collider });
+    await play(world, 20, (share) => (hook.position.y = 1 + 0.1 * share));
+    await play(world, 5);
+    const [first, second] = meshes.map(drawn);
+    upper.letGo();
+    await play(world, 10, (share) => (hook.position.y = 1.1 + 0.1 * share));
+    const left = drawn(meshes[0])[1];
+    world.dispose();
+    return { held: first[1], seam: [first[7], second[1]], left };
+  });
+  assertNear(seen.held, [0, 0.2, 0], 1e-3);
+  assertNear(seen.seam[1], seen.seam[0], 1e-3);
+  assertNear(seen.left, seen.held, 0.01);
+});

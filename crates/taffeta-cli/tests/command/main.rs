@@ -12,6 +12,7 @@ mod physics;
 mod schema;
 mod sewing;
 mod snapshots;
+mod stitches;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

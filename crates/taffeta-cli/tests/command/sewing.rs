@@ -5,8 +5,8 @@ use serde_json::json;
 use crate::contact::check;
 use crate::{Folder, corpus};
 
-const SHIRT: &str = include_str!("../../../../docs/sewing/shirt.json");
-const SCENE: &str = include_str!("../../../../docs/sewing/shirt.toml");
+const SHIRT: &str = include_str!("../../../taffeta-scene/scenes/shirt.json");
+const SCENE: &str = include_str!("../../../taffeta-scene/scenes/shirt.toml");
 
 #[test]
 fn inspect_lists_panels_and_seams() {
@@ -25,17 +25,21 @@ fn inspect_lists_panels_and_seams() {
 }
 
 #[test]
-fn the_guides_shirt_is_sewn_clear_and_its_bake_is_the_same_garment() {
-    let folder = Folder::new().with("shirt.json", SHIRT).with("shirt.toml", SCENE);
-    let sets = "--set cloth.0.edge_length=0.03 --set settle=0.1 --set character.0.clip=false";
-    let notes = folder.notes(&format!("bake shirt.toml -o shirt.obj --seconds 0.1 {sets}"));
+fn the_shirt_is_sewn_clear_and_its_bake_is_the_same_garment() {
+    let folder = Folder::new();
+    let sets =
+        "--set cloth.0.edge_length=0.03 --set cloth.0.sewn=true --set character.0.clip=false";
+    let notes = folder.notes(&format!("bake shirt -o shirt.obj --seconds 0.2 {sets}"));
     assert!(!notes.contains("warning"), "{notes}");
 
-    let worn = SCENE.replace("pattern = \"shirt.json\"", "mesh = 'shirt.obj'\nrest_uvs = 1");
-    let worn = worn.replace("edge_length =", "# ").replace("region =", "# ");
+    let worn = SCENE.replace("pattern = \"shirt\"", "mesh = 'shirt.obj'\nrest_uvs = 1");
+    let worn = worn
+        .replace("edge_length =", "# ")
+        .replace("region =", "# ")
+        .replace("sewn =", "# ")
+        .replace("translate =", "# ");
     let folder = folder.with("worn.toml", &worn);
-    let notes = folder
-        .notes("bake worn.toml -o a.npz --seconds 0.2 --set settle=0 --set character.0.clip=false");
+    let notes = folder.notes("bake worn.toml -o a.npz --seconds 0.2 --set character.0.clip=false");
     assert!(!notes.contains("warning"), "{notes}");
     check(
         &folder,

@@ -547,3 +547,49 @@ record! { taffeta::Ignore: Clone + Debug + PartialEq + Eq + Send + Sync;
     variant Joints(Vec<u32>);
     variant Vertices(Vec<u32>);
 }
+
+record! { taffeta::Stitch: Clone + Debug + PartialEq + Send + Sync;
+    field a: taffeta::StitchSide;
+    field b: taffeta::StitchSide;
+    field length: f32;
+    fn new(a: taffeta::StitchSide, b: taffeta::StitchSide) -> taffeta::Stitch;
+}
+
+record! { taffeta::StitchSide: Clone + Debug + PartialEq + Send + Sync;
+    field cloth: ClothId;
+    field vertices: Vec<u32>;
+    field is_ordered: bool;
+    fn ordered(cloth: ClothId, vertices: Vec<u32>) -> taffeta::StitchSide;
+    fn unordered(cloth: ClothId, vertices: Vec<u32>) -> taffeta::StitchSide;
+}
+
+record! { taffeta::StitchId: Copy + Debug + Eq + Ord + Send + Sync; }
+
+record! { World: Send;
+    fn add_stitch(it: &mut World, stitch: &taffeta::Stitch) -> Result<taffeta::StitchId>;
+    fn remove_stitch(it: &mut World, stitch: taffeta::StitchId) -> Result<()>;
+    fn stitches(it: &World) -> impl Iterator<Item = taffeta::StitchId>;
+    fn take_hold(it: &mut World, cloth: ClothId, pin: &Pin) -> Result<()>;
+    fn let_go(it: &mut World, cloth: ClothId, vertices: Option<&[u32]>) -> Result<()>;
+}
+
+record! { Pin: Clone;
+    fn with_from(it: Pin, seconds: f32) -> Pin;
+    fn with_until(it: Pin, seconds: f32) -> Pin;
+    fn with_collider(it: Pin, collider: ColliderId) -> Pin;
+}
+
+record! { Cloth: Clone;
+    field pressure: f32;
+    field trapped_gas: bool;
+    field weightless_until: f32;
+}
+
+record! { taffeta::Region: Clone;
+    field stretch: Option<f32>;
+    field pressure: Option<f32>;
+}
+
+record! { taffeta::Character: Clone;
+    field delay: f32;
+}

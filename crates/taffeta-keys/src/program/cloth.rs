@@ -2,20 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use taffeta::interop::at_most;
-use taffeta::{Cloth, ClothId, Collider, ColliderId, Fit, Mesh, Pin, Wear, World};
+use taffeta::{Cloth, Collider, ColliderId, Fit, Mesh, Wear, World};
 use taffeta_pattern::Pattern;
 
+use super::added::AddedCloth;
 use super::geometry::{MeshKeys, SkinKeys};
-use crate::error::{Cause, Error, Result, Under, refuse_given};
+use super::selection::{Colliders, Labels, PinOptions, RegionOptions};
+use crate::error::{Error, Result, Under, refuse_given};
 use crate::schema::{Need, each_required};
-use crate::{
-    ClothKeys, Garment, Measure, Packed, PinKeys, RegionKeys, SELECTORS, SelectionKeys, Target,
-    Vector, scale_rest_shape,
-};
-
-/// Of all pins together, which may overlap, and of all regions.
-const MOST_SELECTED: u64 = 1 << 26;
+use crate::{ClothKeys, Garment, Measure, Packed, SelectedSide, Vector, scale_rest_shape, stitch};
 
 /// A piece of fabric. Give `mesh`, `grid` or `pattern`.
 #[derive(Deserialize, JsonSchema)]
@@ -38,38 +33,9 @@ pub struct ClothOptions {
     regions: Option<Vec<RegionOptions>>,
     /// The character that wears it. The mesh is then in the world, around the character where its
     /// `pose` option puts it. Pins follow the character.
-    pub worn_by: Option<u32>,
+    worn_by: Option<u32>,
     /// Worn cloth's own weights. By default a vertex takes those of the nearest point of the body.
     skin: Option<SkinKeys>,
-}
-
-/// Some vertices of a cloth that are held. With several selectors, those that all of them select.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(extend("anyOf" = each_required(&SELECTORS)))]
-struct PinOptions {
-    #[serde(rename = "+shared")]
-    #[schemars(flatten)]
-    shared: PinKeys<u32>,
-}
-
-/// Some vertices of a cloth that differ from the rest. They are selected as a pin's are.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(extend("anyOf" = each_required(&SELECTORS)))]
-struct RegionOptions {
-    #[serde(rename = "+shared")]
-    #[schemars(flatten)]
-    shared: RegionKeys<u32>,
-}
-
-/// Pins to select on a mesh, without a world.
-#[derive(Deserialize)]
-pub struct Selections {
-    mesh: MeshKeys,
-    pins: Vec<PinOptions>,
-    /// What errors call each.
-    kind: String,
 }
 
 /// A pattern to sew around a mesh, without a world.
@@ -82,17 +48,23 @@ pub struct Sewing {
     body: Option<MeshKeys>,
 }
 
+/// A cloth without its pins and regions.
+struct Placed {
+    cloth: Cloth,
+    /// The positions that its rest shape is the size of.
+    unplaced: Vec<Vector>,
+    /// The pairs of vertices that are yet to be sewn.
+    stitches: Vec<[u32; 2]>,
+}
+
 impl ClothOptions {
-    /// `wearer` is the character that `worn_by` stands for.
-    pub fn add_to(
-        &self,
-        world: &mut World,
-        wearer: Option<ColliderId>,
-    ) -> Result<(ClothId, Cloth)> {
-        let (mut cloth, unplaced) = self.placed_cloth(world, wearer)?;
-        let colors = self.mesh.as_ref().map_or(Ok(None), MeshKeys::colors).under("mesh")?;
+    pub fn add_to(&self, world: &mut World, colliders: Colliders) -> Result<(AddedCloth, Cloth)> {
+        let wearer = self.worn_by.map(colliders).transpose()?;
+        let Placed { mut cloth, unplaced, stitches } = self.placed_cloth(world, wearer)?;
+        let labels =
+            self.mesh.as_ref().map_or(Ok(Labels::default()), MeshKeys::labels).under("mesh")?;
         let worn = match wearer {
-            Some(wearer) => Some((wearer, self.wear(&cloth.mesh, colors.as_deref())?)),
+            Some(wearer) => Some((wearer, self.wear(&cloth.mesh, labels.colors.as_deref())?)),
             None => self.shared.wear.refuse_unworn().map(|()| None)?,
         };
         if let Some((wearer, wear)) = worn.as_ref().filter(|_| self.shared.wear.is_placed()) {
@@ -106,42 +78,41 @@ impl ClothOptions {
                 Ok(world.fitting(*wearer, wear)?.distances(&cloth.mesh.positions))
             }
         });
-        let mut target = Target::new(&cloth.mesh.positions, &cloth.mesh.triangles);
-        target.colors = colors.as_deref();
+        let mut target = labels.target(&cloth.mesh.positions, &cloth.mesh.triangles);
         target.measure = measure.as_ref().map(|measure| measure as Measure);
         let pins = self.pins.as_deref().unwrap_or_default();
-        let selected =
-            select("pin", pins.iter().map(|it| &it.shared.selection), &target, self.mesh.as_ref())?;
-        let regions = self.regions.iter().flatten().map(|region| &region.shared);
-        let within =
-            select("region", regions.clone().map(|it| &it.selection), &target, self.mesh.as_ref())?;
-        for (index, (keys, vertices)) in regions.zip(within).enumerate() {
-            cloth.regions.push(keys.region(vertices).under(index).under("regions")?);
+        let regions = self.regions.as_deref().unwrap_or_default();
+        let held = Vec::from_iter(pins.iter().map(|it| &it.shared.selection));
+        let within = Vec::from_iter(regions.iter().map(|it| &it.shared.selection));
+        let (held, within) = (
+            labels.select_each("pin", &held, &target)?,
+            labels.select_each("region", &within, &target)?,
+        );
+        for (index, (keys, vertices)) in regions.iter().zip(within).enumerate() {
+            cloth.regions.push(keys.shared.region(vertices).under(index).under("regions")?);
         }
-        cloth.pins = pins.iter().zip(selected).map(|(pin, vertices)| pin.pin(vertices)).collect();
-        let id = match worn {
-            Some((wearer, wear)) => world.add_worn_cloth(&cloth, wearer, &wear)?,
+        for (index, (keys, vertices)) in pins.iter().zip(held).enumerate() {
+            cloth.pins.push(keys.pin(vertices, colliders).under(index).under("pins")?);
+        }
+        let id = match &worn {
+            Some((wearer, wear)) => world.add_worn_cloth(&cloth, *wearer, wear)?,
             None => world.add_cloth(&cloth)?,
         };
-        Ok((id, cloth))
+        if !stitches.is_empty() {
+            let seams = stitch(&SelectedSide::of_pairs(&stitches), [id; 2], 0.0);
+            world.add_stitch(&seams).inspect_err(|_| _ = world.remove_cloth(id))?;
+        }
+        Ok((AddedCloth { id, labels, worn: worn.map(|(wearer, wear)| (wearer, wear.fit)) }, cloth))
     }
 
-    /// Without pins or regions. With it come the positions that its rest shape is the size of.
-    fn placed_cloth(
-        &self,
-        world: &World,
-        wearer: Option<ColliderId>,
-    ) -> Result<(Cloth, Vec<Vector>)> {
+    fn placed_cloth(&self, world: &World, wearer: Option<ColliderId>) -> Result<Placed> {
         let mut mesh = match (&self.mesh, self.shared.grid, &self.pattern) {
             (Some(mesh), None, None) => mesh.mesh().under("mesh")?,
             (None, Some(grid), None) => Mesh::grid(grid.size, grid.vertices).under("grid")?,
-            (None, None, Some(text)) => {
-                let cloth = self.sewn(text, world, wearer)?;
-                let positions = cloth.mesh.positions.clone();
-                return Ok((cloth, positions));
-            }
+            (None, None, Some(text)) => return self.sewn(text, world, wearer),
             _ => return Err(Error::invalid("needs one shape: either `mesh`, `grid` or `pattern`")),
         };
+        self.shared.refuse_sewing()?;
         if mesh.triangles.is_empty() {
             return Err(taffeta::Error::EmptyMesh.into());
         }
@@ -149,10 +120,10 @@ impl ClothOptions {
         self.shared.placement.placement()?.apply(&mut mesh.positions)?;
         let mut cloth = self.shared.cloth(mesh)?;
         cloth.rest_mesh = self.rest_mesh.as_ref().map(|positions| positions.0.clone());
-        Ok((cloth, unplaced))
+        Ok(Placed { cloth, unplaced, stitches: Vec::new() })
     }
 
-    fn sewn(&self, text: &str, world: &World, wearer: Option<ColliderId>) -> Result<Cloth> {
+    fn sewn(&self, text: &str, world: &World, wearer: Option<ColliderId>) -> Result<Placed> {
         refuse_given(
             &[("rest_mesh", self.rest_mesh.is_some())],
             "this key is not for a `pattern`",
@@ -163,9 +134,13 @@ impl ClothOptions {
             Some(wearer) => world.fitting(wearer, &wear)?.obstacles(),
             None => world.obstacles(),
         };
-        let mut cloth = self.shared.cloth(self.shared.sew(pattern, &around, 1.0)?.mesh)?;
+        let garment = self.shared.sew(pattern, &around, 1.0)?;
+        let mut cloth = self.shared.cloth(garment.mesh)?;
         Pattern::rest_flat(&mut cloth);
-        Ok(cloth)
+        if self.shared.weightless_until.is_none() && !garment.stitches.is_empty() {
+            cloth.weightless_until += world.time() as f32;
+        }
+        Ok(Placed { unplaced: cloth.mesh.positions.clone(), cloth, stitches: garment.stitches })
     }
 
     /// A program's characters have no clip to start with.
@@ -180,31 +155,12 @@ impl ClothOptions {
         let mut wear = keys.wear(Garment {
             vertices: mesh.positions.len(),
             colors,
-            has_pins: self.pins.as_ref().is_some_and(|pins| !pins.is_empty()),
+            has_pins: self.pins.iter().flatten().any(|pin| !pin.shared.is_attachment()),
             skin: self.skin.as_ref().map(SkinKeys::skin).transpose().under("skin")?,
             skin_joint: keys.skin_joint,
         })?;
         wear.fit = self.fit();
         Ok(wear)
-    }
-}
-
-impl PinOptions {
-    fn pin(&self, selected: Vec<u32>) -> Pin {
-        let pin = match self.shared.selection {
-            // Programs move pins by their places in `pinned`. The engine's own `top` also counts
-            // spare vertices that are welded to used ones, so it keeps those places as released.
-            SelectionKeys {
-                top: Some(depth),
-                inside: None,
-                near_body: None,
-                color: None,
-                material: None,
-                vertices: None,
-            } => Pin::top(depth),
-            _ => Pin::vertices(selected),
-        };
-        self.shared.joint.into_iter().fold(pin, Pin::with_joint)
     }
 }
 
@@ -216,50 +172,4 @@ impl Sewing {
             Pattern::from_json(&self.pattern).and_then(|it| it.sew(edge_length, body.as_slice()));
         Ok(sewn.under("pattern")?.mesh)
     }
-}
-
-impl Selections {
-    /// Of each pin.
-    pub fn vertices(&self) -> Result<Vec<Vec<u32>>> {
-        let (mesh, colors) = (self.mesh.mesh().under("mesh")?, self.mesh.colors().under("mesh")?);
-        let mut target = Target::new(&mesh.positions, &mesh.triangles);
-        target.colors = colors.as_deref();
-        select(
-            &self.kind,
-            self.pins.iter().map(|it| &it.shared.selection),
-            &target,
-            Some(&self.mesh),
-        )
-    }
-}
-
-/// The vertices of each of a list of this `kind`: pins or regions.
-fn select<'a>(
-    kind: &str,
-    list: impl Iterator<Item = &'a SelectionKeys<u32>>,
-    target: &Target,
-    mesh: Option<&MeshKeys>,
-) -> Result<Vec<Vec<u32>>> {
-    let of_material = |material| match mesh.and_then(|mesh| mesh.vertices_of(material)) {
-        None => Err(Error::invalid("the mesh has no `materials`")),
-        Some(none) if none.is_empty() => {
-            Err(Cause::EmptyPin(format!("no triangle has material {material}")).into())
-        }
-        Some(vertices) => Ok(vertices),
-    };
-    let mut selected = 0;
-    let mut one = |index: usize, keys: &SelectionKeys<u32>| {
-        if keys.near_body.is_some() && target.measure.is_none() {
-            return Err(Cause::EmptyPin("no character wears the cloth".into())).under("near_body");
-        }
-        let named = keys.material.map(of_material).transpose().under("material")?;
-        let no_selector = || Error::invalid(format!("needs one of `{}`", SELECTORS.join("`, `")));
-        let vertices =
-            target.select((kind, index), keys, Vec::from_iter(named))?.ok_or_else(no_selector)?;
-        selected += vertices.len() as u64;
-        at_most(&format!("the vertices of all {kind}s"), selected, MOST_SELECTED)?;
-        Ok(vertices)
-    };
-    let each = list.enumerate().map(|(index, keys)| one(index, keys).under(index));
-    each.collect::<Result<_>>().under(format_args!("{kind}s"))
 }

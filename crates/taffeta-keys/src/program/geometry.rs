@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use taffeta::{Bind, Mesh, Pose, Skin, Weights};
 
+use super::selection::Labels;
 use crate::error::{Error, Result};
 use crate::{Packed, Vector, assign};
 
@@ -89,7 +90,12 @@ impl MeshKeys {
         Ok(mesh)
     }
 
-    pub(super) fn colors(&self) -> Result<Option<Vec<[f32; 4]>>> {
+    pub(super) fn labels(&self) -> Result<Labels> {
+        let materials = self.materials.as_ref().map(|materials| materials.0.clone());
+        Ok(Labels { colors: self.colors()?, materials })
+    }
+
+    fn colors(&self) -> Result<Option<Vec<[f32; 4]>>> {
         let Some(Packed(channels)) = &self.colors else { return Ok(None) };
         let vertices = self.positions.0.len();
         if let Some(at) = channels.iter().position(|value| !(0.0..=1.0).contains(value)) {
@@ -102,16 +108,6 @@ impl MeshKeys {
         }
         require_length("colors", channels.len(), 4 * vertices, "four for each vertex, or three")?;
         Ok(Some(channels.as_chunks().0.into()))
-    }
-
-    /// The vertices of a material's triangles, in rising order. `None` without materials.
-    pub(super) fn vertices_of(&self, material: u32) -> Option<Vec<u32>> {
-        let triangles = self.triangles.0.iter().zip(&self.materials.as_ref()?.0);
-        let own = triangles.filter(|triangle| *triangle.1 == material);
-        let mut vertices: Vec<u32> = own.flat_map(|triangle| *triangle.0).collect();
-        vertices.sort_unstable();
-        vertices.dedup();
-        Some(vertices)
     }
 }
 

@@ -1,9 +1,11 @@
 //! The descriptions that a program gives: with arrays for meshes, and numbers for names.
 
+mod added;
 mod cloth;
 mod collider;
 mod geometry;
 mod ignore;
+mod selection;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -11,10 +13,12 @@ use serde::Deserialize;
 use serde_json::json;
 use taffeta::Particles;
 
-pub use cloth::{ClothOptions, Selections, Sewing};
+pub use added::{AddedCloth, StitchOptions};
+pub use cloth::{ClothOptions, Sewing};
 pub use collider::{CharacterOptions, ColliderOptions};
 pub use geometry::{MeshKeys, PoseKeys};
 pub use ignore::IgnoreOptions;
+pub use selection::{Colliders, PinOptions, Selections};
 
 use crate::{FabricChoice, ParticleKeys, Result, SettingsKeys, assign};
 
@@ -46,6 +50,7 @@ pub fn schema() -> String {
     generator.subschema_for::<CharacterOptions>();
     generator.subschema_for::<ParticlesOptions>();
     generator.subschema_for::<IgnoreOptions>();
+    generator.subschema_for::<StitchOptions>();
     generator.subschema_for::<FabricChoice>();
     let mut definitions = generator.take_definitions(false);
     if let Some(forms) = definitions["Distances"]["anyOf"].as_array_mut() {

@@ -11,6 +11,7 @@ mod links;
 mod neighbours;
 
 use glam::{Vec3, Vec4};
+use rayon::prelude::*;
 use taffeta::Obstacles;
 
 use crate::flat::FlatMesh;
@@ -155,13 +156,14 @@ impl<'a> Sewing<'a> {
         for &ends in &self.pairs {
             separate(&mut self.positions, ends, |now| (DIAMETER * self.edge - now).max(0.0));
         }
-        for ((at, &was), tangent) in
-            self.positions.iter_mut().zip(&self.previous).zip(&mut self.tangents)
-        {
-            let limited = |to: Vec3| was + (to - was).clamp_length_max(TOP_SPEED * self.edge);
+        let Self { positions, previous, tangents, body, edge, .. } = self;
+        let each = positions.par_iter_mut().zip(tangents).enumerate().with_min_len(256);
+        each.for_each(|(point, (at, tangent))| {
+            let was = previous[point];
+            let limited = |to: Vec3| was + (to - was).clamp_length_max(TOP_SPEED * *edge);
             *at = limited(*at);
-            *at = limited(*at + self.body.way_out(tangent, *at, clearance));
-        }
+            *at = limited(*at + body.way_out(tangent, *at, clearance));
+        });
     }
 
     fn list_pairs(&mut self) {

@@ -1,9 +1,17 @@
 //! Finds the points that lie near each other, by a hashed grid.
 
 use glam::Vec3;
+use rayon::prelude::*;
+
+/// Points that one core takes at a time.
+const BATCH: usize = 256;
 
 /// Each pair that is within `reach` and is wanted, once.
-pub fn pairs(points: &[Vec3], reach: f32, is_wanted: impl Fn([u32; 2]) -> bool) -> Vec<[u32; 2]> {
+pub fn pairs(
+    points: &[Vec3],
+    reach: f32,
+    is_wanted: impl Fn([u32; 2]) -> bool + Sync,
+) -> Vec<[u32; 2]> {
     let cells = Vec::from_iter(
         points.iter().map(|&at| (at / reach).floor().to_array().map(|it| it as i32 as u32)),
     );
@@ -13,24 +21,30 @@ pub fn pairs(points: &[Vec3], reach: f32, is_wanted: impl Fn([u32; 2]) -> bool) 
             as usize
             & mask
     };
-    // Each bucket is a chain through the points so far, ended by a number that is no point's.
-    let (mut newest, mut older) = (vec![u32::MAX; mask + 1], Vec::with_capacity(points.len()));
-    let mut pairs = Vec::new();
-    for (own, (&at, &cell)) in (0..).zip(points.iter().zip(&cells)) {
-        for shift in (0..27).map(|it| [it % 3, it / 3 % 3, it / 9]) {
-            let beside = [0, 1, 2].map(|axis| cell[axis].wrapping_add_signed(shift[axis] - 1));
-            let mut other = newest[bucket(beside)];
-            while let Some(&next) = older.get(other as usize) {
-                let is_near = points[other as usize].distance_squared(at) <= reach * reach;
-                if is_near && cells[other as usize] == beside && is_wanted([other, own]) {
-                    pairs.push([other, own]);
+    // Each bucket is a chain through its points in rising order, ended by a number that is no point's.
+    let (mut first, mut next) = (vec![u32::MAX; mask + 1], vec![0; points.len()]);
+    for (own, &cell) in cells.iter().enumerate().rev() {
+        next[own] = std::mem::replace(&mut first[bucket(cell)], own as u32);
+    }
+    let mut batches = vec![Vec::new(); points.len().div_ceil(BATCH)];
+    batches.par_iter_mut().enumerate().for_each(|(batch, pairs)| {
+        for (own, (&at, &cell)) in
+            (0..).zip(points.iter().zip(&cells)).skip(batch * BATCH).take(BATCH)
+        {
+            for shift in (0..27).map(|it| [it % 3, it / 3 % 3, it / 9]) {
+                let beside = [0, 1, 2].map(|axis| cell[axis].wrapping_add_signed(shift[axis] - 1));
+                let mut other = first[bucket(beside)];
+                while other < own {
+                    let is_near = points[other as usize].distance_squared(at) <= reach * reach;
+                    if is_near && cells[other as usize] == beside && is_wanted([other, own]) {
+                        pairs.push([other, own]);
+                    }
+                    other = next[other as usize];
                 }
-                other = next;
             }
         }
-        older.push(std::mem::replace(&mut newest[bucket(cell)], own));
-    }
-    pairs
+    });
+    batches.concat()
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use taffeta::{Character, Collider, Fit, Fitting, Pose, Shape, Wear};
-use taffeta_keys::{OneOr, Placement, assign};
+use taffeta_keys::{OneOr, Placement, assign, not_negative};
 use taffeta_render::Appearance;
 
 use super::library::Library;
@@ -223,6 +223,10 @@ fn wearer(
     assign(&mut character.looping, keys.looping);
     assign(&mut character.speed, keys.speed);
     character.validate().under("speed")?;
+    assign(
+        &mut character.delay,
+        keys.delay.map(|it| not_negative(it, " s")).transpose().under("delay")?,
+    );
     for (name, &bound) in keys.joint_max_pressure.iter().flatten() {
         let joints = joints_named(name, &model, &character).under("joint_max_pressure")?;
         joints.into_iter().for_each(|it| character.joints[it as usize].max_pressure = Some(bound));

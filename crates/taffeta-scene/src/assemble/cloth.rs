@@ -2,14 +2,15 @@
 
 use glam::Vec3;
 use taffeta::{Collider, Mesh, Pin};
-use taffeta_keys::{GridKeys, Placement, positive, refuse_given, scale_rest_shape};
+use taffeta_keys::{GridKeys, Measure, Placement, positive, refuse_given, scale_rest_shape};
 use taffeta_render::Appearance;
 
 use super::character::{Wearer, Worn};
 use super::library::Library;
 use super::piece::Piece;
-use super::selections::Selected;
-use super::{copies, hanging, models, pattern, selections, wear};
+use super::selections::{Frames, Selected, Selector};
+use super::stitches::{self, Stitcher};
+use super::{copies, hanging, models, pattern, wear};
 use crate::error::{Error, ErrorKind, Result, Under};
 use crate::file::keys::{ClothKeys, SpringKeys};
 use crate::{ClothModel, SceneCloth, limits};
@@ -18,7 +19,10 @@ use crate::{ClothModel, SceneCloth, limits};
 pub(super) struct ClothMaker<'a> {
     wearers: &'a [Wearer],
     colliders: &'a [Collider],
-    /// Of the cloth that is being made.
+    frames: Frames<'a>,
+    pub stitcher: Stitcher<'a>,
+    /// Of the cloth that is being made: its place, and its copies.
+    index: usize,
     copies: u128,
     cloths: u128,
     vertices: u128,
@@ -27,10 +31,13 @@ pub(super) struct ClothMaker<'a> {
 }
 
 impl<'a> ClothMaker<'a> {
-    pub fn new(wearers: &'a [Wearer], colliders: &'a [Collider]) -> Self {
+    pub fn new(frames: Frames<'a>, colliders: &'a [Collider], stitcher: Stitcher<'a>) -> Self {
         Self {
-            wearers,
+            wearers: frames.characters,
             colliders,
+            frames,
+            stitcher,
+            index: 0,
             copies: 1,
             cloths: 0,
             vertices: 0,
@@ -41,10 +48,14 @@ impl<'a> ClothMaker<'a> {
 
     pub fn make(
         &mut self,
-        keys: &ClothKeys,
+        (index, keys): (usize, &ClothKeys),
         worn: Option<Worn>,
         library: &mut Library,
     ) -> Result<(SceneCloth, Option<Appearance>)> {
+        self.index = index;
+        if keys.pattern.is_none() {
+            keys.shared.refuse_sewing()?;
+        }
         let wearers_copies = worn.map(|worn| self.wearers[worn.by].copies);
         let own_copies = copies::count(keys.copies.as_ref())?;
         self.copies = wearers_copies.map_or(own_copies, |copies| copies.count).into();
@@ -64,7 +75,7 @@ impl<'a> ClothMaker<'a> {
         let (mut cloth, appearance) = match (&keys.springs, keys.shared.grid) {
             (Some(springs), Some(grid)) if keys.mesh.is_none() && keys.pattern.is_none() => {
                 self.count_grid(keys, grid)?;
-                (spring_cloth(keys, springs, grid, &placement)?, None)
+                (self.spring_cloth(keys, springs, grid, &placement)?, None)
             }
             _ => {
                 let mut piece = self.piece(keys, worn, library)?;
@@ -162,8 +173,16 @@ impl<'a> ClothMaker<'a> {
             wear = Some(wear::wear(keys, &mut piece, wearer)?);
         }
         let positions = unplaced.as_ref().unwrap_or(&piece.mesh.positions);
-        let Selected { mut pins, mut pinned, regions } =
-            selections::resolve(keys, &piece, positions, wearer.zip(wear.as_ref()))?;
+        let measure = wearer.zip(wear.as_ref());
+        let measure =
+            measure.map(|(it, wear)| || wear.distances(&piece.mesh.positions, &it.collider));
+        let mut selector = Selector::new(keys, &piece, positions);
+        selector.target.scale = wearer.map_or(1.0, |wearer| wearer.placement.scale);
+        selector.target.measure = measure.as_ref().map(|measure| measure as Measure);
+        let Selected { mut pins, frames, mut pinned, regions } =
+            selector.pins_and_regions(wearer, self.frames)?;
+        self.stitcher.select_on(self.index, &selector);
+        let (own_stitches, hint) = stitches::own_pairs(keys, &piece)?;
         if keys.mesh.as_deref() == Some("") && keys.pin.is_none() {
             pinned = hanging::vertices_to_pin(&piece.mesh);
             pins = vec![Pin::vertices(pinned.iter().copied())];
@@ -185,9 +204,39 @@ impl<'a> ClothMaker<'a> {
         }
         let cloth = entry(keys, ClothModel::Fabric(cloth), pinned);
         Ok((
-            SceneCloth { worn_by: worn.map(|worn| worn.by), wear, origin, cuts, ..cloth },
+            SceneCloth {
+                worn_by: worn.map(|worn| worn.by),
+                wear,
+                origin,
+                cuts,
+                frames,
+                own_stitches,
+                hint,
+                ..cloth
+            },
             piece.appearance,
         ))
+    }
+
+    fn spring_cloth(
+        &mut self,
+        keys: &ClothKeys,
+        springs: &SpringKeys,
+        grid: GridKeys,
+        placement: &Placement,
+    ) -> Result<SceneCloth> {
+        let cloth = models::spring_grid(springs, grid, placement)?;
+        let mut mesh = Mesh::grid(grid.size, grid.vertices).under("grid")?;
+        mesh.positions.clone_from(&cloth.positions);
+        let piece = Piece::plain(mesh);
+        let selector = Selector::new(keys, &piece, &piece.mesh.positions);
+        let Selected { pins, frames, pinned, .. } = selector.pins_and_regions(None, self.frames)?;
+        self.stitcher.select_on(self.index, &selector);
+        stitches::own_pairs(keys, &piece)?;
+        Ok(SceneCloth {
+            frames,
+            ..entry(keys, models::spring_cloth(keys, springs, cloth, pins)?, pinned)
+        })
     }
 
     /// Before the grid is made.
@@ -221,20 +270,6 @@ pub(super) fn too_fine(error: Error) -> Error {
     error.worded(wording)
 }
 
-fn spring_cloth(
-    keys: &ClothKeys,
-    springs: &SpringKeys,
-    grid: GridKeys,
-    placement: &Placement,
-) -> Result<SceneCloth> {
-    let cloth = models::spring_grid(springs, grid, placement)?;
-    let mut mesh = Mesh::grid(grid.size, grid.vertices).under("grid")?;
-    mesh.positions.clone_from(&cloth.positions);
-    let piece = Piece::plain(mesh);
-    let Selected { pins, pinned, .. } = selections::resolve(keys, &piece, &cloth.positions, None)?;
-    Ok(entry(keys, models::spring_cloth(keys, springs, cloth, pins)?, pinned))
-}
-
 fn entry(keys: &ClothKeys, model: ClothModel, pinned: Vec<u32>) -> SceneCloth {
     SceneCloth {
         model,
@@ -247,6 +282,9 @@ fn entry(keys: &ClothKeys, model: ClothModel, pinned: Vec<u32>) -> SceneCloth {
         origin: [0.0; 3],
         cuts: Default::default(),
         ignored: Vec::new(),
+        frames: Vec::new(),
+        own_stitches: Vec::new(),
+        hint: None,
         copy_spacing: [0.0; 2],
     }
 }
@@ -254,7 +292,11 @@ fn entry(keys: &ClothKeys, model: ClothModel, pinned: Vec<u32>) -> SceneCloth {
 fn is_plain_grid(keys: &ClothKeys) -> bool {
     let rests_as_it_starts =
         keys.rest_mesh.is_none() && keys.shared.rest_uvs.is_none() && keys.region.is_none();
-    keys.shared.grid.is_some() && keys.shared.edge_length.is_none() && rests_as_it_starts
+    let has_air = keys.shared.pressure.is_some() || keys.shared.trapped_gas.is_some();
+    keys.shared.grid.is_some()
+        && keys.shared.edge_length.is_none()
+        && rests_as_it_starts
+        && !has_air
 }
 
 /// Vertex colours that select vertices, or say how far to stray, were not painted to be seen.

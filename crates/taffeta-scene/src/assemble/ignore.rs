@@ -2,21 +2,17 @@
 
 use taffeta::Ignore;
 
-use super::character::Wearer;
+use super::selections::Frames;
 use crate::cloth::Ignored;
 use crate::error::{Result, Under, unknown_name};
-use crate::file::keys::ColliderKeys;
 use crate::names::matching;
 
 /// Joints and parts are those of the cloth's wearer, if it has one, and else of every character.
 pub(super) fn ignored(
     names: &[String],
     worn_by: Option<usize>,
-    colliders: &[ColliderKeys],
-    wearers: &[Wearer],
+    Frames { names: wholes, characters: wearers }: Frames,
 ) -> Result<Vec<Ignored>> {
-    let colliders = colliders.iter().map(|keys| keys.name.as_deref().unwrap_or_default());
-    let wholes: Vec<&str> = colliders.chain(wearers.iter().map(|it| it.name.as_str())).collect();
     let bodies = || {
         let all = wearers.iter().enumerate().filter(|it| worn_by.is_none_or(|by| by == it.0));
         all.map(|(place, wearer)| (wholes.len() - wearers.len() + place, wearer))
@@ -24,7 +20,7 @@ pub(super) fn ignored(
     let mut all = Vec::new();
     for (index, name) in names.iter().enumerate() {
         let whole = |table| Ignored { table, what: Ignore::Whole };
-        let mut found: Vec<Ignored> = matching(name, &wholes).into_iter().map(whole).collect();
+        let mut found: Vec<Ignored> = matching(name, wholes).into_iter().map(whole).collect();
         for (table, wearer) in bodies() {
             let joints = wearer.joints(name).ok().map(Ignore::Joints);
             let vertices = wearer.body.vertices_of(name).ok().map(Ignore::Vertices);

@@ -10,7 +10,7 @@ use crate::file::BACKSLASH_ADVICE;
 use crate::file::keys::ModelKeys;
 use crate::model::Recording;
 use crate::store::Store;
-use crate::{Animation, Model, limits, pattern};
+use crate::{Animation, Model, builtins, limits, pattern};
 
 /// Opens a scene's models, and remembers what that read and what it warned of.
 pub(crate) struct Library<'a> {
@@ -51,6 +51,9 @@ impl<'a> Library<'a> {
     }
 
     pub(super) fn pattern(&mut self, path: &str) -> Result<Pattern> {
+        if path == builtins::PATTERN.0 {
+            return Ok(Pattern::from_json(builtins::PATTERN.1).map_err(taffeta_keys::Error::from)?);
+        }
         let file = self.file(path).ok_or_else(|| Error::invalid("the path is empty"))?;
         let pattern = pattern::open_from(self.store, &file).map_err(|it| of_file(path, it))?;
         add_new(&mut self.files, &[file]);

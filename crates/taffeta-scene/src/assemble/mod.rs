@@ -16,6 +16,7 @@ mod names;
 mod pattern;
 mod piece;
 mod selections;
+mod stitches;
 mod wear;
 
 use taffeta::{Particles, Settings};
@@ -45,23 +46,29 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
 
     let so_far = [colliders.len() as u64, triangles as u64];
     let (wearers, worn) = character::cast(&keys.character, &keys.cloth, &mut library, so_far)?;
-    let mut maker = cloth::ClothMaker::new(&wearers, &colliders);
-    let (mut cloths, all_colliders) = (Vec::new(), &keys.collider);
+    let names = keys.collider.iter().map(|keys| keys.name.as_deref().unwrap_or_default());
+    let names = Vec::from_iter(names.chain(wearers.iter().map(|it| it.name.as_str())));
+    let frames = selections::Frames { names: &names, characters: &wearers };
+    let stitcher = stitches::Stitcher::new(&keys.stitch, keys.cloth.len())?;
+    let mut maker = cloth::ClothMaker::new(frames, &colliders, stitcher);
+    let mut cloths = Vec::new();
     for (index, (keys, worn)) in keys.cloth.iter().zip(worn).enumerate() {
         let (mut cloth, appearance) = maker
-            .make(keys, worn, &mut library)
+            .make((index, keys), worn, &mut library)
             .map_err(cloth::too_fine)
             .under(index)
             .under("cloth")?;
         let names = keys.ignore.as_ref().map_or(&[][..], OneOr::as_slice);
-        let ignored = ignore::ignored(names, cloth.worn_by, all_colliders, &wearers);
+        let ignored = ignore::ignored(names, cloth.worn_by, frames);
         cloth.ignored = ignored.under("ignore").under(index).under("cloth")?;
         let misfit = misfit::warning(&cloth, &wearers).under(index).under("cloth")?;
-        let oddities = misfit.into_iter().chain(misfit::wrong_units(&cloth));
+        let oddities =
+            misfit.into_iter().chain(misfit::wrong_units(&cloth)).chain(cloth.hint.take());
         library.warnings.extend(oddities.map(|odd| format!("{name}: cloth.{index}: {odd}")));
         look::add_cloth(&mut look, keys.color, appearance, &cloth);
         cloths.push(cloth);
     }
+    let stitches = maker.stitcher.finish(&cloths)?;
     let mut characters = Vec::new();
     for (index, (keys, mut wearer)) in keys.character.iter().zip(wearers).enumerate() {
         if keys.hide_covered == Some(true) {
@@ -96,6 +103,7 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
         settings,
         look,
         cloths,
+        stitches,
         particles,
         colliders,
         characters,

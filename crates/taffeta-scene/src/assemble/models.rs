@@ -14,7 +14,9 @@ pub(super) fn fabric_cloth(keys: &ClothKeys, mesh: Mesh, pins: Vec<Pin>) -> Resu
     // The values are checked on a mesh that takes no time.
     let mut cloth = keys.shared.cloth(Mesh::grid([1.0; 2], [2; 2])?)?;
     let (edge_length, rest_uvs) = (cloth.edge_length.take(), cloth.rest_uvs.take());
+    let air = (std::mem::take(&mut cloth.pressure), std::mem::take(&mut cloth.trapped_gas));
     cloth.validate()?;
+    (cloth.pressure, cloth.trapped_gas) = air;
     (cloth.mesh, cloth.pins, cloth.edge_length, cloth.rest_uvs) =
         (mesh, pins, edge_length, rest_uvs);
     if keys.pattern.is_some() {
@@ -58,6 +60,9 @@ pub(super) fn spring_cloth(
             ("rest_mesh", rest_mesh.is_some()),
             ("rest_uvs", shared.rest_uvs.is_some()),
             ("rest_scale", shared.rest_scale.is_some()),
+            ("pressure", shared.pressure.is_some()),
+            ("trapped_gas", shared.trapped_gas.is_some()),
+            ("weightless_until", shared.weightless_until.is_some()),
             ("region", region.is_some()),
             ("edge_length", shared.edge_length.is_some()),
         ],

@@ -39,7 +39,7 @@ pub(super) fn sew(
     };
     let names = Vec::from_iter(pattern.panels().iter().map(|panel| panel.name.clone()));
     let garment = keys.shared.sew(pattern, &around, growth)?;
-    if has_body && !misfit::covers(&garment.mesh, &around) {
+    if has_body && garment.stitches.is_empty() && !misfit::covers(&garment.mesh, &around) {
         library.warnings.push(format!(
             "{}: it was sewn with no body inside it; move its panels around one with `translate`, \
              and check the body's `unit` and `up`",

@@ -1,11 +1,13 @@
 //! A cloth's `pin` and `region` lists. Each becomes vertex indices here, so that copies share them.
 
-use taffeta::{Pin, Region, Sway, Wear};
-use taffeta_keys::{FOR_WORN_CLOTH, Measure, SelectionKeys, Target};
+use taffeta::{Pin, Region, Sway};
+use taffeta_keys::{FOR_WORN_CLOTH, SelectionKeys, Target};
 
 use super::character::Wearer;
 use super::motion::motion;
+use super::names;
 use super::piece::Piece;
+use crate::cloth::PinFrame;
 use crate::error::{Error, Result, Under};
 use crate::file::keys::{ClothKeys, GridPart, NamedKeys, PinKeys, selectors};
 use crate::{Model, limits};
@@ -13,68 +15,102 @@ use crate::{Model, limits};
 #[derive(Default)]
 pub(super) struct Selected {
     pub pins: Vec<Pin>,
+    pub frames: Vec<PinFrame>,
     /// Every vertex that they hold, in rising order.
     pub pinned: Vec<u32>,
     pub regions: Vec<Region>,
 }
 
-/// The piece is in the world. Boxes find its vertices at `positions`: there too, or on a wearer that
-/// is not yet placed.
-pub(super) fn resolve(
-    cloth: &ClothKeys,
-    piece: &Piece,
-    positions: &[[f32; 3]],
-    worn: Option<(&Wearer, &Wear)>,
-) -> Result<Selected> {
-    let pins = cloth.pin.as_deref().unwrap_or_default();
-    let regions = cloth.region.as_deref().unwrap_or_default();
-    limits::PINS.check(pins.len()).under("pin")?;
-    limits::REGIONS.check(regions.len()).under("region")?;
-    let wearer = worn.map(|(wearer, _)| wearer);
-    let measure =
-        worn.map(|(wearer, wear)| move || wear.distances(&piece.mesh.positions, &wearer.collider));
-    let mut target = Target::new(positions, &piece.mesh.triangles);
-    (target.added, target.colors) = (&piece.added, piece.colors.as_deref());
-    target.scale = wearer.map_or(1.0, |wearer| wearer.placement.scale);
-    target.measure = measure.as_ref().map(|measure| measure as Measure);
-
-    let select = |owner, keys: &SelectionKeys<String>, own: &NamedKeys| {
-        let no_selector = || Error::invalid(format!("needs one of `{}`", selectors().join("`, `")));
-        target.select(owner, keys, named(keys, own, cloth, piece)?)?.ok_or_else(no_selector)
-    };
-    let (mut all, mut in_regions) = (Selected::default(), 0);
-    for (index, keys) in pins.iter().enumerate() {
-        let vertices = select(("pin", index), &keys.shared.selection, &keys.named)
-            .under(index)
-            .under("pin")?;
-        all.pinned.extend_from_slice(&vertices);
-        limits::VERTICES.check(all.pinned.len()).under("pin")?;
-        all.pins.push(pin(keys, vertices, wearer).under(index).under("pin")?);
-    }
-    all.pinned.sort_unstable();
-    all.pinned.dedup();
-    for (index, keys) in regions.iter().enumerate() {
-        let vertices = select(("region", index), &keys.shared.selection, &keys.named)
-            .under(index)
-            .under("region")?;
-        in_regions += vertices.len();
-        limits::VERTICES.check(in_regions).under("region")?;
-        all.regions.push(keys.shared.region(vertices).under(index).under("region")?);
-    }
-    Ok(all)
+/// What a pin may follow.
+#[derive(Clone, Copy)]
+pub(super) struct Frames<'a> {
+    /// Of the scene's colliders, and then of its characters.
+    pub names: &'a [&'a str],
+    pub characters: &'a [Wearer],
 }
 
+/// Selects on one cloth.
+pub(super) struct Selector<'a> {
+    cloth: &'a ClothKeys,
+    piece: &'a Piece,
+    pub target: Target<'a>,
+}
+
+impl<'a> Selector<'a> {
+    /// Boxes find the piece's vertices at `positions`: in the world, or on a wearer that is not yet placed.
+    pub fn new(cloth: &'a ClothKeys, piece: &'a Piece, positions: &'a [[f32; 3]]) -> Self {
+        let mut target = Target::new(positions, &piece.mesh.triangles);
+        (target.added, target.colors) = (&piece.added, piece.colors.as_deref());
+        Self { cloth, piece, target }
+    }
+
+    /// `owner` is what errors call the keys, with their place in their list.
+    pub fn select(
+        &self,
+        owner: (&str, usize),
+        keys: &SelectionKeys<String>,
+        own: &NamedKeys,
+    ) -> Result<Vec<u32>> {
+        let no_selector = || Error::invalid(format!("needs one of `{}`", selectors().join("`, `")));
+        let named = named(keys, own, self.cloth, self.piece)?;
+        self.target.select(owner, keys, named)?.ok_or_else(no_selector)
+    }
+
+    pub fn pins_and_regions(&self, wearer: Option<&Wearer>, frames: Frames) -> Result<Selected> {
+        let pins = self.cloth.pin.as_deref().unwrap_or_default();
+        let regions = self.cloth.region.as_deref().unwrap_or_default();
+        limits::PINS.check(pins.len()).under("pin")?;
+        limits::REGIONS.check(regions.len()).under("region")?;
+        let (mut all, mut in_regions) = (Selected::default(), 0);
+        for (index, keys) in pins.iter().enumerate() {
+            let vertices = self.select(("pin", index), &keys.shared.selection, &keys.named);
+            let vertices = vertices.under(index).under("pin")?;
+            all.pinned.extend_from_slice(&vertices);
+            limits::VERTICES.check(all.pinned.len()).under("pin")?;
+            all.frames.extend(frames.of_pin(index, keys).under(index).under("pin")?);
+            all.pins.push(pin(keys, vertices, wearer).under(index).under("pin")?);
+        }
+        all.pinned.sort_unstable();
+        all.pinned.dedup();
+        for (index, keys) in regions.iter().enumerate() {
+            let vertices = self.select(("region", index), &keys.shared.selection, &keys.named);
+            let vertices = vertices.under(index).under("region")?;
+            in_regions += vertices.len();
+            limits::VERTICES.check(in_regions).under("region")?;
+            all.regions.push(keys.shared.region(vertices).under(index).under("region")?);
+        }
+        Ok(all)
+    }
+}
+
+impl Frames<'_> {
+    fn of_pin(self, pin: usize, keys: &PinKeys) -> Result<Option<PinFrame>> {
+        let Some(choice) = &keys.shared.collider else { return Ok(None) };
+        let table = names::chosen("collider or character", choice, self.names).under("collider")?;
+        let table =
+            table.ok_or_else(|| Error::invalid("expected a name or a place")).under("collider")?;
+        let character = (table + self.characters.len()).checked_sub(self.names.len());
+        let joint = keys.shared.joint.as_ref().map(|name| match character {
+            Some(place) => self.characters[place].joint(name),
+            None => Err(Error::invalid("its `collider` is no character, and has no joints")),
+        });
+        Ok(Some(PinFrame { pin, table, joint: joint.transpose().under("joint")? }))
+    }
+}
+
+/// Without what its `collider` gives it, which needs a world.
 fn pin(keys: &PinKeys, vertices: Vec<u32>, wearer: Option<&Wearer>) -> Result<Pin> {
-    let mut pin = Pin::vertices(vertices);
+    let mut pin = keys.shared.timed(Pin::vertices(vertices))?;
     if let Some(keys) = &keys.motion {
         pin = pin.with_motion(motion(keys).under("motion")?);
     }
     if let Some(sway) = &keys.sway {
         pin = pin.with_sway(Sway::new(sway.amplitude, sway.angular_frequency, sway.phase_step));
     }
-    if let Some(name) = &keys.shared.joint {
-        let wearer = wearer.ok_or_else(|| Error::invalid(FOR_WORN_CLOTH));
-        pin = pin.with_joint(wearer.and_then(|wearer| wearer.joint(name)).under("joint")?);
+    if let (Some(name), None) = (&keys.shared.joint, &keys.shared.collider) {
+        let unworn = || Error::invalid(format!("{FOR_WORN_CLOTH}, or a pin with a `collider`"));
+        pin =
+            pin.with_joint(wearer.ok_or_else(unworn).and_then(|it| it.joint(name)).under("joint")?);
     }
     Ok(pin)
 }

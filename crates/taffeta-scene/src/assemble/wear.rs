@@ -25,7 +25,7 @@ pub(super) fn wear(keys: &ClothKeys, piece: &mut Piece, wearer: &Wearer) -> Resu
     Ok(keys.shared.wear.wear(Garment {
         vertices: piece.mesh.positions.len(),
         colors: piece.colors.as_deref(),
-        has_pins: keys.pin.as_ref().is_some_and(|pins| !pins.is_empty()),
+        has_pins: keys.pin.iter().flatten().any(|pin| !pin.shared.is_attachment()),
         skin: piece.skin.take(),
         skin_joint: skin_joint.transpose().under("skin_joint")?,
     })?)

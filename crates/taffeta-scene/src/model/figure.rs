@@ -38,7 +38,7 @@ impl Model {
     /// Its parts are its panels, which have these names, and its labelled edges.
     pub(crate) fn of_garment(file: &str, garment: Garment, panels: &[String]) -> Result<Self> {
         let (mut model, mut list) = (Self::new(garment.mesh), PartList::default());
-        model.file = file.into();
+        (model.file, model.lines) = (file.into(), garment.stitches);
         for (name, triangles) in panels.iter().zip(garment.panels) {
             list.add(name, Span::of_triangles(triangles))?;
         }

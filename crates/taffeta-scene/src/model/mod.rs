@@ -83,6 +83,8 @@ pub struct Model {
     painted: Vec<Part>,
     /// The vertices of OBJ's points and lines, which parts index into.
     loose: Vec<u32>,
+    /// The edges of OBJ's lines, or what is yet to be sewn of a pattern.
+    lines: Vec<[u32; 2]>,
     files: Vec<PathBuf>,
     warnings: Vec<String>,
 }
@@ -138,6 +140,7 @@ impl Model {
             aliases: Vec::new(),
             painted: Vec::new(),
             loose: Vec::new(),
+            lines: Vec::new(),
             files: Vec::new(),
             warnings: Vec::new(),
         }
@@ -164,6 +167,10 @@ impl Model {
     /// Empty if all its faces are triangles.
     pub(crate) fn cuts(&self) -> &[Cut] {
         if self.cuts.iter().any(|cut| cut.corners > 3) { &self.cuts } else { &[] }
+    }
+
+    pub(crate) fn lines(&self) -> &[[u32; 2]] {
+        &self.lines
     }
 
     /// Gives up all but the [`mesh`](Self::mesh).

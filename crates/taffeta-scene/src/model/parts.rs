@@ -205,6 +205,9 @@ impl Model {
             aliases: narrowed(&self.aliases),
             painted: narrowed(&self.painted),
             loose: kept(&self.loose, &loose).into_iter().map(renumbered).collect(),
+            lines: (self.lines.iter().filter(|ends| ends.iter().all(|&at| vertices[at as usize])))
+                .map(|ends| ends.map(renumbered))
+                .collect(),
             files: self.files.clone(),
             warnings: self.warnings.clone(),
         }

@@ -14,6 +14,7 @@ mod obj;
 mod overrides;
 mod refusals;
 mod sewing;
+mod stitches;
 
 use std::path::{Path, PathBuf};
 

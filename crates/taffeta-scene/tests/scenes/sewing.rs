@@ -8,7 +8,10 @@ use taffeta_scene::{Error, Scene};
 use crate::{assert_near, assert_says, fabric_cloth, open};
 
 const TUBE: &str = include_str!("../../../taffeta-pattern/tests/tube.json");
-const SHIRT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/sewing/shirt.toml");
+
+fn shirt(sets: &[&str]) -> Result<Scene, Error> {
+    open("shirt", &[&["cloth.0.sewn=true"], sets].concat())
+}
 
 fn with_files(keys: &str) -> Result<Scene, Error> {
     let folder = tempfile::tempdir().unwrap();
@@ -59,10 +62,10 @@ fn a_pattern_is_placed_before_it_is_sewn_and_its_panels_and_labels_are_groups() 
 
 #[test]
 fn a_worn_pattern_grows_and_moves_with_its_wearer() {
-    let plain = open(SHIRT, &["cloth.0.edge_length=0.03"]).unwrap();
+    let plain = shirt(&["cloth.0.edge_length=0.03"]).unwrap();
     let moved =
         ["cloth.0.edge_length=0.06", "character.0.scale=2", "character.0.translate=[4, 0, 0]"];
-    let moved = open(SHIRT, &moved).unwrap();
+    let moved = shirt(&moved).unwrap();
     let [plain, moved] = [&plain, &moved].map(|scene| fabric_cloth(scene, 0));
     assert_near([moved.rest_uvs.unwrap()], [2.0]);
     for (&[x, y, z], &found) in plain.mesh.positions.iter().zip(&moved.mesh.positions) {
@@ -73,11 +76,11 @@ fn a_worn_pattern_grows_and_moves_with_its_wearer() {
 #[test]
 fn a_pattern_that_is_sewn_beside_its_body_says_so() {
     let warns = |scene: Scene| scene.warnings().iter().any(|it| it.contains("no body inside"));
-    let shirt = |place: &str| {
-        open(SHIRT, &["cloth.0.edge_length=0.03", &format!("cloth.0.translate={place}")]).unwrap()
+    let placed = |place: &str| {
+        shirt(&["cloth.0.edge_length=0.03", &format!("cloth.0.translate={place}")]).unwrap()
     };
-    assert!(!warns(shirt("[0, 0, 0]")));
-    assert!(warns(shirt("[0, 0, 0.5]")) && warns(shirt("[0, 0.8, 0]")));
+    assert!(!warns(placed("[0, 0, 0]")));
+    assert!(warns(placed("[0, 0, 0.5]")) && warns(placed("[0, 0.8, 0]")));
     let over_a_floor = "pattern = 'tube.json'\nedge_length = 0.05\ntranslate = [0, 1, 0]\n\
                         [[collider]]\nplane = {}";
     assert!(!warns(with_files(over_a_floor).unwrap()));

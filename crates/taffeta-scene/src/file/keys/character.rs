@@ -41,6 +41,10 @@ pub(crate) struct CharacterKeys {
     /// The seconds of the clip that pass in a simulated second; 1 by default.
     #[schemars(range(min = 0, max = 100))]
     pub speed: Option<f32>,
+    /// How long it stands in its rest pose before it fades into its clip, in s: time for a garment to be
+    /// sewn on. 0 by default.
+    #[schemars(range(min = 0))]
+    pub delay: Option<f32>,
     /// Moves it as a whole, turning about its origin: for a clip that runs on the spot.
     pub motion: Option<MotionKeys>,
     /// Coulomb's coefficient; 0.4 by default.

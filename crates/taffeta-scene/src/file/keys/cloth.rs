@@ -22,8 +22,8 @@ pub(crate) struct ClothKeys {
     /// The path of an OBJ, glTF, GLB, VRM or FBX file. Give this, `grid`, `pattern`, or `worn_by`
     /// with `parts`.
     pub mesh: Option<String>,
-    /// The path of a sewing pattern in GarmentCode's JSON. It is sewn around its wearer, or else
-    /// around the scene's colliders and characters.
+    /// The path of a sewing pattern in GarmentCode's JSON, or "shirt" for one that comes with Taffeta.
+    /// It is sewn around its wearer, or else around the scene's colliders and characters.
     pub pattern: Option<String>,
     /// The path of a model with the same vertices, in their shape at rest. `parts`, `unit`, `up` and
     /// `scale` apply to it too.
@@ -43,6 +43,8 @@ pub(crate) struct ClothKeys {
     /// Whether a coarser mesh is also drawn and baked at `edge_length`, with the new vertices after
     /// its own; false by default.
     pub refine: Option<bool>,
+    /// Whether an OBJ's loose edges, which is how Blender marks sewing, are stitches. They are not by default.
+    pub stitch_loose_edges: Option<bool>,
     /// Makes a grid a mass-spring cloth, in place of fabric.
     pub springs: Option<SpringKeys>,
     /// What holds it. A pin that selects in several ways holds the vertices that all of them select.

@@ -11,7 +11,7 @@ use super::{ModelKeys, MotionKeys};
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Need(&["cache"], "mesh"))]
 pub(crate) struct ColliderKeys {
-    /// What a cloth's `ignore` calls it.
+    /// What a cloth's `ignore` and a pin's `collider` call it.
     pub name: Option<String>,
     #[serde(rename = "+shared")]
     #[schemars(flatten)]

@@ -10,6 +10,7 @@ mod collider;
 mod model;
 mod particles;
 mod pin;
+mod stitch;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -22,6 +23,7 @@ pub(crate) use collider::*;
 pub(crate) use model::*;
 pub(crate) use particles::*;
 pub(crate) use pin::*;
+pub(crate) use stitch::*;
 
 /// A scene of cloth, particles, colliders and characters. Units are SI, y is up, and paths are
 /// relative to the file.
@@ -45,6 +47,9 @@ pub(crate) struct SceneKeys {
     /// The cloths, in the order that bakes keep.
     #[serde(default)]
     pub cloth: Vec<ClothKeys>,
+    /// Seams, buttons and ties, within a cloth or between two.
+    #[serde(default)]
+    pub stitch: Vec<StitchKeys>,
     /// The sets of particles.
     #[serde(default)]
     pub particles: Vec<ParticleKeys>,

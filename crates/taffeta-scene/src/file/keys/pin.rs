@@ -6,6 +6,7 @@ use taffeta_keys::schema::each_required;
 use taffeta_keys::{SELECTORS, Vector};
 
 use super::MotionKeys;
+use crate::file::Choice;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -13,7 +14,7 @@ use super::MotionKeys;
 pub(crate) struct PinKeys {
     #[serde(rename = "+shared")]
     #[schemars(flatten)]
-    pub shared: taffeta_keys::PinKeys<String>,
+    pub shared: taffeta_keys::PinKeys<String, Choice>,
     #[serde(rename = "+named")]
     #[schemars(flatten)]
     pub named: NamedKeys,

@@ -41,6 +41,7 @@ struct Contents {
     /// Up to the last vertex that has one.
     colors: Vec<Option<[f32; 4]>>,
     loose: Vec<u32>,
+    lines: Vec<[u32; 2]>,
     names: Names,
     /// The rest of each `mtllib` line.
     libraries: Vec<String>,
@@ -81,7 +82,12 @@ impl Contents {
                 self.uvs.push(uv);
             }
             "f" => self.read_face(words, line)?,
-            "p" | "l" => self.read_loose(words)?,
+            "p" => self.read_loose(words)?,
+            "l" => {
+                let first = self.loose.len();
+                self.read_loose(words)?;
+                self.lines.extend(self.loose[first..].windows(2).map(|ends| [ends[0], ends[1]]));
+            }
             "o" => self.names.begin(Kind::Object, rest, self.progress())?,
             "g" => self.names.begin(Kind::Groups, rest, self.progress())?,
             "usemtl" => self.names.begin(Kind::Material, rest, self.progress())?,
@@ -185,6 +191,7 @@ impl Contents {
             paints,
             paint_of,
             loose: self.loose,
+            lines: self.lines,
             ..Model::new(mesh)
         })
     }

@@ -1,0 +1,118 @@
+//! The `[[stitch]]`es, and what a cloth's own file sews.
+
+use std::collections::BTreeSet;
+
+use taffeta_keys::{SelectedSide, refuse_given};
+
+use super::piece::Piece;
+use super::selections::Selector;
+use crate::error::{Error, Result, Under};
+use crate::file::keys::{ClothKeys, StitchKeys};
+use crate::stitch::SceneStitch;
+use crate::{SceneCloth, limits};
+
+/// Selects the sides of stitches, cloth by cloth.
+pub(super) struct Stitcher<'a> {
+    keys: &'a [StitchKeys],
+    /// For each cloth, the stitches and the sides that name it.
+    wanted: Vec<Vec<(usize, usize)>>,
+    sides: Vec<[Option<Result<SelectedSide>>; 2]>,
+    vertices: usize,
+}
+
+impl<'a> Stitcher<'a> {
+    pub fn new(keys: &'a [StitchKeys], cloths: usize) -> Result<Self> {
+        limits::STITCHES.check(keys.len())?;
+        let mut wanted = vec![Vec::new(); cloths];
+        for (index, stitch) in keys.iter().enumerate() {
+            for (side, (name, keys)) in stitch.sides().into_iter().enumerate() {
+                let cloth = keys.cloth;
+                let missing = || {
+                    Error::invalid(format!(
+                        "there is no cloth {cloth}: there are {cloths}, counted from 0"
+                    ))
+                };
+                let own = wanted.get_mut(cloth as usize).ok_or_else(missing);
+                own.under("cloth").under(name).under(index).under("stitch")?.push((index, side));
+            }
+        }
+        Ok(Self { keys, wanted, sides: keys.iter().map(|_| [None, None]).collect(), vertices: 0 })
+    }
+
+    /// Any error waits for `finish`, so that it is blamed on the stitch and not on the cloth.
+    pub fn select_on(&mut self, cloth: usize, selector: &Selector) {
+        for &(index, side) in &self.wanted[cloth] {
+            let keys = self.keys[index].sides()[side].1;
+            let selected = limits::STITCHED.check(self.vertices).and_then(|()| {
+                let all =
+                    selector.select(("stitch", index), &keys.shared.selection, &keys.named)?;
+                self.vertices += all.len();
+                Ok(keys.shared.side(&selector.target, all)?)
+            });
+            self.sides[index][side] = Some(selected);
+        }
+    }
+
+    pub fn finish(self, cloths: &[SceneCloth]) -> Result<Vec<SceneStitch>> {
+        let stitch = |keys: &StitchKeys, [a, b]: [Option<Result<SelectedSide>>; 2]| {
+            let side = |own: Option<_>| own.unwrap_or_else(|| unreachable!("every cloth was made"));
+            let sides = [side(a).under("a")?, side(b).under("b")?];
+            let tables = keys.sides().map(|(_, side)| side.cloth as usize);
+            let [first, second] = tables.map(|table| cloths[table].copies);
+            if first != second {
+                return Err(Error::invalid(format!(
+                    "its cloths have {first} and {second} `copies`, but must have equally many"
+                )));
+            }
+            Ok(SceneStitch { cloths: tables, sides, length: keys.length()? })
+        };
+        let each = self.keys.iter().zip(self.sides).enumerate();
+        each.map(|(index, (keys, sides))| stitch(keys, sides).under(index).under("stitch"))
+            .collect()
+    }
+}
+
+/// The pairs of vertices that a cloth's own file sews, and any hint for the user.
+pub(super) fn own_pairs(
+    keys: &ClothKeys,
+    piece: &Piece,
+) -> Result<(Vec<[u32; 2]>, Option<String>)> {
+    let asked = keys.stitch_loose_edges;
+    let lines = piece.model.as_ref().map_or(&[][..], |model| model.lines());
+    if keys.pattern.is_some() || keys.shared.grid.is_some() {
+        refuse_given(&[("stitch_loose_edges", asked.is_some())], "this key is for a `mesh`")?;
+        return Ok((lines.into(), None));
+    }
+    let edges = loose_edges(lines, piece.model.as_ref().map_or(&[], |it| &it.mesh().triangles));
+    match (asked, edges.len()) {
+        (Some(true), 0) => Err(Error::invalid(
+            "the mesh has no loose edges between its faces; in an OBJ those are `l` lines",
+        ))
+        .under("stitch_loose_edges"),
+        (Some(true), _) => Ok((edges, None)),
+        (None, count @ 1..) => Ok((
+            Vec::new(),
+            Some(format!(
+                "its mesh has {count} loose edges, which is how Blender marks sewing; \
+                 set `stitch_loose_edges` to true to sew them, or to false"
+            )),
+        )),
+        _ => Ok((Vec::new(), None)),
+    }
+}
+
+/// Those of the lines that join two vertices of triangles, and are no edge of one.
+fn loose_edges(lines: &[[u32; 2]], triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
+    if lines.is_empty() {
+        return Vec::new();
+    }
+    let sorted = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
+    let mut loose = BTreeSet::from_iter(lines.iter().copied().map(sorted));
+    let mut unused = BTreeSet::from_iter(lines.as_flattened().iter().copied());
+    for edge in triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+        loose.remove(&sorted(edge));
+        unused.remove(&edge[0]);
+    }
+    let joins = |[a, b]: &[u32; 2]| a != b && !unused.contains(a) && !unused.contains(b);
+    loose.into_iter().filter(joins).collect()
+}
