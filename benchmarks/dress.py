@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def other_side(row: dict[str, str]) -> list[int]:
-    """A vertex, or an edge. The stitch starts shut, so the nearest point of that is the listed one."""
+    """A vertex or an edge. The stitch starts shut, so its nearest point is the listed one."""
     ends = [int(row["a"]), int(row["b"])]
     return {0.0: ends[:1], 1.0: ends[1:]}.get(float(row["t"]), ends)
 

@@ -110,7 +110,7 @@ class Cloth(_Thing):
         )
 
     def let_go(self, vertices: ArrayLike | None = None) -> None:
-        """Frees some or all vertices that `take_hold`, or a pin with a time or a collider, holds."""
+        """Frees some or all vertices of `take_hold`, and of pins with a time or a collider."""
         self._world.let_go(self._place, vertices)
 
     def set_fabric(self, fabric: PresetName | FabricOptions) -> None:

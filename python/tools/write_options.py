@@ -10,7 +10,14 @@ SCHEMA = ROOT / "web/keys.schema.json"
 STUB = ROOT / "python/taffeta/_options.pyi"
 
 # What the package's methods take. Only these, and what they name, are written.
-ROOTS = ["SettingsKeys", "ClothOptions", "ColliderOptions", "ParticlesOptions", "IgnoreOptions", "StitchKeys"]
+ROOTS = [
+    "SettingsKeys",
+    "ClothOptions",
+    "ColliderOptions",
+    "ParticlesOptions",
+    "IgnoreOptions",
+    "StitchKeys",
+]
 SCALARS = {"number": "float", "integer": "int", "boolean": "bool", "string": "str"}
 # The engine knows these by a number, and Python by their objects.
 OBJECTS = {"worn_by": "Collider", "collider": "Collider", "cloth": "Cloth"}

@@ -126,6 +126,15 @@ impl Scene {
         &self.cloths
     }
 
+    /// How many vertices of one of its cloths are named by stitches.
+    #[doc(hidden)]
+    pub fn stitched(&self, cloth: usize) -> usize {
+        let sides = self.stitches.iter().flat_map(|it| it.cloths.iter().zip(&it.sides));
+        let named = sides.filter(|side| *side.0 == cloth).flat_map(|side| &side.1.vertices);
+        let own = self.cloths[cloth].own_stitches.as_flattened();
+        std::collections::BTreeSet::from_iter(named.chain(own)).len()
+    }
+
     /// Its particle sets, in the file's order.
     #[doc(hidden)]
     pub fn particles(&self) -> &[Particles] {

@@ -81,6 +81,7 @@ struct ClothFacts {
     /// The preset's name, unless the fabric is the scene's own.
     fabric: Option<&'static str>,
     pinned: usize,
+    stitched: usize,
     copies: u32,
     #[serde(flatten)]
     mesh: MeshFacts,
@@ -135,7 +136,7 @@ impl MeshFacts {
 }
 
 impl ClothFacts {
-    fn of(cloth: &SceneCloth) -> Result<Self> {
+    fn of(cloth: &SceneCloth, stitched: usize) -> Result<Self> {
         let (model, fabric, mesh) = match &cloth.model {
             ClothModel::Fabric(cloth) => {
                 let preset = Fabric::PRESETS.iter().find(|(_, f)| *f == cloth.fabric);
@@ -145,7 +146,7 @@ impl ClothFacts {
             ClothModel::Springs(cloth) => ("springs", None, MeshFacts::of(&surface(cloth)?)?),
             _ => bail!("this cloth's model is newer than the command"),
         };
-        Ok(Self { model, fabric, pinned: cloth.pinned.len(), copies: cloth.copies, mesh })
+        Ok(Self { model, fabric, pinned: cloth.pinned.len(), stitched, copies: cloth.copies, mesh })
     }
 }
 
@@ -188,7 +189,11 @@ fn surface(cloth: &SpringCloth) -> Result<Mesh> {
 
 impl SceneFacts {
     fn of(scene: &Scene) -> Result<Self> {
-        let cloths = scene.cloths().iter().map(ClothFacts::of);
+        let cloths = scene
+            .cloths()
+            .iter()
+            .enumerate()
+            .map(|(at, it)| ClothFacts::of(it, scene.stitched(at)));
         let cloths = cloths.collect::<Result<Vec<_>>>()?;
         let total = |of_one: fn(&MeshFacts) -> f64| {
             let each = cloths.iter().map(|c| of_one(&c.mesh) * f64::from(c.copies));
@@ -262,6 +267,9 @@ impl Display for SceneFacts {
             match cloth.pinned {
                 0 => writeln!(f, "pinned          nothing, so it moves freely")?,
                 count => writeln!(f, "pinned          {count} vertices")?,
+            }
+            if cloth.stitched > 0 {
+                writeln!(f, "stitched        {} vertices", cloth.stitched)?;
             }
             cloth.mesh.fmt(f)?;
         }

@@ -27,8 +27,7 @@ fn inspect_lists_panels_and_seams() {
 #[test]
 fn the_shirt_is_sewn_clear_and_its_bake_is_the_same_garment() {
     let folder = Folder::new();
-    let sets =
-        "--set cloth.0.edge_length=0.03 --set cloth.0.sewn=true --set character.0.clip=false";
+    let sets = "--set cloth.0.edge_length=0.03 --set cloth.0.translate=[0,0,0] --set cloth.0.sewn=true --set character.0.clip=false";
     let notes = folder.notes(&format!("bake shirt -o shirt.obj --seconds 0.2 {sets}"));
     assert!(!notes.contains("warning"), "{notes}");
 

@@ -20,6 +20,8 @@ fn stitches_and_loose_edges_are_drawn_shut_in_every_copy() {
          [[stitch]]\na.grid = 'last_row'\nb = {{ cloth = 1, grid = 'first_row' }}"
     );
     let folder = Folder::new().with("scene.toml", &scene).with("pair.obj", pair);
+    let facts = folder.json("inspect scene.toml");
+    assert_eq!([0, 1, 2].map(|at| facts["cloths"][at]["stitched"].as_u64()), [3, 3, 2].map(Some));
     folder.run("bake scene.toml -o a.npz --seconds 0.3 --fps 10");
     check(
         &folder,

@@ -94,6 +94,11 @@ impl Seam {
         let Stitch { a, b, length } = stitch;
         error::not_negative("the stitch's length", *length, "m")?;
         let pairs = pair([a.on("a", surface, is_in_use)?, b.on("b", surface, is_in_use)?]);
+        if a.cloth == b.cloth && pairs.iter().all(|[a, b]| a == b) {
+            let expected = "other vertices, or those of another cloth";
+            let found = format_args!("the same as side a");
+            return Err(error::invalid("side b of the stitch", found, expected));
+        }
         Ok(Self { id: StitchId(new_id()), cloths: [a.cloth, b.cloth], length: *length, pairs })
     }
 }

@@ -54,6 +54,13 @@ fn sides_and_volume(topology: &Topology) -> (Vec<f32>, f64) {
     (sides, volumes.iter().map(|volume| volume.abs()).sum())
 }
 
+/// A constant pressure on a face that is flipped would drive its mesh like a rocket.
+fn require_one_front(topology: &Topology) -> Result<()> {
+    let flipped = topology.wound_backward().into_iter().filter(|&it| it).count();
+    let name = "the number of triangles that are wound against the first of their piece";
+    error::require(flipped == 0, name, flipped, "0 for a pressure; recalculate the mesh's normals")
+}
+
 impl Pressure {
     pub fn check(cloth: &Cloth, topology: &Topology) -> Result<()> {
         let of_regions = cloth.regions.iter().filter_map(|region| region.pressure);
@@ -64,11 +71,15 @@ impl Pressure {
         let most = bursting.min(1e5 * cloth.fabric.density).min(ATMOSPHERE / 2.0);
         let expected =
             format!("within ±{most:.0} (Pa); more would burst a cloth of this size and fabric");
-        for pressure in of_regions.clone().chain([cloth.pressure]) {
-            error::require(pressure.abs() <= most, "the pressure", pressure, &expected)?;
+        error::require(cloth.pressure.abs() <= most, "the pressure", cloth.pressure, &expected)?;
+        for (number, region) in cloth.regions.iter().enumerate() {
+            let (name, own) =
+                (format!("the pressure of region {number}"), region.pressure.unwrap_or(0.0));
+            error::require(own.abs() <= most, &name, own, &expected)?;
         }
         if !cloth.trapped_gas {
-            return Ok(());
+            let is_pushed = of_regions.chain([cloth.pressure]).any(|pressure| pressure != 0.0);
+            return if is_pushed { require_one_front(topology) } else { Ok(()) };
         }
         let regions = of_regions.count();
         let expected = "0, as trapped gas has one pressure throughout";
@@ -79,8 +90,8 @@ impl Pressure {
             let [a, b] = [1, 2].map(|step| topology.triangles[at / 3][(at + step) % 3]);
             let [a, b] = [a, b].map(|node| topology.vertex_of[node as usize]);
             let found = format_args!("{open}, such as that from vertex {a} to vertex {b}");
-            let name = "the number of edges that are open, or have over two triangles,";
-            return Err(error::invalid(name, found, "0, to trap gas"));
+            let name = "the number of open or branching edges";
+            return Err(error::invalid(name, found, "0: only a closed mesh can trap gas"));
         }
         let area: f64 = (0..topology.triangles.len()).map(|triangle| topology.area(triangle)).sum();
         let (volume, least) = (sides_and_volume(topology).1 as f32, (THINNEST * area) as f32);

@@ -145,7 +145,14 @@ fn gas_in_an_open_mesh_and_a_pressure_that_bursts_are_refused() {
         change(&mut cloth);
         calm().add_cloth(&cloth).unwrap_err().to_string()
     };
-    let cases: [(Change, &str); 4] = [
+    let cases: [(Change, &str); 5] = [
+        (
+            |it| {
+                it.mesh.triangles[1].reverse();
+                (it.trapped_gas, it.pressure) = (false, 1.0);
+            },
+            "wound against the first of their piece is 1",
+        ),
         (|it| _ = it.mesh.triangles.pop(), "is 3, such as that from vertex"),
         (|it| it.pressure = 1e5, "would burst"),
         (|it| it.pressure = f32::NAN, "the pressure is NaN"),

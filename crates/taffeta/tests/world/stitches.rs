@@ -61,19 +61,27 @@ fn a_long_edge_is_drawn_smoothly_onto_a_short_one_and_gathers_without_crossing()
     // In no order, and the wrong way round.
     let a = StitchSide::unordered(yoke, [12, 14, 10, 13, 11]);
     world.add_stitch(&Stitch::new(a, StitchSide::unordered(skirt, (0..13).rev()))).unwrap();
-    let mut last = positions(&mut world, skirt);
+    let gaps = |world: &mut World| {
+        let [short, long] = [yoke, skirt].map(|it| positions(world, it));
+        [(10, 0), (12, 6), (14, 12)].map(|(a, b)| Vec3::from(short[a]).distance(long[b].into()))
+    };
+    let mut before = gaps(&mut world);
     for tick in 0..50 {
         world.step(1).unwrap();
-        let now = positions(&mut world, skirt);
-        let speed = 60.0 * gap(&now[..13], &last[..13]);
-        assert!(speed < 1.2, "it is jerked at {speed} m/s in tick {tick}");
-        last = now;
+        let now = gaps(&mut world);
+        let speeds = [0, 1, 2].map(|at| 60.0 * (before[at] - now[at]));
+        // It gains 3 m/s², unless the rest of the seam carries it along.
+        let most = (0.1 * (tick + 1) as f32).min(1.0);
+        assert!(speeds.iter().all(|it| it.abs() < most), "{speeds:?} m/s in tick {tick}");
+        before = now;
     }
+    let last = positions(&mut world, skirt);
     let edge = &positions(&mut world, yoke)[10..];
-    for (vertex, on_edge) in [(0, 0), (6, 2), (12, 4)] {
-        assert_within(&[last[vertex]], &[edge[on_edge]], 1e-3, "the seam");
-    }
-    assert!(last[..13].iter().all(|at| (at[1] - edge[0][1]).abs() < 3e-3), "{:?}", &last[..13]);
+    let on_edge = |at: usize| {
+        let [from, to] = [at / 3, at.div_ceil(3)].map(|end| Vec3::from(edge[end]));
+        from.lerp(to, (at % 3) as f32 / 3.0).to_array()
+    };
+    assert_within(&last[..13], &Vec::from_iter((0..13).map(on_edge)), 1e-3, "the seam");
     let triangles = world.cloth_info(skirt).unwrap().triangles.to_vec();
     let away = Vec::from_iter(triangles.into_iter().filter(|it| it.iter().all(|&at| at >= 13)));
     assert_eq!(crossings::count(&[(&last, &away)]), 0);
@@ -161,7 +169,8 @@ fn a_bad_stitch_is_refused_by_its_cause() {
     let (mut world, mut cloth) = (calm(), banner(3));
     cloth.mesh.positions.push([9.0; 3]);
     let cloth = world.add_cloth(&cloth).unwrap();
-    let cases: [(&[u32], f32, &str); 4] = [
+    let cases: [(&[u32], f32, &str); 5] = [
+        (&[0], 0.0, "is the same as side a"),
         (&[], 0.0, "vertices on side b of the stitch is 0"),
         (&[10], 0.0, "side b of the stitch names vertex 10"),
         (&[1, 9], 0.0, "is 9, but must be one that a triangle uses"),
