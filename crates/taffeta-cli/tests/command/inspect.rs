@@ -42,6 +42,8 @@ fn every_listed_scene_prints_as_a_file_that_means_the_same() {
             "twist",
             "trampoline",
             "dancer",
+            "shirt",
+            "pillow",
             "sheet",
             "bounce"
         ]

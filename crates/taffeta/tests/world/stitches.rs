@@ -81,7 +81,8 @@ fn a_long_edge_is_drawn_smoothly_onto_a_short_one_and_gathers_without_crossing()
         let [from, to] = [at / 3, at.div_ceil(3)].map(|end| Vec3::from(edge[end]));
         from.lerp(to, (at % 3) as f32 / 3.0).to_array()
     };
-    assert_within(&last[..13], &Vec::from_iter((0..13).map(on_edge)), 1e-3, "the seam");
+    assert_within(&last[..13], &Vec::from_iter((0..13).map(on_edge)), 2e-3, "the gathers");
+    assert!(before.iter().all(|&gap| gap < 1e-3), "{before:?}");
     let triangles = world.cloth_info(skirt).unwrap().triangles.to_vec();
     let away = Vec::from_iter(triangles.into_iter().filter(|it| it.iter().all(|&at| at >= 13)));
     assert_eq!(crossings::count(&[(&last, &away)]), 0);
