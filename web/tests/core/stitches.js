@@ -22,7 +22,7 @@ test("a stitch hangs one cloth from another until it is removed", async () => {
   });
   assertNear(seen.sewn[1], seen.sewn[0], 1e-3);
   assert.ok(seen.fallen < -0.3, `${seen.fallen}`);
-  assert.match(seen.refusal.message, /stitch\.b.*9/);
+  assert.match(seen.refusal.message, /side b of stitch.* vertex 9/);
 });
 
 test("a cloth is taken hold of by a collider, carried, and let go", async () => {

@@ -75,7 +75,8 @@ impl StitchOptions {
         cloths: &dyn Fn(u32) -> taffeta::Result<&'a AddedCloth>,
     ) -> Result<StitchId> {
         let [a, b] = self.sides().map(|(name, StitchSideOptions { cloth, shared })| {
-            let (cloth, selection) = (cloths(*cloth)?, ("stitch", &shared.selection));
+            let kind = format!("side {name} of stitch");
+            let (cloth, selection) = (cloths(*cloth)?, (kind.as_str(), &shared.selection));
             let side = cloth.select(world, selection, &|target, all| shared.side(target, all));
             side.under(name).map(|side| (side, cloth.id))
         });
