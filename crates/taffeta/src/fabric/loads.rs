@@ -92,12 +92,17 @@ impl RecentMotion {
 /// What constraints ask of a cloth.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Held {
-    pub is_constrained: bool,
     pub is_sewn: bool,
     /// The mass of the cloth that is sewn to it and hangs from it, in kg.
     pub borne: f64,
     /// That attachments hold.
     pub vertices: usize,
+}
+
+impl Held {
+    pub fn is_constrained(&self) -> bool {
+        self.is_sewn || self.vertices > 0
+    }
 }
 
 /// What a cloth must bear. Both figures rise by steps, so that they seldom change.

@@ -37,7 +37,7 @@ impl Member {
 
     pub fn variants(&self, plan: Plan, rules: StepRules, segments: u32) -> Variants {
         let steps = [self.foreseen, self.sizing.contact_steps(plan)];
-        if self.held.is_constrained {
+        if self.held.is_constrained() {
             return Variants::constrained(plan, rules, steps, self.held.is_sewn);
         }
         Variants::new(plan, self.description.self_collision, rules, segments, steps)

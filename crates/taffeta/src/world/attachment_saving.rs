@@ -104,9 +104,7 @@ impl World {
         self.constraints.has_attachments = saved.is_some();
         match saved {
             Some(all) => all.into_iter().for_each(|it| self.constraints.attach(it)),
-            None => Vec::from_iter(self.cloths())
-                .into_iter()
-                .try_for_each(|it| self.declare_attachments(it))?,
+            None => self.declare_all_attachments()?,
         }
         self.count_constraints();
         self.pack()?;

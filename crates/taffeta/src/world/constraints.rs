@@ -149,6 +149,10 @@ impl World {
         Ok(())
     }
 
+    pub(super) fn declare_all_attachments(&mut self) -> Result<()> {
+        Vec::from_iter(self.cloths()).into_iter().try_for_each(|it| self.declare_attachments(it))
+    }
+
     /// The frames of all that holds in the tick that the colliders have just taken, each with its cloth.
     pub(super) fn tick_attachments(&mut self) -> Vec<(ClothId, [DAffine3; 2])> {
         let times = [self.clock.seconds(self.ticks().saturating_sub(1) as f64), self.time()];
@@ -191,18 +195,16 @@ impl World {
             Vec::from_iter(borne.into_iter().map(|borne| Held { borne, ..Held::default() }));
         let row = |cloth| self.surface.row(cloth) as usize;
         for &cloth in self.constraints.seams.iter().flat_map(|seam| &seam.cloths) {
-            let own = &mut all[row(cloth)];
-            (own.is_constrained, own.is_sewn) = (true, true);
+            all[row(cloth)].is_sewn = true;
         }
         for attachment in self.constraints.holding() {
-            let own = &mut all[row(attachment.cloth)];
-            (own.is_constrained, own.vertices) = (true, own.vertices + attachment.held());
+            all[row(attachment.cloth)].vertices += attachment.held();
         }
         let cloths = Vec::from_iter(self.cloths());
         for ((&cloth, held), first) in cloths.iter().zip(all).zip(first) {
             self.fabric.set_held(cloth, held);
             if let Some(contact) = &mut self.contact {
-                contact.set_constrained(cloth, held.is_constrained.then_some(cloths[first]));
+                contact.set_constrained(cloth, held.is_constrained().then_some(cloths[first]));
             }
         }
     }

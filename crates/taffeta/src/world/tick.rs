@@ -120,9 +120,7 @@ impl World {
         (self.is_ready, self.has_run_early) = (false, false);
         (self.grab, self.shown, self.packed) = (None, false, !self.remembers_steps());
         self.constraints.has_attachments = false;
-        Vec::from_iter(self.cloths())
-            .into_iter()
-            .try_for_each(|it| self.declare_attachments(it))?;
+        self.declare_all_attachments()?;
         self.particles.values().try_for_each(|set| set.rewind(&self.gpu))
     }
 
