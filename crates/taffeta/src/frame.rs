@@ -1,17 +1,17 @@
 //! The host's copy of what a world shows.
 
 use crate::{ClothId, Error, ParticlesId, Result};
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 use std::ops::Range;
 
 /// The positions and normals that a world showed at one time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
     pub(crate) time: f64,
-    pub(crate) cloths: BTreeMap<ClothId, Range<usize>>,
+    pub(crate) cloths: LiteMap<ClothId, Range<usize>>,
     positions: Vec<[f32; 3]>,
     normals: Vec<[f32; 3]>,
-    particles: BTreeMap<ParticlesId, Vec<[f32; 3]>>,
+    particles: LiteMap<ParticlesId, Vec<[f32; 3]>>,
 }
 
 impl Frame {

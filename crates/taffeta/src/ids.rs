@@ -18,6 +18,10 @@ pub struct ColliderId(pub(crate) u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StitchId(pub(crate) u64);
 
+/// Names an environment in its [`World`](crate::World).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EnvironmentId(pub(crate) u64);
+
 /// Ids are never used twice in a process, so a stale or foreign one is always caught.
 pub(crate) fn new_id() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);

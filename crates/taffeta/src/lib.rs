@@ -26,13 +26,16 @@ mod clock;
 mod colliders;
 mod constraints;
 mod contact;
+mod environments;
 mod error;
 mod fabric;
+mod forces;
 mod frame;
 mod friction;
 mod gpu;
 mod ids;
 pub mod interop;
+mod maps;
 mod matrix;
 mod mesh;
 mod motion;
@@ -52,9 +55,10 @@ mod world;
 
 #[doc(hidden)]
 pub use characters::wear::Fitting;
-pub use characters::wear::{Fit, MaxDistance, Wear};
+pub use characters::wear::{Fit, Inertia, MaxDistance, Wear};
 pub use characters::{
-    Bind, Channel, Character, Clip, Interpolation, Joint, Skin, Transform, Values, Weights,
+    Bind, Channel, Character, Clip, Interpolation, Joint, MorphChannel, MorphTarget, Skin,
+    Transform, Values, Weights,
 };
 #[doc(hidden)]
 pub use colliders::Obstacles;
@@ -62,9 +66,10 @@ pub use colliders::{Collider, Ignore, Shape, VertexCache};
 pub use constraints::{Stitch, StitchSide};
 pub use error::{Error, Result};
 pub use fabric::{Cloth, Fabric, Region, RestShape, Stiffness};
+pub use forces::Forces;
 pub use frame::Frame;
 pub use gpu::Gpu;
-pub use ids::{ClothId, ColliderId, ParticlesId, StitchId};
+pub use ids::{ClothId, ColliderId, EnvironmentId, ParticlesId, StitchId};
 pub use mesh::{Mesh, MeshReport, Refined, VertexOrigin};
 pub use motion::{Ending, Keyframe, Motion};
 pub use particles::{Dimensions, ParticleStart, Particles};

@@ -17,6 +17,10 @@ pub struct Settings {
     /// How long cloth and particles settle before the first frame and after a reset, from 0 to 60 s; 0 by
     /// default. Colliders and pins wait where they start, and time still starts at 0.
     pub settle: f32,
+    /// Whether ticks sum the forces on pins and colliders, for
+    /// [`World::read_forces`](crate::World::read_forces). It takes some time and changes no result; false by
+    /// default.
+    pub measure_forces: bool,
 }
 
 impl Default for Settings {
@@ -27,6 +31,7 @@ impl Default for Settings {
             wind: Wind::default(),
             tick_rate: 60,
             settle: 0.0,
+            measure_forces: false,
         }
     }
 }

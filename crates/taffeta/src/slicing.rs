@@ -52,6 +52,16 @@ impl Slicing {
         place < self.in_segment(segment, steps)
     }
 
+    /// For each slice, the most substeps that something takes in it, if it needs `least` in a tick and
+    /// may have any of these counts of steps.
+    pub fn most_substeps(self, least: u32, counts: &[u32]) -> Vec<u32> {
+        let most = |slice| {
+            let taken = counts.iter().filter(|&&steps| self.takes(steps, slice));
+            taken.map(|&steps| least.div_ceil(steps)).max().unwrap_or(0)
+        };
+        (0..self.slices).map(most).collect()
+    }
+
     pub fn first(self) -> Slice {
         Slice { slices: self.slices, segments: self.segments, ..Slice::default() }
     }

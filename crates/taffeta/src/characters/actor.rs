@@ -2,8 +2,9 @@
 
 use super::joints::{Parts, affine};
 use super::playback::Playback;
-use super::rig::{Rig, Stance, moved};
+use super::rig::{Rig, Stance};
 use super::skin::check_matrix;
+use super::{Posture, morph};
 use crate::error::{self, Result};
 use crate::pins::FASTEST;
 use crate::pose::Place;
@@ -32,14 +33,16 @@ pub(crate) struct Dressing {
 pub(crate) struct Actor {
     pub rig: Rig,
     driver: Driver,
+    /// The program's weights of the morph targets, in the last frame and in this one.
+    morphs: Option<[Vec<f32>; 2]>,
     /// At the start of the last tick, and at its end.
-    pub ticks: [Vec<DAffine3>; 2],
+    pub ticks: [Posture; 2],
     /// Of a change of clip, for the next tick.
     jump: Option<Place>,
     /// Until its first frame, a new pose is simply where it starts.
     pub is_new: bool,
     /// In the world.
-    pub shown: Vec<DAffine3>,
+    pub shown: Posture,
     shown_vertices: OnceLock<Vec<[f32; 3]>>,
 }
 
@@ -52,7 +55,8 @@ impl Actor {
             ticks: Default::default(),
             jump: None,
             is_new: true,
-            shown: Vec::new(),
+            morphs: None,
+            shown: Posture::default(),
             shown_vertices: OnceLock::new(),
         }
     }
@@ -69,16 +73,19 @@ impl Actor {
             playback.fade_from(rest, seconds);
         }
         (self.driver, self.jump, self.is_new) = (Driver::Clip(playback.into()), None, true);
+        self.morphs = None;
         self.stand(self.driven(seconds, 0.0));
     }
 
     pub fn walk(&mut self, tape: &mut Tape) {
-        self.ticks.iter_mut().for_each(|joints| tape.doubles(joints));
+        self.ticks.iter_mut().for_each(|posture| tape.doubles(&mut posture.joints));
         tape.optional(&mut self.jump, || Place::ORIGIN, Place::walk);
         self.is_new = tape.flag(self.is_new);
         let was_posed = self.target().is_some();
         match tape.flag(was_posed) {
-            true if !was_posed => self.driver = Driver::Program(self.ticks.clone()),
+            true if !was_posed => {
+                self.driver = Driver::Program(self.ticks.clone().map(|it| it.joints))
+            }
             false if was_posed => {
                 self.driver = Driver::Clip(Playback::new(&self.rig, None, false, 0.0).into())
             }
@@ -90,8 +97,20 @@ impl Actor {
         }
     }
 
-    pub fn stand(&mut self, joints: Vec<DAffine3>) {
-        self.ticks = [joints.clone(), joints];
+    /// After `walk`.
+    pub fn walk_morphs(&mut self, tape: &mut Tape) {
+        self.ticks.iter_mut().for_each(|posture| tape.floats(&mut posture.morphs));
+        let blank = || self.ticks.clone().map(|posture| posture.morphs);
+        tape.optional(&mut self.morphs, blank, |both, tape| {
+            both.iter_mut().for_each(|it| tape.floats(it))
+        });
+        if let Driver::Clip(playback) = &mut self.driver {
+            playback.walk_morphs(tape);
+        }
+    }
+
+    pub fn stand(&mut self, posture: Posture) {
+        self.ticks = [posture.clone(), posture];
     }
 
     pub fn play(&mut self, clip: Option<usize>, looping: bool, fade: f32, now: f64) -> Result<()> {
@@ -100,7 +119,7 @@ impl Actor {
         let mut playback = Playback::new(&self.rig, clip, looping, now);
         let start = playback.stance(&self.rig, now);
         if self.is_new {
-            self.stand(self.rig.joints(&start));
+            self.stand(self.rig.posture(&start));
         } else {
             let mut from = self.rig.stance_of(&self.ticks[1]);
             let way = from.trunk.position.distance(start.trunk.position);
@@ -111,7 +130,7 @@ impl Actor {
             }
             playback.fade_from(from, fade.into());
         }
-        self.driver = Driver::Clip(playback.into());
+        (self.driver, self.morphs) = (Driver::Clip(playback.into()), None);
         Ok(())
     }
 
@@ -122,27 +141,47 @@ impl Actor {
         }
         let joints: Vec<_> = matrices.iter().map(|it| self.rig.scale() * affine(it)).collect();
         if self.is_new {
-            self.stand(joints.clone());
+            self.stand(Posture { joints: joints.clone(), morphs: self.ticks[1].morphs.clone() });
         }
         match &mut self.driver {
             Driver::Program(targets) if !self.is_new => targets[1] = joints,
-            driver => *driver = Driver::Program([self.ticks[1].clone(), joints]),
+            driver => *driver = Driver::Program([self.ticks[1].joints.clone(), joints]),
         }
         self.jump = None;
         Ok(())
     }
 
+    pub fn morph(&mut self, weights: &[f32]) -> Result<()> {
+        error::one_each("weights", weights.len(), self.rig.offsets.targets, "morph target")?;
+        morph::check_weights("the weight of a morph target", weights)?;
+        if self.is_new {
+            self.ticks.iter_mut().for_each(|posture| posture.morphs = weights.into());
+            self.morphs = None;
+        }
+        let last =
+            self.morphs.take().map_or_else(|| self.ticks[1].morphs.clone(), |[last, _]| last);
+        self.morphs = Some([last, weights.into()]);
+        Ok(())
+    }
+
     /// At a time, in s, that is `share` of the way from the last frame to this one.
-    fn driven(&self, seconds: f64, share: f32) -> Vec<DAffine3> {
+    fn driven(&self, seconds: f64, share: f32) -> Posture {
         let between = |(from, to): (&DAffine3, &DAffine3)| match share {
             ..=0.0 => *from,
             _ if share >= 1.0 || from == to => *to,
             _ => Parts::of_matrix(*from).toward(&Parts::of_matrix(*to), share.into()).matrix(),
         };
-        match &self.driver {
-            Driver::Clip(playback) => self.rig.joints(&playback.stance(&self.rig, seconds)),
-            Driver::Program([last, this]) => last.iter().zip(this).map(between).collect(),
+        let mut posture = match &self.driver {
+            Driver::Clip(playback) => self.rig.posture(&playback.stance(&self.rig, seconds)),
+            Driver::Program([last, this]) => Posture {
+                joints: last.iter().zip(this).map(between).collect(),
+                morphs: self.ticks[1].morphs.clone(),
+            },
+        };
+        if let Some([last, this]) = &self.morphs {
+            posture.morphs = morph::between(last, this, share.clamp(0.0, 1.0));
         }
+        posture
     }
 
     /// Moves on by a tick, as a collider does. Returns the jump of the whole body, if it makes one.
@@ -164,25 +203,26 @@ impl Actor {
         }
         self.move_to(next);
         if let Some(jump) = jump {
-            self.ticks[0] = moved(jump, &self.ticks[0]);
+            self.ticks[0] = self.ticks[0].moved(jump);
         }
         jump
     }
 
-    pub fn move_to(&mut self, joints: Vec<DAffine3>) {
+    pub fn move_to(&mut self, posture: Posture) {
         self.ticks.swap(0, 1);
-        self.ticks[1] = joints;
+        self.ticks[1] = posture;
     }
 
     pub fn end_frame(&mut self) {
         self.is_new = false;
+        self.morphs.iter_mut().for_each(|[last, this]| last.clone_from(this));
         if let Driver::Program([last, this]) = &mut self.driver {
             last.clone_from(this);
         }
     }
 
-    /// Its joints at time 0.
-    pub fn first_pose(&self) -> Vec<DAffine3> {
+    /// At time 0.
+    pub fn first_pose(&self) -> Posture {
         self.driven(0.0, 0.0)
     }
 
@@ -198,12 +238,12 @@ impl Actor {
         (difference > 1e-4).then_some(Dressing { stances: [rest, first], seconds })
     }
 
-    /// Its joints after dressing for this long, in s.
-    pub fn dressed(&self, dressing: &Dressing, seconds: f64) -> Vec<DAffine3> {
+    /// After dressing for this long, in s.
+    pub fn dressed(&self, dressing: &Dressing, seconds: f64) -> Posture {
         let [rest, first] = &dressing.stances;
         match seconds / dressing.seconds {
             1.0.. => self.first_pose(),
-            share => self.rig.joints(&rest.toward(first.clone(), share)),
+            share => self.rig.posture(&rest.toward(first.clone(), share)),
         }
     }
 
@@ -223,11 +263,20 @@ impl Actor {
         }
     }
 
+    /// As it is drawn in a frame in which the newest tick has this share: on any targets of the program.
+    pub fn anchored(&self, blend: f32) -> Posture {
+        let Posture { joints, morphs } = Posture::blended(&self.ticks, blend);
+        Posture {
+            joints: self.target().map_or(joints, Vec::from),
+            morphs: self.morphs.as_ref().map_or(morphs, |[_, this]| this.clone()),
+        }
+    }
+
     /// Returns whether that is a change.
-    pub fn show(&mut self, joints: Vec<DAffine3>) -> bool {
-        let changes = joints != self.shown;
+    pub fn show(&mut self, posture: Posture) -> bool {
+        let changes = posture != self.shown;
         if changes {
-            (self.shown, self.shown_vertices) = (joints, OnceLock::new());
+            (self.shown, self.shown_vertices) = (posture, OnceLock::new());
         }
         changes
     }
@@ -236,14 +285,4 @@ impl Actor {
     pub fn shown_vertices(&self) -> &[[f32; 3]] {
         self.shown_vertices.get_or_init(|| self.rig.body(&self.shown))
     }
-}
-
-/// Entry by entry, as a frame between ticks blends the vertices that they move.
-pub(crate) fn blended([from, to]: &[Vec<DAffine3>; 2], share: f32) -> Vec<DAffine3> {
-    let rest = 1.0 - f64::from(share);
-    let blend = |(from, to): (&DAffine3, &DAffine3)| DAffine3 {
-        matrix3: to.matrix3 + (from.matrix3 - to.matrix3) * rest,
-        translation: to.translation + (from.translation - to.translation) * rest,
-    };
-    from.iter().zip(to).map(blend).collect()
 }

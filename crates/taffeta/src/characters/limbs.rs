@@ -63,7 +63,7 @@ pub(super) fn find_limbs(rig: &Rig, body: &Topology) -> Vec<Option<Limb>> {
     }
 
     let (middle, height) = (moment / whole.area, whole.high.y - whole.low.y);
-    let rest = rig.joints(&rig.stance(None, 0.0));
+    let rest = rig.posture(&rig.stance(None, 0.0));
     let limb_from = |joint: usize| {
         let Branch { area, low, high } = branches[joint];
         let is_arm = low.y - whole.low.y > ANKLE_HEIGHT * height;

@@ -2,10 +2,10 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `joints`, `skin`, `clip` | What the user describes |
+//! | `joints`, `skin`, `morph`, `clip` | What the user describes |
 //! | `rig` | A valid character: its poses, and blends of them |
 //! | `limbs` | Which of its joints are arms and legs |
-//! | `playback`, `actor` | Its joints at each tick, from a clip or from the program. A collider carries them |
+//! | `posture`, `playback`, `actor` | Its joints at each tick, from a clip or from the program. A collider carries them |
 //! | `skinning` | Its body on the GPU, for contact and for drawing, and the pins of what it wears |
 //! | `wear` | Fitting a cloth to it: the cloth's weights and limits |
 //! | `skin_constraints` | Keeping cloth within those limits |
@@ -14,23 +14,28 @@ mod actor;
 mod clip;
 mod joints;
 mod limbs;
+mod morph;
 mod playback;
+mod posture;
 mod rig;
 mod skin;
 pub(crate) mod skin_constraints;
 pub(crate) mod skinning;
 pub(crate) mod wear;
 
-pub(crate) use actor::{Actor, Dressing, blended};
+pub(crate) use actor::{Actor, Dressing};
 pub(crate) use joints::{Rows, columns, rows};
 pub(crate) use limbs::Limb;
-pub(crate) use rig::{Rig, moved};
+pub(crate) use morph::MorphOffsets;
+pub(crate) use posture::Posture;
+pub(crate) use rig::Rig;
 pub(crate) use skin::{Tied, palette};
 pub(crate) use skin_constraints::SkinConstraints;
 pub(crate) use wear::worn::{Limit, Markers, Worn, link};
 
-pub use clip::{Channel, Clip, Interpolation, Values};
+pub use clip::{Channel, Clip, Interpolation, MorphChannel, Values};
 pub use joints::{Joint, Transform};
+pub use morph::MorphTarget;
 pub use skin::{Bind, Skin, Weights};
 
 use crate::Mesh;
@@ -50,6 +55,8 @@ pub struct Character {
     pub mesh: Mesh,
     /// How the body follows the joints.
     pub skin: Skin,
+    /// None by default. What it wears follows them as the nearest skin does.
+    pub morph_targets: Vec<MorphTarget>,
     /// None by default.
     pub clips: Vec<Clip>,
     /// The place among them of the one that plays from the start. By default it stands at rest.
@@ -76,6 +83,7 @@ impl Character {
             joints,
             mesh,
             skin,
+            morph_targets: Vec::new(),
             clips,
             clip: None,
             looping: true,
@@ -117,7 +125,38 @@ impl Character {
 
     /// The body's vertices in that pose, in the collider's own frame, in m.
     pub fn positions(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<[f32; 3]>> {
-        self.skinned(&self.skin, &self.mesh.positions, clip, seconds)
+        let mut positions = self.mesh.positions.clone();
+        MorphTarget::validate_all(&self.morph_targets, positions.len())?;
+        for (target, weight) in self.morph_targets.iter().zip(self.morph_weights(clip, seconds)?) {
+            for &(vertex, offset) in &target.offsets {
+                let at = &mut positions[vertex as usize];
+                *at = (Vec3::from(*at) + weight * Vec3::from(offset)).into();
+            }
+        }
+        self.skinned(&self.skin, &positions, clip, seconds)
+    }
+
+    /// The weight of each morph target at a time of a clip, in s, or else at rest.
+    pub fn morph_weights(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<f32>> {
+        self.check_time(clip, seconds)?;
+        Ok(self.morphs(clip, seconds.into()))
+    }
+
+    fn morphs(&self, clip: Option<usize>, seconds: f64) -> Vec<f32> {
+        let mut weights = vec![0.0; self.morph_targets.len()];
+        clip.iter().for_each(|&clip| self.clips[clip].apply_morphs(seconds, &mut weights));
+        weights
+    }
+
+    fn check_time(&self, clip: Option<usize>, seconds: f32) -> Result<()> {
+        self.check_clip(clip)?;
+        clip.iter().try_for_each(|&clip| self.validate_clip(&self.clips[clip]))?;
+        error::finite("the time in the clip", &[seconds], "s")
+    }
+
+    fn validate_clip(&self, clip: &Clip) -> Result<()> {
+        clip.validate(self.joints.len())?;
+        clip.validate_morphs(self.morph_targets.len())
     }
 
     /// Like [`positions`](Self::positions), for other vertices with a skin of their own.
@@ -139,9 +178,7 @@ impl Character {
     }
 
     fn globals(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<DAffine3>> {
-        self.check_clip(clip)?;
-        clip.iter().try_for_each(|&clip| self.clips[clip].validate(self.joints.len()))?;
-        error::finite("the time in the clip", &[seconds], "s")?;
+        self.check_time(clip, seconds)?;
         let skeleton = Skeleton::new(&self.joints)?;
         Ok(skeleton.globals(&self.locals(&skeleton, clip, seconds.into())))
     }
@@ -168,7 +205,8 @@ impl Character {
         }
         self.mesh.validate()?;
         self.skin.validate(self.joints.len(), self.mesh.positions.len())?;
-        self.clips.iter().try_for_each(|clip| clip.validate(self.joints.len()))?;
+        MorphTarget::validate_all(&self.morph_targets, self.mesh.positions.len())?;
+        self.clips.iter().try_for_each(|clip| self.validate_clip(clip))?;
         self.check_clip(self.clip)?;
         Skeleton::new(&self.joints)
     }

@@ -77,6 +77,10 @@ impl Playback {
         });
     }
 
+    pub fn walk_morphs(&mut self, tape: &mut Tape) {
+        self.fade.iter_mut().for_each(|fade| tape.floats(&mut fade.from.morphs));
+    }
+
     pub fn fade_from(&mut self, from: Stance, seconds: f64) {
         self.fade = Some(Fade { from, seconds });
     }

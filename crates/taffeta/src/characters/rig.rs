@@ -3,7 +3,7 @@
 use super::joints::{Parts, Skeleton};
 use super::limbs::{Limb, find_limbs};
 use super::skin::{Tied, palette};
-use super::{Character, Weights};
+use super::{Character, MorphOffsets, Posture, Weights, morph};
 use crate::Mesh;
 use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
@@ -21,6 +21,7 @@ const SAMPLES: usize = 512;
 #[derive(Clone)]
 pub(crate) struct Stance {
     locals: Vec<Parts>,
+    pub(super) morphs: Vec<f32>,
     /// Where the trunk is. The whole body is moved to put it there.
     pub(super) trunk: Place,
 }
@@ -35,6 +36,7 @@ impl Stance {
         let pairs = self.locals.iter().zip(&other.locals);
         Self {
             locals: pairs.map(|(from, to)| from.toward(to, share)).collect(),
+            morphs: morph::between(&self.morphs, &other.morphs, share as f32),
             trunk: self.trunk.toward(other.trunk, share as f32),
         }
     }
@@ -57,6 +59,7 @@ impl Stance {
 pub(crate) struct Rig {
     pub character: Character,
     pub(super) skeleton: Skeleton,
+    pub offsets: MorphOffsets,
     /// A joint, and the body's centre in its frame.
     trunk: Option<(usize, DVec3)>,
     samples: Vec<Tied>,
@@ -73,12 +76,13 @@ impl Rig {
         let mut rig = Self {
             character: character.clone(),
             skeleton,
+            offsets: MorphOffsets::new(&character.morph_targets, character.mesh.positions.len()),
             trunk: None,
             samples: Vec::new(),
             limbs: Vec::new(),
             size: 0.0,
         };
-        let rest = rig.joints(&rig.stance(None, 0.0));
+        let rest = rig.posture(&rig.stance(None, 0.0));
         let mut posed = rig.body(&rest);
         error::points("the character's posed vertex", &posed, "m")?;
         part_unlike_twins(&mut posed, &character.skin.weights);
@@ -137,35 +141,38 @@ impl Rig {
         values
     }
 
-    /// Every vertex of the body, for these joints.
-    pub fn body(&self, joints: &[DAffine3]) -> Vec<[f32; 3]> {
-        let palette = palette(&self.character.skin.binds, joints);
-        let vertices = 0..self.character.mesh.positions.len() as u32;
-        vertices.map(|vertex| self.tied(vertex).at(&palette).into()).collect()
+    /// Every vertex of the body.
+    pub fn body(&self, posture: &Posture) -> Vec<[f32; 3]> {
+        let palette = palette(&self.character.skin.binds, posture);
+        let posed =
+            |at| self.tied(at).morphed(self.offsets.sum(at, &posture.morphs)).at(&palette).into();
+        (0..self.character.mesh.positions.len() as u32).map(posed).collect()
     }
 
     /// At a time of a clip, in s, or else at rest.
     pub fn stance(&self, clip: Option<usize>, seconds: f64) -> Stance {
         let locals = self.character.locals(&self.skeleton, clip, seconds);
-        Stance { trunk: self.trunk_of(&self.scaled(&locals)), locals }
+        let morphs = self.character.morphs(clip, seconds);
+        Stance { trunk: self.trunk_of(&self.scaled(&locals)), locals, morphs }
     }
 
-    /// The stance with these joints, but for any shear.
-    pub fn stance_of(&self, joints: &[DAffine3]) -> Stance {
+    /// The stance of a posture, but for any shear.
+    pub fn stance_of(&self, Posture { joints, morphs }: &Posture) -> Stance {
         let local = |(joint, parent): (usize, &Option<usize>)| {
             let local =
                 parent.map_or(self.scale(), |parent| joints[parent]).inverse() * joints[joint];
             if local.is_finite() { Parts::of_matrix(local) } else { self.skeleton.rest[joint] }
         };
         let locals = self.skeleton.parents.iter().enumerate().map(local).collect();
-        Stance { locals, trunk: self.trunk_of(joints) }
+        Stance { locals, morphs: morphs.clone(), trunk: self.trunk_of(joints) }
     }
 
-    pub fn joints(&self, stance: &Stance) -> Vec<DAffine3> {
-        let joints = self.scaled(&stance.locals);
-        match self.trunk_of(&joints) {
-            trunk if trunk == stance.trunk => joints,
-            trunk => moved(trunk.way_to(stance.trunk), &joints),
+    pub fn posture(&self, stance: &Stance) -> Posture {
+        let posture =
+            Posture { joints: self.scaled(&stance.locals), morphs: stance.morphs.clone() };
+        match self.trunk_of(&posture) {
+            trunk if trunk == stance.trunk => posture,
+            trunk => posture.moved(trunk.way_to(stance.trunk)),
         }
     }
 
@@ -188,15 +195,10 @@ impl Rig {
     /// About the farthest that any part of the body is moved from one stance to another, as a
     /// share of its size.
     pub fn difference(&self, stances: [&Stance; 2]) -> f64 {
-        let [from, to] = stances.map(|it| palette(&self.character.skin.binds, &self.joints(it)));
+        let [from, to] = stances.map(|it| palette(&self.character.skin.binds, &self.posture(it)));
         let ways = self.samples.iter().map(|sample| sample.at(&from).distance(sample.at(&to)));
         f64::from(ways.fold(0.0, f32::max)) / self.size
     }
-}
-
-pub(crate) fn moved(way: Place, joints: &[DAffine3]) -> Vec<DAffine3> {
-    let way = way.matrix();
-    joints.iter().map(|&joint| way * joint).collect()
 }
 
 /// Keeps parts that only touch in this pose from being welded, by the least steps that a float has.
@@ -206,7 +208,9 @@ fn part_unlike_twins(positions: &mut [[f32; 3]], weights: &[Weights]) {
         let place = position.map(|part| (part + 0.0).to_bits());
         let own = Weights::strongest(weights.each());
         let kinds: &mut u32 = kinds.entry(place).or_default();
-        let rank = *ranks.entry((place, own.binds, own.shares.map(f32::to_bits))).or_insert(*kinds);
+        let rank = *ranks
+            .entry((place, own.packed_binds(), own.shares.map(f32::to_bits)))
+            .or_insert(*kinds);
         *kinds = (*kinds).max(rank + 1);
         position[0] = f32::from_bits(place[0] + rank);
     }

@@ -35,6 +35,10 @@ pub struct Weights {
     pub binds: [u32; 4],
     /// Zero or more, and not all zero. They count relative to their sum.
     pub shares: [f32; 4],
+    /// Four more of each, for a vertex that follows up to eight. They have no share by default.
+    pub more_binds: [u32; 4],
+    /// Likewise.
+    pub more_shares: [f32; 4],
 }
 
 impl Bind {
@@ -52,7 +56,7 @@ impl Bind {
 impl Weights {
     /// Weights with these fields.
     pub fn new(binds: [u32; 4], shares: [f32; 4]) -> Self {
-        Self { binds, shares }
+        Self { binds, shares, more_binds: [0; 4], more_shares: [0.0; 4] }
     }
 
     /// Follows one bind alone.
@@ -60,22 +64,41 @@ impl Weights {
         Self::new([bind, 0, 0, 0], [1.0, 0.0, 0.0, 0.0])
     }
 
-    /// The four strongest of any number of binds and their shares. Shares of one bind are added.
+    /// The eight strongest of any number of binds and their shares. Shares of one bind are added.
     pub fn strongest(shares: impl IntoIterator<Item = (u32, f32)>) -> Self {
         let mut all: Vec<_> = shares.into_iter().filter(|pair| pair.1 != 0.0).collect();
         all.sort_by_key(|pair| pair.0);
         let sum = |same: &[(u32, f32)]| (same[0].0, same.iter().map(|pair| pair.1).sum());
         let mut all: Vec<(u32, f32)> = all.chunk_by(|a, b| a.0 == b.0).map(sum).collect();
         all.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let four = [0, 1, 2, 3].map(|at| all.get(at).copied().unwrap_or_default());
-        Self::new(four.map(|pair| pair.0), four.map(|pair| pair.1))
+        let [(binds, shares), (more_binds, more_shares)] = [0, 4].map(|first| {
+            let four = [0, 1, 2, 3].map(|at| all.get(first + at).copied().unwrap_or_default());
+            (four.map(|pair| pair.0), four.map(|pair| pair.1))
+        });
+        Self { binds, shares, more_binds, more_shares }
+    }
+
+    /// With each bind's place changed.
+    #[doc(hidden)]
+    pub fn map_binds(self, change: impl Fn(u32) -> u32) -> Self {
+        Self { binds: self.binds.map(&change), more_binds: self.more_binds.map(&change), ..self }
+    }
+
+    fn all_shares(self) -> impl Iterator<Item = f32> {
+        self.shares.into_iter().chain(self.more_shares)
     }
 
     /// The binds that have a share, with shares that sum to 1.
-    pub(crate) fn each(self) -> impl Iterator<Item = (u32, f32)> {
-        let sum: f32 = self.shares.iter().sum();
-        let all = self.binds.into_iter().zip(self.shares);
+    #[doc(hidden)]
+    pub fn each(self) -> impl Iterator<Item = (u32, f32)> {
+        let sum: f32 = self.all_shares().sum();
+        let all = self.binds.into_iter().chain(self.more_binds).zip(self.all_shares());
         all.filter(|pair| pair.1 != 0.0).map(move |(bind, share)| (bind, share / sum))
+    }
+
+    /// With the four more in their high halves.
+    pub(crate) fn packed_binds(self) -> [u32; 4] {
+        [0, 1, 2, 3].map(|at| self.binds[at] | self.more_binds[at] << 16)
     }
 
     /// The joint of the bind with the largest share.
@@ -130,6 +153,10 @@ impl Tied {
         position.is_finite().then_some(Self { position, weights })
     }
 
+    pub(crate) fn morphed(self, offset: DVec3) -> Self {
+        Self { position: self.position + offset, ..self }
+    }
+
     pub(crate) fn at(&self, palette: &[DAffine3]) -> Vec3 {
         self.weights.blend(palette).transform_point3(self.position).as_vec3()
     }
@@ -158,11 +185,13 @@ impl Skin {
             check_matrix(format_args!("the inverse matrix of bind {number}"), inverse)?;
         }
         for (vertex, weights) in self.weights.iter().enumerate() {
-            let sum: f32 = weights.shares.iter().sum();
-            if !sum.is_normal() || weights.shares.iter().any(|&share| share < 0.0) {
+            let sum: f32 = weights.all_shares().sum();
+            if !sum.is_normal() || weights.all_shares().any(|share| share < 0.0) {
                 let name = format!("the skin weight of vertex {vertex}");
                 let expected = "finite, not negative and not all zero";
-                return Err(error::invalid(&name, weights.shares, expected));
+                let count = if weights.more_shares == [0.0; 4] { 4 } else { 8 };
+                let shares = Vec::from_iter(weights.all_shares().take(count));
+                return Err(error::invalid(&name, shares, expected));
             }
             if let Some((bind, _)) = weights.each().find(|it| it.0 as usize >= self.binds.len()) {
                 let name = format!("a bind of vertex {vertex}");

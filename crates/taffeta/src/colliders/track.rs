@@ -3,7 +3,7 @@
 
 use super::{Collider, Ignored, Shape};
 use crate::ClothId;
-use crate::characters::{Actor, Dressing, blended, moved};
+use crate::characters::{Actor, Dressing, Posture, skinning};
 use crate::contact::MeshParts;
 use crate::error::{self, Error, Result};
 use crate::ids::new_id;
@@ -12,7 +12,7 @@ use crate::pins::{FASTEST, between};
 use crate::pose::{Place, Pose};
 use crate::snapshot::Tape;
 use glam::{DAffine3, DVec3, Vec3};
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 use std::sync::Arc;
 
 /// A mesh's vertices as the program or a cache has set them.
@@ -43,7 +43,7 @@ pub(crate) struct ColliderTrack {
     pub actor: Option<Actor>,
     /// Of a mesh or a character that gives way, once it is in a world.
     pub parts: Option<Arc<MeshParts>>,
-    pub ignored_by: BTreeMap<ClothId, Ignored>,
+    pub ignored_by: LiteMap<ClothId, Ignored>,
     /// Half of its longest side, in m.
     pub radius: f32,
     /// The program's target in the last frame, and in this one.
@@ -55,6 +55,8 @@ pub(crate) struct ColliderTrack {
     deformation: Option<Deformation>,
     /// Counts the changes to a mesh's vertices.
     pub revision: u64,
+    /// The world's time at which its own began, in s. Its motion and its cache count from then.
+    pub began: f64,
 }
 
 fn not_a_character() -> Error {
@@ -85,18 +87,25 @@ impl ColliderTrack {
             topology,
             actor: rig.map(Actor::new),
             parts: None,
-            ignored_by: BTreeMap::new(),
+            ignored_by: LiteMap::new(),
             targets: [Place::ORIGIN; 2],
             reached: Place::ORIGIN,
             swept: [Place::ORIGIN; 2],
             deformation: None,
             revision: 0,
+            began: 0.0,
         };
         track.start(seconds);
         Ok(track)
     }
 
-    pub fn start(&mut self, seconds: f64) {
+    /// Starts it, and its own time, at a time of the world.
+    pub fn rewind(&mut self, seconds: f64) {
+        self.began = seconds;
+        self.start(seconds);
+    }
+
+    fn start(&mut self, seconds: f64) {
         let start = Place::of(self.description.pose);
         (self.targets, self.reached) = ([start; 2], start);
         self.swept = [self.with_motion(start, seconds); 2];
@@ -169,8 +178,16 @@ impl ColliderTrack {
         Some((
             &character.mesh.positions,
             &character.skin.weights,
+            character.skin.binds.len(),
+            &character.morph_targets,
             &self.topology.as_ref()?.vertex_of,
         ))
+    }
+
+    /// What its skin takes on the GPU, unless it shares another's.
+    pub fn skin_bytes(&self) -> u64 {
+        let own = self.actor.as_ref().filter(|_| self.skin_id == self.id);
+        own.map_or(0, |it| skinning::bytes(it.rig.character.mesh.positions.len(), &it.rig.offsets))
     }
 
     /// Whether any of it moved in the last tick.
@@ -227,12 +244,12 @@ impl ColliderTrack {
     /// The vertices that its cache has at a time, in s.
     fn cached(&self, seconds: f64) -> Option<Vec<Vec3>> {
         let vertices = self.description.shape.mesh()?.positions.len();
-        Some(self.description.cache.as_ref()?.at(vertices, seconds))
+        Some(self.description.cache.as_ref()?.at(vertices, (seconds - self.began).max(0.0)))
     }
 
     fn with_motion(&self, place: Place, seconds: f64) -> Place {
         let Some(motion) = &self.description.motion else { return place };
-        let (shift, turn) = motion.at(seconds);
+        let (shift, turn) = motion.at(seconds - self.began);
         Place { position: place.position + shift, rotation: turn * place.rotation }
     }
 
@@ -297,7 +314,7 @@ impl ColliderTrack {
     }
 
     /// A character's joints in the world, at the start of the last tick and at its end.
-    pub fn swept_joints(&self) -> [Vec<DAffine3>; 2] {
+    pub fn swept_joints(&self) -> [Posture; 2] {
         [0, 1].map(|end| self.joints(end))
     }
 
@@ -307,12 +324,12 @@ impl ColliderTrack {
         self.swept[end].matrix() * own.unwrap_or_default()
     }
 
-    fn joints(&self, end: usize) -> Vec<DAffine3> {
-        self.actor.as_ref().map_or_else(Vec::new, |actor| moved(self.swept[end], &actor.ticks[end]))
+    fn joints(&self, end: usize) -> Posture {
+        self.actor.as_ref().map(|actor| actor.ticks[end].moved(self.swept[end])).unwrap_or_default()
     }
 
-    pub fn shown_joints(&self) -> Vec<DAffine3> {
-        self.actor.as_ref().map_or_else(Vec::new, |actor| actor.shown.clone())
+    pub fn shown_joints(&self) -> Posture {
+        self.actor.as_ref().map(|actor| actor.shown.clone()).unwrap_or_default()
     }
 
     /// Poses a character, or plays a cache, for a frame at a time, in s, in which the newest tick has a share of
@@ -326,10 +343,9 @@ impl ColliderTrack {
         }
         let Some(actor) = &self.actor else { return };
         let place = self.with_motion(self.targets[1], seconds);
-        let joints = match actor.target() {
-            _ if !anchor => blended(&self.swept_joints(), blend),
-            Some(target) => moved(place, target),
-            None => moved(place, &blended(&actor.ticks, blend)),
+        let joints = match anchor {
+            true => actor.anchored(blend).moved(place),
+            false => Posture::blended(&self.swept_joints(), blend),
         };
         self.revision += u64::from(self.actor.as_mut().is_some_and(|actor| actor.show(joints)));
     }

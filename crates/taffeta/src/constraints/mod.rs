@@ -60,8 +60,9 @@ impl Constraints {
     }
 
     pub fn detach(&mut self, is_chosen: impl Fn(&Attachment) -> bool) {
+        let count = self.attachments.len();
         self.attachments.retain(|it| !is_chosen(it));
-        self.is_stale = true;
+        self.is_stale |= self.attachments.len() < count;
     }
 
     /// Makes the attachments of some cloths take hold anew, where their vertices are by then.
@@ -70,10 +71,10 @@ impl Constraints {
         chosen.into_iter().for_each(|attachment| self.attach(attachment));
     }
 
-    /// For a tick that starts at this time, in s.
-    pub fn keep_time(&mut self, seconds: f64) {
+    /// For a tick that starts at a time of each cloth's own, in s. One that sleeps has none.
+    pub fn keep_time(&mut self, time_of: &dyn Fn(ClothId) -> Option<f64>) {
         for attachment in &mut self.attachments {
-            let holds = attachment.pin.holds_at(seconds);
+            let holds = time_of(attachment.cloth).is_some_and(|it| attachment.pin.holds_at(it));
             self.is_stale |= std::mem::replace(&mut attachment.is_holding, holds) != holds;
         }
     }

@@ -43,6 +43,17 @@ fn can_be_pushed(face: u32) -> bool {
     return (face < setup.first_collider_leaf || face >= setup.first_ball_face) && faces[face].owns != 0u;
 }
 
+// One of the ranges in a body's `Scope`.
+fn scope_of(body: u32, range: u32) -> vec2u {
+    let at = setup.first_scope + 8u * body + 2u * range;
+    return vec2u(atomicLoad(&lists[at]), atomicLoad(&lists[at + 1u]));
+}
+
+// Where the rows of the solids in a body's environment start and end.
+fn solids_for(body: u32) -> vec2u {
+    return scope_of(body, 3u);
+}
+
 // Whether a body makes pairs with the collider of a row.
 fn body_meets_collider(body: u32, row: u32) -> bool {
     return body >= setup.cloths

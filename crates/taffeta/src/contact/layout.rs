@@ -11,7 +11,7 @@ pub(super) const FEW_LANES: u32 = 64;
 /// The sizes of the structs of atomics, which only WGSL declares.
 pub(super) const CONTROL_BYTES: u64 = 4 * 19;
 pub(super) const ISLAND_BYTES: u64 = 4 * 24;
-pub(super) const TALLY_BYTES: u64 = 4 * 31;
+pub(super) const TALLY_BYTES: u64 = 4 * 32;
 pub(super) const BOX_BYTES: u64 = 48;
 /// In each half of the list.
 pub(super) const PAIR_BYTES: u64 = 16;
@@ -28,6 +28,8 @@ pub(super) const PRESSES: u32 = 2;
 pub(super) const STILL: u32 = 4;
 /// Of a cloth with stitches or attachments.
 pub(super) const CONSTRAINED: u32 = 8;
+/// Of a cloth near a collider that gives way.
+const MEETS_PLANES: u32 = 16;
 
 /// A sphere is a capsule without length, and a mesh's form is in its points.
 pub(super) const PLANE: u32 = 0;
@@ -90,6 +92,8 @@ shared_struct! {
         spread_rounds: u32,
         /// After this many faces of fans, `lists` has for each the corner that follows the fan's point.
         fan_entries: u32,
+        /// Then each body's `Scope`.
+        first_scope: u32,
         /// Then it has this many words for each cloth, with a bit for each collider that it does not meet.
         first_ignored: u32,
         ignored_words: u32,
@@ -97,6 +101,8 @@ shared_struct! {
         first_seam: u32,
         constraints: u32,
         has_hard_planes_in_substeps: u32,
+        padding: u32,
+        paddings: [u32; 2],
     }
 }
 
@@ -115,10 +121,14 @@ shared_struct! {
         typical_edge: f32,
         /// A point that is always in its island.
         sewn_to: u32,
-        padding: u32,
+        environment: u32,
         paddings: [u32; 2],
     }
 }
+
+/// What a body can meet, each as its first and its end: the leaves of cloth with self-collision, of cloth
+/// without and of mesh colliders, and the rows of solids.
+pub(super) type Scope = [[u32; 2]; 4];
 
 shared_struct! {
     /// Where a body's prepared mesh is and where it goes, and what all its points have.
@@ -250,6 +260,7 @@ pub(crate) fn wgsl() -> String {
         ("PRESSES", PRESSES),
         ("STILL", STILL),
         ("CONSTRAINED", CONSTRAINED),
+        ("MEETS_PLANES", MEETS_PLANES),
         ("PLANE", PLANE),
         ("CAPSULE", CAPSULE),
         ("CYLINDER", CYLINDER),

@@ -35,14 +35,16 @@ mod stages;
 mod watch;
 
 pub(crate) use constraints::Constraint;
-pub(crate) use input::obstacles::Obstacles;
+pub(crate) use input::obstacles::{Obstacles, in_rows};
 pub(crate) use input::{CollisionMesh, ContactMaterial, MeshSource};
 pub(crate) use islands::{Needs, StepRules};
 pub(crate) use planes::{CollisionPlanes, MeshParts, PlaneTables, ProbedCloth};
 pub(crate) use watch::ContactWatch;
 
 use crate::colliders::ColliderTrack;
+use crate::environments::Environments;
 use crate::error::{self, Result};
+use crate::forces::ForceSums;
 use crate::gpu::{Gpu, LANES, Named, Recorder, Table, rows, wgsl};
 use crate::mesh::NONE;
 use crate::slicing::Slicing;
@@ -50,7 +52,7 @@ use crate::surface::Surface;
 use crate::{ClothId, Settings};
 use constraints::ConstraintBuffers;
 use growing::GrowingList;
-use input::assemble::{assemble, most_faces};
+use input::assemble::{assemble, most_faces, scopes};
 use input::collision_mesh::{Role, SKIN_IN_EDGES};
 use input::obstacles;
 use input::prepared::{PreparedMesh, PreparedMeshes};
@@ -58,9 +60,9 @@ use layout::{
     BOX_BYTES, CONSTRAINED, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES,
     PRESSES, Placement, Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
 };
+use litemap::LiteMap;
 use spread::Spread;
 use stages::Stages;
-use std::collections::BTreeMap;
 
 /// The collision meshes of a world's movers: those of fabric, springs and particles, in that order.
 pub(crate) struct Movers<'a> {
@@ -70,6 +72,9 @@ pub(crate) struct Movers<'a> {
     pub has_hard_planes_in_substeps: bool,
     pub has_constraints: bool,
     pub has_seams: bool,
+    pub environments: &'a Environments,
+    /// In a world that measures forces.
+    pub force_sums: Option<&'a ForceSums>,
 }
 
 pub(crate) struct Contact {
@@ -80,7 +85,7 @@ pub(crate) struct Contact {
     ignored: Vec<u32>,
     spread: Spread,
     /// The body of each.
-    cloths: BTreeMap<ClothId, u32>,
+    cloths: LiteMap<ClothId, u32>,
     lines: watch::Lines,
     uniform: wgpu::Buffer,
     points: wgpu::Buffer,
@@ -96,13 +101,18 @@ pub(crate) struct Contact {
     report: wgpu::Buffer,
     obstacles: Obstacles,
     constraints: Option<ConstraintBuffers>,
+    force_sums: Option<wgpu::Buffer>,
     stages: Option<Stages>,
 }
 
 impl Contact {
-    /// Refuses this many points and triangles, of this many things, if they cannot fit.
-    pub fn require_capacity(gpu: &Gpu, [points, triangles, things]: [u64; 3]) -> Result<()> {
-        let leaves = most_faces(triangles, things);
+    /// Refuses this many points and triangles, of this many cloths and colliders, if they cannot fit.
+    pub fn require_capacity(
+        gpu: &Gpu,
+        [points, triangles, cloths, colliders]: [u64; 4],
+    ) -> Result<()> {
+        let leaves = most_faces(triangles, cloths + colliders);
+        gpu.require_capacity("the table of what each cloth ignores", cloths * colliders / 4)?;
         let what = "the vertices, triangles or particles in contact";
         error::at_most(what, points.max(leaves), u64::from(LANES) * 65_535)?;
         gpu.require_capacity("the points in contact", rows::bytes::<Point>(points))?;
@@ -131,7 +141,7 @@ impl Contact {
             let (surface, friction) = (track.surface()?, track.description.friction);
             Some(MeshSource::new(track.id, move || CollisionMesh::collider(surface, friction)))
         }));
-        meshes.update(gpu, &sources);
+        meshes.update(gpu, &sources, movers.environments);
         obstacles.update(gpu, colliders, vec![Solid::default(); colliders.len()]);
 
         let (setup, mut placements) = assemble(&meshes.list);
@@ -154,11 +164,16 @@ impl Contact {
         let lists = gpu.storage("contact lists", 4 * words);
         let last_fan = setup.first_fan + setup.points;
         gpu.write(&lists, last_fan as usize, &[last_fan + 1 + setup.fan_entries]);
-        gpu.write(&lists, setup.first_ignored as usize, &ignored);
+        let solids = colliders.iter().filter(|track| track.topology.is_none());
+        let solids = Vec::from_iter(solids.map(|track| movers.environments.number_of(track.id)));
+        let scopes = scopes(&meshes.list, &placements, &setup, &solids);
+        let scopes = scopes.as_flattened().as_flattened();
+        gpu.write(&lists, setup.first_scope as usize, &[scopes, &ignored].concat());
         let nodes = ((1 << (2 * setup.depth)) - 1) / 3
             + u64::from(setup.leaves.max(1).next_multiple_of(LANES));
         let [points, faces, bodies] = [setup.points, setup.faces, setup.bodies].map(u64::from);
-        let rows = meshes.list.iter().zip(&placements).map(contact_body).collect();
+        let body = |(mesh, placement)| contact_body(mesh, placement, &setup);
+        let rows = meshes.list.iter().zip(&placements).map(body).collect();
         let mut contact = Self {
             setup,
             meshes,
@@ -180,6 +195,7 @@ impl Contact {
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
             obstacles,
             constraints,
+            force_sums: movers.force_sums.map(|it| it.buffer.clone()),
             stages: None,
         };
         contact.bind(gpu, surface);
@@ -227,24 +243,30 @@ impl Contact {
         [&self.shared_buffers()[..], &self.obstacles.buffers(), &[("lists", &self.lists)]].concat()
     }
 
-    /// From the next tick on, with what each fabric needs. Springs and particles take every slice.
+    /// From the next tick on, with what each fabric needs. Springs and particles need the fewest.
     pub fn set_steps(
         &mut self,
         gpu: &Gpu,
         Slicing { slices, segments }: Slicing,
         fabric: &[Needs],
+        fewest: u32,
     ) {
         (self.setup.slices, self.setup.segments) = (slices, segments);
         gpu.write(&self.uniform, 0, &[self.setup]);
         let movers = self.meshes.list.iter().take_while(|mesh| mesh.role != Role::Collider);
         for body in 0..movers.count() {
-            let needs = fabric.get(body).copied().unwrap_or(Needs::always(slices));
+            let needs = fabric.get(body).copied().unwrap_or(Needs::always(fewest));
             self.bodies.edit(body, |row| row.steps = needs.all());
         }
     }
 
     pub fn first_point(&self, cloth: ClothId) -> u32 {
         self.bodies.rows()[self.cloths[&cloth] as usize].first_point
+    }
+
+    /// A sleeping one is not.
+    pub fn has(&self, cloth: ClothId) -> bool {
+        self.cloths.contains_key(&cloth)
     }
 
     /// A cloth with constraints is never alone, and is always in one island with the first cloth that
@@ -321,7 +343,7 @@ impl Contact {
     }
 }
 
-fn contact_body((mesh, placement): (&PreparedMesh, &Placement)) -> ContactBody {
+fn contact_body(mesh: &PreparedMesh, placement: &Placement, setup: &Setup) -> ContactBody {
     ContactBody {
         traits: match mesh.role {
             Role::Cloth => SELF_COLLIDING,
@@ -329,7 +351,13 @@ fn contact_body((mesh, placement): (&PreparedMesh, &Placement)) -> ContactBody {
             Role::Collider | Role::Balls => PRESSES,
         },
         first_point: placement.first_point,
-        sewn_to: placement.first_point,
+        // Particles share their substeps.
+        sewn_to: if mesh.role == Role::Balls {
+            setup.first_ball_point
+        } else {
+            placement.first_point
+        },
+        environment: mesh.environment,
         row: if mesh.role == Role::Collider { placement.owner } else { NONE },
         range: placement.radius + placement.skin,
         typical_edge: placement.skin / SKIN_IN_EDGES,

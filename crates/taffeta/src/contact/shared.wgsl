@@ -66,6 +66,8 @@ struct Tally {
     lead: array<f32, 3>,
     // 1 for the rest of a tick in which pins leave it no room outside a solid.
     is_buried: u32,
+    // 1 until its first step after its cloth was reset.
+    is_new: u32,
     // The sum of the velocities of the attachments that hold it, in `HOLD_UNITS`, and their number.
     holds: array<atomic<i32>, 4>,
 }
@@ -102,6 +104,20 @@ fn excess_of(point: u32, position: vec3f, age: u32) -> f32 {
 fn is_loose(point: u32) -> bool {
     let steps = point_loose_for(point);
     return steps != 0u && steps != NONE;
+}
+
+// Makes a point of cloth as it was when contact was laid out.
+fn forget(point: u32) {
+    set_point_predicted(point, vec3f());
+    set_point_pushed(point, vec3f());
+    set_point_loose_for(point, select(0u, NONE, point_loose_for(point) == NONE));
+    let tally = &work.tallies[point];
+    atomicStore(&(*tally).tangle, 0u);
+    (*tally).tangled_for = 0u;
+    (*tally).lead = array(0.0, 0.0, 0.0);
+    (*tally).is_new = 1u;
+    islands[point_body(point)].next_life = 0u;
+    work.control.is_clear = 0u;
 }
 
 // Of a point's predicted displacement. What is held in contact shakes, and one step says little of the next.

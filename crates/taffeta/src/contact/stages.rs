@@ -92,11 +92,16 @@ impl Bindings<'_> {
         ];
         let mut all = [own, &common, &obstacles.buffers(), &self.contact.shared_buffers()].concat();
         all.extend(self.contact.constraints.iter().flat_map(|it| it.named()));
+        all.extend(self.contact.force_sums.iter().map(|it| ("force_sums", it)));
         self.surface.stage(self.gpu, shader, name, &all)
     }
 
     pub fn has_constraints(&self) -> bool {
         self.contact.constraints.is_some()
+    }
+
+    pub fn measures_forces(&self) -> bool {
+        self.contact.force_sums.is_some()
     }
 
     pub fn moves(&self) -> [&wgpu::Buffer; 3] {

@@ -3,7 +3,8 @@
 use super::layout::{FIRST_CROSSINGS, OVERFLOWS, OVERLOADS, PEAK_CONTACTS, PEAK_PAIRS, ROUNDS};
 use crate::gpu::{Gpu, Mapping};
 use crate::{ClothId, Result, Warning};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use litemap::LiteMap;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 /// The cloth of each line of crossings. Each laying out of contact has its own, and a new report.
@@ -17,7 +18,7 @@ pub(crate) struct ContactWatch {
     /// The last report's counts of overflows and overloads.
     seen: (Lines, [u32; 2]),
     untold: [u32; 2],
-    crossed: BTreeMap<ClothId, u32>,
+    crossed: LiteMap<ClothId, u32>,
     told: BTreeSet<ClothId>,
     /// The most pairs and contacts of a step, in the last report.
     pub(super) peaks: [u32; 2],

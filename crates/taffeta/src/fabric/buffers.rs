@@ -1,13 +1,32 @@
 //! The buffers that all of a world's fabric shares.
 
 use super::layout::{
-    Cell, Child, CoarseNode, Folds, Node, Patch, Piece, Slot, Source, Tether, Weaves,
+    Cell, Child, CoarseNode, FORCE_ROWS, FRAME_ROWS, Folds, Node, Patch, Piece, Slot, Source,
+    Tether, Weaves,
 };
 use super::upload::Tables;
 use crate::gpu::{AnyPool, Gpu, Named, Pool};
 use crate::mesh::NONE;
 use crate::slicing::Slice;
 use crate::{ClothId, Mesh, Result};
+
+/// What `transfers` has after the runs of all cloths, in this order. Each cloth's frame comes last.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Room {
+    pub plane_rows: u32,
+    /// A row for each node: how attachments hold it.
+    pub has_holds: bool,
+    pub has_forces: bool,
+}
+
+impl Room {
+    /// Refuses this many nodes, if they cannot fit with this many rows of collision planes.
+    pub fn require(gpu: &Gpu, nodes: u64, plane_rows: u64, has_forces: bool) -> Result<()> {
+        // The coarse level has under three rows a node.
+        let rows = plane_rows + nodes * u64::from(4 + u32::from(has_forces) * FORCE_ROWS);
+        gpu.require_capacity("the collision planes and forces of cloth", 16 * rows)
+    }
+}
 
 pub(super) struct Buffers {
     pub nodes: [Pool<Node>; 2],
@@ -20,8 +39,7 @@ pub(super) struct Buffers {
     pub cells: Pool<Cell>,
     pub slots: Pool<Slot>,
     pub transfers: Pool<[u32; 4]>,
-    /// Of collision planes, after the runs of `transfers`.
-    pub plane_rows: usize,
+    pub room: Room,
     pub children: Pool<Child>,
     pub coarse_nodes: Pool<CoarseNode>,
     /// The slice that is next, and the one that contact was last offered.
@@ -41,7 +59,7 @@ impl Buffers {
             cells: Pool::new(gpu, "fabric cells"),
             slots: Pool::new(gpu, "fabric slots"),
             transfers: Pool::new(gpu, "fabric transfers"),
-            plane_rows: 0,
+            room: Room::default(),
             children: Pool::new(gpu, "fabric children"),
             coarse_nodes: Pool::new(gpu, "fabric coarse nodes"),
             slices: [(); 2].map(|()| gpu.writable_uniform::<Slice>("slice")),
@@ -126,6 +144,8 @@ impl Buffers {
 
     /// The piece, with the places of its cloth's runs. The pools must be packed.
     pub fn place_piece(&self, cloth: ClothId, piece: Piece, has_coarse_level: bool) -> Piece {
+        let Room { plane_rows, has_holds, has_forces } = self.room;
+        let [planes, holds, forces, frames] = self.first_rows();
         Piece {
             first_node: self.nodes[0].first(cloth),
             first_source: self.sources.first(cloth),
@@ -139,23 +159,26 @@ impl Buffers {
             first_transfer: if has_coarse_level { self.transfers.first(cloth) } else { NONE },
             first_coarse_node: self.coarse_nodes.first(cloth),
             first_child: self.children.first(cloth),
-            first_plane_row: if self.plane_rows > 0 { self.transfers.len() } else { NONE },
-            first_hold_row: match self.has_holds() {
-                true => self.transfers.len() + self.plane_rows as u32,
-                false => NONE,
-            },
+            first_plane_row: if plane_rows > 0 { planes } else { NONE },
+            first_hold_row: if has_holds { holds } else { NONE },
+            first_force_row: if has_forces { forces } else { NONE },
+            first_frame_row: frames + FRAME_ROWS * piece.row,
             ..piece
         }
     }
 
-    /// Has `transfers` end with collision planes, and then with a row for how each node is held.
-    pub fn make_room(&mut self, plane_rows: usize, has_constraints: bool) {
-        let hold_rows = if has_constraints { self.nodes[0].len() as usize } else { 0 };
-        (self.plane_rows, self.transfers.spare) = (plane_rows, plane_rows + hold_rows);
+    pub fn make_room(&mut self, room: Room, cloths: u32) {
+        self.room = room;
+        let [planes, .., frames] = self.first_rows();
+        self.transfers.spare = (frames - planes + FRAME_ROWS * cloths) as usize;
     }
 
-    pub fn has_holds(&self) -> bool {
-        self.transfers.spare > self.plane_rows
+    /// In `transfers`: of planes, holds, forces and frames.
+    pub fn first_rows(&self) -> [u32; 4] {
+        let (room, nodes, planes) = (self.room, self.nodes[0].len(), self.transfers.len());
+        let holds = planes + room.plane_rows;
+        let forces = holds + u32::from(room.has_holds) * nodes;
+        [planes, holds, forces, forces + u32::from(room.has_forces) * FORCE_ROWS * nodes]
     }
 
     /// Likewise for its patches.

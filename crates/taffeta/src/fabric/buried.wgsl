@@ -18,7 +18,8 @@ fn depth_of_pin(index: u32, anchor: u32, piece: Piece) -> f32 {
     let pin = nodes[piece.first_node + anchor];
     let at = point_at(piece.first_node + anchor) + pin.velocity * tick.seconds;
     var depth = 0.0;
-    for (var row = 0u; row < setup.solids; row++) {
+    let rows = solids_for(point_body(index));
+    for (var row = rows.x; row < rows.y; row++) {
         let solid = solids[row];
         let own = -field(solid.shape, solid.size, (at - solid.position - solid.shift) * axes_after(solid, 1.0)).w;
         if own > depth && meets_collider(index, row) {

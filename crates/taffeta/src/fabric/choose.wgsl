@@ -14,7 +14,7 @@ fn fabric_choose(@builtin(global_invocation_id) id: vec3u) {
     }
     let own = &chosen_patches[id.x];
     let island = &islands[islands[(*own).piece.row].root];
-    // The first is for when it is alone. The rest have ever more steps, up to the world's slices.
+    // The first is for when it is alone. The rest have ever more steps.
     var variant = (*own).piece.first_variant;
     if (*island).is_alone == 0u {
         variant++;

@@ -38,6 +38,9 @@ fn fabric_enter(@builtin(global_invocation_id) id: vec3u) {
         let index = piece.first_node + sources[id.x].node;
         let vertex = bodies[piece.body].first_vertex + id.x - piece.first_source;
         set_point_owner(index, piece.row);
+        if forgets(piece.body) {
+            forget(index);
+        }
         mark(index, nodes[index], piece, published_position(piece.body, vertex) - setup.origin);
         enter(index, nodes[index].velocity * setup.tick_seconds);
     }

@@ -1,13 +1,17 @@
 // Between the fabric's nodes and the published surface, one invocation a vertex of the mesh.
 
 import fabric::creep;
+import fabric::forces;
+import fabric::frame;
 import fabric::shared;
+import forces::sums;
 import host::fabric::layout;
 import host::surface::layout;
 import surface::shared;
 
 var<storage, read> sources: array<Source>;
 var<storage, read_write> nodes: array<Node>;
+var<storage, read> tethers: array<Tether>;
 
 fn pin_of(piece: Piece, source: Source) -> vec3f {
     return pins[bodies[piece.body].first_pin + source.pin].position;
@@ -39,10 +43,44 @@ fn fabric_begin(@builtin(global_invocation_id) id: vec3u) {
     nodes[index] = node;
 }
 
+// The node that a vertex is the first of, or NONE.
+fn own_node(source: u32, piece: Piece) -> u32 {
+    let is_own = source - piece.first_source < piece.sources && sources[source].node < TWIN;
+    return select(NONE, piece.first_node + sources[source].node, is_own);
+}
+
+// Gives worn cloth the part of its wearer's change of motion that it is not to feel.
+@compute @workgroup_size(LANES)
+fn fabric_follow_frame(@builtin(global_invocation_id) id: vec3u) {
+    let piece = piece_of(id.x);
+    let index = own_node(id.x, piece);
+    if index != NONE && has_frame(piece) && !is_pinned(nodes[index]) {
+        nodes[index].velocity = carried_velocity(nodes[index], piece);
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn forces_of_fabric(@builtin(global_invocation_id) id: vec3u) {
+    let piece = piece_of(id.x);
+    let index = own_node(id.x, piece);
+    if index == NONE {
+        return;
+    }
+    add_to_sum(index, take_tally(piece, index, ON_HOLDER));
+    let pulls = take_tally(piece, index, FROM_TETHERS);
+    for (var tie = 0u; tie < 2u; tie++) {
+        if pulls[tie] > 0.0 {
+            let anchor = piece.first_node + tethers[index].anchors[tie];
+            let span = vec3f(nodes[index].position - nodes[anchor].position);
+            add_to_sum(anchor, span * (pulls[tie] / (length(span) + 1.0)));
+        }
+    }
+}
+
 // One invocation a piece.
 @compute @workgroup_size(LANES)
 fn fabric_restart_creep(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= arrayLength(&pieces) || !restarts(pieces[id.x].body) {
+    if id.x >= arrayLength(&pieces) || pieces[id.x].first_source == NONE || !restarts(pieces[id.x].body) {
         return;
     }
     let piece = pieces[id.x];

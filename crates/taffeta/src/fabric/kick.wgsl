@@ -5,6 +5,8 @@
 import fabric::air;
 import fabric::bending;
 import fabric::coarse::shared;
+import fabric::forces;
+import fabric::frame;
 import fabric::grab;
 import fabric::patch;
 import fabric::pressure;
@@ -67,8 +69,8 @@ fn unpack(three: u32) -> vec3u {
     return vec3u(three, three >> 10u, three >> 20u) & vec3u(PATCH_MASK);
 }
 
-// `place` and `drift` are the position and velocity that the patch is measured from.
-fn apply_bending_and_air(slot: Slot, rest: Folds, piece: Piece, unit: f32, place: vec3f, drift: vec3f) {
+// The patch is measured from `origin`.
+fn apply_bending_and_air(slot: Slot, rest: Folds, piece: Piece, unit: f32, origin: Node) {
     let corners = unpack(slot.corners);
     let wings = unpack(slot.wings);
     let at = Stencil(positions(corners), positions(wings));
@@ -76,7 +78,11 @@ fn apply_bending_and_air(slot: Slot, rest: Folds, piece: Piece, unit: f32, place
     var blown = vec3i();
     if tick.air_density > 0.0 {
         let third = vec3f(1.0 / 3.0);
-        let flow = wind_at(place + at.corners * third) - drift - moving.corners * third;
+        let middle = at.corners * third;
+        var flow = wind_at(vec3f(origin.position) * piece.quantum + middle) - origin.velocity - moving.corners * third;
+        if has_frame(piece) {
+            flow += medium_velocity(arm_in_frame(origin.position, piece) + middle, piece);
+        }
         blown = vec3i(round(air(at.corners, flow, piece, piece.step) * (piece.density * rest.area / (3.0 * unit))));
     }
     if piece.first_pressure != NONE {
@@ -101,12 +107,26 @@ fn apply_grab_and_tethers(index: u32, was: Node, ties: Tether, impulse: vec3f, p
     let first = load(piece.first_node + ties.anchors.x);
     let second = load(piece.first_node + ties.anchors.y);
     node.velocity += impulse * node.inverse_mass;
+    if has_frame(piece) && !is_pinned(node) {
+        // The substeps damp it toward the world's rest. This makes up the difference, half a step early.
+        let gain = medium_velocity(arm_in_frame(node.position, piece), piece) * (piece.velocity_lost * piece.step / piece.substep);
+        node.velocity += gain;
+        node.position -= displacement_in_quanta(0.5 * piece.step * gain, piece.quantum);
+    }
     var held = node;
     if !is_pinned(node) {
         if tick.grab_body == piece.body && tick.grab_node != NONE {
             held.velocity += grab(node, load(piece.first_node + tick.grab_node), piece);
         }
-        held = tether(tether(held, first, ties.reach.x, piece), second, ties.reach.y, piece);
+        let free = held.velocity;
+        let half_held = tether(held, first, ties.reach.x, piece);
+        held = tether(half_held, second, ties.reach.y, piece);
+        if measures_forces(piece) {
+            let pulls = vec3f(distance(free, half_held.velocity), distance(half_held.velocity, held.velocity), 0.0);
+            add_to_tally(piece, index, FROM_TETHERS, impulse_for(node, pulls));
+        }
+    } else if measures_forces(piece) {
+        add_to_tally(piece, index, ON_HOLDER, impulse);
     }
     if has_coarse_level(piece) {
         // Only a slice's first step has the corrections of the last to add to.
@@ -138,10 +158,9 @@ fn kick(lane: u32, group: u32, prolongs: bool) {
     share(local$, node$, origin, piece.quantum);
     workgroupBarrier();
 
-    let place = vec3f(origin.position) * piece.quantum;
     for (var at = lane; at <= last_slot; at += PATCH_LANES) {
         let next = slots[(*own).first_slot + min(at + PATCH_LANES, last_slot)];
-        apply_bending_and_air(slot, load_folds(piece.first_folds + slot.folds), piece, unit, place, origin.velocity);
+        apply_bending_and_air(slot, load_folds(piece.first_folds + slot.folds), piece, unit, origin);
         slot = next;
     }
     let ties$ = load_tether(first_core + min(local$, (*own).core - 1u));

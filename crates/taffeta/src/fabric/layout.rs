@@ -9,6 +9,8 @@ use crate::gpu::{Shared, shared_struct};
 pub(super) const TWIN: u32 = 1 << 31;
 /// The rows that a node's two collision planes take.
 pub(crate) const PLANE_ROWS: u32 = 6;
+/// Those that its tallies of forces take.
+pub(super) const FORCE_ROWS: u32 = 4;
 /// In m, for no limit: shaders need not handle infinity.
 pub(crate) const ENDLESS: f32 = 1e30;
 
@@ -80,13 +82,31 @@ shared_struct! {
         /// That its trapped gas starts with, in m³ and in Pa. The volume is 0 without any.
         gas_volume: f32,
         gas_pressure: f32,
-        padding: [u32; 2],
+        /// In `transfers`, as are the next two. `NONE` if it feels all of its wearer's motion.
+        first_frame_row: u32,
+        /// The tallies of the world's first node. `NONE` if forces are not measured.
+        first_force_row: u32,
         /// 1, or 0 while it is weightless.
         weight: f32,
-        /// In `transfers`: how attachments hold the world's first node. `NONE` without any.
+        /// How attachments hold the world's first node. `NONE` without any.
         first_hold_row: u32,
     }
 }
+
+/// The frame that worn cloth moves in for one tick. Arms are measured from its centre.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct ClothFrame {
+    /// The rows of the maps from a node's velocity, and from its arm, whose sum is its new velocity.
+    pub from_velocity: [[f32; 4]; 3],
+    pub from_arm: [[f32; 4]; 3],
+    pub centre: [f32; 4],
+    /// Of calm air there, in m/s and in rad/s.
+    pub medium_velocity: [f32; 4],
+    pub medium_spin: [f32; 4],
+}
+
+pub(super) const FRAME_ROWS: u32 = size_of::<ClothFrame>() as u32 / 16;
 
 shared_struct! {
     /// The state of a welded vertex.
@@ -236,7 +256,7 @@ pub(crate) fn wgsl() -> String {
     let coarse = [CoarseNode::wgsl(), Child::wgsl()];
     [state.concat(), rest.concat(), coarse.concat()].concat()
         + &format!("const TWIN = {TWIN}u;\nconst ENDLESS = {ENDLESS:e}f;\n")
-        + &format!("const PLANE_ROWS = {PLANE_ROWS}u;\n")
+        + &format!("const PLANE_ROWS = {PLANE_ROWS}u;\nconst FORCE_ROWS = {FORCE_ROWS}u;\n")
         + &format!("const ATMOSPHERE = {ATMOSPHERE:?};\nconst GAS_LIMIT = {GAS_LIMIT:?};\n")
         + &format!("const CATCH_UP = {CATCH_UP:?};\n")
         + &format!("const RESTRICT_LANES = {RESTRICT_LANES}u;\n")

@@ -63,6 +63,15 @@ impl Surroundings {
     }
 }
 
+/// What one tick asks of a cloth.
+pub(crate) struct Demands {
+    pub around: Surroundings,
+    /// Its lowest and highest: of its pins, and of its wearer's skin.
+    pub velocities: [[Vec3; 2]; 2],
+    /// In s since it started.
+    pub ends_at: f64,
+}
+
 /// How a cloth's pins and wearer have lately moved, in m/s.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]

@@ -5,11 +5,12 @@ use super::loads::{Held, RecentMotion, Surroundings};
 use super::plan::Plan;
 use super::schedule::Listing;
 use super::sizing::{Loaded, Sizing};
+use super::upload::PinnedNode;
 use super::variants::{Variant, Variants};
 use super::{Cloth, RestTriangles, encode};
 use crate::ClothId;
 use crate::contact::{CollisionMesh, MeshSource, Needs, StepRules};
-use crate::mesh::{Topology, bounds};
+use crate::mesh::{NONE, Topology, bounds};
 
 pub(super) struct Member {
     /// Names what is prepared from it. Its nodes change when it is made again, and so does this.
@@ -20,6 +21,8 @@ pub(super) struct Member {
     pub motion: RecentMotion,
     pub held: Held,
     pub is_weightless: bool,
+    /// Whether it moves in another frame than the world's.
+    pub has_frame: bool,
     /// As the shaders have it.
     pub loaded: Loaded,
     /// Its steps of contact under the loads that last.
@@ -28,6 +31,7 @@ pub(super) struct Member {
     pub patches: Vec<Patch>,
     /// The node of each vertex, as in its source.
     pub nodes: Vec<u32>,
+    pub pinned: Vec<PinnedNode>,
 }
 
 impl Member {
@@ -60,7 +64,9 @@ impl Member {
         pieces: &mut Vec<Piece>,
     ) -> Vec<Listing> {
         let weight = (!self.is_weightless).into();
-        let placed = Piece { first_variant: pieces.len() as u32, weight, ..self.piece };
+        let first_frame_row = if self.has_frame { self.piece.first_frame_row } else { NONE };
+        let placed =
+            Piece { first_variant: pieces.len() as u32, weight, first_frame_row, ..self.piece };
         let mut listings: Vec<Listing> = Vec::new();
         for variant in variants {
             let piece =

@@ -59,7 +59,8 @@ mod twin;
 mod upload;
 mod variants;
 
-pub(crate) use loads::{Held, Surroundings};
+pub(crate) use buffers::Room;
+pub(crate) use loads::{Demands, Held, Surroundings};
 pub use material::Fabric;
 pub(crate) use prepared::PreparedCloth;
 pub use regions::Region;

@@ -45,7 +45,7 @@ impl PreparedCloth {
         self.simulation.as_ref().map_or(&self.pins.vertices, |simulation| &simulation.0.pinned)
     }
 
-    /// `world_nodes` counts those of all fabric in the world, with this.
+    /// `world_nodes` counts those of all fabric in its environment, with this.
     pub fn upload(&self, gpu: &Gpu, settings: &Settings, world_nodes: usize) -> Result<Upload> {
         upload(gpu, &self.solved, self.solved_topology(), self.solved_pins(), settings, world_nodes)
     }

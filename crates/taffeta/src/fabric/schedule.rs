@@ -95,7 +95,7 @@ impl Schedule {
                 kernel.bind(gpu, &[&shared[..], &[("before", before), ("after", after)]].concat())
             })
         };
-        let stretch = match (buffers.plane_rows, buffers.has_holds()) {
+        let stretch = match (buffers.room.plane_rows, buffers.room.has_holds) {
             (_, true) => "fabric_stretch_and_hold",
             (1.., _) => "fabric_stretch_and_press",
             _ => "fabric_stretch",

@@ -1,25 +1,27 @@
 //! All of a world's fabric on the GPU. One run of dispatches serves every cloth.
 
-use super::buffers::Buffers;
-use super::layout::{Patch, Piece, TWIN};
-use super::loads::{Held, RecentMotion, Surroundings};
+use super::buffers::{Buffers, Room};
+use super::layout::{ClothFrame, Patch, Piece, TWIN};
+use super::loads::{Demands, Held, RecentMotion, Surroundings};
 use super::member::Member;
 use super::schedule::Schedule;
 use super::sizing::Loaded;
-use super::upload::Upload;
+use super::upload::{PinnedNode, Upload};
 use super::variants::{Variant, Variants};
 use super::{Cloth, Fabric};
 use crate::contact::{Contact, MeshSource, Needs, ProbedCloth, StepRules};
 use crate::error::{self, Result};
+use crate::forces::ForceSums;
 use crate::gpu::{Gpu, Named, Recorder, Stage, wgsl};
 use crate::ids::new_id;
+use crate::maps::SortedMap;
 use crate::mesh::NONE;
 use crate::mover::{Handover, Mover};
 use crate::slicing::Slicing;
 use crate::surface::Surface;
 use crate::{ClothId, Mesh, Warning};
-use glam::Vec3;
-use std::collections::BTreeMap;
+use litemap::LiteMap;
+use std::ops::Range;
 
 /// What a cloth gets under its present load.
 #[derive(Clone, Copy)]
@@ -36,16 +38,23 @@ struct Stages {
     propose: Stage,
     handover: Option<Handover>,
     find_buried: Option<Stage>,
+    follow_frame: Stage,
+    forces: Option<Stage>,
 }
 
 pub(crate) struct FabricSolver {
-    members: BTreeMap<ClothId, Member>,
+    /// Those that are awake.
+    members: LiteMap<ClothId, Member>,
+    /// They are in no buffer that a tick touches.
+    sleeping: LiteMap<ClothId, Member>,
     patch_count: usize,
     buffers: Buffers,
     pieces: wgpu::Buffer,
     /// In a world with contact, with its islands.
     rules: Option<(StepRules, wgpu::Buffer)>,
     slicing: Slicing,
+    /// The counts of steps that an island may have, in rising order.
+    counts: Vec<u32>,
     stages: Option<Stages>,
     schedules: Vec<Schedule>,
 }
@@ -53,7 +62,9 @@ pub(crate) struct FabricSolver {
 impl FabricSolver {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            members: BTreeMap::new(),
+            members: LiteMap::new(),
+            sleeping: LiteMap::new(),
+            counts: vec![1],
             patch_count: 0,
             buffers: Buffers::new(gpu),
             pieces: gpu.storage("fabric pieces", 0),
@@ -69,9 +80,33 @@ impl FabricSolver {
         self.buffers.require_capacity(gpu, cloth, mesh)
     }
 
-    /// Of all cloths.
-    pub fn nodes(&self) -> usize {
-        self.buffers.nodes[0].len() as usize
+    /// Of all cloths that are awake.
+    pub fn nodes(&self) -> u32 {
+        self.buffers.nodes[0].len()
+    }
+
+    /// Of the cloths with these ids.
+    pub fn nodes_among(&self, ids: Range<u64>) -> usize {
+        let ids = ClothId(ids.start)..ClothId(ids.end);
+        let all = self.members.range(ids.clone()).iter().chain(self.sleeping.range(ids));
+        all.map(|(_, member)| member.piece.nodes as usize).sum()
+    }
+
+    fn member(&self, cloth: ClothId) -> Option<&Member> {
+        self.members.get(&cloth).or_else(|| self.sleeping.get(&cloth))
+    }
+
+    /// Takes a cloth out of the ticks, or puts it back. It must be packed afterwards.
+    pub fn set_asleep(&mut self, gpu: &Gpu, cloth: ClothId, is_asleep: bool) {
+        let Self { members, sleeping, buffers, .. } = self;
+        let (from, to) = if is_asleep { (members, sleeping) } else { (sleeping, members) };
+        let Some(member) = from.remove(&cloth) else { return };
+        to.insert(cloth, Member { motion: RecentMotion::default(), has_frame: false, ..member });
+        let mut encoder = gpu.encoder();
+        for pool in buffers.pools() {
+            if is_asleep { pool.set_aside(gpu, &mut encoder, cloth) } else { pool.put_back(cloth) }
+        }
+        encoder.submit();
     }
 
     /// Adds a cloth, or replaces it. Its state comes from the surface when it next restarts.
@@ -82,15 +117,15 @@ impl FabricSolver {
         description: Cloth,
         upload: Upload,
     ) -> Result<()> {
-        let Upload { sizing, added_inertia_below, piece, patches, tables } = upload;
-        let replaced = self.members.get(&cloth);
+        let Upload { sizing, added_inertia_below, piece, patches, pinned, tables } = upload;
+        let replaced = self.member(cloth);
         let patch_count =
             self.patch_count - replaced.map_or(0, |old| old.patches.len()) + patches.len();
         error::at_most("the patches of one world's fabric", patch_count as u64, u16::MAX.into())?;
+        let motion = replaced.map(|old| old.motion).unwrap_or_default();
         let nodes = tables.sources.iter().map(|source| source.node).collect();
         self.buffers.insert(gpu, cloth, tables, patches.len())?;
 
-        let motion = replaced.map(|old| old.motion).unwrap_or_default();
         let loaded = sizing.under(sizing.exposure.own_weight());
         self.patch_count = patch_count;
         self.members.insert(
@@ -108,23 +143,29 @@ impl FabricSolver {
                 piece,
                 patches,
                 nodes,
+                pinned,
+                has_frame: false,
             },
         );
+        if self.sleeping.remove(&cloth).is_some() {
+            self.set_asleep(gpu, cloth, true);
+        }
         Ok(())
     }
 
     pub fn remove(&mut self, cloth: ClothId) {
-        self.patch_count -= self.members.remove(&cloth).map_or(0, |member| member.patches.len());
+        let member = self.members.remove(&cloth).or_else(|| self.sleeping.remove(&cloth));
+        self.patch_count -= member.map_or(0, |member| member.patches.len());
         self.buffers.pools().into_iter().for_each(|pool| pool.remove(cloth));
     }
 
     pub fn description(&self, cloth: ClothId) -> Option<&Cloth> {
-        self.members.get(&cloth).map(|member| &member.description)
+        self.member(cloth).map(|member| &member.description)
     }
 
     /// In kg; 0 if it is not fabric.
     pub fn mass(&self, cloth: ClothId) -> f64 {
-        self.members.get(&cloth).map_or(0.0, |member| member.sizing.exposure.mass())
+        self.member(cloth).map_or(0.0, |member| member.sizing.exposure.mass())
     }
 
     /// The fabric must be scheduled afterwards.
@@ -132,8 +173,35 @@ impl FabricSolver {
         self.members.get_mut(&cloth).into_iter().for_each(|member| member.held = held);
     }
 
+    /// Likewise.
+    pub fn set_has_frame(&mut self, cloth: ClothId, has_frame: bool) {
+        self.members.get_mut(&cloth).into_iter().for_each(|member| member.has_frame = has_frame);
+    }
+
+    /// For the next tick. `frame_of` is asked for the cloths that have one.
+    pub fn send_frames(&self, gpu: &Gpu, frame_of: &dyn Fn(ClothId) -> Option<ClothFrame>) {
+        if self.has_frames() {
+            let all = self.members.keys().map(|&cloth| frame_of(cloth).unwrap_or_default());
+            let rows: Vec<[u32; 4]> = bytemuck::pod_collect_to_vec(&Vec::from_iter(all));
+            gpu.write(&self.buffers.transfers.buffer, self.buffers.first_rows()[3] as usize, &rows);
+        }
+    }
+
+    fn has_frames(&self) -> bool {
+        self.members.values().any(|member| member.has_frame)
+    }
+
+    pub fn pinned_nodes(&self, cloth: ClothId) -> &[PinnedNode] {
+        self.member(cloth).map_or(&[], |member| &member.pinned)
+    }
+
+    /// Those that are awake, in the order of their nodes.
+    pub fn cloths(&self) -> impl Iterator<Item = ClothId> {
+        self.members.keys().copied()
+    }
+
     pub fn delivery(&self, cloth: ClothId, around: &Surroundings) -> Option<Delivery> {
-        let member = self.members.get(&cloth)?;
+        let member = self.member(cloth)?;
         let Loaded { plan, delivered, .. } = member.under(around);
         let rules = self.rules.as_ref().map(|(rules, _)| *rules);
         let variant = member.usual_variant(plan, rules, self.slicing.segments);
@@ -146,6 +214,11 @@ impl FabricSolver {
 
     pub fn slicing(&self) -> Slicing {
         self.slicing
+    }
+
+    /// The counts of steps that an island may have, in rising order.
+    pub fn counts(&self) -> &[u32] {
+        &self.counts
     }
 
     /// Of all cloths.
@@ -162,7 +235,7 @@ impl FabricSolver {
     pub fn warnings(&self, cloth: ClothId, around: &Surroundings) -> Vec<Warning> {
         /// Some milliseconds of launches, however small the cloth.
         const MANY_DISPATCHES: u32 = 2000;
-        let Some(member) = self.members.get(&cloth) else { return Vec::new() };
+        let Some(member) = self.member(cloth) else { return Vec::new() };
         let Loaded { plan, delivered, .. } = member.under(around);
         let (asked, dispatches) = (member.description.fabric, plan.dispatches());
         let warnings = [
@@ -178,7 +251,7 @@ impl FabricSolver {
         self.members.iter().map(|(&cloth, member)| member.collision_mesh(cloth)).collect()
     }
 
-    /// Likewise, but for their wearers.
+    /// Likewise, but for their wearers and environments.
     pub fn probed_cloths(&self) -> impl Iterator<Item = ProbedCloth<'_>> {
         self.members.iter().map(|(&cloth, member)| ProbedCloth {
             cloth,
@@ -187,12 +260,13 @@ impl FabricSolver {
             quantum: member.piece.quantum,
             nodes: &member.nodes,
             wearer: None,
+            environment: 0,
         })
     }
 
     /// `None` if the cloth is not fabric, and `NONE` for an unused vertex.
     pub fn node_of(&self, cloth: ClothId, vertex: u32) -> Option<u32> {
-        let node = self.members.get(&cloth)?.nodes[vertex as usize];
+        let node = self.member(cloth)?.nodes[vertex as usize];
         Some(if node == NONE { NONE } else { node & !TWIN })
     }
 
@@ -205,6 +279,8 @@ impl FabricSolver {
     pub fn key(&self, cloth: ClothId, checksum: &mut crc32fast::Hasher) {
         let Some(member) = self.members.get(&cloth) else { return };
         let Member { description, sizing, piece, .. } = member;
+        // Measuring forces moves only these, and changes no result.
+        let piece = Piece { first_force_row: 0, first_frame_row: 0, ..*piece };
         let values = (description.damping, description.contact_material(), sizing, piece);
         checksum.update(format!("{values:?}{}", wgsl!(fabric::coarse::shared).text()).as_bytes());
         checksum.update(bytemuck::cast_slice(&description.mesh.positions));
@@ -212,11 +288,12 @@ impl FabricSolver {
         description.regions.iter().for_each(|it| checksum.update(format!("{it:?}").as_bytes()));
     }
 
-    /// The buffers that a tick leaves for the next.
-    pub fn state(&self) -> impl Iterator<Item = &wgpu::Buffer> {
-        let Buffers { nodes, creeps, transfers, .. } = &self.buffers;
-        let holds = self.buffers.has_holds().then_some(&transfers.buffer);
-        [&nodes[0].buffer, &creeps.buffer].into_iter().chain(holds)
+    /// The buffers that a tick leaves for the next, with their bytes that matter.
+    pub fn state(&self) -> impl Iterator<Item = (&wgpu::Buffer, u64)> {
+        let Buffers { nodes, creeps, transfers, room, .. } = &self.buffers;
+        let holds = (&transfers.buffer, 16 * u64::from(self.buffers.first_rows()[2]));
+        let whole = [&nodes[0].buffer, &creeps.buffer].map(|buffer| (buffer, buffer.size()));
+        whole.into_iter().chain(room.has_holds.then_some(holds))
     }
 
     /// And what it leaves on the host, for each cloth.
@@ -231,22 +308,36 @@ impl FabricSolver {
         }
     }
 
+    /// How a cloth has lately moved, and been held. The fabric must be packed.
+    pub fn forget(&mut self, gpu: &Gpu, cloth: ClothId) {
+        let Some(Member { motion, piece, .. }) = self.members.get_mut(&cloth) else { return };
+        *motion = RecentMotion::default();
+        if piece.first_hold_row != NONE {
+            let first = (piece.first_hold_row + piece.first_node) as usize;
+            gpu.write(
+                &self.buffers.transfers.buffer,
+                first,
+                &vec![[0u32; 4]; piece.nodes as usize],
+            );
+        }
+    }
+
     pub fn buffers(&self) -> Vec<Named<'_>> {
         [&self.buffers.named()[..], &[("pieces", &self.pieces)]].concat()
     }
 
-    /// For ticks of this many segments, with this many rows of collision planes, and perhaps room for
-    /// attachments. The surface must be packed first, and the fabric scheduled afterwards.
+    /// For ticks of this many segments. The surface must be packed first, and the fabric scheduled afterwards.
     pub fn pack(
         &mut self,
         gpu: &Gpu,
         surface: &Surface,
         contact: Option<(&Contact, StepRules)>,
         segments: u32,
-        (plane_rows, has_constraints): (usize, bool),
+        room: Room,
+        sums: Option<&ForceSums>,
     ) {
         self.slicing.segments = segments;
-        self.buffers.make_room(plane_rows, has_constraints);
+        self.buffers.make_room(room, self.members.len() as u32);
         self.rules = contact.map(|(contact, rules)| (rules, contact.islands().clone()));
         let contact = contact.map(|(contact, _)| contact);
         let mut encoder = gpu.encoder();
@@ -258,11 +349,15 @@ impl FabricSolver {
                 self.buffers.place_piece(cloth, piece, member.sizing.plan.has_coarse_level);
         }
         self.pieces = gpu.storage("fabric pieces", (self.piece_rows() * size_of::<Piece>()) as u64);
-        let stage = |name| surface.stage(gpu, wgsl!(fabric::exchange), name, &self.buffers());
+        let mut buffers = self.buffers();
+        buffers.extend(sums.map(ForceSums::named));
+        let stage = |name| surface.stage(gpu, wgsl!(fabric::exchange), name, &buffers);
         self.stages = (!self.members.is_empty()).then(|| Stages {
             begin: stage("fabric_begin"),
             restart_creep: stage("fabric_restart_creep"),
             propose: stage("fabric_propose"),
+            follow_frame: stage("fabric_follow_frame"),
+            forces: sums.map(|_| stage("forces_of_fabric")),
             handover: contact.map(|contact| self.bind_handover(gpu, surface, contact)),
             find_buried: contact.filter(|contact| contact.has_solids()).map(|contact| {
                 let buffers = [self.buffers(), contact.buffers_for_solids()].concat();
@@ -271,9 +366,9 @@ impl FabricSolver {
         });
     }
 
-    /// Plans each cloth's steps of contact for these loads, while its pins stand still.
-    pub fn foresee(&mut self, around: &Surroundings) {
-        for Member { sizing, foreseen, held, .. } in self.members.values_mut() {
+    /// Plans each cloth's steps of contact for its surroundings, while its pins stand still.
+    pub fn foresee(&mut self, all: &[Surroundings]) {
+        for (Member { sizing, foreseen, held, .. }, around) in self.members.values_mut().zip(all) {
             let lasting = Held { vertices: 0, ..*held };
             let load = sizing.exposure.load(around, &RecentMotion::default(), &lasting);
             *foreseen = sizing.contact_steps(sizing.under(load).plan);
@@ -286,15 +381,11 @@ impl FabricSolver {
     }
 
     /// Gives each cloth the stiffness for the next tick's loads, and returns whether that changed any.
-    /// `velocities` has each cloth's lowest and highest in that tick: of its pins, and of its wearer's skin.
-    pub fn bear_loads(
-        &mut self,
-        around: &Surroundings,
-        (ends_at, seconds): (f64, f32),
-        velocities: &[[[Vec3; 2]; 2]],
-    ) -> bool {
+    pub fn bear_loads(&mut self, demands: &[Demands], seconds: f32) -> bool {
         let mut has_changed = false;
-        for (member, &velocities) in self.members.values_mut().zip(velocities) {
+        for (member, &Demands { ref around, velocities, ends_at }) in
+            self.members.values_mut().zip(demands)
+        {
             member.motion.observe(velocities, seconds);
             let until = f64::from(member.description.weightless_until);
             let is_weightless = until > 0.0 && ends_at - f64::from(seconds) / 2.0 < until;
@@ -316,11 +407,11 @@ impl FabricSolver {
                 let all =
                     Vec::from_iter(members.map(|it| it.variants(it.loaded.plan, rules, segments)));
                 let (slicing, counts) = Variants::slicing(&all, rules, segments);
-                self.slicing = slicing;
-                all.iter().map(|own| (own.needs, own.for_counts(&counts))).unzip()
+                (self.slicing, self.counts) = (slicing, counts);
+                all.iter().map(|own| (own.needs, own.for_counts(&self.counts))).unzip()
             }
             None => {
-                self.slicing.slices = segments;
+                (self.slicing.slices, self.counts) = (segments, vec![segments]);
                 let only = |it: &Member| vec![Variant::without_contact(it.loaded.plan, segments)];
                 (Vec::new(), members.map(only).collect())
             }
@@ -382,6 +473,9 @@ impl Mover for FabricSolver {
         let Some(stages) = &self.stages else { return };
         recorder.each(&stages.begin, self.buffers.sources.len());
         recorder.each(&stages.restart_creep, self.members.len() as u32);
+        if self.has_frames() {
+            recorder.each(&stages.follow_frame, self.buffers.sources.len());
+        }
         if let Some(handover) = &stages.handover {
             recorder.each(&handover.enter, self.buffers.sources.len());
         }
@@ -399,6 +493,7 @@ impl Mover for FabricSolver {
     fn finish(&self, recorder: &mut Recorder) {
         if let Some(stages) = &self.stages {
             recorder.each(&stages.propose, self.buffers.sources.len());
+            stages.forces.iter().for_each(|it| recorder.each(it, self.buffers.sources.len()));
         }
     }
 }

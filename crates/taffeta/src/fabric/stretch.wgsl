@@ -3,6 +3,7 @@
 
 import fabric::coarse::shared;
 import fabric::creep;
+import fabric::forces;
 import fabric::membrane;
 import fabric::patch;
 import fabric::press;
@@ -114,6 +115,8 @@ struct Run {
     unit: f32,
     // When it starts, in s of the tick.
     start: f32,
+    // How many of its nodes have their forces measured: the core, or none.
+    measured: u32,
 }
 
 // The substep starts this many seconds into the run.
@@ -139,6 +142,11 @@ fn advance(local: u32, was: Mover, run: Run, piece: Piece, meets_planes: bool, h
         mover.pressed += both.change * mover.fine_share;
         change += both.change * mover.fine_share;
         recovery = both.recovery;
+        if local < run.measured && inverse_mass > 0.0 {
+            let index = (mover.planes - piece.first_plane_row) / PLANE_ROWS;
+            add_to_tally(piece, index, FROM_PLANES, first.change / inverse_mass);
+            add_to_tally(piece, index, FROM_PLANES + 1u, (both.change - first.change) / inverse_mass);
+        }
     }
     let displacement = (pushed + change + recovery) * piece.substep;
     mover.position += displacement;
@@ -151,6 +159,10 @@ fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece, unit
     var node = load(index);
     if has_coarse_level(piece) {
         set_impulse_given(index, piece, impulse_given(index, piece) + impulse_on(local) * unit + impulse_for(node, mover.pressed / node.fine_share));
+    }
+    if measures_forces(piece) {
+        let holding = impulse_for(node, mover.pressed / node.fine_share) * f32(mover.hold.w > 0.0);
+        add_to_tally(piece, index, ON_HOLDER, select(-holding, impulse_on(local) * unit, is_pinned(node)));
     }
     let moved = mover.position - vec3f(node.position - origin.position) * piece.quantum;
     let seconds = piece.substep * f32(piece.substeps);
@@ -184,7 +196,7 @@ fn stretch(lane: u32, group: u32, meets_planes: bool, has_holds: bool) {
     if has_holds { mover$.hold = bitcast<vec4f>(transfers[piece.first_hold_row + index$]); }
 
     // Damping takes its share of gravity as of every force, so that it leaves rest where it is.
-    let run = Run(origin, tick.gravity * (piece.weight * piece.substep) * (1.0 - piece.velocity_lost), unit, f32(note.runs) * run_seconds);
+    let run = Run(origin, tick.gravity * (piece.weight * piece.substep) * (1.0 - piece.velocity_lost), unit, f32(note.runs) * run_seconds, select(0u, (*own).core, measures_forces(piece)));
     // Cloth that restarts is taken to have long had the strain that it has.
     var relaxation = select(piece.relaxation, 1.0, newer == 0u);
     for (var left = piece.substeps; left > 0u; left--) {

@@ -19,7 +19,16 @@ pub(crate) struct Upload {
     pub(super) added_inertia_below: Option<f32>,
     pub(super) piece: Piece,
     pub(super) patches: Vec<Patch>,
+    pub(super) pinned: Vec<PinnedNode>,
     pub(super) tables: Tables,
+}
+
+pub(crate) struct PinnedNode {
+    pub node: u32,
+    /// Its place in the cloth's list of pins.
+    pub pin: u32,
+    /// In kg.
+    pub mass: f32,
 }
 
 /// All numbers in here count from the cloth's own first item.
@@ -44,7 +53,7 @@ struct Lists {
     slots: Vec<Slot>,
 }
 
-/// `world_nodes` counts those of all fabric in the world, with this.
+/// `world_nodes` counts those of all fabric in its environment, with this.
 pub(super) fn upload(
     gpu: &Gpu,
     cloth: &Cloth,
@@ -130,7 +139,12 @@ pub(super) fn upload(
     };
     tables.folds.extend(encode::pressures(&model, &folds.old));
     let (patches, pairs) = (regions.len() as u32, tables.weaves.len() as u32);
+    let pinned = |(old, &pin): (usize, &u32)| {
+        let (node, mass) = (renumbered(old as u32), model.masses[old] as f32);
+        (pin != NONE).then_some(PinnedNode { node, pin, mass })
+    };
     Ok(Upload {
+        pinned: model.pin_of.iter().enumerate().filter_map(pinned).collect(),
         sizing,
         // The shortest wave that the coarse mesh can follow.
         added_inertia_below: level.as_ref().map(|level| 2.0 * level.spacing as f32),

@@ -57,13 +57,10 @@ impl Variants {
         segments: u32,
         [foreseen, wanted]: [[u32; 2]; 2],
     ) -> Self {
-        let mut for_weight = rules.steps(foreseen[0], 0);
+        let for_weight = rules.steps(foreseen[0], 0);
         let for_blows =
             if rules.presses_layers { rules.steps(foreseen[1], wanted[1]) } else { for_weight };
         let for_blows = for_blows.max(for_weight);
-        if has_self_collision && rules.has_planes {
-            for_weight = for_blows;
-        }
         let alone = if has_self_collision {
             Variant::in_contact(whole, for_weight)
         } else {
@@ -84,13 +81,13 @@ impl Variants {
         Self { whole, alone: Variant::in_contact(whole, steps), needs: Needs::always(steps) }
     }
 
-    /// That of a world with these cloths, and the counts of steps that its islands may have.
+    /// That of a world with these cloths, and the counts of steps that its islands may have, in rising order.
     pub fn slicing(all: &[Self], rules: StepRules, segments: u32) -> (Slicing, Vec<u32>) {
         let needs = all.iter().flat_map(|own| own.needs.all());
         let mut counts = Vec::from_iter(needs.chain([rules.fewest]));
         let slicing = Slicing::fitting(&counts, segments);
         counts = all.iter().flat_map(|own| [own.needs.for_weight, own.needs.for_blows]).collect();
-        counts.push(slicing.slices);
+        counts.push(rules.fewest);
         counts.sort_unstable();
         counts.dedup();
         (slicing, counts)

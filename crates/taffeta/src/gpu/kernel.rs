@@ -5,8 +5,8 @@
 
 use super::link::{Linked, link};
 use super::{Gpu, Shader};
+use litemap::LiteMap;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 /// The workgroup size of the stages that take one invocation an item.
@@ -16,7 +16,7 @@ pub(crate) const LANES: u32 = 256;
 pub(crate) type Named<'a> = (&'static str, &'a wgpu::Buffer);
 
 /// By name and size.
-pub(super) type Kernels = BTreeMap<(&'static str, u32), Arc<Kernel>>;
+pub(super) type Kernels = LiteMap<(&'static str, u32), Arc<Kernel>>;
 
 /// Its name is its WGSL entry point and its GPU label.
 pub(crate) struct Kernel {
@@ -150,7 +150,7 @@ impl<'a> Recorder<'a> {
     pub fn survey(stages: impl FnOnce(&mut Self)) -> Vec<Arc<Kernel>> {
         let mut survey = Self::with(None);
         stages(&mut survey);
-        survey.missing.into_values().collect()
+        survey.missing.values().cloned().collect()
     }
 
     pub fn is_survey(&self) -> bool {

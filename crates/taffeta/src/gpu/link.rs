@@ -11,7 +11,7 @@
 //! WESL does not fit here. At build time it could not see what Rust declares, and at run time its
 //! parser would be part of every web page.
 
-use std::collections::BTreeSet;
+use litemap::LiteMap;
 
 include!(concat!(env!("OUT_DIR"), "/wgsl.rs"));
 pub(crate) use wgsl;
@@ -40,14 +40,14 @@ pub(super) struct Linked {
 
 pub(super) fn link(text: &str, entry_point: &str) -> Linked {
     let all = declarations(text);
-    let (mut reached, mut open) = (BTreeSet::new(), vec![entry_point]);
+    let (mut reached, mut open) = (LiteMap::new_vec(), vec![entry_point]);
     while let Some(name) = open.pop() {
-        if reached.insert(name) {
+        if reached.insert(name, ()).is_none() {
             open.extend(all.iter().filter(|it| it.name() == name).flat_map(Declaration::uses));
         }
     }
     let mut linked = Linked { source: String::new(), buffers: Vec::new() };
-    for declaration in all.iter().filter(|it| reached.contains(it.name())) {
+    for declaration in all.iter().filter(|it| reached.contains_key(it.name())) {
         if let ["var", "<", "storage" | "uniform", ..] = declaration.tokens[..] {
             linked.source += &format!("@group(0) @binding({}) ", linked.buffers.len());
             linked.buffers.push(declaration.name().to_owned());

@@ -1,23 +1,30 @@
 //! Buffers that all cloths share, so that one dispatch serves them all.
 
 use super::Gpu;
+use crate::maps::SortedMap;
 use crate::{ClothId, Result};
 use bytemuck::Pod;
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 
 const JOINED_BYTES: u64 = 4 << 20;
 
 enum Run<T> {
     Upload(Vec<T>),
     Zeroed,
-    OnGpu { first: usize },
+    OnGpu {
+        first: usize,
+    },
+    /// In a buffer of its own.
+    Aside(wgpu::Buffer),
 }
 
 /// One run of items for each cloth, packed in the order of their ids. Changes wait for `pack`, so
 /// adding a thousand cloths makes one buffer, and what stays is moved without leaving the GPU.
 pub(crate) struct Pool<T, K = ClothId> {
     label: &'static str,
-    runs: BTreeMap<K, (usize, Run<T>)>,
+    runs: LiteMap<K, (usize, Run<T>)>,
+    /// Those that are kept out of the buffer for now.
+    aside: LiteMap<K, (usize, Run<T>)>,
     len: usize,
     /// Items past all runs, which a `pack` clears.
     pub spare: usize,
@@ -26,13 +33,15 @@ pub(crate) struct Pool<T, K = ClothId> {
 
 impl<T: Pod, K: Copy + Ord> Pool<T, K> {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
-        Self { label, runs: BTreeMap::new(), len: 0, spare: 0, buffer: gpu.storage(label, 0) }
+        let [runs, aside] = [(); 2].map(|()| LiteMap::new());
+        Self { label, runs, aside, len: 0, spare: 0, buffer: gpu.storage(label, 0) }
     }
 
     /// Checks that the device could hold this run in place of any with its key.
     pub fn require_capacity(&self, gpu: &Gpu, key: K, len: usize) -> Result<()> {
-        let replaced = self.runs.get(&key).map_or(0, |run| run.0);
-        let items = (self.len - replaced) as u64 + len as u64;
+        let replaced = self.runs.get(&key).or_else(|| self.aside.get(&key)).map_or(0, |run| run.0);
+        let aside: usize = self.aside.values().map(|run| run.0).sum();
+        let items = (self.len + aside - replaced) as u64 + len as u64;
         gpu.require_capacity(self.label, items * size_of::<T>() as u64)
     }
 
@@ -51,6 +60,7 @@ impl<T: Pod, K: Copy + Ord> Pool<T, K> {
     }
 
     pub fn take_out(&mut self, key: K) {
+        self.aside.remove(&key);
         self.len -= self.runs.remove(&key).map_or(0, |run| run.0);
     }
 
@@ -94,6 +104,9 @@ impl<T: Pod, K: Copy + Ord> Pool<T, K> {
                     }
                     _ => copies.push([first, next, *len]),
                 },
+                Run::Aside(own) => {
+                    encoder.copy_buffer_to_buffer(&own, 0, &packed, bytes(next), bytes(*len));
+                }
                 Run::OnGpu { .. } | Run::Zeroed => {}
             }
             next += *len;
@@ -109,12 +122,33 @@ impl<T: Pod, K: Copy + Ord> Pool<T, K> {
 /// What pools of any item type have in common.
 pub(crate) trait AnyPool {
     fn remove(&mut self, cloth: ClothId);
+    /// Keeps a cloth's run on the GPU, but out of the buffer, until it is put back.
+    fn set_aside(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, cloth: ClothId);
+    fn put_back(&mut self, cloth: ClothId);
     fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder);
 }
 
 impl<T: Pod> AnyPool for Pool<T> {
     fn remove(&mut self, cloth: ClothId) {
         self.take_out(cloth);
+    }
+
+    fn set_aside(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, cloth: ClothId) {
+        let Some((len, mut run)) = self.runs.remove(&cloth) else { return };
+        if let Run::OnGpu { first } = run {
+            let [from, bytes] = [first, len].map(|items| (items * size_of::<T>()) as u64);
+            let own = gpu.storage(self.label, bytes);
+            encoder.copy_buffer_to_buffer(&self.buffer, from, &own, 0, bytes);
+            run = Run::Aside(own);
+        }
+        self.len -= len;
+        self.aside.insert(cloth, (len, run));
+    }
+
+    fn put_back(&mut self, cloth: ClothId) {
+        if let Some((len, run)) = self.aside.remove(&cloth) {
+            self.put(cloth, len, run);
+        }
     }
 
     fn pack(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
@@ -145,11 +179,11 @@ impl Cache {
 
     /// Drops all that was prepared for other things than these.
     pub fn keep_only(&mut self, ids: &[u64]) {
-        let kept = ids.iter().filter_map(|&id| self.runs.remove_entry(&id));
-        let mut runs = BTreeMap::new();
-        // Collecting would bring a sort of its own into the browser's package.
-        runs.extend(kept);
-        (self.len, self.runs) = (runs.values().map(|run| run.0).sum(), runs);
+        let mut is_kept = vec![false; self.runs.len()];
+        ids.iter().flat_map(|id| self.runs.find_index(id)).for_each(|at| is_kept[at] = true);
+        let mut each = is_kept.into_iter();
+        self.runs.retain(|_, _| each.next() == Some(true));
+        self.len = self.runs.values().map(|run| run.0).sum();
     }
 }
 

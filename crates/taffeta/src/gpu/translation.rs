@@ -16,7 +16,7 @@ use crate::{
 
 /// Has the device gather all kernels, which happens as worlds come to need them.
 fn use_every_feature(gpu: &Gpu) -> Result<()> {
-    let mut world = World::new(gpu, Settings::default())?;
+    let mut world = World::new(gpu, Settings { measure_forces: true, ..Settings::default() })?;
     let body = world.add_collider(&Collider::character(tangle(1)))?;
     let mut worn = Cloth::new(Mesh::grid([0.5; 2], [6; 2])?);
     worn.pins.push(Pin::vertices([0]));
@@ -52,7 +52,7 @@ fn use_every_feature(gpu: &Gpu) -> Result<()> {
     let corners = vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let mut bag = Cloth::new(Mesh::new(corners, vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]));
     (bag.trapped_gas, bag.pins) = (true, vec![Pin::vertices([0]).with_until(1.0)]);
-    let mut world = World::new(gpu, Settings::default())?;
+    let mut world = World::new(gpu, Settings { measure_forces: true, ..Settings::default() })?;
     world.add_cloth(&bag)?;
     world.step(1)?;
     world.wait()

@@ -9,6 +9,7 @@ use crate::error::{self, Result};
 use crate::gpu::{Gpu, LANES, Named, Recorder, Stage, rows, wgsl};
 use crate::mesh::bounds;
 use crate::mover::{Handover, Mover};
+use crate::slicing::Slicing;
 use crate::surface::Surface;
 use glam::Vec3;
 
@@ -27,16 +28,15 @@ struct Exchange {
 }
 
 pub(crate) struct CollidingParticles {
-    /// Without what follows from the slices of a tick.
+    /// As they are without contact.
     rules: Rules,
-    uniform: wgpu::Buffer,
-    /// The least substeps a second.
-    rate: f32,
-    /// In a slice.
-    substeps: u32,
+    /// The most that they may take in each slice of a tick.
+    substeps: Vec<u32>,
     exchanges: Vec<Exchange>,
     /// Its stages, each with its workgroups.
     substep: [(Stage, u32); 7],
+    /// With contact.
+    pace: Option<Stage>,
     handover: Option<Handover>,
     /// Which of the exchanges' stages the next tick takes.
     side: usize,
@@ -63,7 +63,8 @@ impl CollidingParticles {
         let count: u32 = descriptions().map(|set| set.count() as u32).sum();
         let radius = descriptions().map(|set| set.radius()).fold(0.0, f32::max);
         let rate = descriptions().map(|set| substep_rate(set, settings.gravity.into()));
-        let rate = rate.fold(0.0, f32::max);
+        let least_substeps = (rate.fold(0.0, f32::max) * settings.tick_seconds() - 1e-3).ceil();
+        let substep = settings.tick_seconds() / least_substeps;
         let kinds: Vec<Kind> = sets.iter().map(|set| kind(set)).collect();
         let (buckets, cell) = ((2 * count).next_power_of_two().max(BLOCK), (2.0 + SKIN) * radius);
         let is_short = list_bytes(count.into(), LISTED[0]) > gpu.largest_buffer();
@@ -75,18 +76,23 @@ impl CollidingParticles {
             cell,
             listed: LISTED[usize::from(is_short)],
             strides: strides(&kinds, cell, buckets),
-            ..Rules::default()
+            substep,
+            speed_unit: radius / substep / (1 << 24) as f32,
+            least_substeps: least_substeps as u32,
+            substeps: u32::MAX,
         };
-        let uniform = gpu.uniform::<Rules>("particle rules");
+        let uniform = gpu.writable_uniform::<Rules>("particle rules");
+        gpu.write(&uniform, 0, &[rules]);
         let (count, buckets) = (u64::from(count), u64::from(buckets));
         let homes = Vec::from_iter(0..rules.balls);
         let posts = Vec::from_iter(homes.iter().map(|&number| Post { at: [0.0; 3], number }));
         let buffers = [
             ("rules", uniform.clone()),
+            ("paced_rules", uniform),
             ("kinds", gpu.storage_with("particle kinds", &kinds)),
             ("balls", gpu.storage("balls", rows::bytes::<Ball>(count))),
             ("posts", gpu.storage_with("balls' posts", &rows::arrange(&posts))),
-            ("grid", gpu.storage("balls' grid", 4 * (1 + buckets + buckets / u64::from(BLOCK)))),
+            ("grid", gpu.storage("balls' grid", 4 * (2 + buckets + buckets / u64::from(BLOCK)))),
             ("neighbours", gpu.storage("balls' neighbours", list_bytes(count, rules.listed))),
             ("plans", gpu.storage("balls' plans", rows::bytes::<Plan>(count))),
             ("homes", gpu.storage_with("balls' homes", &homes)),
@@ -122,20 +128,18 @@ impl CollidingParticles {
                 end: [0, 1].map(|side| stage("particles_end", side)),
             }
         };
-        let handover = contact.map(|contact| {
-            let stage = |name| bind(wgsl!(particles::contact), name, &contact.shared_buffers());
-            Handover {
-                enter: stage("particles_enter"),
-                offer: stage("particles_offer"),
-                accept: stage("particles_accept"),
-            }
+        let in_contact = |contact: &Contact, name| {
+            bind(wgsl!(particles::contact), name, &contact.shared_buffers())
+        };
+        let handover = contact.map(|contact| Handover {
+            enter: in_contact(contact, "particles_enter"),
+            offer: in_contact(contact, "particles_offer"),
+            accept: in_contact(contact, "particles_accept"),
         });
         let [each_ball, blocks] = [rules.balls.div_ceil(LANES), buckets as u32 / BLOCK];
-        let mut balls = Self {
+        Self {
             rules,
-            uniform,
-            rate,
-            substeps: 1,
+            substeps: Vec::new(),
             exchanges: (0..).zip(sets).map(exchange).collect(),
             substep: [
                 (stage("particles_count"), each_ball),
@@ -146,29 +150,24 @@ impl CollidingParticles {
                 (stage("particles_plan"), each_ball),
                 (stage("particles_move"), each_ball),
             ],
+            pace: contact.map(|contact| in_contact(contact, "particles_pace")),
             handover,
             side: 0,
             state: Vec::from_iter(
                 named.iter().filter(|it| LASTING.contains(&it.0)).map(|it| it.1.clone()),
             ),
             bytes: buffers.iter().map(|(_, buffer)| buffer.size()).sum(),
-        };
-        balls.set_slices(gpu, settings, 1);
-        balls
+        }
     }
 
-    /// Of a tick.
-    pub fn set_slices(&mut self, gpu: &Gpu, settings: &Settings, slices: u32) {
-        let slice = settings.tick_seconds() / slices as f32;
-        self.substeps = (self.rate * slice - 1e-3).ceil().max(1.0) as u32;
-        let (substep, radius) = (slice / self.substeps as f32, self.rules.widest / 2.0);
-        let speed_unit = radius / substep / (1 << 24) as f32;
-        gpu.write(&self.uniform, 0, &[Rules { substep, speed_unit, ..self.rules }]);
+    /// Their island may take any of these counts of steps.
+    pub fn set_steps(&mut self, slicing: Slicing, counts: &[u32]) {
+        self.substeps = slicing.most_substeps(self.rules.least_substeps, counts);
     }
 
     /// All that decides what its state means.
     pub fn key(&self) -> String {
-        format!("{:?}{}", (self.rules, self.rate), wgsl!(particles::colliding).text())
+        format!("{:?}{}", self.rules, wgsl!(particles::colliding).text())
     }
 
     /// Follows the sets, whose buffers change places after every tick.
@@ -216,8 +215,9 @@ impl Mover for CollidingParticles {
         }
     }
 
-    fn advance(&self, recorder: &mut Recorder, _slice: u32) {
-        for _ in 0..self.substeps {
+    fn advance(&self, recorder: &mut Recorder, slice: u32) {
+        self.pace.iter().for_each(|pace| recorder.each(pace, 1));
+        for _ in 0..self.substeps[slice as usize] {
             self.substep.iter().for_each(|(stage, groups)| recorder.groups(stage, [*groups, 1]));
         }
     }

@@ -16,6 +16,8 @@ var<storage, read_write> homes: array<u32>;
 struct Grid {
     // 1 while no ball is far from its post.
     lists_hold: u32,
+    // That this slice has begun. The host records as many as any island could need.
+    substeps: u32,
     // Each bucket's first ball within its block, then each block's first.
     starts: array<u32>,
 }
@@ -34,6 +36,10 @@ const MOST_IN_ROW = 3072u;
 
 fn lists_hold() -> bool {
     return grid.lists_hold == 1u;
+}
+
+fn takes_substep() -> bool {
+    return grid.substeps <= rules.substeps;
 }
 
 fn watch_drift(index: u32, at: vec3f) {
@@ -137,11 +143,11 @@ fn reckon(so_far: Reckoning, index: u32, own: Ball, other_index: u32) -> Reckoni
 
 @compute @workgroup_size(LANES)
 fn particles_plan(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= rules.balls {
-        return;
-    }
     if id.x == 0u {
         grid.lists_hold = 1u;
+    }
+    if id.x >= rules.balls || !takes_substep() {
+        return;
     }
     let own = load_ball(id.x);
     var sum = Reckoning(vec3i(), Plan(vec3f(), NONE, vec3f(), rules.substep));
@@ -167,7 +173,7 @@ fn particles_plan(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(LANES)
 fn particles_move(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= rules.balls {
+    if id.x >= rules.balls || !takes_substep() {
         return;
     }
     let ball = load_ball(id.x);

@@ -63,6 +63,9 @@ fn particles_sum_buckets(@builtin(local_invocation_index) lane: u32, @builtin(wo
 // Turns those counts into where each block starts, in one workgroup.
 @compute @workgroup_size(LANES)
 fn particles_sum_blocks(@builtin(local_invocation_index) lane: u32) {
+    if lane == 0u {
+        grid.substeps++;
+    }
     if !all_agree_to_sort(lane) {
         return;
     }

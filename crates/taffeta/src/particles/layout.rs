@@ -22,7 +22,10 @@ shared_struct! {
         listed: u32,
         /// Between the buckets of neighbouring cells, along y and z.
         strides: [u32; 2],
-        padding: [u32; 2],
+        /// In a tick.
+        least_substeps: u32,
+        /// That they take in this slice.
+        substeps: u32,
     }
 }
 

@@ -63,6 +63,8 @@ pub(crate) struct PinTrack {
     pub size: f32,
     /// Whether the GPU skins them. Their targets and ticks here then mean nothing.
     pub are_worn: bool,
+    /// The world's time at which the cloth's own began, in s. Sways and motions count from then.
+    pub began: f64,
 }
 
 impl PinTrack {
@@ -140,6 +142,7 @@ impl PinTrack {
 
     /// How far each pin's sway and motion put it from where it would be.
     pub fn offsets(&self, seconds: f64) -> impl Iterator<Item = Vec3> {
+        let seconds = seconds - self.began;
         let poses: Vec<_> = self.motions.iter().map(|(motion, _)| motion.at(seconds)).collect();
         self.held.iter().map(move |held| {
             let moved = held.motion.map(|index| {
@@ -169,7 +172,9 @@ impl PinTrack {
         }
     }
 
-    pub fn rewind(&mut self) {
+    /// Starts them again at a time of the world, in s.
+    pub fn rewind(&mut self, seconds: f64) {
+        self.began = seconds;
         for held in &mut self.held {
             (held.targets, held.ticks) = ([held.start; 2], [held.start; 2]);
         }
@@ -180,6 +185,14 @@ impl PinTrack {
         for held in &mut self.held {
             (held.targets, held.ticks) = ([held.targets[1]; 2], [held.targets[1]; 2]);
         }
+    }
+
+    /// Puts them on their vertices at once, at rest, if those are at these positions at a time, in s.
+    pub fn stand_on(&mut self, positions: &[[f32; 3]], seconds: f64) {
+        let each = self.vertices.iter().zip(self.offsets(seconds));
+        let places =
+            Vec::from_iter(each.map(|(&at, offset)| Vec3::from(positions[at as usize]) - offset));
+        self.put(&[places.clone(), places]);
     }
 
     /// The rigid move that best takes the pins from their start to where they are drawn.
@@ -201,13 +214,23 @@ impl PinTrack {
         DAffine3::from_mat3_translation(rotation, to - rotation * from)
     }
 
+    /// A model cannot tell the way between points of a cloth that are much further apart.
+    pub fn check_spread(&self, name: &str, points: &[[f32; 3]]) -> Result<()> {
+        let [min, max] = bounds(points.iter().copied().map(Vec3::from));
+        let (apart, limit) = (min.distance(max), 4.0 * self.size);
+        let expected = format!("at most {limit} m, four times the cloth's size");
+        error::require(
+            apart <= limit,
+            &format!("the distance between the {name}"),
+            apart,
+            &expected,
+        )
+    }
+
     pub fn aim(&mut self, targets: &[[f32; 3]]) -> Result<()> {
         error::one_each("targets", targets.len(), self.held.len(), "pinned vertex")?;
         error::points("target", targets, "m")?;
-        let [min, max] = bounds(targets.iter().copied().map(Vec3::from));
-        let (apart, limit) = (min.distance(max), 4.0 * self.size);
-        let expected = format!("at most {limit} m, four times the cloth's size");
-        error::require(apart <= limit, "the distance between the pins", apart, &expected)?;
+        self.check_spread("pins", targets)?;
         for (held, &target) in self.held.iter_mut().zip(targets) {
             held.targets[1] = target.into();
         }

@@ -11,15 +11,22 @@ pub(crate) struct Tape {
     /// How many were loaded; `None` while saving.
     loaded: Option<usize>,
     is_sound: bool,
+    /// Whether it loads any number of zeros.
+    is_blank: bool,
 }
 
 impl Tape {
     pub fn saving() -> Self {
-        Self { numbers: Vec::new(), loaded: None, is_sound: true }
+        Self { numbers: Vec::new(), loaded: None, is_sound: true, is_blank: false }
     }
 
     pub fn loading(numbers: Vec<f64>) -> Self {
-        Self { numbers, loaded: Some(0), is_sound: true }
+        Self { numbers, loaded: Some(0), ..Self::saving() }
+    }
+
+    /// In place of an entry that an earlier release did not write.
+    pub fn zeros() -> Self {
+        Self { is_blank: true, ..Self::loading(Vec::new()) }
     }
 
     /// Whether all was loaded, and made sense.
@@ -32,6 +39,9 @@ impl Tape {
     }
 
     fn number(&mut self, value: f64, largest: f64) -> f64 {
+        if self.is_blank {
+            return 0.0;
+        }
         let Some(loaded) = &mut self.loaded else {
             self.numbers.push(value);
             return value;

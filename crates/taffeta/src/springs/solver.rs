@@ -6,6 +6,7 @@ use crate::gpu::{Gpu, Named, Recorder, Shared, Stage, shared_struct, wgsl};
 use crate::mesh::{NONE, bounds};
 use crate::mover::{Handover, Mover};
 use crate::pins::PinTrack;
+use crate::slicing::Slicing;
 use crate::surface::Surface;
 use crate::{ClothId, Result};
 use glam::Vec3;
@@ -31,6 +32,12 @@ shared_struct! {
         floor_velocity_kept: f32,
         /// Among the points of contact.
         first_point: u32,
+        /// The binary logarithms of both shares of velocity that are kept, over a whole tick.
+        losses: [f32; 2],
+        /// In a tick, as the cloth asks.
+        least_substeps: u32,
+        /// No substep starts after this many seconds of the tick. Negative in a slice that it sits out.
+        until: f32,
         padding: [f32; 2],
     }
 }
@@ -58,6 +65,8 @@ struct Stages {
     limit: [Stage; 2],
     settle: Stage,
     propose: Stage,
+    /// With contact.
+    pace: Option<Stage>,
     handover: Option<Handover>,
 }
 
@@ -68,10 +77,10 @@ pub(crate) fn wgsl() -> String {
 pub(crate) struct SpringSolver {
     grid: Grid,
     pub contact_material: ContactMaterial,
-    /// In a tick, as the cloth asks.
-    least_substeps: u32,
-    /// Of a tick, as of the last `bind`.
-    slices: u32,
+    /// The most that it may take in each slice of a tick.
+    substeps: Vec<u32>,
+    /// In a tick, when nothing near it needs more.
+    fewest_steps: u32,
     uniform: wgpu::Buffer,
     pub masses: wgpu::Buffer,
     /// Of the masses at the start.
@@ -101,9 +110,9 @@ impl SpringSolver {
         let solver = Self {
             grid: grid(cloth, tick_seconds, substeps),
             contact_material: cloth.contact_material(),
-            least_substeps: substeps,
-            slices: 1,
-            uniform: gpu.uniform::<Grid>("spring grid"),
+            substeps: Vec::new(),
+            fewest_steps: 1,
+            uniform: gpu.writable_uniform::<Grid>("spring grid"),
             masses: gpu.storage("spring masses", size_of_val(&masses[..]) as u64),
             checksum: crc32fast::hash(bytemuck::cast_slice(&masses)),
             trials: [(); 2].map(|()| gpu.storage("spring trials", 16 * masses.len() as u64)),
@@ -124,37 +133,32 @@ impl SpringSolver {
 
     /// In a tick.
     pub fn substeps(&self) -> u32 {
-        self.least_substeps.next_multiple_of(self.slices)
+        self.grid.least_substeps.next_multiple_of(self.fewest_steps)
     }
 
     fn vertices(&self) -> u32 {
         self.grid.size[0] * self.grid.size[1]
     }
 
+    /// Its island may take any of these counts of steps, which rise.
+    pub fn set_steps(&mut self, slicing: Slicing, counts: &[u32]) {
+        self.substeps = slicing.most_substeps(self.grid.least_substeps, counts);
+        self.fewest_steps = counts[0];
+    }
+
     /// Binds to the surface's buffers, which change whenever it is packed.
-    pub fn bind(
-        &mut self,
-        gpu: &Gpu,
-        surface: &Surface,
-        contact: Option<&Contact>,
-        slices: u32,
-        id: ClothId,
-    ) {
-        self.slices = slices;
-        let share = self.least_substeps as f32 / self.substeps() as f32;
-        let grid = Grid {
-            body: surface.row(id),
-            first_point: contact.map_or(0, |contact| contact.first_point(id)),
-            substep: self.grid.substep * share,
-            velocity_kept: self.grid.velocity_kept.powf(share),
-            floor_velocity_kept: self.grid.floor_velocity_kept.powf(share),
-            ..self.grid
-        };
+    pub fn bind(&mut self, gpu: &Gpu, surface: &Surface, contact: Option<&Contact>, id: ClothId) {
+        let first_point = contact.map_or(0, |contact| contact.first_point(id));
+        let grid = Grid { body: surface.row(id), first_point, ..self.grid };
         gpu.write(&self.uniform, 0, &[grid]);
-        let state = [("grid", &self.uniform), ("masses", &self.masses)];
+        let state =
+            [("grid", &self.uniform), ("paced_grid", &self.uniform), ("masses", &self.masses)];
         let bind =
             |shader, name, own: &[Named]| surface.stage(gpu, shader, name, &[own, &state].concat());
         let stage = |name, own: &[Named]| bind(wgsl!(springs::springs), name, own);
+        let in_contact = |contact: &Contact, name| {
+            bind(wgsl!(springs::contact), name, &contact.shared_buffers())
+        };
         let [a, b] = &self.trials;
         self.stages = Some(Stages {
             begin: stage("springs_begin", &[]),
@@ -163,13 +167,11 @@ impl SpringSolver {
                 .map(|(from, to)| stage("springs_limit", &[("trials", from), ("next_trials", to)])),
             settle: stage("springs_settle", &[("trials", a)]),
             propose: stage("springs_propose", &[]),
-            handover: contact.map(|contact| {
-                let stage = |name| bind(wgsl!(springs::contact), name, &contact.shared_buffers());
-                Handover {
-                    enter: stage("springs_enter"),
-                    offer: stage("springs_offer"),
-                    accept: stage("springs_accept"),
-                }
+            pace: contact.map(|contact| in_contact(contact, "springs_pace")),
+            handover: contact.map(|contact| Handover {
+                enter: in_contact(contact, "springs_enter"),
+                offer: in_contact(contact, "springs_offer"),
+                accept: in_contact(contact, "springs_accept"),
             }),
         });
     }
@@ -188,10 +190,11 @@ impl Mover for SpringSolver {
         }
     }
 
-    fn advance(&self, recorder: &mut Recorder, _slice: u32) {
+    fn advance(&self, recorder: &mut Recorder, slice: u32) {
         let Some(stages) = &self.stages else { return };
+        stages.pace.iter().for_each(|pace| recorder.each(pace, 1));
         let mut run = |stage| recorder.each(stage, self.vertices());
-        for _ in 0..self.substeps() / self.slices {
+        for _ in 0..self.substeps[slice as usize] {
             run(&stages.forces);
             stages.limit.iter().cycle().take(LIMIT_PASSES as usize).for_each(&mut run);
             run(&stages.settle);
@@ -214,6 +217,9 @@ pub(super) fn grid(cloth: &SpringCloth, tick_seconds: f32, substeps: u32) -> Gri
     let [min, max] = bounds(cloth.positions.iter().copied().map(Vec3::from));
     let origin = min.midpoint(max).round();
     let substep = tick_seconds / substeps as f32;
+    let velocity_kept =
+        springs.velocity_kept.powf(1.0 / substeps as f32) * (-cloth.damping * substep).exp();
+    let loss = |kept: f32| substeps as f32 * kept.max(f32::MIN_POSITIVE).log2();
     Grid {
         origin: origin.into(),
         stiffness: [springs.structural, springs.shear, springs.bend],
@@ -221,8 +227,10 @@ pub(super) fn grid(cloth: &SpringCloth, tick_seconds: f32, substeps: u32) -> Gri
         size: cloth.grid,
         spacing: cloth.spacing,
         substep,
-        velocity_kept: springs.velocity_kept.powf(1.0 / substeps as f32)
-            * (-cloth.damping * substep).exp(),
+        velocity_kept,
+        losses: [velocity_kept, springs.floor_velocity_kept].map(loss),
+        least_substeps: substeps,
+        until: f32::MAX,
         strain_limit: springs.strain_limit,
         floor: springs.floor.map_or(f32::MIN, |height| height - origin.y),
         floor_velocity_kept: springs.floor_velocity_kept,

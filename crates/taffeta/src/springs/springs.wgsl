@@ -16,6 +16,10 @@ fn cell_of(vertex: u32) -> vec2i {
     return vec2i(vec2u(vertex % grid.size.x, vertex / grid.size.x));
 }
 
+fn takes_substep(vertex: u32) -> bool {
+    return in_grid(cell_of(vertex)) && masses[vertex].clock < grid.until;
+}
+
 fn vertex_at(cell: vec2i) -> u32 {
     return u32(cell.y) * grid.size.x + u32(cell.x);
 }
@@ -67,7 +71,7 @@ fn breeze(x: f32, row: i32, clock: f32) -> f32 {
 @compute @workgroup_size(LANES)
 fn springs_forces(@builtin(global_invocation_id) id: vec3u) {
     let cell = cell_of(id.x);
-    if !in_grid(cell) {
+    if !takes_substep(id.x) {
         return;
     }
     let mass = masses[id.x];
@@ -111,7 +115,7 @@ fn own_share(trial: vec4f, cell: vec2i, spacing: f32) -> vec3f {
 @compute @workgroup_size(LANES)
 fn springs_limit(@builtin(global_invocation_id) id: vec3u) {
     let cell = cell_of(id.x);
-    if !in_grid(cell) {
+    if !takes_substep(id.x) {
         return;
     }
     let trial = trials[id.x];
@@ -137,7 +141,7 @@ fn follow(leader: vec3f, first: u32, steps: i32, stride: u32, spacing: f32) -> v
 @compute @workgroup_size(LANES)
 fn springs_settle(@builtin(global_invocation_id) id: vec3u) {
     let cell = cell_of(id.x);
-    if !in_grid(cell) {
+    if !takes_substep(id.x) {
         return;
     }
     var mass = masses[id.x];

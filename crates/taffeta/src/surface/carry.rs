@@ -4,9 +4,10 @@
 use super::Surface;
 use crate::characters::rows;
 use crate::gpu::{Gpu, LANES, Shared, shared_struct, wgsl};
+use crate::maps::SortedMap;
 use crate::pose::Place;
 use crate::{ClothId, Result};
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 shared_struct! {
     struct Carry {
@@ -53,6 +54,25 @@ impl Surface {
             gpu.write(&pool.buffer, pool.first(cloth) as usize, &points);
         }
         Ok(())
+    }
+
+    /// Puts it at rest with the user's vertices at these positions, and its pins' targets on them at a
+    /// time, in s.
+    pub fn put_at(
+        &mut self,
+        gpu: &Gpu,
+        cloth: ClothId,
+        positions: &[[f32; 3]],
+        seconds: f64,
+    ) -> Result<()> {
+        let member = self.member_mut(cloth)?;
+        member.pins.stand_on(positions, seconds);
+        let mut all = Vec::from_iter(positions.iter().copied().map(Vec3::from));
+        for origin in member.driver.iter().flat_map(|driver| &driver.origins) {
+            let corners = origin.vertices.map(|vertex| positions[vertex as usize]);
+            all.push(Mat3::from_cols_array_2d(&corners) * Vec3::from(origin.weights));
+        }
+        self.put(gpu, cloth, &[all.clone(), all])
     }
 
     /// Moves worn cloth rigidly, with its motion.

@@ -3,7 +3,8 @@
 use super::Fault;
 use crate::gpu::{Gpu, Mapping};
 use crate::{ClothId, Result};
-use std::collections::{BTreeMap, VecDeque};
+use litemap::LiteMap;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -12,9 +13,9 @@ pub(crate) struct FaultWatch {
     rows: Arc<[ClothId]>,
     in_flight: VecDeque<(Mapping, Arc<[ClothId]>)>,
     spare: Vec<wgpu::Buffer>,
-    seen: BTreeMap<ClothId, u32>,
+    seen: LiteMap<ClothId, u32>,
     /// Ticks rolled back that nobody has been told of.
-    pub news: BTreeMap<ClothId, u32>,
+    pub news: LiteMap<ClothId, u32>,
     /// Whether a tick has run since the last request.
     pub outdated: bool,
 }

@@ -57,6 +57,10 @@ pub(super) struct Driver {
     pub triangles: usize,
     /// The simulated vertices that are pinned. Their rows come after the drawn pins'.
     pub pinned: Vec<u32>,
+    /// For each of those, the rows of the drawn pins that it lies between, with their shares.
+    pub pins_under: Vec<[(u32, f32); 3]>,
+    /// Where each simulated vertex lies on the drawn mesh.
+    pub origins: Vec<VertexOrigin>,
     /// The point of the simulated mesh that is nearest to each drawn vertex.
     pub nearest: Vec<VertexOrigin>,
 }
@@ -122,13 +126,19 @@ fn bind(
         let origin = origins[vertex as usize];
         PinBlend { rows: origin.vertices.map(row_of), row, weights: origin.weights, spare: 0 }
     };
+    let blends = Vec::from_iter((0..).zip(pinned).skip(drawn_pins).map(blend));
     let driver = Driver {
+        pins_under: blends
+            .iter()
+            .map(|it| [0, 1, 2].map(|at| (it.rows[at], it.weights[at])))
+            .collect(),
+        origins: origins[carriers.len()..].to_vec(),
         start: mesh.positions[carriers.len()..].to_vec(),
         triangles: mesh.triangles.len(),
         pinned: pinned[drawn_pins..].to_vec(),
         nearest,
     };
-    (driver, followers, (0..).zip(pinned).skip(drawn_pins).map(blend).collect())
+    (driver, followers, blends)
 }
 
 /// The GPU's side of all simulation meshes. A world has it only while it has one of those.

@@ -44,8 +44,12 @@ shared_struct! {
         first_triangle: u32,
         first_fan: u32,
         first_pin: u32,
-        spare: u32,
+        /// The serial of a tick that remembers no contact from before.
+        forgets: u32,
         padding: [u32; 2],
+        /// How far it goes in this tick if it `drifts`, as cloth does that sleeps and is not worn.
+        drift: [f32; 3],
+        drifts: u32,
     }
 }
 

@@ -25,13 +25,14 @@ use layout::{Body, Fault, PinSpot};
 use crate::constraints::EdgePoint;
 use crate::error::{self, Error, Result};
 use crate::gpu::{AnyPool, Gpu, LANES, Named, Pool, Recorder, Shader, Stage, Table, wgsl};
+use crate::maps::SortedMap;
 use crate::mesh::{SimulationMesh, Topology};
 use crate::pins::{Anchor, PinTrack};
 use crate::{ClothId, Mesh, VertexOrigin};
 use faults::FaultWatch;
 use follow::{Driver, Following};
 use glam::Vec3;
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 
 /// The host's side of one cloth.
 pub(crate) struct Member {
@@ -43,6 +44,9 @@ pub(crate) struct Member {
     pub pins: PinTrack,
     /// Set to make its model drop its state in the next tick.
     pub restart: bool,
+    /// Likewise for what contact remembers of it.
+    pub forgets: bool,
+    pub is_asleep: bool,
     driver: Option<Driver>,
     row: u32,
 }
@@ -57,6 +61,8 @@ impl Member {
             rest_lengths: None,
             pins,
             restart: true,
+            forgets: false,
+            is_asleep: false,
             driver: None,
             row: 0,
         }
@@ -84,6 +90,13 @@ impl Member {
         simulated(ends[0]).toward(simulated(ends[1]), share)
     }
 
+    /// The user's pins that one of its model's lies between, by their places, each with its share.
+    pub fn pins_under(&self, pin: u32) -> [(u32, f32); 3] {
+        let simulated = (pin as usize).checked_sub(self.pins.vertices.len());
+        let blend = self.driver.as_ref().zip(simulated).map(|(driver, at)| driver.pins_under[at]);
+        blend.unwrap_or([(pin, 1.0), (pin, 0.0), (pin, 0.0)])
+    }
+
     /// Of a vertex of its run.
     pub fn start_of(&self, vertex: u32) -> Vec3 {
         let simulated = self.driver.as_ref().map_or(&[][..], |driver| &driver.start);
@@ -105,7 +118,7 @@ struct Stages {
 }
 
 pub(crate) struct Surface {
-    members: BTreeMap<ClothId, Member>,
+    members: LiteMap<ClothId, Member>,
     pub tick: wgpu::Buffer,
     bodies: Table<Body>,
     pins: Table<PinSpot>,
@@ -126,7 +139,7 @@ pub(crate) struct Surface {
 impl Surface {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            members: BTreeMap::new(),
+            members: LiteMap::new(),
             tick: gpu.uniform::<Tick>("tick"),
             bodies: Table::new(gpu, "bodies", Vec::new()),
             pins: Table::new(gpu, "pins", Vec::new()),
@@ -252,6 +265,11 @@ impl Surface {
         self.members.iter().map(|(&cloth, member)| (cloth, member))
     }
 
+    /// Those with these ids.
+    pub fn cloths_among(&self, ids: std::ops::Range<u64>) -> Vec<ClothId> {
+        self.members.range(ClothId(ids.start)..ClothId(ids.end)).iter().map(|it| it.0).collect()
+    }
+
     pub fn members_mut(&mut self) -> impl Iterator<Item = (ClothId, &mut Member)> {
         self.members.iter_mut().map(|(&cloth, member)| (cloth, member))
     }
@@ -291,6 +309,7 @@ impl Surface {
                 first_triangle: self.triangles.first(cloth),
                 first_fan: self.fans.first(cloth),
                 first_pin: pins.len() as u32,
+                drifts: (member.is_asleep && !member.pins.are_worn).into(),
                 ..Body::default()
             });
             let spot = |vertex| PinSpot { position: [0.0; 3], vertex: first_vertex + vertex + 1 };
@@ -343,7 +362,7 @@ impl Surface {
             for pool in [&self.previous, &self.current] {
                 gpu.write(&pool.buffer, pool.first(cloth) as usize, &start);
             }
-            member.pins.rewind();
+            member.pins.rewind(0.0);
             member.restart = true;
         }
     }
@@ -356,11 +375,19 @@ impl Surface {
             if std::mem::take(&mut member.restart) {
                 self.bodies.edit(row, |body| body.restart = tick.serial);
             }
+            if std::mem::take(&mut member.forgets) {
+                self.bodies.edit(row, |body| body.forgets = tick.serial);
+            }
             if member.pins.are_worn {
                 continue;
             }
             if let Some(jump) = member.pins.tick(share, tick.seconds) {
                 self.bodies.edit(row, |body| (body.jumped, body.jump) = (tick.serial, jump.into()));
+            }
+            if member.is_asleep {
+                let all: Vec3 = member.pins.moves(seconds, tick.seconds).sum();
+                let drift = all / member.pins.vertices.len().max(1) as f32;
+                self.bodies.edit(row, |body| body.drift = drift.into());
             }
             place(&mut self.pins, &self.bodies.rows()[row], member.pins.positions(seconds));
         }
@@ -405,9 +432,13 @@ impl Surface {
         }
     }
 
-    pub fn show(&self, recorder: &mut Recorder) {
+    pub fn blend(&self, recorder: &mut Recorder) {
+        self.stages.iter().for_each(|stages| recorder.each(&stages.blend, self.shown.len()));
+    }
+
+    /// After that: puts the pins on their targets, and finds the normals.
+    pub fn finish_frame(&self, recorder: &mut Recorder) {
         let Some(stages) = &self.stages else { return };
-        recorder.each(&stages.blend, self.shown.len());
         // Pins may be moved in any frame.
         if self.anchored || recorder.is_survey() {
             self.begin(recorder);

@@ -29,7 +29,8 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
     let was = vec4f(published_position(body, id.x), 1.0);
     let failed = faults[body].serial == tick.serial;
     previous[id.x] = was;
-    current[id.x] = select(shown[id.x], was, failed);
+    let proposed = select(shown[id.x], was + vec4f(bodies[body].drift, 0.0), bodies[body].drifts != 0u);
+    current[id.x] = select(proposed, was, failed);
     if failed && id.x == bodies[body].first_vertex {
         faults[body].count += 1u;
     }

@@ -2,6 +2,7 @@
 
 use super::{Fault, Member, Surface};
 use crate::gpu::Gpu;
+use crate::maps::SortedMap;
 use crate::mesh::{Nearest, Topology};
 use crate::snapshot::{Kept, Snapshot, Tape};
 use crate::{Mesh, Result};

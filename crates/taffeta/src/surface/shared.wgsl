@@ -26,6 +26,10 @@ fn restarts(body: u32) -> bool {
     return bodies[body].restart == tick.serial || faults[body].serial + 1u == tick.serial;
 }
 
+fn forgets(body: u32) -> bool {
+    return bodies[body].forgets == tick.serial;
+}
+
 fn published_position(body: u32, vertex: u32) -> vec3f {
     return current[vertex].xyz + jump_of(body);
 }

@@ -14,6 +14,8 @@ pub(super) struct Census {
     pub colliders: u64,
     pub giving_way: u64,
     pub hard_planes: u64,
+    /// Those past the second of their environment.
+    pub surplus_planes: u64,
     pub balls: u64,
     /// 1 if there are any.
     pub constraints: u64,
@@ -43,14 +45,28 @@ impl Census {
         }
     }
 
-    pub fn collider(collider: &Collider) -> Self {
+    /// Beside these others of its environment.
+    pub fn collider<'a>(
+        collider: &Collider,
+        others: impl Iterator<Item = &'a ColliderTrack>,
+    ) -> Self {
         let (vertices, triangles) = match collider.shape.mesh() {
             Some(mesh) => (mesh.positions.len() as u64, mesh.triangles.len() as u64),
             None => (0, 0),
         };
         let giving_way = collider.pressure_bound().is_some().into();
         let hard_planes = collider.is_hard_plane().into();
-        Self { colliders: 1, giving_way, hard_planes, vertices, triangles, ..Self::default() }
+        let mut planes = others.filter(|it| it.description.is_hard_plane());
+        let surplus_planes = (collider.is_hard_plane() && planes.nth(1).is_some()).into();
+        Self {
+            colliders: 1,
+            giving_way,
+            hard_planes,
+            surplus_planes,
+            vertices,
+            triangles,
+            ..Self::default()
+        }
     }
 
     pub fn balls(count: usize) -> Self {
@@ -66,6 +82,7 @@ impl Census {
             springs: sum(self.springs, other.springs),
             giving_way: sum(self.giving_way, other.giving_way),
             hard_planes: sum(self.hard_planes, other.hard_planes),
+            surplus_planes: sum(self.surplus_planes, other.surplus_planes),
             fabric_without_self_collision: sum(
                 self.fabric_without_self_collision,
                 other.fabric_without_self_collision,
@@ -100,7 +117,7 @@ impl Census {
     /// A plane has no edge, so a collision plane holds it exactly, and a node has two of those. They need
     /// pairs only where contact pushes after them, which it always may with self-collision.
     pub fn has_hard_planes_in_substeps(&self) -> bool {
-        (1..=2).contains(&self.hard_planes) && self.fabric_without_self_collision > 0
+        self.hard_planes > 0 && self.surplus_planes == 0 && self.fabric_without_self_collision > 0
     }
 
     /// Those of the world's colliders that some fabric meets through collision planes.

@@ -2,18 +2,18 @@
 
 use super::{ClothId, ColliderId, World};
 use crate::characters::skinning::RenderMesh;
-use crate::characters::wear::Fitting;
-use crate::characters::{Tied, Worn, blended, columns};
+use crate::characters::wear::{Fitting, Stride};
+use crate::characters::{Posture, Tied, Worn, columns};
 use crate::colliders::ColliderTrack;
 use crate::error;
 use crate::fabric::PreparedCloth;
+use crate::maps::SortedMap;
 use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use crate::pins::Anchor;
 use crate::pose::Place;
 use crate::surface::{ClothBuffers, Member};
-use crate::{Cloth, Error, Fit, Mesh, Pose, Result, Warning, Wear};
-use glam::DAffine3;
-use std::collections::btree_map::Entry;
+use crate::{Cloth, Error, Fit, Inertia, Mesh, Pose, Result, Warning, Wear};
+use litemap::Entry;
 
 pub(super) struct Garment {
     pub wearer: ColliderId,
@@ -22,8 +22,15 @@ pub(super) struct Garment {
     /// The vertices of `worn` before layers were sorted, if they were.
     pub as_made: Option<Vec<Tied>>,
     pub fits_rest: bool,
+    pub inertia: Inertia,
+    /// Its wearer's, in the tick before the newest. Only that tick reads it.
+    pub last_stride: Stride,
     /// False until it is put where its wearer is.
     pub is_on: bool,
+}
+
+fn unworn() -> Error {
+    error::invalid("the cloth", "not worn", "one that a character wears")
 }
 
 impl World {
@@ -40,8 +47,12 @@ impl World {
     ) -> Result<ClothId> {
         self.require_capacity_for(cloth)?;
         let fitting = self.fitting(wearer, wear)?;
+        let is_beside = self.environments.newest().contains(&wearer.0);
+        error::require(is_beside, "the wearer", "in an earlier environment", "in the cloth's")?;
         let mut prepared = PreparedCloth::new(&fitting.resolve(cloth)?)?;
         let worn = fitting.tie(&cloth.pins, &prepared)?;
+        let skins = self.garments.values().map(|it| &it.worn).chain([&worn]).map(Worn::skin_bytes);
+        self.gpu.require_capacity("the skins of garments", skins.sum())?;
         prepared.pins.are_worn = true;
         for own in &mut prepared.pins.attachments {
             own.pin = own.pin.following(wearer, worn.main_joint(&own.vertices));
@@ -53,7 +64,17 @@ impl World {
         self.warnings
             .extend((crossings > 0).then_some(Warning::StartsCrossed { cloth: id, crossings }));
         let (layer, fits_rest) = (wear.layer, wear.fit == Fit::Rest);
-        let garment = Garment { wearer, worn, layer, as_made: None, fits_rest, is_on: false };
+        let (inertia, last_stride) = (wear.inertia, Stride::default());
+        let garment = Garment {
+            wearer,
+            worn,
+            layer,
+            as_made: None,
+            fits_rest,
+            inertia,
+            last_stride,
+            is_on: false,
+        };
         self.garments.insert(id, garment);
         self.sort_layers(wearer)?;
         Ok(id)
@@ -69,7 +90,6 @@ impl World {
     /// from any opening. Leave those out when you draw the body, and no skin shows through.
     pub fn covered(&self, cloth: ClothId) -> Result<Vec<bool>> {
         let member = self.surface.member(cloth)?;
-        let unworn = || error::invalid("the cloth", "not worn", "one that a character wears");
         let Garment { wearer, worn, .. } = self.garments.get(&cloth).ok_or_else(unworn)?;
         let at_rest = Wear::default();
         let fitting = self.fitting(*wearer, &at_rest)?;
@@ -107,6 +127,37 @@ impl World {
     ) -> Result<()> {
         self.track(character)?.character_mut()?.aim(joints)?;
         self.recast(character)
+    }
+
+    /// Sets the weight of each of a character's [`morph_targets`](crate::Character::morph_targets) in this
+    /// frame, in place of any clip's until the next [`play`](Self::play). They get there as its joints do.
+    pub fn morph_character(&mut self, character: ColliderId, weights: &[f32]) -> Result<()> {
+        self.track(character)?.character_mut()?.morph(weights)?;
+        self.recast(character)
+    }
+
+    /// Changes how much of its wearer's motion a garment feels, from the next tick on.
+    pub fn set_inertia(&mut self, cloth: ClothId, inertia: Inertia) -> Result<()> {
+        inertia.validate()?;
+        self.gpu.require_in_order()?;
+        let was = std::mem::replace(&mut self.garment_mut(cloth)?.inertia, inertia);
+        if self.packed && was.is_physical() != inertia.is_physical() {
+            self.fabric.set_has_frame(cloth, !inertia.is_physical());
+            self.schedule();
+        }
+        Ok(())
+    }
+
+    /// Changes a garment's [`blend`](Wear::blend), from the next frame on.
+    pub fn set_blend(&mut self, cloth: ClothId, blend: f32) -> Result<()> {
+        error::within("blend", blend, 0.0..=1.0)?;
+        (self.garment_mut(cloth)?.worn.blend, self.shown) = (blend, false);
+        Ok(())
+    }
+
+    fn garment_mut(&mut self, cloth: ClothId) -> Result<&mut Garment> {
+        self.surface.member(cloth)?;
+        self.garments.get_mut(&cloth).ok_or_else(unworn)
     }
 
     /// Puts a collider at a pose at once, through whatever is in the way. What a character wears
@@ -154,8 +205,30 @@ impl World {
     }
 
     pub(super) fn carry_garments(&mut self, wearer: ColliderId, jump: Place) -> Result<()> {
-        let mut worn = self.garments.iter().filter(|(_, it)| it.wearer == wearer && it.is_on);
-        worn.try_for_each(|(&cloth, _)| self.surface.carry(&self.gpu, cloth, jump))
+        let mut worn = self.garments.iter_mut().filter(|(_, it)| it.wearer == wearer && it.is_on);
+        worn.try_for_each(|(&cloth, garment)| {
+            garment.last_stride = garment.last_stride.turned(jump.rotation);
+            self.surface.carry(&self.gpu, cloth, jump)
+        })
+    }
+
+    /// Before the wearers take a tick.
+    pub(super) fn remember_strides(&mut self) {
+        let seconds = self.settings.tick_seconds();
+        for Garment { wearer, inertia, last_stride, .. } in self.garments.values_mut() {
+            *last_stride = inertia.stride(&self.colliders[wearer], seconds);
+        }
+    }
+
+    /// For the tick that they have just taken.
+    pub(super) fn send_frames_of_garments(&mut self) {
+        let seconds = self.settings.tick_seconds();
+        self.fabric.send_frames(&self.gpu, &|cloth| {
+            let Garment { wearer, inertia, last_stride, .. } = self.garments.get(&cloth)?;
+            let stride = inertia.stride(&self.colliders[wearer], seconds);
+            Some(inertia.frame([last_stride, &stride], seconds))
+        });
+        self.garments.values_mut().for_each(|garment| garment.last_stride = Stride::default());
     }
 
     /// Puts garments that are not on yet at their skinned positions, moving as those do.
@@ -183,6 +256,9 @@ impl World {
     /// Leaves the pins of a wearer's garments where they are, for the program to move.
     pub(super) fn take_garments_off(&mut self, wearer: ColliderId) {
         self.skin_pins_on_host(Some(wearer));
+        for (&cloth, _) in self.garments.iter().filter(|it| it.1.wearer == wearer) {
+            self.fabric.set_has_frame(cloth, false);
+        }
         self.garments.retain(|_, garment| garment.wearer != wearer);
         for (cloth, member) in self.surface.members_mut() {
             member.pins.are_worn = self.garments.contains_key(&cloth);
@@ -190,16 +266,10 @@ impl World {
     }
 
     /// Sends each wearer's joints for a tick that ends now, or for a frame at its time, in s.
-    pub(super) fn send_joints(
-        &mut self,
-        joints: fn(&ColliderTrack) -> [Vec<DAffine3>; 2],
-        seconds: f64,
-    ) {
+    pub(super) fn send_joints(&mut self, joints: fn(&ColliderTrack) -> [Posture; 2], seconds: f64) {
         if let Some(garment_skins) = &mut self.garment_skins {
-            let skins = self
-                .garments
-                .values()
-                .map(|it| (&it.worn.binds[..], joints(&self.colliders[&it.wearer])));
+            let skins =
+                self.garments.values().map(|it| (&it.worn, joints(&self.colliders[&it.wearer])));
             garment_skins.send(&self.gpu, &self.surface, skins, seconds);
         }
     }
@@ -211,7 +281,7 @@ impl World {
                 None => member.pins.leads(self.clock.blend()),
                 Some(Garment { wearer, worn, .. }) => {
                     let wearer = &self.colliders[wearer];
-                    let blended = blended(&wearer.swept_joints(), self.clock.blend());
+                    let blended = Posture::blended(&wearer.swept_joints(), self.clock.blend());
                     worn.markers[0].between([&blended, &wearer.shown_joints()]).collect()
                 }
             };

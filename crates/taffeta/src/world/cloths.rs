@@ -40,16 +40,18 @@ impl World {
         Ok(added)
     }
 
-    /// Its colliders as they are shown, to sew a garment around.
+    /// The colliders of its newest environment as they are shown, to sew a garment around.
     #[doc(hidden)]
     pub fn obstacles(&self) -> Obstacles {
-        Obstacles::shown(self.colliders.values(), self.clock.seconds(self.clock.shown()))
+        let colliders = self.colliders_among(self.environments.newest());
+        Obstacles::shown(colliders, self.clock.seconds(self.clock.shown()))
     }
 
     /// Contact tells of what starts through the colliders that it makes pairs with.
     pub(super) fn starts_behind_planes(&self, cloth: ClothId) -> Option<Warning> {
         let own = self.fabric.description(cloth).filter(|it| !it.self_collision)?;
-        let planes = self.census.in_substeps(self.colliders.values()).into_iter();
+        let beside = self.colliders_among(self.environments.around(cloth.0));
+        let planes = self.census.in_substeps(beside).into_iter();
         let behind = |plane: &ColliderTrack| {
             let into_plane = plane.frame(None, 1).inverse();
             let height = |&at: &[f32; 3]| into_plane.transform_point3(Vec3::from(at).as_dvec3()).y;
@@ -65,7 +67,7 @@ impl World {
         let all: Vec<_> = cloths.par_iter().map(PreparedCloth::new).collect();
         let all = all.into_iter().collect::<Result<Vec<_>>>()?;
         let world_nodes =
-            Vec::from_iter(all.iter().scan(self.fabric.nodes(), |nodes, prepared| {
+            Vec::from_iter(all.iter().scan(self.newest_nodes(), |nodes, prepared| {
                 *nodes += prepared.solved_topology().nodes.len();
                 Some(*nodes)
             }));
@@ -76,6 +78,11 @@ impl World {
             added.push(self.admit_cloth(&cloth.mesh, prepared, |_, _| upload)?);
         }
         Ok(())
+    }
+
+    /// Those of other environments must not change how a cloth is cut into patches.
+    fn newest_nodes(&self) -> usize {
+        self.fabric.nodes_among(self.environments.newest())
     }
 
     /// Refuses what cannot fit before any time or memory goes into preparing it.
@@ -99,7 +106,7 @@ impl World {
 
     pub(super) fn add_prepared(&mut self, mesh: &Mesh, prepared: PreparedCloth) -> Result<ClothId> {
         self.admit_cloth(mesh, prepared, |world, prepared| {
-            let nodes = world.fabric.nodes() + prepared.solved_topology().nodes.len();
+            let nodes = world.newest_nodes() + prepared.solved_topology().nodes.len();
             prepared.upload(&world.gpu, &world.settings, nodes)
         })
     }

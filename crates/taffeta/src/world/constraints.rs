@@ -6,8 +6,9 @@ use crate::contact::Constraint;
 use crate::contact::constraints::STITCHES;
 use crate::error::{self, Error, Result};
 use crate::fabric::Held;
-use crate::mesh::{NONE, bounds};
+use crate::mesh::NONE;
 use crate::pins::PinTrack;
+use crate::surface::Surface;
 use crate::{ClothId, Pin, Stitch, StitchId};
 use glam::{DAffine3, Vec3};
 
@@ -20,6 +21,10 @@ impl World {
         self.gpu.check()?;
         self.require_room_for(stitch.a.vertices.len().max(stitch.b.vertices.len()))?;
         let seam = Seam::new(stitch, &self.surface, &|cloth, at| self.is_in_use(cloth, at))?;
+        let [a, b] = seam.cloths.map(|cloth| self.environments.number_of(cloth.0));
+        let expected = "in one, since those never meet";
+        error::require(a == b, "the stitch's cloths", "in two environments", expected)?;
+        seam.cloths.into_iter().try_for_each(|cloth| self.wake(cloth))?;
         let id = seam.id;
         self.constraints.seams.push(seam);
         self.packed = false;
@@ -86,6 +91,7 @@ impl World {
             ));
         }
         for attachment in self.constraints.attachments.iter_mut().filter(|it| it.cloth == cloth) {
+            self.constraints.is_stale = true;
             attachment
                 .vertices
                 .iter_mut()
@@ -107,6 +113,11 @@ impl World {
 
     pub(super) fn count_constraints(&mut self) {
         let are_used = self.constraints.are_used().into();
+        // Environments have room for them from the start, so that one's first disturbs no other.
+        if self.contact.is_some() && !self.environments.all().is_empty() {
+            self.census.constraints |= are_used;
+            return;
+        }
         self.packed &= std::mem::replace(&mut self.census.constraints, are_used) == are_used;
     }
 
@@ -153,27 +164,37 @@ impl World {
         Vec::from_iter(self.cloths()).into_iter().try_for_each(|it| self.declare_attachments(it))
     }
 
-    /// The frames of all that holds in the tick that the colliders have just taken, each with its cloth.
-    pub(super) fn tick_attachments(&mut self) -> Vec<(ClothId, [DAffine3; 2])> {
+    /// Whether a layout must have room for them.
+    pub(super) fn has_room_for_constraints(&self) -> bool {
+        let has_environments = !self.environments.all().is_empty();
+        self.constraints.are_used() || (has_environments && self.census.has_contact())
+    }
+
+    /// The frames of all that holds in the tick that the colliders have just taken, each with its cloth's row.
+    pub(super) fn tick_attachments(&mut self) -> Vec<(u32, [DAffine3; 2])> {
         let times = [self.clock.seconds(self.ticks().saturating_sub(1) as f64), self.time()];
-        self.constraints.keep_time(times[0]);
+        let own_times = |surface: &Surface, cloth| {
+            let member = surface.member(cloth).ok().filter(|member| !member.is_asleep)?;
+            Some(times.map(|time| time - member.pins.began))
+        };
+        self.constraints.keep_time(&|cloth| Some(own_times(&self.surface, cloth)?[0]));
         self.update_constraints();
         let mut all = Vec::new();
         for attachment in self.constraints.holding() {
             let collider = attachment.pin.collider().map(|it| &self.colliders[&it]);
-            all.extend(
-                attachment.frames(collider, times).into_iter().map(|it| (attachment.cloth, it)),
-            );
+            let times = own_times(&self.surface, attachment.cloth).unwrap_or(times);
+            let row = self.surface.row(attachment.cloth);
+            all.extend(attachment.frames(collider, times).into_iter().map(|it| (row, it)));
         }
         all
     }
 
     /// After attachments came or went, in a world that is laid out.
     pub(super) fn update_constraints(&mut self) {
-        if self.constraints.is_stale && self.constraints.are_used() {
+        if self.constraints.is_stale && self.has_room_for_constraints() {
             self.tell_fabric_what_holds_it();
-            self.send_constraints();
-            self.replan();
+            self.send_constraints(self.stitch_rows());
+            self.schedule();
         }
     }
 
@@ -203,15 +224,17 @@ impl World {
         let cloths = Vec::from_iter(self.cloths());
         for ((&cloth, held), first) in cloths.iter().zip(all).zip(first) {
             self.fabric.set_held(cloth, held);
-            if let Some(contact) = &mut self.contact {
+            if let Some(contact) = self.contact.as_mut().filter(|it| it.has(cloth)) {
                 contact.set_constrained(cloth, held.is_constrained().then_some(cloths[first]));
             }
         }
     }
 
     fn end_at(&self, cloth: ClothId, point: EdgePoint) -> Option<End> {
-        let (member, first) =
-            (self.surface.member(cloth).ok()?, self.contact.as_ref()?.first_point(cloth));
+        let (member, first) = (
+            self.surface.member(cloth).ok()?,
+            self.contact.as_ref().filter(|it| it.has(cloth))?.first_point(cloth),
+        );
         let blend = member.simulated_point(point);
         let nodes = blend.vertices.map(|at| self.fabric.node_of(cloth, at).unwrap_or(at));
         let starts = blend.vertices.map(|vertex| member.start_of(vertex));
@@ -235,15 +258,17 @@ impl World {
     }
 
     /// To contact that was just laid out.
-    pub(super) fn send_seams(&self) {
+    pub(super) fn send_seams_and_constraints(&mut self) {
+        let stitches = self.stitch_rows();
         if let Some(contact) = self.contact.as_ref().filter(|_| !self.constraints.seams.is_empty())
         {
-            contact.set_seams(&self.gpu, &self.stitch_rows());
+            contact.set_seams(&self.gpu, &stitches);
         }
+        self.send_constraints(stitches);
     }
 
-    pub(super) fn send_constraints(&mut self) {
-        let mut runs = vec![(STITCHES, self.stitch_rows().into_iter().map(|row| row.0).collect())];
+    fn send_constraints(&mut self, stitches: Vec<(Constraint, [Vec3; 6])>) {
+        let mut runs = vec![(STITCHES, stitches.into_iter().map(|row| row.0).collect())];
         let mut frames = 0;
         for attachment in self.constraints.holding() {
             let count = attachment.frame_count();
@@ -261,11 +286,4 @@ impl World {
         }
         self.constraints.is_stale = false;
     }
-}
-
-/// The lowest and the highest way that the origins of a cloth's frames went.
-pub(super) fn ways_of(frames: &[(ClothId, [DAffine3; 2])], cloth: ClothId) -> Option<[Vec3; 2]> {
-    let mut own = frames.iter().filter(|frame| frame.0 == cloth).peekable();
-    own.peek()?;
-    Some(bounds(own.map(|(_, [from, to])| (to.translation - from.translation).as_vec3())))
 }

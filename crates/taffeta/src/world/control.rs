@@ -38,32 +38,13 @@ impl World {
         let mut description = self.fabric.description(cloth).ok_or_else(not_fabric)?.clone();
         change(&mut description);
         let prepared = PreparedCloth::new(&description)?;
-        let upload = prepared.upload(&self.gpu, &self.settings, self.fabric.nodes())?;
+        let nodes = self.fabric.nodes_among(self.environments.around(cloth.0));
+        let upload = prepared.upload(&self.gpu, &self.settings, nodes)?;
         self.fabric.insert(&self.gpu, cloth, description, upload)?;
         (member.restart, self.packed) = (true, false);
         self.garments.entry(cloth).and_modify(|garment| garment.worn.id = new_id());
         self.untold.insert(cloth);
         Ok(())
-    }
-
-    /// Starts one cloth again, and leaves time and all else as they are.
-    ///
-    /// Worn cloth starts at its skinned positions, and moves as they do. Any other starts at rest in
-    /// its first shape, moved and turned to where its pins are now. A grab on it lets go, and so does
-    /// all that [took hold](Self::take_hold) of it by a call.
-    pub fn reset_cloth(&mut self, cloth: ClothId) -> Result<()> {
-        self.surface.member(cloth)?;
-        self.get_ready()?;
-        self.grab.take_if(|grab| grab.cloth == cloth);
-        self.declare_attachments(cloth)?;
-        self.shown = false;
-        match self.garments.get_mut(&cloth) {
-            Some(garment) => {
-                garment.is_on = false;
-                self.put_garments_on()
-            }
-            None => self.surface.put_on_pins(&self.gpu, cloth, self.time()),
-        }
     }
 
     /// Sets where a cloth's pins are in this frame, in m: one target for each of

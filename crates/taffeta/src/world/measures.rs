@@ -4,11 +4,11 @@ use super::World;
 use crate::error::{self, Error, Result};
 use crate::{ClothId, Readback};
 use glam::Vec3;
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 
 /// How fast each vertex of each cloth went in one tick, from [`World::read_velocities`].
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Velocities(BTreeMap<ClothId, Vec<[f32; 3]>>);
+pub struct Velocities(LiteMap<ClothId, Vec<[f32; 3]>>);
 
 impl Velocities {
     /// In the order of the cloth's mesh, in m/s.

@@ -6,12 +6,15 @@ mod characters;
 mod cloths;
 mod constraints;
 mod control;
+mod environments;
+mod forces;
 mod layers;
 mod loads;
 mod measures;
 mod observe;
 mod pack;
 mod saving;
+mod sleep;
 mod start;
 mod tick;
 
@@ -25,10 +28,13 @@ use crate::clock::Clock;
 use crate::colliders::ColliderTrack;
 use crate::constraints::Constraints;
 use crate::contact::{CollisionPlanes, Contact, ContactWatch};
+use crate::environments::Environments;
 use crate::error;
 use crate::fabric::FabricSolver;
+use crate::forces::ForceSums;
 use crate::gpu::Stopwatch;
 use crate::ids::{ClothId, ColliderId, ParticlesId, new_id};
+use crate::maps::SortedMap;
 use crate::mesh::grid_triangles;
 use crate::particles::{CollidingParticles, ParticleSet};
 use crate::springs::SpringSolver;
@@ -36,10 +42,13 @@ use crate::surface::{NormalFans, Surface};
 use crate::{Collider, Error, Gpu, Ignore, Particles, Result, Settings, SpringCloth, Warning};
 use census::Census;
 use characters::Garment;
-use std::collections::{BTreeMap, BTreeSet};
+use litemap::LiteMap;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-/// The most colliders of one world. Every triangle of cloth is tried against every solid.
-const MOST_COLLIDERS: u64 = 4096;
+/// The most colliders of one environment, since every triangle of its cloth is tried against every solid; and
+/// of one world.
+const MOST_COLLIDERS: [u64; 2] = [4096, 1 << 15];
 
 struct Grab {
     cloth: ClothId,
@@ -57,15 +66,18 @@ pub struct World {
     pub(crate) clock: Clock,
     pub(crate) surface: Surface,
     pub(crate) fabric: FabricSolver,
-    springs: BTreeMap<ClothId, SpringSolver>,
-    particles: BTreeMap<ParticlesId, ParticleSet>,
+    springs: LiteMap<ClothId, SpringSolver>,
+    particles: LiteMap<ParticlesId, ParticleSet>,
     colliding_particles: Option<CollidingParticles>,
-    colliders: BTreeMap<ColliderId, ColliderTrack>,
-    garments: BTreeMap<ClothId, Garment>,
+    colliders: LiteMap<ColliderId, ColliderTrack>,
+    garments: LiteMap<ClothId, Garment>,
     garment_skins: Option<GarmentSkins>,
     skin_constraints: Option<SkinConstraints>,
-    render_meshes: BTreeMap<ColliderId, RenderMesh>,
+    render_meshes: LiteMap<ColliderId, RenderMesh>,
     constraints: Constraints,
+    environments: Environments,
+    force_sums: Option<ForceSums>,
+    /// Of all but the cloths that sleep.
     census: Census,
     pub(crate) contact: Option<Contact>,
     pub(crate) planes: Option<CollisionPlanes>,
@@ -100,15 +112,17 @@ impl World {
             settings,
             surface: Surface::new(gpu),
             fabric: FabricSolver::new(gpu),
-            springs: BTreeMap::new(),
-            particles: BTreeMap::new(),
+            springs: LiteMap::new(),
+            particles: LiteMap::new(),
             colliding_particles: None,
-            colliders: BTreeMap::new(),
-            garments: BTreeMap::new(),
+            colliders: LiteMap::new(),
+            garments: LiteMap::new(),
             garment_skins: None,
             skin_constraints: None,
-            render_meshes: BTreeMap::new(),
+            render_meshes: LiteMap::new(),
             constraints: Constraints::default(),
+            environments: Environments::default(),
+            force_sums: None,
             census: Census::default(),
             contact: None,
             planes: None,
@@ -158,6 +172,9 @@ impl World {
         self.gpu.require_in_order()?;
         let id = ParticlesId(new_id());
         let balls = if particles.is_colliding() { particles.count() } else { 0 };
+        let is_allowed = balls == 0 || self.environments.all().is_empty();
+        let expected = "false in an environment, as all particles that collide meet each other";
+        error::require(is_allowed, "the particles' collide", true, expected)?;
         let census = self.census_with(Census::balls(balls))?;
         self.particles.insert(id, ParticleSet::new(&self.gpu, particles, &self.surface.tick)?);
         self.census = census;
@@ -169,11 +186,22 @@ impl World {
     /// Adds a collider, which cloth and colliding particles meet.
     pub fn add_collider(&mut self, collider: &Collider) -> Result<ColliderId> {
         self.gpu.check()?;
-        error::at_most("the colliders of one world", self.census.colliders + 1, MOST_COLLIDERS)?;
-        let census = self.census_with(Census::collider(collider))?;
-        let id = ColliderId(new_id());
+        let beside = self.colliders_among(self.environments.newest());
+        let count = beside.clone().count() as u64 + 1;
+        error::at_most("the colliders of one world or environment", count, MOST_COLLIDERS[0])?;
+        error::at_most(
+            "the colliders of all environments",
+            self.census.colliders + 1,
+            MOST_COLLIDERS[1],
+        )?;
+        let census = self.census_with(Census::collider(collider, beside))?;
         let mut track = ColliderTrack::new(collider, self.time())?;
         track.prepare(self.colliders.values());
+        let id = ColliderId(track.id);
+        if track.actor.is_some() {
+            let skins = self.colliders.values().chain([&track]).map(ColliderTrack::skin_bytes);
+            self.gpu.require_capacity("the skins of characters", skins.sum())?;
+        }
         self.warnings.extend(track.body().ok().and_then(|body| Warning::of_size(None, body)));
         self.colliders.insert(id, track);
         (self.census, self.packed) = (census, false);
@@ -192,11 +220,9 @@ impl World {
 
     /// Removes a cloth. The others keep their positions and velocities.
     pub fn remove_cloth(&mut self, cloth: ClothId) -> Result<()> {
-        let (member, contact_material) =
-            (self.surface.member(cloth)?, self.contact_material(cloth).ok_or(Error::Removed)?);
-        let is_fabric = !self.springs.contains_key(&cloth);
-        let thing = Census::cloth(contact_material, is_fabric, member.solver_size());
-        self.census = self.census.with(thing, -1);
+        if !self.surface.member(cloth)?.is_asleep {
+            self.census = self.census.with(self.census_of(cloth)?, -1);
+        }
         self.surface.remove(cloth)?;
         self.fabric.remove(cloth);
         self.springs.remove(&cloth);
@@ -224,8 +250,21 @@ impl World {
         let removed = self.colliders.remove(&collider).ok_or(Error::Removed)?.description;
         self.render_meshes.remove(&collider);
         self.constraints.detach(|attachment| attachment.pin.collider() == Some(collider));
-        (self.census, self.packed) = (self.census.with(Census::collider(&removed), -1), false);
+        let beside = self.colliders_among(self.environments.around(collider.0));
+        let thing = Census::collider(&removed, beside);
+        (self.census, self.packed) = (self.census.with(thing, -1), false);
         Ok(())
+    }
+
+    fn census_of(&self, cloth: ClothId) -> Result<Census> {
+        let material = self.contact_material(cloth).ok_or(Error::Removed)?;
+        let size = self.surface.member(cloth)?.solver_size();
+        Ok(Census::cloth(material, !self.springs.contains_key(&cloth), size))
+    }
+
+    /// Those with these ids.
+    fn colliders_among(&self, ids: Range<u64>) -> impl Iterator<Item = &ColliderTrack> + Clone {
+        self.colliders.range(ColliderId(ids.start)..ColliderId(ids.end)).iter().map(|it| &it.1)
     }
 
     pub(crate) fn particle_set(&self, particles: ParticlesId) -> Result<&ParticleSet> {

@@ -36,6 +36,8 @@ pub struct ClothInfo<'a> {
     /// The vertices of its simulation mesh, if it has an [`edge_length`](crate::Cloth::edge_length);
     /// else its own.
     pub simulated_vertices: u32,
+    /// Whether it [sleeps](World::sleep).
+    pub is_asleep: bool,
 }
 
 impl ClothInfo<'_> {
@@ -136,7 +138,7 @@ impl World {
     pub fn cloth_info(&self, cloth: ClothId) -> Result<ClothInfo<'_>> {
         let member = self.surface.member(cloth)?;
         let (springs, description) = (self.springs.get(&cloth), self.fabric.description(cloth));
-        let delivery = self.fabric.delivery(cloth, &self.surroundings());
+        let delivery = self.fabric.delivery(cloth, &self.surroundings()(cloth));
         Ok(ClothInfo {
             start: &member.start,
             triangles: &member.triangles,
@@ -151,6 +153,7 @@ impl World {
                 .or(delivery.map(|delivery| delivery.substeps))
                 .unwrap_or(0),
             simulated_vertices: member.simulated_vertices() as u32,
+            is_asleep: member.is_asleep,
         })
     }
 
@@ -169,7 +172,9 @@ impl World {
         let planes = self.planes.iter().map(|planes| planes.bytes());
         let planes = planes.chain(self.garment_skins.iter().map(|it| it.bytes()));
         let skins: u64 = planes.chain(self.skin_constraints.iter().map(|it| it.bytes())).sum();
-        let contact = balls + skins + self.contact.as_ref().map_or(0, |contact| contact.bytes());
+        let sums = self.force_sums.as_ref().map_or(0, |sums| sums.buffer.size());
+        let contact =
+            balls + sums + skins + self.contact.as_ref().map_or(0, |contact| contact.bytes());
         Stats {
             vertices: members().map(|member| member.start.len() as u64).sum(),
             simulated_vertices: members().map(|member| member.simulated_vertices() as u64).sum(),
@@ -259,9 +264,10 @@ impl World {
         {
             self.request_faults();
         }
-        let around = self.surroundings();
-        let untold = std::mem::take(&mut self.untold).into_iter();
-        self.warnings.extend(untold.flat_map(|cloth| self.fabric.warnings(cloth, &around)));
+        let (untold, around) = (std::mem::take(&mut self.untold).into_iter(), self.surroundings());
+        let told = Vec::from_iter(untold.map(move |it| (it, around(it))));
+        self.warnings
+            .extend(told.iter().flat_map(|(it, around)| self.fabric.warnings(*it, around)));
         let news = std::mem::take(&mut self.surface.watch.news).into_iter();
         let rollbacks = news.map(|(cloth, ticks)| Warning::RolledBack { cloth, ticks });
         self.warnings.drain(..).chain(rollbacks).chain(self.contact_watch.take_warnings()).collect()

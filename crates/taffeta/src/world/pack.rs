@@ -8,6 +8,8 @@ use crate::contact::{
     CollisionMesh, CollisionPlanes, Contact, ContactMaterial, MeshSource, Movers, Obstacles,
     PlaneTables, ProbedCloth, StepRules,
 };
+use crate::fabric::Room;
+use crate::forces::ForceSums;
 use crate::particles::{CollidingParticles, ParticleSet};
 use crate::{ClothId, Result};
 use glam::Vec3;
@@ -19,16 +21,16 @@ impl World {
         CollidingParticles::require_capacity(&self.gpu, census.balls)?;
         if census.has_contact() {
             let Census { vertices, balls, triangles, cloths, colliders, .. } = census;
-            Contact::require_capacity(
-                &self.gpu,
-                [vertices + balls, triangles, cloths + colliders],
-            )?;
+            Contact::require_capacity(&self.gpu, [vertices + balls, triangles, cloths, colliders])?;
         }
+        let mut plane_rows = 0;
         if census.has_planes() {
-            CollisionPlanes::require_capacity(
-                &self.gpu,
-                [census.cloths, census.cloth_vertices, census.triangles],
-            )?;
+            CollisionPlanes::require_capacity(&self.gpu, census.triangles)?;
+            plane_rows = CollisionPlanes::most_rows(census.cloths, census.cloth_vertices);
+        }
+        let has_forces = self.settings.measure_forces;
+        if has_forces || plane_rows > 0 {
+            Room::require(&self.gpu, census.cloth_vertices, plane_rows, has_forces)?;
         }
         Ok(census)
     }
@@ -50,7 +52,7 @@ impl World {
     fn movers(&self) -> Result<Movers<'_>> {
         let mut meshes = self.fabric.collision_meshes();
         let fabrics = meshes.len();
-        for (&cloth, solver) in &self.springs {
+        for (&cloth, solver) in self.springs.iter().filter(|it| self.is_awake(*it.0)) {
             let (member, material) = (self.surface.member(cloth)?, solver.contact_material);
             meshes.push(MeshSource::new(cloth.0, move || {
                 let rest = member.start.iter().copied().map(Vec3::from).collect();
@@ -62,10 +64,15 @@ impl World {
                 meshes.push(MeshSource::new(id.0, move || CollisionMesh::balls(description)));
             }
         }
-        let (has_constraints, has_seams) =
-            (self.constraints.are_used(), !self.constraints.seams.is_empty());
-        let has_hard_planes_in_substeps = self.census.has_hard_planes_in_substeps();
-        Ok(Movers { meshes, fabrics, has_hard_planes_in_substeps, has_constraints, has_seams })
+        Ok(Movers {
+            meshes,
+            fabrics,
+            has_hard_planes_in_substeps: self.census.has_hard_planes_in_substeps(),
+            has_constraints: self.has_room_for_constraints(),
+            has_seams: !self.constraints.seams.is_empty(),
+            environments: &self.environments,
+            force_sums: self.force_sums.as_ref(),
+        })
     }
 
     fn lay_out_contact(&mut self) -> Result<()> {
@@ -81,7 +88,13 @@ impl World {
     /// Planes keep their rows in the fabric's buffers, so the two are laid out together.
     fn lay_out_fabric(&mut self) {
         self.fabric.foresee(&self.lasting_surroundings());
-        let Self { gpu, surface, settings, fabric, census, garments, colliders, .. } = self;
+        let has_holds = self.has_room_for_constraints();
+        let Self {
+            gpu, surface, settings, fabric, census, garments, colliders, environments, ..
+        } = self;
+        garments
+            .iter()
+            .for_each(|(&cloth, it)| fabric.set_has_frame(cloth, !it.inertia.is_physical()));
         let (last, in_substeps) = (self.planes.take(), census.in_substeps(colliders.values()));
         let prepared = census.has_planes().then(|| {
             let new = || (PlaneTables::new(gpu), Obstacles::new(gpu));
@@ -89,20 +102,33 @@ impl World {
             let cloths = Vec::from_iter(fabric.probed_cloths().map(|own| {
                 let worn = garments.get(&own.cloth);
                 let wearer = worn.map(|it| (&colliders[&it.wearer], &it.worn.sleeves[..]));
-                ProbedCloth { wearer, ..own }
+                ProbedCloth { wearer, environment: environments.number_of(own.cloth.0), ..own }
             }));
-            tables.update(gpu, &cloths, &in_substeps);
+            tables.update(gpu, &cloths, &in_substeps, environments);
             (tables, obstacles)
         });
         let (segments, rows) = match &prepared {
             Some((tables, _)) => (CollisionPlanes::searches(settings), tables.rows()),
             None => (1, 0),
         };
-        let rules = StepRules::new(settings, census.presses_layers(), census.giving_way > 0);
-        let room = (rows, self.constraints.are_used());
-        fabric.pack(gpu, surface, self.contact.as_ref().map(|it| (it, rules)), segments, room);
+        let rules = StepRules::new(settings, census.presses_layers());
+        let (contact, sums) = (self.contact.as_ref(), self.force_sums.as_ref());
+        let room = Room { plane_rows: rows as u32, has_holds, has_forces: sums.is_some() };
+        fabric.pack(gpu, surface, contact.map(|it| (it, rules)), segments, room, sums);
+        let others = (&*fabric, contact, sums);
         self.planes = prepared
-            .map(|it| CollisionPlanes::new(gpu, surface, settings, fabric, &in_substeps, it));
+            .map(|it| CollisionPlanes::new(gpu, surface, settings, others, &in_substeps, it));
+    }
+
+    fn lay_out_garments(&mut self) {
+        let (last_skins, last) = (self.garment_skins.take(), self.skin_constraints.take());
+        let Self { gpu, surface, fabric, contact, .. } = &*self;
+        let cloths = Vec::from_iter(self.garments.iter().map(|(&cloth, it)| (cloth, &it.worn)));
+        let skins = GarmentSkins::new(gpu, surface, &cloths, last_skins);
+        self.skin_constraints = (skins.as_ref()).and_then(|it| {
+            SkinConstraints::new(gpu, surface, fabric, contact.as_ref(), (it, &cloths), last)
+        });
+        self.garment_skins = skins;
     }
 
     /// The name and the WGSL of each kernel that it is about to compile. wgpu can compile only while
@@ -131,25 +157,25 @@ impl World {
         self.request_contact_report(&mut encoder);
         self.surface.pack(&self.gpu, &mut encoder);
         encoder.submit();
+        let [nodes, colliders] = [self.fabric.nodes(), self.colliders.len() as u32];
+        self.force_sums =
+            self.settings.measure_forces.then(|| ForceSums::new(&self.gpu, nodes, colliders));
+        self.census.constraints = self.constraints.are_used().into();
         self.lay_out_contact()?;
         self.tell_fabric_what_holds_it();
         self.lay_out_fabric();
-        self.send_seams();
-        self.send_constraints();
-        let (last_skins, last) = (self.garment_skins.take(), self.skin_constraints.take());
-        let Self { gpu, surface, settings, fabric, .. } = &*self;
-        let (sets, contact) = (self.colliding_sets(), self.contact.as_ref());
-        let balls = (!sets.is_empty())
-            .then(|| CollidingParticles::new(gpu, surface, settings, &sets, contact));
-        let cloths = Vec::from_iter(self.garments.iter().map(|(&cloth, it)| (cloth, &it.worn)));
-        let skins = GarmentSkins::new(gpu, surface, &cloths, last_skins);
-        self.skin_constraints = (skins.as_ref()).and_then(|it| {
-            SkinConstraints::new(gpu, surface, fabric, contact, (it, &cloths), last)
-        });
-        self.garment_skins = skins;
-        self.colliding_particles = balls;
+        self.send_seams_and_constraints();
+        self.lay_out_garments();
+        let Self { gpu, surface, settings, contact, .. } = &*self;
+        let sets = self.colliding_sets();
+        self.colliding_particles = (!sets.is_empty())
+            .then(|| CollidingParticles::new(gpu, surface, settings, &sets, contact.as_ref()));
+        for (&cloth, solver) in &mut self.springs {
+            if !self.surface.member(cloth)?.is_asleep {
+                solver.bind(&self.gpu, &self.surface, self.contact.as_ref(), cloth);
+            }
+        }
         self.schedule();
-        self.fit_to_slices();
         (self.shown, self.is_ready) = (false, false);
         self.gpu.check()
     }

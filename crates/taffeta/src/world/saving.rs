@@ -3,6 +3,7 @@
 use super::{Grab, World};
 use crate::characters::Actor;
 use crate::contact::Contact;
+use crate::maps::SortedMap;
 use crate::snapshot::{Kept, Tape, unusable};
 use crate::{Clip, Readback, Result, Shape, Snapshot, Warning};
 use bytemuck::cast_slice;
@@ -12,13 +13,14 @@ const PINS: &str = "pins.u32";
 const CLIPS: &str = "clips.u32";
 const STATE: &str = "state.f64";
 pub(super) const ATTACHMENTS: &str = "attachments.f64";
+const CONTROLS: &str = "controls.f64";
 const KEY: &str = "solver/key.txt";
 const SERIAL: &str = "solver/serial";
 const MOTIONS: &str = "solver/motions";
 const PAIR_CAPACITY: &str = "solver/pair_capacity";
 const CONTACTS: &str = "solver/contacts";
 /// Raise it when a solver's buffers change their meaning and keep their size.
-const LAYOUT: u32 = 5;
+const LAYOUT: u32 = 6;
 
 fn name_checksum(clip: &Clip) -> u32 {
     crc32fast::hash(clip.name.as_bytes())
@@ -33,7 +35,10 @@ impl World {
         self.skin_pins_on_host(None);
         let mut tape = Tape::saving();
         self.walk(&mut tape);
+        let mut controls = Tape::saving();
+        self.walk_controls(&mut self.who_sleeps(), &mut controls);
         let mut known = vec![
+            (CONTROLS, cast_slice(&controls.numbers).to_vec()),
             (THINGS, self.things().join("\n").into()),
             (PINS, cast_slice(&self.pinned_vertices()).to_vec()),
             (CLIPS, cast_slice(&self.playing_clips()).to_vec()),
@@ -56,7 +61,7 @@ impl World {
             particles.map(|(name, buffer, floats)| (start(name, 4 * floats as u64), buffer)),
         );
         let solvers = self.solver_state().into_iter();
-        buffers.extend(solvers.map(|(name, buffer)| (start(name, buffer.size()), buffer)));
+        buffers.extend(solvers.map(|(name, buffer, bytes)| (start(name, bytes), buffer)));
         buffers.extend(self.contact.iter().map(|it| (Kept::Used(CONTACTS.into()), it.contacts())));
         Ok(Snapshot::start(&self.gpu, known, buffers))
     }
@@ -75,7 +80,10 @@ impl World {
         let particles = particles.map(|(name, _, floats)| snapshot.floats(&name, floats));
         let particles = particles.collect::<Result<Vec<_>>>()?;
         let attachments = self.attachments_in(snapshot)?;
-        self.load_state(snapshot)?;
+        let sleeps = self.load_state(snapshot)?;
+        for (cloth, is_asleep) in Vec::from_iter(self.cloths()).into_iter().zip(sleeps) {
+            self.set_asleep(cloth, is_asleep)?;
+        }
         self.restore_attachments(attachments)?;
         let is_exact = self.fits_solvers(snapshot);
 
@@ -222,17 +230,43 @@ impl World {
         self.colliders.values_mut().for_each(|track| track.walk(tape));
     }
 
-    /// All of it, or none.
-    fn load_state(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let mut tape = Tape::loading(bytemuck::pod_collect_to_vec(snapshot.entry(STATE)?));
-        let mut before = Tape::saving();
-        self.walk(&mut before);
-        self.walk(&mut tape);
-        if tape.is_spent() {
-            return Ok(());
+    fn who_sleeps(&self) -> Vec<bool> {
+        self.surface.members().map(|(_, member)| member.is_asleep).collect()
+    }
+
+    /// Over the rest of that state, which the first release did not have. All zeros is how a world starts.
+    fn walk_controls(&mut self, sleeps: &mut [bool], tape: &mut Tape) {
+        for ((cloth, member), is_asleep) in self.surface.members_mut().zip(sleeps) {
+            *is_asleep = tape.flag(*is_asleep);
+            tape.double(&mut member.pins.began);
+            let worn = self.garments.get_mut(&cloth).map(|it| &mut it.worn);
+            let mut skinned = worn.as_ref().map_or(0.0, |worn| 1.0 - f64::from(worn.blend));
+            tape.double(&mut skinned);
+            tape.require((0.0..=1.0).contains(&skinned));
+            worn.into_iter().for_each(|worn| worn.blend = (1.0 - skinned) as f32);
         }
-        self.walk(&mut Tape::loading(before.numbers));
-        Err(unusable(format!("its entry {STATE} does not fit this world")))
+        for track in self.colliders.values_mut() {
+            tape.double(&mut track.began);
+            track.actor.iter_mut().for_each(|actor| actor.walk_morphs(tape));
+        }
+    }
+
+    /// All of it, or none. Returns whether each cloth is to sleep.
+    fn load_state(&mut self, snapshot: &Snapshot) -> Result<Vec<bool>> {
+        let loading = |entry| Tape::loading(bytemuck::pod_collect_to_vec(entry));
+        let mut state = loading(snapshot.entry(STATE)?);
+        let mut controls = snapshot.entry(CONTROLS).map_or_else(|_| Tape::zeros(), loading);
+        let (mut before, mut sleeps) = (Tape::saving(), self.who_sleeps());
+        self.walk(&mut before);
+        self.walk_controls(&mut sleeps, &mut before);
+        self.walk(&mut state);
+        self.walk_controls(&mut sleeps, &mut controls);
+        let misfit = [(STATE, state), (CONTROLS, controls)].into_iter().find(|it| !it.1.is_spent());
+        let Some((entry, _)) = misfit else { return Ok(sleeps) };
+        let mut before = Tape::loading(before.numbers);
+        self.walk(&mut before);
+        self.walk_controls(&mut sleeps, &mut before);
+        Err(unusable(format!("its entry {entry} does not fit this world")))
     }
 
     /// Each buffer's entry, and the number of floats in use.
@@ -248,14 +282,17 @@ impl World {
         all
     }
 
-    /// The buffers of a fixed size that solvers keep between ticks, with their entries.
-    fn solver_state(&self) -> Vec<(String, &wgpu::Buffer)> {
-        let mut all = Vec::from_iter(self.fabric.state());
-        all.extend(self.springs.values().map(|springs| &springs.masses));
-        all.extend(self.skin_constraints.iter().map(|it| &it.skin_targets));
-        all.extend(self.contact.iter().flat_map(|contact| contact.state()));
-        all.extend(self.colliding_particles.iter().flat_map(|balls| &balls.state));
-        (0..).map(|number| format!("solver/{number}")).zip(all).collect()
+    /// The buffers of a fixed size that solvers keep between ticks, with their entries and their bytes.
+    fn solver_state(&self) -> Vec<(String, &wgpu::Buffer, u64)> {
+        let mut whole = Vec::from_iter(self.springs.values().map(|springs| &springs.masses));
+        whole.extend(self.skin_constraints.iter().map(|it| &it.skin_targets));
+        whole.extend(self.contact.iter().flat_map(|contact| contact.state()));
+        whole.extend(self.colliding_particles.iter().flat_map(|balls| &balls.state));
+        let all = self.fabric.state().chain(whole.into_iter().map(|it| (it, it.size())));
+        (0..)
+            .zip(all)
+            .map(|(at, (buffer, bytes))| (format!("solver/{at}"), buffer, bytes))
+            .collect()
     }
 
     /// Those buffers hold masses and rest shapes too, so all that decides them must be the same.
@@ -267,6 +304,8 @@ impl World {
             member.rest_lengths.iter().for_each(|lengths| checksum.update(cast_slice(lengths)));
             self.fabric.key(id, &mut checksum);
         }
+        let ids = self.cloths().map(|it| it.0).chain(self.colliders().map(|it| it.0));
+        ids.for_each(|id| checksum.update(&self.environments.number_of(id).to_le_bytes()));
         for track in self.colliders.values() {
             checksum.update(&track.description.friction.to_le_bytes());
             track.surface().iter().for_each(|(nodes, _)| checksum.update(cast_slice(nodes)));
@@ -286,13 +325,13 @@ impl World {
         let len = |name: &str| snapshot.entry(name).ok().map(|bytes| bytes.len() as u64);
         let growing = self.contact.iter().map(|_| CONTACTS);
         snapshot.entry(KEY).is_ok_and(|key| key == self.solver_key().as_bytes())
-            && self.solver_state().iter().all(|(name, buffer)| len(name) == Some(buffer.size()))
+            && self.solver_state().iter().all(|(name, _, bytes)| len(name) == Some(*bytes))
             && growing.chain(["solver/faults", MOTIONS]).all(|name| len(name).is_some())
             && [SERIAL, PAIR_CAPACITY].map(len) == [Some(4); 2]
     }
 
     fn restore_solvers(&mut self, snapshot: &Snapshot) -> Result<()> {
-        for (name, buffer) in self.solver_state() {
+        for (name, buffer, _) in self.solver_state() {
             self.gpu.write(buffer, 0, snapshot.entry(&name)?);
         }
         if let Some(contact) = &mut self.contact {

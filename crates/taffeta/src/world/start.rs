@@ -2,9 +2,10 @@
 
 use super::World;
 use crate::characters::Dressing;
+use crate::maps::SortedMap;
 use crate::surface::Tick;
 use crate::{ColliderId, Result};
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 
 /// In s: how long a dressed character stands still, for its garments to catch up.
 const EASING: f64 = 0.05;
@@ -49,7 +50,7 @@ impl World {
     /// Puts each garment on its wearer at rest, and moves that into its first pose. Nothing acts on
     /// the cloth but the body, and it keeps no speed, so it changes no more than it must.
     fn dress(&mut self) -> Result<()> {
-        let mut dressings: BTreeMap<ColliderId, Dressing> = BTreeMap::new();
+        let mut dressings: LiteMap<ColliderId, Dressing> = LiteMap::new();
         for (&wearer, track) in &mut self.colliders {
             let is_wearer = self.garments.values().any(|it| it.wearer == wearer && it.fits_rest);
             let Some(actor) = track.actor.as_mut().filter(|_| is_wearer) else { continue };

@@ -1,9 +1,11 @@
 //! Advancing time.
 
 use super::World;
+use crate::characters::skinning::GarmentSkins;
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
 use crate::gpu::{Encoder, Kernel, Recorder};
+use crate::maps::SortedMap;
 use crate::mover::Mover;
 use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use crate::particles::{CollidingParticles, ParticleSet};
@@ -19,17 +21,20 @@ impl World {
     /// The stages of a tick.
     fn record_tick(&self, recorder: &mut Recorder) {
         let movers = || {
-            let springs = self.springs.values().map(|cloth| cloth as &dyn Mover);
+            let awake = self.springs.iter().filter(|(cloth, _)| self.is_awake(**cloth));
+            let springs = awake.map(|(_, solver)| solver as &dyn Mover);
             let balls = self.colliding_particles.iter().map(|balls| balls as &dyn Mover);
             std::iter::once(&self.fabric as &dyn Mover).chain(springs).chain(balls)
         };
+        self.force_sums.iter().for_each(|sums| sums.clear(recorder));
         self.garment_skins.iter().for_each(|it| it.place_pins(recorder));
         self.skin_constraints.iter().for_each(|it| it.aim(recorder));
         self.surface.begin(recorder);
         movers().for_each(|mover| mover.begin(recorder));
+        self.planes.iter().for_each(|planes| planes.fit(recorder));
         self.contact.iter().for_each(|contact| contact.begin(recorder));
         self.fabric.choose_steps(recorder);
-        self.planes.iter().for_each(|planes| planes.begin(recorder));
+        self.planes.iter().for_each(|planes| planes.enter(recorder));
         let slicing = self.fabric.slicing();
         for slice in 0..slicing.slices {
             if let (Some(planes), (segment, 0)) = (&self.planes, slicing.place(slice)) {
@@ -46,16 +51,30 @@ impl World {
         if self.contact.is_some() || self.skin_constraints.is_some() {
             self.fabric.transfer_corrections(recorder);
         }
+        self.planes.iter().for_each(|planes| planes.finish(recorder));
         movers().for_each(|mover| mover.finish(recorder));
+        self.garment_skins.iter().for_each(|it| it.carry_sleepers(recorder));
         self.surface.commit(recorder);
         self.particles.values().for_each(|set| set.fly(recorder));
+    }
+
+    /// Those of a frame.
+    fn record_frame(&self, recorder: &mut Recorder) {
+        self.surface.blend(recorder);
+        if let Some(skins) = &self.garment_skins {
+            skins.blend(recorder);
+            if self.surface.anchored {
+                skins.place_pins(recorder);
+            }
+        }
+        self.surface.finish_frame(recorder);
     }
 
     /// Those that its ticks and frames will take, and that are not compiled yet.
     pub(super) fn missing_kernels(&self) -> Vec<Arc<Kernel>> {
         Recorder::survey(|survey| {
             self.record_tick(survey);
-            self.surface.show(survey);
+            self.record_frame(survey);
         })
     }
 
@@ -116,10 +135,10 @@ impl World {
         self.clock = crate::clock::Clock::new(self.settings.tick_rate);
         self.surface.rewind(&self.gpu);
         self.fabric.set_motions(&[]);
-        self.colliders.values_mut().for_each(|collider| collider.start(0.0));
+        self.colliders.values_mut().for_each(|collider| collider.rewind(0.0));
         (self.is_ready, self.has_run_early) = (false, false);
         (self.grab, self.shown, self.packed) = (None, false, !self.remembers_steps());
-        self.constraints.has_attachments = false;
+        (self.constraints.has_attachments, self.constraints.is_stale) = (false, true);
         self.declare_all_attachments()?;
         self.particles.values().try_for_each(|set| set.rewind(&self.gpu))
     }
@@ -158,6 +177,7 @@ impl World {
     /// For the tick that was just counted.
     fn tick_colliders(&mut self, share: f32) -> Result<()> {
         let times = [self.clock.seconds(self.ticks() as f64 - 1.0), self.time()];
+        self.remember_strides();
         let tick = |(&id, track): (_, &mut ColliderTrack)| Some((id, track.tick(times, share)?));
         let jumps = map_in_parallel(self.colliders.iter_mut(), CHARACTER_BATCH, tick);
         jumps.into_iter().flatten().try_for_each(|(wearer, jump)| self.carry_garments(wearer, jump))
@@ -174,6 +194,7 @@ impl World {
         );
         let frames = self.tick_attachments();
         self.bear_loads(&frames);
+        self.send_frames_of_garments();
         if let Some(contact) = &mut self.contact {
             contact.send_frames(&self.gpu, &Vec::from_iter(frames.iter().map(|frame| frame.1)));
             let colliders = self.census.in_contact(self.colliders.values());
@@ -235,14 +256,15 @@ impl World {
         let anchors =
             if anchor { self.anchors() } else { vec![None; self.surface.members().len()] };
         self.surface.send_view(&self.gpu, &self.inputs(), seconds, &anchors);
-        if self.surface.anchored {
+        // The last frame that blended is followed by one that must be told to stop.
+        let has_blended = self.garment_skins.as_ref().is_some_and(GarmentSkins::blends);
+        if self.surface.anchored
+            || has_blended
+            || self.garments.values().any(|it| it.worn.blend < 1.0)
+        {
             self.send_joints(|wearer| [(); 2].map(|()| wearer.shown_joints()), seconds);
         }
-        let mut encoder = self.record("show", ends_lap, |world, recorder| {
-            let skins = world.garment_skins.iter().filter(|_| world.surface.anchored);
-            skins.for_each(|it| it.place_pins(recorder));
-            world.surface.show(recorder);
-        });
+        let mut encoder = self.record("show", ends_lap, Self::record_frame);
         if ends_lap {
             self.stopwatch.end_lap(&mut encoder);
         }

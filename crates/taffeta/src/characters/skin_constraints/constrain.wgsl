@@ -40,11 +40,10 @@ fn skin_aim_targets(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let constraint = skin_constraints[cloth.first_constraint + id.x];
-    let binds = cloth.first_bind + constraint.binds;
-    let last = skin_matrix(binds, constraint.shares, 1u);
-    let start = vec4f(constraint.position, 1.0) * skin_matrix(binds, constraint.shares, 0u);
-    let end = vec4f(constraint.position, 1.0) * last;
-    let outward = vec4f(constraint.outward, 0.0) * last;
+    let vertex = cloth.first_vertex + constraint.vertex;
+    let start = skinned(vertex, cloth.first_bind, 0u).xyz;
+    let end = skinned(vertex, cloth.first_bind, 1u).xyz;
+    let outward = vec4f(constraint.outward, 0.0) * skin_matrix(vertex, cloth.first_bind, 1u);
     let skin_target = &skin_targets[cloth.first_target + id.x];
     (*skin_target).position = to_quanta(start, pieces[cloth.piece].quantum);
     (*skin_target).seconds = 0.0;

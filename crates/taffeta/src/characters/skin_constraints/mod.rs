@@ -7,7 +7,8 @@
 mod twin;
 
 use crate::ClothId;
-use crate::characters::skinning::{GarmentSkins, SkinVertex};
+use crate::characters::skinning::GarmentSkins;
+use crate::characters::skinning::garments::SkinnedGarment;
 use crate::characters::{Limit, Worn};
 use crate::contact::Contact;
 use crate::fabric::FabricSolver;
@@ -18,21 +19,17 @@ use crate::gpu::{
 use crate::surface::Surface;
 
 shared_struct! {
-    /// Its binds, node and neighbours count from its cloth's first.
+    /// Its vertex, node and neighbours count from its cloth's first.
     struct SkinConstraint {
-        binds: [u32; 4],
-        shares: [f32; 4],
-        /// Of its skinned position, as the skin binds it.
-        position: [f32; 3],
-        node: u32,
-        /// Away from the body, in the same frame.
+        /// Away from the body, in the frame that the skin binds it in.
         outward: [f32; 3],
         /// In m.
         backstop: f32,
         reach: f32,
         /// How much of its neighbours' give is lost on the way to it, in m.
         fade: f32,
-        padding: [u32; 2],
+        vertex: u32,
+        node: u32,
         /// Its own number fills the spare places.
         neighbours: [u32; 8],
     }
@@ -46,8 +43,9 @@ shared_struct! {
         first_bind: u32,
         /// Its row.
         piece: u32,
-        padding: u32,
-        paddings: [u32; 2],
+        /// Of its skin.
+        first_vertex: u32,
+        padding: [u32; 2],
     }
 }
 
@@ -71,18 +69,13 @@ pub(crate) struct SkinConstraints {
 
 fn constraints(fabric: &FabricSolver, cloth: ClothId, worn: &Worn) -> Vec<SkinConstraint> {
     let constraint = |(own, limit): (u32, &Limit)| {
-        let SkinVertex { binds, shares, position, .. } =
-            SkinVertex::new(&worn.vertices[limit.vertex as usize]);
         Some(SkinConstraint {
-            binds,
-            shares,
-            position,
+            vertex: limit.vertex,
             node: fabric.node_of(cloth, limit.vertex)?,
             outward: limit.outward.into(),
             backstop: limit.backstop.min(ENDLESS),
             reach: limit.reach.min(ENDLESS),
             fade: limit.spacing / SPREAD,
-            padding: [0; 2],
             neighbours: std::array::from_fn(|at| limit.neighbours.get(at).copied().unwrap_or(own)),
         })
     };
@@ -99,10 +92,10 @@ impl SkinConstraints {
         (skins, garments): (&GarmentSkins, &[(ClothId, &Worn)]),
         last: Option<Self>,
     ) -> Option<Self> {
+        let all = garments.iter().copied().zip(skins.garments.rows());
         let limited =
-            garments.iter().zip(skins.first_binds()).filter(|it| !it.0.1.limits.is_empty());
-        let (cloths, first_binds): (Vec<(ClothId, &Worn)>, Vec<u32>) =
-            limited.map(|(it, at)| (*it, at)).unzip();
+            all.filter(|((_, worn), skin)| !worn.limits.is_empty() && skin.is_asleep == 0);
+        let (cloths, own_skins): (Vec<_>, Vec<&SkinnedGarment>) = limited.unzip();
         let most = cloths.iter().map(|(_, worn)| worn.limits.len() as u32).max()?;
         let mut rows = last.map_or_else(|| Cache::new(gpu, "skin constraints"), |last| last.rows);
         rows.keep_only(&Vec::from_iter(cloths.iter().map(|(_, worn)| worn.id)));
@@ -113,13 +106,14 @@ impl SkinConstraints {
         }
         rows.upload(gpu);
         let (mut table, mut first_target) = (Vec::new(), 0);
-        for (&(cloth, worn), first_bind) in cloths.iter().zip(first_binds) {
+        for (&(cloth, worn), skin) in cloths.iter().zip(own_skins) {
             let constraints = worn.limits.len() as u32;
             table.push(ConstrainedCloth {
                 first_constraint: rows.first_of::<SkinConstraint>(worn.id),
                 constraints,
                 first_target,
-                first_bind,
+                first_bind: skin.first_bind,
+                first_vertex: skin.first_vertex,
                 piece: fabric.piece(cloth).row,
                 ..ConstrainedCloth::default()
             });
@@ -130,10 +124,9 @@ impl SkinConstraints {
             ("skin_constraints", &rows.buffer),
             ("constrained_cloths", &gpu.storage_with("constrained cloths", &table)),
             ("skin_targets", &skin_targets),
-            skins.palette.buffer(),
         ];
         let points = contact.map_or(Vec::new(), |contact| contact.shared_buffers().into());
-        let buffers = [&own[..], &fabric.buffers(), &points].concat();
+        let buffers = [&own[..], &skins.buffers(), &fabric.buffers(), &points].concat();
         let hold = if contact.is_some() { "skin_constrain_in_contact" } else { "skin_constrain" };
         let [aim, hold] = ["skin_aim_targets", hold].map(|name| {
             surface.stage(gpu, wgsl!(characters::skin_constraints::constrain), name, &buffers)

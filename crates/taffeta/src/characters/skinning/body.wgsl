@@ -3,7 +3,6 @@
 import characters::skinning::palette;
 import host::characters::skinning;
 
-var<storage, read> vertices: array<SkinVertex>;
 var<storage, read> instances: array<SkinInstance>;
 // See `contact/buffers.wgsl`.
 var<storage, read_write> shapes: array<mat2x4f>;
@@ -14,13 +13,9 @@ var<storage, read> triangles: array<u32>;
 var<storage, read> fan_ranges: array<vec2u>;
 var<storage, read> fans: array<u32>;
 
-// The buffer may be longer than its rows, and those past them have no shares.
+// A body that is drawn is the only instance.
 fn is_vertex(index: u32) -> bool {
-    return index < arrayLength(&vertices) && vertices[index].shares.x > 0.0;
-}
-
-fn skinned(vertex: SkinVertex, first_bind: u32, end: u32) -> vec4f {
-    return vec4f(vec4f(vertex.position, 1.0) * skin_matrix(first_bind + vertex.binds, vertex.shares, end), 1.0);
+    return index < instances[0].vertices;
 }
 
 // A row of workgroups for each character.
@@ -28,7 +23,7 @@ fn skinned(vertex: SkinVertex, first_bind: u32, end: u32) -> vec4f {
 fn skin_shapes(@builtin(global_invocation_id) id: vec3u) {
     let own = instances[id.y];
     if id.x < own.vertices {
-        let vertex = vertices[own.first_vertex + id.x];
+        let vertex = own.first_vertex + id.x;
         shapes[own.first_shape + id.x] = mat2x4f(skinned(vertex, own.first_bind, 0u), skinned(vertex, own.first_bind, 1u));
     }
 }
@@ -36,7 +31,7 @@ fn skin_shapes(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LANES)
 fn skin_positions(@builtin(global_invocation_id) id: vec3u) {
     if is_vertex(id.x) {
-        positions[id.x] = skinned(vertices[id.x], 0u, 1u);
+        positions[id.x] = skinned(id.x, 0u, 1u);
     }
 }
 

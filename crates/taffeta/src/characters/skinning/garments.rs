@@ -1,39 +1,42 @@
-//! The joints of all worn cloth on the GPU, and the pins that follow them.
+//! The skins of all worn cloth on the GPU, and what follows them.
 
-use super::{Palette, SkinVertex};
+use super::{Palette, SkinVertex, named, skin_rows};
 use crate::ClothId;
-use crate::characters::{Bind, Worn};
-use crate::gpu::{
-    Cache, Gpu, LANES, Recorder, Shared, Stage, Table, in_rows_of_four, shared_struct, wgsl,
-};
+use crate::characters::{Posture, Worn};
+use crate::gpu::{Cache, Gpu, LANES, Named, Recorder, Shared, Stage, Table, shared_struct, wgsl};
 use crate::surface::Surface;
-use glam::DAffine3;
 
 shared_struct! {
-    /// One garment's pins.
-    struct SkinnedPins {
+    pub(crate) struct SkinnedGarment {
         first_vertex: u32,
-        pins: u32,
+        vertices: u32,
         first_bind: u32,
-        /// Among the surface's.
+        /// Its row, its first vertex and its first pin among the surface's.
+        body: u32,
+        first_shown: u32,
         first_pin: u32,
+        pins: u32,
         first_offset: u32,
-        padding: u32,
-        paddings: [u32; 2],
+        blend: f32,
+        is_asleep: u32,
+        padding: [u32; 2],
     }
 }
 
 pub(crate) fn wgsl() -> String {
-    SkinnedPins::wgsl()
+    SkinnedGarment::wgsl()
 }
 
 pub(crate) struct GarmentSkins {
     vertices: Cache,
-    pub palette: Palette,
-    garments: Vec<(ClothId, SkinnedPins)>,
+    palette: Palette,
+    cloths: Vec<ClothId>,
+    pub garments: Table<SkinnedGarment>,
     /// What a sway or a motion adds to each pin.
     offsets: Table<[f32; 4]>,
-    stage: Stage,
+    pins: Stage,
+    sleepers: Stage,
+    blend: Stage,
 }
 
 impl GarmentSkins {
@@ -45,70 +48,102 @@ impl GarmentSkins {
         last: Option<Self>,
     ) -> Option<Self> {
         cloths.first()?;
-        let mut vertices = last.map_or_else(|| Cache::new(gpu, "skinned pins"), |it| it.vertices);
+        let mut vertices = last.map_or_else(|| Cache::new(gpu, "garment skins"), |it| it.vertices);
         vertices.keep_only(&Vec::from_iter(cloths.iter().map(|(_, worn)| worn.id)));
-        let pinned = |cloth| surface.member(cloth).map_or(&[][..], |member| &member.pins.vertices);
-        for &(cloth, worn) in cloths {
+        for (_, worn) in cloths {
             if !vertices.has(worn.id) {
-                let rows =
-                    pinned(cloth).iter().map(|&at| SkinVertex::new(&worn.vertices[at as usize]));
-                vertices.insert(worn.id, in_rows_of_four(&Vec::from_iter(rows)));
+                let own = (0..).zip(&worn.vertices).map(|(at, &tied)| (tied, worn.offsets.of(at)));
+                vertices.insert(worn.id, skin_rows(worn.binds.len(), &Vec::from_iter(own)));
             }
         }
         vertices.upload(gpu);
-        let (mut garments, mut next) = (Vec::new(), SkinnedPins::default());
+        let (mut rows, mut first_bind, mut first_offset) = (Vec::new(), 0, 0);
         for &(cloth, worn) in cloths {
-            next.first_vertex = vertices.first_of::<SkinVertex>(worn.id);
-            (next.pins, next.first_pin) = (pinned(cloth).len() as u32, surface.first_pin(cloth));
-            garments.push((cloth, next));
-            next.first_bind += worn.binds.len() as u32;
-            next.first_offset += next.pins;
+            let member = surface.member(cloth).ok()?;
+            let pins = member.pins.vertices.len() as u32;
+            rows.push(SkinnedGarment {
+                first_vertex: vertices.first_of::<SkinVertex>(worn.id),
+                vertices: worn.vertices.len() as u32,
+                first_bind,
+                body: surface.row(cloth),
+                first_shown: surface.shown.first(cloth),
+                first_pin: surface.first_pin(cloth),
+                pins,
+                first_offset,
+                blend: worn.blend,
+                is_asleep: member.is_asleep.into(),
+                padding: [0; 2],
+            });
+            first_bind += (worn.binds.len() + worn.offsets.targets) as u32;
+            first_offset += pins;
         }
-        let palette = Palette::new(gpu, next.first_bind);
-        let offsets = Table::new(gpu, "pin offsets", vec![[0.0; 4]; next.first_offset as usize]);
-        let rows = Vec::from_iter(garments.iter().map(|garment| garment.1));
-        let own = [
-            ("vertices", &vertices.buffer),
-            ("skinned_pins", &gpu.storage_with("pins of garments", &rows)),
-            ("pin_offsets", &offsets.buffer),
-            palette.buffer(),
-        ];
-        let stage = surface.stage(gpu, wgsl!(characters::skinning::pins), "skin_pins", &own);
-        Some(Self { vertices, palette, garments, offsets, stage })
+        let (palette, garments) =
+            (Palette::new(gpu, first_bind), Table::new(gpu, "garments", rows));
+        let offsets = Table::new(gpu, "pin offsets", vec![[0.0; 4]; first_offset as usize]);
+        let own =
+            [("garments", &garments.buffer), ("pin_offsets", &offsets.buffer), palette.buffer()];
+        let buffers = [&own[..], &named(&vertices.buffer)].concat();
+        let [pins, sleepers, blend] = ["skin_pins", "skin_sleepers", "skin_blend"]
+            .map(|name| surface.stage(gpu, wgsl!(characters::skinning::garments), name, &buffers));
+        let cloths = cloths.iter().map(|it| it.0).collect();
+        Some(Self { vertices, palette, cloths, garments, offsets, pins, sleepers, blend })
     }
 
-    /// Each garment's, in their order.
-    pub fn first_binds(&self) -> impl Iterator<Item = u32> {
-        self.garments.iter().map(|garment| garment.1.first_bind)
+    /// What a stage binds to skin their vertices.
+    pub fn buffers(&self) -> Vec<Named<'_>> {
+        [&named(&self.vertices.buffer)[..], &[self.palette.buffer()]].concat()
     }
 
-    /// The same cloths' binds, each with its wearer's joints at the start of a tick and at its end, which
-    /// is at this time, in s.
+    /// The same cloths, each with its wearer at the start of a tick and at its end, which is at this time, in s.
     pub fn send<'a>(
         &mut self,
         gpu: &Gpu,
         surface: &Surface,
-        skins: impl Iterator<Item = (&'a [Bind], [Vec<DAffine3>; 2])>,
+        worn: impl Iterator<Item = (&'a Worn, [Posture; 2])>,
         seconds: f64,
     ) {
+        let skins = worn.enumerate().map(|(row, (worn, postures))| {
+            self.garments.edit(row, |row| row.blend = worn.blend);
+            (&worn.binds[..], postures)
+        });
         self.palette.send(gpu, skins);
-        for (cloth, own) in &self.garments {
+        for (cloth, own) in self.cloths.iter().zip(self.garments.rows()) {
             let swaying = surface.member(*cloth).ok().filter(|member| member.pins.has_offsets());
             let offsets = swaying.into_iter().flat_map(|member| member.pins.offsets(seconds));
             for (row, offset) in (own.first_offset as usize..).zip(offsets) {
                 self.offsets.edit(row, |row| *row = offset.extend(0.0).into());
             }
         }
+        self.garments.send(gpu);
         self.offsets.send(gpu);
     }
 
     /// Puts the pins where the end of that tick has them.
     pub fn place_pins(&self, recorder: &mut Recorder) {
-        let most = self.garments.iter().map(|garment| garment.1.pins).max().unwrap_or(0);
-        recorder.groups(&self.stage, [most.div_ceil(LANES), self.garments.len() as u32]);
+        self.record(recorder, &self.pins, |own| own.pins);
+    }
+
+    /// Proposes where that tick takes the garments that sleep.
+    pub fn carry_sleepers(&self, recorder: &mut Recorder) {
+        self.record(recorder, &self.sleepers, |own| own.is_asleep * own.vertices);
+    }
+
+    /// Draws what is shown toward the skinned positions of that time.
+    pub fn blend(&self, recorder: &mut Recorder) {
+        self.record(recorder, &self.blend, |own| u32::from(own.blend < 1.0) * own.vertices);
+    }
+
+    /// As of the last `send`.
+    pub fn blends(&self) -> bool {
+        self.garments.rows().iter().any(|own| own.blend < 1.0)
+    }
+
+    fn record(&self, recorder: &mut Recorder, stage: &Stage, items: fn(&SkinnedGarment) -> u32) {
+        let most = self.garments.rows().iter().map(items).max().unwrap_or(0);
+        recorder.groups(stage, [most.div_ceil(LANES), self.cloths.len() as u32]);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.vertices.bytes() + self.palette.bytes() + self.offsets.bytes()
+        self.vertices.bytes() + self.palette.bytes() + self.garments.bytes() + self.offsets.bytes()
     }
 }

@@ -8,22 +8,26 @@ pub(crate) mod twin;
 pub(crate) use garments::GarmentSkins;
 pub(crate) use render_mesh::RenderMesh;
 
-use crate::characters::{Actor, Bind, Rows, Tied, Weights, palette, rows};
+use crate::characters::{
+    Actor, Bind, MorphOffsets, Posture, Rig, Rows, Tied, Weights, palette, rows,
+};
 use crate::colliders::ColliderTrack;
 use crate::gpu::{
     Cache, Gpu, LANES, Named, Recorder, Shared, Stage, in_rows_of_four, shared_struct, wgsl,
 };
 use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
-use glam::DAffine3;
+use glam::Vec3;
 
 shared_struct! {
     pub(crate) struct SkinVertex {
-        /// Places among its skin's.
+        /// Places among its skin's. The high halves are the four more.
         binds: [u32; 4],
         /// The largest first.
         shares: [f32; 4],
+        more_shares: [f32; 4],
         position: [f32; 3],
-        padding: u32,
+        /// How many rows after its own first its morph offsets start, or 0 without any.
+        offsets_after: u32,
     }
 }
 
@@ -37,19 +41,49 @@ shared_struct! {
     }
 }
 
-impl SkinVertex {
-    pub fn new(tied: &Tied) -> Self {
-        let weights = Weights::strongest(tied.weights.each());
-        Self {
-            binds: weights.binds,
-            shares: weights.shares,
-            position: tied.position.as_vec3().into(),
-            padding: 0,
-        }
-    }
+const VERTEX_ROWS: usize = size_of::<SkinVertex>() / 16;
+
+/// Of a skin with this many vertices.
+pub(crate) fn bytes(vertices: usize, offsets: &MorphOffsets) -> u64 {
+    16 * (VERTEX_ROWS * vertices + offsets.count().next_multiple_of(VERTEX_ROWS)) as u64
 }
 
-/// The matrices of some skins' binds, end to end.
+/// A skin with this many binds, as the shaders read it: its vertices, and then their morph offsets. Each of
+/// those ends with twice its place in the palette, plus one for the last of a vertex.
+fn skin_rows(binds: usize, vertices: &[(Tied, &[(u32, Vec3)])]) -> Vec<[u32; 4]> {
+    let (mut skinned, mut rows) = (Vec::new(), Vec::new());
+    for (number, (tied, offsets)) in vertices.iter().enumerate() {
+        let weights = Weights::strongest(tied.weights.each());
+        let ahead = VERTEX_ROWS * (vertices.len() - number) + rows.len();
+        skinned.push(SkinVertex {
+            binds: weights.packed_binds(),
+            shares: weights.shares,
+            more_shares: weights.more_shares,
+            position: tied.position.as_vec3().into(),
+            offsets_after: if offsets.is_empty() { 0 } else { ahead as u32 },
+        });
+        for (at, (target, offset)) in offsets.iter().enumerate() {
+            let [x, y, z] = offset.to_array().map(f32::to_bits);
+            rows.push([x, y, z, 2 * (binds as u32 + target) + u32::from(at + 1 == offsets.len())]);
+        }
+    }
+    rows.resize(rows.len().next_multiple_of(VERTEX_ROWS), [0; 4]);
+    [in_rows_of_four(&skinned), rows].concat()
+}
+
+/// Those of some vertices of a body.
+fn body_rows(rig: &Rig, vertices: &mut dyn Iterator<Item = u32>) -> Vec<[u32; 4]> {
+    let own = Vec::from_iter(vertices.map(|at| (rig.tied(at), rig.offsets.of(at))));
+    skin_rows(rig.character.skin.binds.len(), &own)
+}
+
+/// Both names of a buffer of skins.
+fn named(skins: &wgpu::Buffer) -> [Named<'_>; 2] {
+    [("vertices", skins), ("morph_offsets", skins)]
+}
+
+/// For some skins, end to end: the matrix of each bind, and then one for each morph target, whose first
+/// entry is its weight.
 pub(crate) struct Palette(wgpu::Buffer);
 
 impl Palette {
@@ -61,19 +95,15 @@ impl Palette {
         ("palette", &self.0)
     }
 
-    /// Each skin comes with its joints at the start of a tick and at its end.
-    pub fn send<'a>(
-        &self,
-        gpu: &Gpu,
-        skins: impl Iterator<Item = (&'a [Bind], [Vec<DAffine3>; 2])>,
-    ) {
-        let both = |(binds, joints): (&[Bind], [Vec<DAffine3>; 2])| {
-            let [start, end] = joints.map(|joints| palette(binds, &joints));
-            start
-                .into_iter()
-                .zip(end)
-                .map(|(start, end)| [start, end].map(rows))
-                .collect::<Vec<_>>()
+    /// Each skin comes with its posture at the start of a tick and at its end.
+    pub fn send<'a>(&self, gpu: &Gpu, skins: impl Iterator<Item = (&'a [Bind], [Posture; 2])>) {
+        let both = |(binds, postures): (&[Bind], [Posture; 2])| {
+            let [start, end] = postures.map(|posture| {
+                let weights =
+                    posture.morphs.iter().map(|&it| [[it, 0.0, 0.0, 0.0], [0.0; 4], [0.0; 4]]);
+                Vec::from_iter(palette(binds, &posture).into_iter().map(rows).chain(weights))
+            });
+            Vec::from_iter(start.into_iter().zip(end).map(<[Rows; 2]>::from))
         };
         gpu.write(&self.0, 0, &map_in_parallel(skins, CHARACTER_BATCH, both).concat());
     }
@@ -112,8 +142,8 @@ impl Skinning {
             if let (Some(Actor { rig, .. }), Some(body)) = (&track.actor, &track.topology)
                 && !self.skins.has(track.skin_id)
             {
-                let rows = body.vertex_of.iter().map(|&at| SkinVertex::new(&rig.tied(at)));
-                self.skins.insert(track.skin_id, in_rows_of_four(&Vec::from_iter(rows)));
+                self.skins
+                    .insert(track.skin_id, body_rows(rig, &mut body.vertex_of.iter().copied()));
             }
         }
         self.skins.upload(gpu);
@@ -123,19 +153,15 @@ impl Skinning {
             if let Some(Actor { rig, .. }) = &track.actor {
                 let first_vertex = self.skins.first_of::<SkinVertex>(track.skin_id);
                 instances.push(SkinInstance { first_vertex, vertices, first_bind, first_shape });
-                first_bind += rig.character.skin.binds.len() as u32;
+                first_bind += (rig.character.skin.binds.len() + rig.offsets.targets) as u32;
             }
             first_shape += vertices;
         }
         self.palette = Palette::new(gpu, first_bind);
         self.stage = instances.iter().map(|instance| instance.vertices).max().map(|most| {
             let rows = gpu.storage_with("skin instances", &instances);
-            let buffers = [
-                ("vertices", &self.skins.buffer),
-                ("instances", &rows),
-                ("shapes", target),
-                self.palette.buffer(),
-            ];
+            let own = [("instances", &rows), ("shapes", target), self.palette.buffer()];
+            let buffers = [&own[..], &named(&self.skins.buffer)].concat();
             (stage(gpu, "skin_shapes", &buffers), [most.div_ceil(LANES), instances.len() as u32])
         });
     }

@@ -1,6 +1,6 @@
 //! A body as it is drawn. A character has none until something asks for it.
 
-use super::{Palette, SkinVertex, stage};
+use super::{Palette, SkinInstance, body_rows, bytes, named, stage};
 use crate::Result;
 use crate::characters::{Actor, Rig};
 use crate::gpu::{Gpu, Recorder, Stage};
@@ -19,19 +19,21 @@ impl RenderMesh {
     pub fn new(gpu: &Gpu, rig: &Rig, topology: &Topology) -> Result<Self> {
         let mesh = &rig.character.mesh;
         let count = mesh.positions.len() as u32;
-        gpu.require_capacity("a skin", u64::from(count) * size_of::<SkinVertex>() as u64)?;
+        gpu.require_capacity("a skin", bytes(count as usize, &rig.offsets))?;
         gpu.require_capacity("a body's triangles", size_of_val(&mesh.triangles[..]) as u64)?;
-        let vertices: Vec<_> = (0..count).map(|at| SkinVertex::new(&rig.tied(at))).collect();
-        let vertices = gpu.storage_with("skin", &vertices);
+        let skin = gpu.storage_with("skin", &body_rows(rig, &mut (0..count)));
+        let instance = SkinInstance { vertices: count, ..SkinInstance::default() };
+        let instances = gpu.storage_with("skin instance", &[instance]);
         let [positions, normals] = ["body positions", "body normals"]
             .map(|label| gpu.storage(label, 16 * u64::from(count)));
         let indices = gpu.storage_with("body triangles", &mesh.triangles);
         let fans = NormalFans::welded(topology);
         let ranges = gpu.storage_with("body fan ranges", &fans.ranges);
         let fans = gpu.storage_with("body fans", &fans.entries);
-        let palette = Palette::new(gpu, rig.character.skin.binds.len() as u32);
-        let named = [
-            ("vertices", &vertices),
+        let palette =
+            Palette::new(gpu, (rig.character.skin.binds.len() + rig.offsets.targets) as u32);
+        let own = [
+            ("instances", &instances),
             ("positions", &positions),
             ("normals", &normals),
             ("triangles", &indices),
@@ -39,7 +41,8 @@ impl RenderMesh {
             ("fans", &fans),
             palette.buffer(),
         ];
-        let stages = ["skin_positions", "skin_normals"].map(|name| stage(gpu, name, &named));
+        let all = [&own[..], &named(&skin)].concat();
+        let stages = ["skin_positions", "skin_normals"].map(|name| stage(gpu, name, &all));
         let buffers = ClothBuffers {
             positions,
             normals,

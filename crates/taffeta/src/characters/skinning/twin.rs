@@ -1,7 +1,8 @@
 //! The kernels that skin a body, against skinning on the host.
 
 use crate::characters::{
-    Bind, Channel, Character, Clip, Interpolation, Joint, Skin, Transform, Values, Weights,
+    Bind, Channel, Character, Clip, Interpolation, Joint, MorphChannel, MorphTarget, Skin,
+    Transform, Values, Weights,
 };
 use crate::gpu::Mapping;
 use crate::interop::character_buffers;
@@ -20,12 +21,21 @@ pub(crate) fn tangle(seed: u64) -> Character {
         let turns = Values::Rotation(vec![turn(near(0.0)), turn(near(0.0))]);
         Channel::new(joint, vec![0.0, 0.2], turns, Interpolation::Linear)
     };
-    let clip = Clip::new("", (0..5).map(channel).collect());
+    let mut clip = Clip::new("", (0..5).map(channel).collect());
+    let swell =
+        |target| MorphChannel::new(target, vec![0.0, 0.1], vec![-0.5, 1.0], Interpolation::Linear);
+    clip.morph_channels = vec![swell(0), swell(2)];
+    let mut target = |step: u32| {
+        MorphTarget::new("", (0..20).map(|at| if at % step == 0 { near(0.0) } else { [0.0; 3] }))
+    };
+    let morph_targets = vec![target(2), target(1), target(3)];
     let mesh = Mesh::grid([1.0; 2], [5, 4]).unwrap();
-    let weights = |_| Weights::strongest([(); 4].map(|()| (random.u32(0..7), random.f32())));
+    let weights =
+        |vertex: u32| Weights::strongest((0..=vertex).map(|_| (random.u32(0..7), random.f32())));
     let mut character =
         Character::new(joints, mesh, Skin::new(binds, (0..20).map(weights).collect()));
     (character.clips, character.clip, character.scale) = (vec![clip], Some(0), 0.5);
+    character.morph_targets = morph_targets;
     character
 }
 
@@ -57,7 +67,8 @@ fn bodies_are_skinned_for_contact_and_for_drawing_as_on_the_host() {
             assert!(shape[1].truncate().distance(end[vertex as usize]) < 1e-5);
         }
 
-        let drawn: Vec<_> = start.iter().zip(&end).map(|(from, &to)| from.lerp(to, 0.25)).collect();
+        let on_host = world.collider_positions(id).unwrap();
+        let drawn = Vec::from_iter(on_host.iter().copied().map(Vec3::from));
         let mut normals = [Vec3::ZERO; 20];
         for corners in &character.mesh.triangles {
             let [a, b, c] = corners.map(|at| drawn[at as usize]);
@@ -66,11 +77,11 @@ fn bodies_are_skinned_for_contact_and_for_drawing_as_on_the_host() {
         let buffers = character_buffers(&mut world, id).unwrap();
         let got =
             [&buffers.positions, &buffers.normals].map(|it| Mapping::read_now::<Vec4>(&gpu, it));
-        let on_host = world.collider_positions(id).unwrap();
         for vertex in 0..20 {
             assert!(got[0][vertex].distance(drawn[vertex].extend(1.0)) < 1e-5);
             assert!(got[1][vertex].distance(normals[vertex].normalize().extend(0.0)) < 1e-3);
-            assert!(drawn[vertex].distance(on_host[vertex].into()) < 1e-5);
+            // Joints and weights are blended apart, so their product is not quite.
+            assert!(drawn[vertex].distance(start[vertex].lerp(end[vertex], 0.25)) < 1e-3);
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{Fit, MaxDistance, Wear};
 use crate::characters::{
-    Bind, Character, Limit, Markers, Rig, Skin, Tied, Weights, Worn, link, moved, palette,
+    Bind, Character, Limit, Markers, MorphOffsets, Posture, Rig, Skin, Tied, Weights, Worn, link,
+    palette,
 };
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Error, Result};
@@ -30,7 +31,7 @@ pub struct Fitting<'a> {
     wear: &'a Wear,
     pub(super) rig: &'a Rig,
     /// In the world, as is the body.
-    pub(crate) joints: Vec<DAffine3>,
+    pub(crate) joints: Posture,
     pub(super) body: Topology,
 }
 
@@ -43,9 +44,9 @@ impl<'a> Fitting<'a> {
         let actor = wearer.character()?;
         let rig = &actor.rig;
         let clip = rig.character.clip.filter(|_| wear.fit == Fit::Start);
-        let posed = actor.target().filter(|_| wear.fit == Fit::Posed);
-        let own = posed.map_or_else(|| rig.joints(&rig.stance(clip, 0.0)), Vec::from);
-        let joints = moved(Place::of(wearer.description.pose), &own);
+        let is_posed = wear.fit == Fit::Posed && actor.target().is_some();
+        let own = if is_posed { actor.anchored(1.0) } else { rig.posture(&rig.stance(clip, 0.0)) };
+        let joints = own.moved(Place::of(wearer.description.pose));
         let posed = Mesh::new(rig.body(&joints), rig.character.mesh.triangles.clone());
         posed.validate()?;
         let body = Topology::new(&posed);
@@ -139,8 +140,12 @@ impl<'a> Fitting<'a> {
                 error::invalid(&name, 0, "more than that in the pose that the cloth fits")
             })
         };
-        let vertices =
+        let mut vertices =
             positions.iter().zip(weights).enumerate().map(tie).collect::<Result<Vec<_>>>()?;
+        let offsets = self.offsets_at(&spots, &vertices, &palette);
+        for (vertex, tied) in (0..).zip(&mut vertices) {
+            *tied = tied.morphed(-offsets.sum(vertex, &self.joints.morphs));
+        }
 
         let backstop = self.wear.backstop.unwrap_or(f32::INFINITY);
         let side = self.side();
@@ -159,12 +164,38 @@ impl<'a> Fitting<'a> {
         let markers = [&pinned, &vertices].map(|some| Markers::among(&binds, some));
         Ok(Worn {
             id: new_id(),
+            offsets,
             limits,
+            blend: self.wear.blend,
             binds,
             vertices,
             markers,
             sleeves: self.sleeves(topology, &spots),
         })
+    }
+
+    /// Those of the nearest skin, for the vertices of a garment whose binds have these matrices.
+    fn offsets_at(&self, spots: &[Spot], vertices: &[Tied], binds: &[DAffine3]) -> MorphOffsets {
+        let Rig { offsets, character, .. } = self.rig;
+        let of_body = palette(&character.skin.binds, &self.joints);
+        let own = |(spot, tied): (&Spot, &Tied)| {
+            let corners = character.mesh.triangles[self.body.origins[spot.triangle] as usize];
+            let unskin = tied.weights.blend(binds).matrix3.inverse();
+            let mut sums: Vec<(u32, Vec3)> = Vec::new();
+            for (corner, share) in corners.into_iter().zip(spot.weights.to_array()) {
+                let map = unskin * self.rig.tied(corner).weights.blend(&of_body).matrix3 * share;
+                for &(target, offset) in offsets.of(corner) {
+                    let offset = (map * offset.as_dvec3()).as_vec3();
+                    match sums.binary_search_by_key(&target, |sum| sum.0) {
+                        Ok(at) => sums[at].1 += offset,
+                        Err(at) => sums.insert(at, (target, offset)),
+                    }
+                }
+            }
+            sums
+        };
+        let each = spots.iter().zip(vertices).take_while(|_| offsets.targets > 0);
+        MorphOffsets { targets: offsets.targets, vertices: each.map(own).collect() }
     }
 
     /// -1 if the body is wound inward, and else 1.

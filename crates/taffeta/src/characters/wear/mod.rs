@@ -2,12 +2,15 @@
 
 mod cover;
 mod fitting;
+mod inertia;
 mod layers;
 mod placing;
 mod sleeves;
 pub(super) mod worn;
 
 pub use fitting::Fitting;
+pub use inertia::Inertia;
+pub(crate) use inertia::Stride;
 
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
@@ -18,7 +21,7 @@ use crate::{Cloth, Collider, Mesh, Skin};
 ///
 /// The cloth's mesh is in the world, in m, around the character where its collider places it. Each
 /// vertex has a *skinned position*, where the joints alone would take it. Pins stay exactly there.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wear {
     /// The pose that the mesh was made for; the rest pose by default.
@@ -34,6 +37,25 @@ pub struct Wear {
     /// It starts outside the wearer's garments of lower layers, wherever its mesh is, and its skinned
     /// positions are moved to there. 0 by default. Garments of one layer keep the order of their meshes.
     pub layer: u32,
+    /// How much of the wearer's motion it feels; all by default.
+    pub inertia: Inertia,
+    /// Where it is drawn, from its skinned positions at 0 to its simulated ones at 1, which is the default.
+    /// It is simulated alike at any.
+    pub blend: f32,
+}
+
+impl Default for Wear {
+    fn default() -> Self {
+        Self {
+            fit: Fit::default(),
+            skin: None,
+            max_distance: MaxDistance::default(),
+            backstop: None,
+            layer: 0,
+            inertia: Inertia::default(),
+            blend: 1.0,
+        }
+    }
 }
 
 /// The pose of a character that a garment's mesh fits.
@@ -106,6 +128,8 @@ impl Wear {
     fn check(&self, cloth: &Cloth, joints: usize) -> Result<()> {
         let vertices = cloth.mesh.positions.len();
         self.skin.iter().try_for_each(|skin| skin.validate(joints, vertices))?;
+        self.inertia.validate()?;
+        error::within("blend", self.blend, 0.0..=1.0)?;
         self.backstop.iter().try_for_each(|&depth| error::not_negative("backstop", depth, "m"))?;
         match &self.max_distance {
             MaxDistance::Unlimited => Ok(()),

@@ -1,9 +1,9 @@
 //! Tells the cloth that an arm wears from the cloth that only hangs beside it.
 
 use super::fitting::{Fitting, Spot};
+use crate::maps::distinct;
 use crate::mesh::{NONE, Topology};
 use glam::DVec3;
-use std::collections::BTreeSet;
 
 /// The mean of the directions from an arm to a piece of cloth is shorter than this if the piece
 /// wraps the arm,
@@ -22,7 +22,7 @@ impl Fitting<'_> {
         };
         let mut arms: Vec<u32> = (0..cloth.nodes.len()).map(nearest_arm).collect();
         let side = self.side();
-        for arm in BTreeSet::from_iter(arms.iter().copied().filter(|&arm| arm != NONE)) {
+        for arm in distinct(arms.iter().copied().filter(|&arm| arm != NONE)) {
             let (piece_of, pieces) = cloth.islands(|node| arms[node as usize] == arm);
             let nodes = || piece_of.iter().enumerate().filter(|entry| *entry.1 != NONE);
             let mut sums = vec![(DVec3::ZERO, 0.0); pieces];

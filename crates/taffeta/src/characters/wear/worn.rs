@@ -2,10 +2,10 @@
 
 use crate::characters::joints::affine;
 use crate::characters::skin::{Tied, palette};
-use crate::characters::{Bind, Weights};
+use crate::characters::{Bind, MorphOffsets, Posture, Weights, skinning};
+use crate::maps::distinct;
 use crate::mesh::Topology;
 use glam::{DAffine3, DVec3, Vec3};
-use std::collections::BTreeSet;
 
 /// What keeps one free vertex near its skinned position. Lengths are in m, and may be infinite.
 pub(crate) struct Limit {
@@ -24,7 +24,7 @@ pub(crate) struct Limit {
 pub(crate) fn link(limits: &mut [Limit], topology: &Topology) {
     let nodes: Vec<u32> = limits.iter().map(|it| topology.node_of[it.vertex as usize]).collect();
     for (limit, &node) in limits.iter_mut().zip(&nodes) {
-        let ring: BTreeSet<u32> = topology.ring(node).collect();
+        let ring = distinct(topology.ring(node));
         let edge =
             |&other: &u32| topology.nodes[other as usize].distance(topology.nodes[node as usize]);
         limit.spacing = ring.iter().map(edge).fold(f32::MAX, f32::min);
@@ -70,7 +70,11 @@ pub(crate) struct Worn {
     pub id: u64,
     pub binds: Vec<Bind>,
     pub vertices: Vec<Tied>,
+    /// How its wearer's morph targets move those.
+    pub offsets: MorphOffsets,
     pub limits: Vec<Limit>,
+    /// As in its wear.
+    pub blend: f32,
     /// The shoulder of the arm that wears each vertex, or `NONE`.
     pub sleeves: Vec<u32>,
     /// Among its pins, and among all its vertices.
@@ -87,8 +91,15 @@ impl Worn {
     }
 
     /// The skinned positions of some vertices.
-    pub fn skinned(&self, joints: &[DAffine3], vertices: impl Iterator<Item = u32>) -> Vec<Vec3> {
-        let palette = palette(&self.binds, joints);
-        vertices.map(|vertex| self.vertices[vertex as usize].at(&palette)).collect()
+    pub fn skinned(&self, posture: &Posture, vertices: impl Iterator<Item = u32>) -> Vec<Vec3> {
+        let palette = palette(&self.binds, posture);
+        let morphed =
+            |at: u32| self.vertices[at as usize].morphed(self.offsets.sum(at, &posture.morphs));
+        vertices.map(|vertex| morphed(vertex).at(&palette)).collect()
+    }
+
+    /// What its skin takes on the GPU.
+    pub fn skin_bytes(&self) -> u64 {
+        skinning::bytes(self.vertices.len(), &self.offsets)
     }
 }

@@ -5,10 +5,10 @@ import contact::broad_phase::tree;
 import contact::shared;
 import host::contact::layout;
 
-// A box, and the first leaf that it may meet.
+// A box, and the leaves that it may meet.
 struct Seeker {
     own: mat3x4f,
-    first: u32,
+    leaves: Leaves,
 }
 
 // What the invocations do next. The first `count` take the entries from `first` on, of `meetings`
@@ -73,7 +73,7 @@ fn descend(entry: u32, times: vec2f) {
     let seeker = entry % FEW_LANES;
     let height = entry / FEW_LANES % 16u;
     let parent = entry / FEW_LANES / 16u;
-    var bits = children_met(parent, height, seekers[seeker].own, times, vec2u(seekers[seeker].first, setup.leaves));
+    var bits = children_met(parent, height, seekers[seeker].own, times, seekers[seeker].leaves);
     if bits == 0u {
         return;
     }

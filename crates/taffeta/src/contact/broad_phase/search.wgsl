@@ -194,7 +194,8 @@ fn keep_sifted(entry: u32, first: u32, first_place: u32) {
 fn list_solids(face: Face, first: u32, stride: u32) {
     let p = face.corners;
     let range = MARGIN * point_radius(p.x) + max(leeway_of(p.x), max(leeway_of(p.y), leeway_of(p.z)));
-    for (var solid = first; solid < setup.solids; solid += stride) {
+    let rows = solids_for(point_body(p.x));
+    for (var solid = rows.x + first; solid < rows.y; solid += stride) {
         var features = features_near(face, solid, predictions_of(face.corners), life_of(face.corners.x), range);
         if features != 0u {
             for (var place = atomicAdd(&work.control.pairs, countOneBits(features)); features != 0u; place++) {
@@ -207,11 +208,11 @@ fn list_solids(face: Face, first: u32, stride: u32) {
 
 fn all_search(lane: u32, first: u32) {
     let index = searching_face(first + lane % setup.seekers);
-    var seeker = Seeker(no_box(), setup.leaves);
+    var seeker = Seeker(no_box(), Leaves());
     if index < setup.faces && can_be_pushed(index) && is_relisted(island_of(faces[index].corners.x)) {
         list_solids(faces[index], lane / setup.seekers, FEW_LANES / setup.seekers);
         lives[lane] = life_of(faces[index].corners.x);
-        seeker = Seeker(leaf_box(faces[index], lives[lane]), first_later_leaf(index));
+        seeker = Seeker(leaf_box(faces[index], lives[lane]), later_leaves(index));
         busy_batch = first + 1u;
     }
     if workgroupUniformLoad(&busy_batch) != first + 1u {

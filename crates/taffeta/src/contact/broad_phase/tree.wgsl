@@ -79,14 +79,31 @@ fn share_of(invocation: u32, levels: u32) -> Share {
     return Share(levels, invocation & ((1u << (2u * levels)) - 1u));
 }
 
+// Three ranges of leaves.
+struct Leaves {
+    first: vec3u,
+    end: vec3u,
+}
+
+// Those that a point's body can meet, from one on.
+fn leaves_for(point: u32, first: u32) -> Leaves {
+    let body = point_body(point);
+    let ranges = array(scope_of(body, 0u), scope_of(body, 1u), scope_of(body, 2u));
+    return Leaves(max(vec3u(ranges[0].x, ranges[1].x, ranges[2].x), vec3u(first)), vec3u(ranges[0].y, ranges[1].y, ranges[2].y));
+}
+
+// Those that a face must look at, if every face looks at those after it.
+fn later_leaves(face: u32) -> Leaves {
+    return leaves_for(faces[face].corners.x, select(face + 1u, 0u, face >= setup.first_ball_face));
+}
+
 // A walk through the leaves that may meet a box.
 struct Walk {
     own: mat3x4f,
     // The box's two times, as shares of the pairs' life.
     times: vec2f,
     // Leaves outside these are passed over.
-    first: u32,
-    end: u32,
+    leaves: Leaves,
     share: Share,
     // The four nodes that are next: their parent, and their height over the leaves.
     parent: u32,
@@ -100,9 +117,9 @@ struct Walk {
     leaves_left: u32,
 }
 
-// Which of a parent's children meet a box, and have some of a range of leaves under them. All four
+// Which of a parent's children meet a box, and have some of these leaves under them. All four
 // are read at once, since a search spends its time waiting for memory.
-fn children_met(parent: u32, height: u32, own: mat3x4f, times: vec2f, leaves: vec2u) -> u32 {
+fn children_met(parent: u32, height: u32, own: mat3x4f, times: vec2f, leaves: Leaves) -> u32 {
     let at = first_node(setup.depth - height) + 4u * parent;
     let missed = vec4(
         apart(own, boxes[at], times),
@@ -112,15 +129,20 @@ fn children_met(parent: u32, height: u32, own: mat3x4f, times: vec2f, leaves: ve
     );
     let shift = 2u * height;
     let starts = (4u * parent + vec4u(0u, 1u, 2u, 3u)) << vec4u(shift);
-    let is_wanted = (starts < leaves.yyyy) & (starts + (1u << shift) > leaves.xxxx);
+    let ends = starts + (1u << shift);
+    let is_wanted = ((starts < leaves.end.xxxx) & (ends > leaves.first.xxxx))
+        | ((starts < leaves.end.yyyy) & (ends > leaves.first.yyyy))
+        | ((starts < leaves.end.zzzz) & (ends > leaves.first.zzzz));
     let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), is_wanted & !missed);
     return bits.x | bits.y | bits.z | bits.w;
 }
 
-fn walk_from(first: u32, own: mat3x4f, times: vec2f, share: Share) -> Walk {
+fn walk_through(leaves: Leaves, own: mat3x4f, times: vec2f, share: Share) -> Walk {
+    let firsts = select(vec3u(setup.leaves), leaves.first, leaves.first < leaves.end);
+    let first = min(firsts.x, min(firsts.y, firsts.z));
     let parent_before = (first >> (2u * setup.top + 2u)) - 1u;
     let leaves_left = setup.most_leaves >> (2u * share.levels);
-    return Walk(own, times, first, setup.leaves, share, parent_before, setup.top, vec2u(), first >= setup.leaves, 0u, 0u, leaves_left);
+    return Walk(own, times, leaves, share, parent_before, setup.top, vec2u(), first >= setup.leaves, 0u, 0u, leaves_left);
 }
 
 // Invocations walk in step only while none stops for a leaf, so each first gathers some.
@@ -138,7 +160,7 @@ fn gather(state: ptr<function, Walk>) {
         }
         if walk.trail.x == 0u {
             walk.parent++;
-            if (walk.parent << (2u * setup.top + 2u)) >= walk.end {
+            if (walk.parent << (2u * setup.top + 2u)) >= setup.leaves {
                 walk.has_ended = true;
                 break;
             }
@@ -149,7 +171,7 @@ fn gather(state: ptr<function, Walk>) {
             walk.trail = vec2u(rest << 4u, (walk.trail.y << 4u) | (rest >> 28u));
         }
         let taken = select(15u, 1u << ((walk.share.number >> (2u * walk.height)) & 3u), walk.height < walk.share.levels);
-        let met = taken & children_met(walk.parent, walk.height, walk.own, walk.times, vec2u(walk.first, walk.end));
+        let met = taken & children_met(walk.parent, walk.height, walk.own, walk.times, walk.leaves);
         if walk.height > 0u {
             walk.trail.x |= met;
         } else if met != 0u {
@@ -180,14 +202,6 @@ fn next_leaf(walk: ptr<function, Walk>) -> u32 {
     (*walk).in_hand = found & (found - 1u);
     (*walk).leaves_left--;
     return found / 16u * 4u + firstTrailingBit(found);
-}
-
-// The first leaf that a face must look at, if every face looks at those after it.
-fn first_later_leaf(face: u32) -> u32 {
-    if face >= setup.first_ball_face {
-        return 0u;
-    }
-    return select(face + 1u, setup.first_collider_leaf, face >= setup.self_colliding_leaves);
 }
 
 // The pairs of features that two faces own, as bits: three vertices of each, then nine of edges.

@@ -105,7 +105,8 @@ fn check_face(index: u32, share: Share, taken: u32) {
     if (*island).is_due == 0u {
         return;
     }
-    for (var solid = share.number; solid < setup.solids; solid += 1u << (2u * share.levels)) {
+    let rows = solids_for(point_body(p.x));
+    for (var solid = rows.x + share.number; solid < rows.y; solid += 1u << (2u * share.levels)) {
         let near = features_near(face, solid, displacements_of(p), 1.0, point_radius(p.x));
         for (var bits = near & taken; bits != 0u; bits &= bits - 1u) {
             visit(solid_sweep(solid_pair(face, firstTrailingBit(bits), solid)), true);
@@ -116,17 +117,12 @@ fn check_face(index: u32, share: Share, taken: u32) {
     let times = vec2f(age, age + 1.0) / f32((*island).life);
     let margin = FLOOR * point_radius(p.x);
     let excess = bitcast<f32>(atomicLoad(&(*island).excess));
-    let lacks_self_collision = index >= setup.self_colliding_leaves && index < setup.first_ball_face;
-    var walk = walk_from(0u, face_box(p, displacements_of(p), margin + excess), times, share);
+    var walk = walk_through(leaves_for(p.x, 0u), face_box(p, displacements_of(p), margin + excess), times, share);
     let own = face_box(p, displacements_of(p), margin);
     // Most neighbours of a face in a zone are in it too.
     let displacement = point_displacement(p.x);
     let is_rigid = all((point_displacement(p.y) == displacement) & (point_displacement(p.z) == displacement));
     for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
-        if lacks_self_collision && leaf >= setup.self_colliding_leaves && leaf < setup.first_collider_leaf {
-            walk.first = setup.first_collider_leaf;
-            continue;
-        }
         let other = faces[leaf];
         let q = other.corners;
         let displacements = displacements_of(q);

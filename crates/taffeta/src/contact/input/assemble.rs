@@ -2,7 +2,8 @@
 
 use super::collision_mesh::Role;
 use super::prepared::PreparedMesh;
-use crate::contact::layout::{CHAINS, Placement, Setup};
+use crate::contact::layout::{CHAINS, Placement, Scope, Setup};
+use crate::environments::run_of;
 use crate::mesh::bounds;
 
 /// Each mesh's faces start at a multiple of a power of four between these, so that the boxes of the tree
@@ -25,11 +26,15 @@ pub(in crate::contact) fn most_faces(triangles: u64, meshes: u64) -> u64 {
 /// follows from them.
 pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Placement>) {
     let mut placements = Vec::from_iter(meshes.iter().map(|mesh| mesh.placement));
+    // Fabric comes before springs among the bodies, but the faces of an environment must lie together.
+    let mut order = Vec::from_iter(meshes.iter().zip(0..).map(|(it, body)| [it.environment, body]));
+    order.sort_unstable();
     let mut faces = 0_u32;
     let [_, self_colliding_leaves, first_collider_leaf, first_ball_face] =
         [Role::Cloth, Role::WithoutSelfCollision, Role::Collider, Role::Balls].map(|role| {
             let first = faces;
-            for (_, own) in meshes.iter().zip(&mut placements).filter(|it| it.0.role == role) {
+            for &[_, body] in order.iter().filter(|it| meshes[it[1] as usize].role == role) {
+                let own = &mut placements[body as usize];
                 own.first_face = faces.next_multiple_of(alignment(own.faces));
                 faces = own.first_face + own.faces;
             }
@@ -48,19 +53,26 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
     let first_verdict = (1 + 2 * CHAINS) * points + 2 * faces;
     let first_fan = first_verdict + 2 * cloths;
 
-    let movers = meshes.iter().filter(|mesh| mesh.role != Role::Collider);
-    let least_skin = movers.map(|mesh| mesh.placement.skin).fold(f32::MAX, f32::min);
+    let mut least_skins = vec![f32::MAX; order.last().map_or(0, |it| it[0] as usize + 1)];
+    for mesh in meshes.iter().filter(|mesh| mesh.role != Role::Collider) {
+        let least = &mut least_skins[mesh.environment as usize];
+        *least = least.min(mesh.placement.skin);
+    }
     let (mut first_point, mut fan_entries) = (0, 0);
     for (mesh, own) in meshes.iter().zip(&mut placements) {
         (own.first_point, own.first_entry) = (first_point, first_fan + points + 1 + fan_entries);
         (first_point, fan_entries) = (first_point + own.points, fan_entries + own.entries);
         if mesh.role == Role::Collider {
-            own.skin = least_skin;
+            // One that nothing can meet must not swell the boxes over it.
+            own.skin = Some(least_skins[mesh.environment as usize])
+                .filter(|&it| it < f32::MAX)
+                .unwrap_or(0.0);
         }
     }
 
     let can_meet = meshes.iter().any(|mesh| mesh.role != Role::WithoutSelfCollision);
     let leaves = if can_meet { first_ball_face } else { 0 };
+    let first_scope = first_fan + points + 1 + 2 * fan_entries;
     let setup = Setup {
         // Whole multiples of 4 m leave most scenes at the true origin.
         origin: ((low.midpoint(high) / 4.0).round() * 4.0).into(),
@@ -82,8 +94,35 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
         first_verdict,
         first_fan,
         fan_entries,
-        first_ignored: first_fan + points + 1 + 2 * fan_entries,
+        first_scope,
+        first_ignored: first_scope + (size_of::<Scope>() / 4 * meshes.len()) as u32,
         ..Setup::default()
     };
     (setup, placements)
+}
+
+/// That of each body. `solids` has the environment of each.
+pub(in crate::contact) fn scopes(
+    meshes: &[PreparedMesh],
+    placements: &[Placement],
+    setup: &Setup,
+    solids: &[u32],
+) -> Vec<Scope> {
+    let roles = [Role::Cloth, Role::WithoutSelfCollision, Role::Collider];
+    let count = meshes.iter().map(|mesh| mesh.environment as usize + 1).max().unwrap_or(0);
+    let mut leaves = vec![[[0; 2]; 3]; count];
+    for (mesh, own) in meshes.iter().zip(placements).filter(|_| setup.leaves > 0) {
+        if let Some(role) = roles.iter().position(|&role| role == mesh.role) {
+            let [first, end] = &mut leaves[mesh.environment as usize][role];
+            *first = if *end == 0 { own.first_face } else { *first };
+            *end = own.first_face + own.faces;
+        }
+    }
+    let scope = |mesh: &PreparedMesh| {
+        let [with, without, colliders] = leaves[mesh.environment as usize];
+        let without = if mesh.role == Role::WithoutSelfCollision { [0; 2] } else { without };
+        let rows = run_of(mesh.environment, solids);
+        [with, without, colliders, [rows.start as u32, rows.end as u32]]
+    };
+    meshes.iter().map(scope).collect()
 }

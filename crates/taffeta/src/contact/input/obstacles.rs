@@ -21,9 +21,7 @@ pub(crate) struct Obstacles {
 }
 
 /// In the order of their rows: meshes last.
-pub(in crate::contact) fn in_rows<'a>(
-    tracks: &[&'a ColliderTrack],
-) -> impl Iterator<Item = &'a ColliderTrack> {
+pub(crate) fn in_rows<'a>(tracks: &[&'a ColliderTrack]) -> impl Iterator<Item = &'a ColliderTrack> {
     let (meshes, solids): (Vec<_>, Vec<_>) = tracks.iter().partition(|it| it.topology.is_some());
     solids.into_iter().chain(meshes)
 }
@@ -35,13 +33,19 @@ pub(in crate::contact) fn ignored_colliders(
     colliders: &[&ColliderTrack],
 ) -> Vec<u32> {
     let rows: Vec<_> = in_rows(colliders).collect();
-    let mut words = Vec::new();
-    for (number, cloth) in cloths.iter().enumerate() {
-        let bit = |(place, track): (usize, &&ColliderTrack)| {
-            let has_planes = number < fabrics && track.gives_way();
-            u32::from(has_planes || track.ignored_by.contains_key(cloth)) << place
-        };
-        words.extend(rows.chunks(32).map(|tracks| tracks.iter().enumerate().map(bit).sum::<u32>()));
+    let bit = |(place, track): (usize, &&ColliderTrack)| u32::from(track.gives_way()) << place;
+    let word = |tracks: &[&ColliderTrack]| tracks.iter().enumerate().map(bit).sum::<u32>();
+    let giving_way = Vec::from_iter(rows.chunks(32).map(word));
+    let mut words = giving_way.repeat(fabrics);
+    words.resize(cloths.len() * giving_way.len(), 0);
+    let (fabric, springs) = cloths.split_at(fabrics);
+    for (row, track) in rows.iter().enumerate() {
+        for cloth in track.ignored_by.keys() {
+            let of_springs = |_| springs.binary_search(cloth).map(|at| fabrics + at);
+            if let Ok(body) = fabric.binary_search(cloth).or_else(of_springs) {
+                words[body * giving_way.len() + row / 32] |= 1 << (row % 32);
+            }
+        }
     }
     words
 }

@@ -7,6 +7,7 @@
 use super::collision_mesh::{CollisionMesh, MeshSource, Role};
 use crate::ClothId;
 use crate::contact::layout::{Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX, Placement};
+use crate::environments::Environments;
 use crate::gpu::{Cache, Gpu, in_rows_of_four};
 use crate::mesh::{Fans, NONE, bounds};
 use crate::parallel::map_in_parallel;
@@ -17,6 +18,7 @@ use glam::Vec3;
 pub(in crate::contact) struct PreparedMesh {
     id: u64,
     pub role: Role,
+    pub environment: u32,
     pub cloth: Option<ClothId>,
     /// Of its rest positions.
     pub bounds: [Vec3; 2],
@@ -36,7 +38,7 @@ impl PreparedMeshes {
     }
 
     /// Makes them those of these sources, and prepares the new ones on all cores.
-    pub fn update(&mut self, gpu: &Gpu, sources: &[MeshSource]) {
+    pub fn update(&mut self, gpu: &Gpu, sources: &[MeshSource], environments: &Environments) {
         self.rows.keep_only(&Vec::from_iter(sources.iter().map(|source| source.id)));
         let new = Vec::from_iter(sources.iter().filter(|source| !self.rows.has(source.id)));
         let mut known = std::mem::take(&mut self.list);
@@ -52,6 +54,7 @@ impl PreparedMeshes {
             let mesh = new.next_if(|mesh| mesh.id == id).or_else(|| old.find(|mesh| mesh.id == id));
             self.list.extend(mesh.map(|&mesh| PreparedMesh {
                 placement: Placement { first_row: self.rows.first(id), ..mesh.placement },
+                environment: environments.number_of(mesh.cloth.map_or(id, |cloth| cloth.0)),
                 ..mesh
             }));
         }
@@ -89,7 +92,7 @@ fn prepare(source: &MeshSource) -> (PreparedMesh, Vec<[u32; 4]>) {
         ..Placement::default()
     };
     let bounds = bounds(mesh.rest.iter().copied());
-    (PreparedMesh { id: source.id, role, cloth, bounds, placement }, rows)
+    (PreparedMesh { id: source.id, role, environment: 0, cloth, bounds, placement }, rows)
 }
 
 fn faces(mesh: &CollisionMesh) -> Vec<Face> {

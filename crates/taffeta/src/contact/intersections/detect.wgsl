@@ -155,12 +155,13 @@ var<workgroup> is_suspect: bool;
 
 fn all_test_intersections(lane: u32, first: u32) {
     let index = first + lane % setup.seekers;
-    var seeker = Seeker(no_box(), setup.leaves);
+    var seeker = Seeker(no_box(), Leaves());
     if index < setup.first_collider_leaf && can_be_pushed(index) {
-        for (var solid = lane / setup.seekers; solid < setup.solids && work.control.ticks == 0u; solid += FEW_LANES / setup.seekers) {
+        let rows = solids_for(point_body(faces[index].corners.x));
+        for (var solid = rows.x + lane / setup.seekers; solid < rows.y && work.control.ticks == 0u; solid += FEW_LANES / setup.seekers) {
             count_inside(faces[index], solid);
         }
-        seeker = Seeker(face_box(faces[index].corners, mat3x3f(), 0.0), first_later_leaf(index));
+        seeker = Seeker(face_box(faces[index].corners, mat3x3f(), 0.0), later_leaves(index));
     }
     all_begin_descent(lane, seeker);
     loop {
@@ -214,7 +215,7 @@ fn enclose(point: u32, meshes: u32) -> bool {
     var nearest = vec2u();
     for (var axis = 0u; axis < 3u && misses < 2u; axis++) {
         var counts = vec2f();
-        var walk = walk_from(setup.first_collider_leaf, line_through(at, axis), vec2f(), Share());
+        var walk = walk_through(leaves_for(point, setup.first_collider_leaf), line_through(at, axis), vec2f(), Share());
         for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
             let p = faces[leaf].corners;
             let cut = cut_by_line(at, axis, p);

@@ -41,14 +41,12 @@ pub(crate) struct StepRules {
     most: u32,
     /// Whether anything in the world can drive layers together.
     pub presses_layers: bool,
-    /// Islands do not know the colliders that give way, so those count as near all cloth.
-    pub has_planes: bool,
 }
 
 impl StepRules {
-    pub fn new(settings: &Settings, presses_layers: bool, has_planes: bool) -> Self {
+    pub fn new(settings: &Settings, presses_layers: bool) -> Self {
         let [fewest, most] = STEP_RATES.map(|rate| rate.div_ceil(settings.tick_rate));
-        Self { fewest, most, presses_layers, has_planes }
+        Self { fewest, most, presses_layers }
     }
 
     /// For fabric that wants this many now, and wanted `foreseen` under the loads that last. Only what it

@@ -33,6 +33,9 @@ fn file(index: u32, made: Contact) {
 // Where the same pair's contact of the last step is, or NONE.
 fn recall(pair: vec4u) -> u32 {
     var link = atomicLoad(&lists[chain_of(pair, work.control.count + 1u)]);
+    if work.control.slice == 0u && (work.tallies[pair.x & POINT_MASK].is_new | work.tallies[pair.z].is_new) != 0u {
+        return NONE;
+    }
     while link != 0u {
         let next = contact_next(link - 1u);
         if all(contact_pair(link - 1u) == pair) {

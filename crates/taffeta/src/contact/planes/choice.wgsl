@@ -23,6 +23,8 @@ struct Candidate {
     number: u32,
     // Whether it presses as hard as its collider may.
     is_firm: u32,
+    // The row of its collider.
+    owner: u32,
 }
 
 // The nearest that is firm, and the nearest of the rest. So no number of fingers hides the leg under them.
@@ -32,7 +34,7 @@ struct Choice {
 }
 
 fn no_candidate() -> Candidate {
-    return Candidate(vec3f(), FAR, vec3f(), 0.0, 0.0, NONE, 0u);
+    return Candidate(vec3f(), FAR, vec3f(), 0.0, 0.0, NONE, 0u, 0u);
 }
 
 fn is_nearer(own: Candidate, other: Candidate) -> bool {
@@ -67,12 +69,13 @@ fn store_choice(index: u32, choice: Choice, probe: Probe) {
     let rows = rows_of_planes(search.first_row, index);
     store_candidate(rows.x, choice.other, probe);
     store_candidate(rows.y, choice.firm, probe);
+    probes[index].owners = choice.other.owner | (choice.firm.owner << 16u);
 }
 
 fn load_candidate(row: u32, probe: Probe, number: u32, is_firm: u32) -> Candidate {
     let plane = load_plane(row);
     let gap = gap_to(plane, nodes[probe.corners.x].position, probe.quantum, elapsed * tick.seconds);
-    return Candidate(plane.normal, select(FAR, gap, plane.pressure > 0.0), plane.velocity, plane.pressure, plane.friction, number, is_firm);
+    return Candidate(plane.normal, select(FAR, gap, plane.pressure > 0.0), plane.velocity, plane.pressure, plane.friction, number, is_firm, extractBits(probe.owners, 16u * is_firm, 16u));
 }
 
 fn load_choice(index: u32, probe: Probe) -> Choice {

@@ -37,8 +37,7 @@ fn is_hard(solid: Solid) -> bool {
 fn is_buried(index: u32, start: vec3f, piece: Piece) -> bool {
     let ties = tethers[index];
     var found = false;
-    // Solids have the first rows.
-    for (var row = 0u; row < search.colliders && solids[row].parts.y == 0u; row++) {
+    for (var row = probes[index].scope.x & 0xffffu; row < probes[index].scope.x / 0x10000u; row++) {
         let solid = solids[row];
         for (var tie = 0u; tie < 2u && is_hard(solid); tie++) {
             let pin = nodes[piece.first_node + ties.anchors[tie]];
@@ -70,14 +69,6 @@ fn position_of(probe: Probe) -> vec3f {
     return probes[probe.corners.x].start + moved * probe.quantum;
 }
 
-// As in a probe's word for the collider.
-fn ignored_of(probe: Probe, row: u32) -> u32 {
-    if probe.ignored == NONE {
-        return NONE;
-    }
-    return word(probe.ignored + row);
-}
-
 fn in_frame_of(solid: Solid, position: vec3f) -> vec3f {
     return (position - solid.position - solid.shift * elapsed) * axes_after(solid, elapsed);
 }
@@ -85,8 +76,8 @@ fn in_frame_of(solid: Solid, position: vec3f) -> vec3f {
 // The first from a row on that a probe may be in range of, or the number of colliders.
 fn next_collider(probe: Probe, position: vec3f, first: u32) -> u32 {
     let range = probe.radius + search.range;
-    var row = first;
-    for (; row < search.colliders; row++) {
+    var row = row_from(probe, first);
+    for (; row < search.colliders; row = row_from(probe, row + 1u)) {
         if distance_to_box(row, position) <= range && ignored_of(probe, row) != IGNORES_ALL {
             let solid = solids[row];
             if is_hard(solid) && probes[probe.corners.x].is_buried != 0u {
@@ -127,7 +118,7 @@ fn answer(query: Query) -> Candidate {
     let friction = sqrt(probe.friction * solid.friction);
     if solid.parts.x == solid.parts.y {
         let out = field(solid.shape, solid.size, arm * axes);
-        return Candidate(axes * out.xyz, max(out.w, -HARD_RANGE) - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + query.row, 1u);
+        return Candidate(axes * out.xyz, max(out.w, -HARD_RANGE) - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + query.row, 1u, query.row);
     }
     let part = parts[query.part];
     let range = probe.radius + search.range;
@@ -140,7 +131,7 @@ fn answer(query: Query) -> Candidate {
         return no_candidate();
     }
     let velocity = (carried + axes * nearest.displacement) / tick.seconds;
-    return Candidate(axes * nearest.normal, nearest.distance - probe.radius, velocity, faded(pressure, nearest.distance), friction, query.part, u32(pressure >= solid.max_pressure));
+    return Candidate(axes * nearest.normal, nearest.distance - probe.radius, velocity, faded(pressure, nearest.distance), friction, query.part, u32(pressure >= solid.max_pressure), query.row);
 }
 
 // Few of a body's parts are near a probe, so a workgroup pools its queries and every lane answers one.

@@ -37,7 +37,8 @@ shared_struct! {
         /// Where the planes start in the fabric's `transfers`.
         first_row: u32,
         cloths: u32,
-        padding: u32,
+        /// Where its colliders start among the sums of forces.
+        first_sum: u32,
     }
 }
 
@@ -88,8 +89,10 @@ shared_struct! {
         ignored: u32,
         /// 1 for a tick in which pins leave a node no room outside a hard plane.
         is_buried: u32,
-        padding: u32,
-        paddings: [u32; 2],
+        /// The rows of the colliders that its two planes are of, in its halves.
+        owners: u32,
+        /// The rows of its environment's solids, and of its meshes: the first, and in the high half the end.
+        scope: [u32; 2],
     }
 }
 
@@ -109,7 +112,8 @@ shared_struct! {
         /// Its row, or `NONE`.
         wearer: u32,
         padding: u32,
-        paddings: [u32; 2],
+        /// As in its probes.
+        scope: [u32; 2],
     }
 }
 

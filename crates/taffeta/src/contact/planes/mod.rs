@@ -20,6 +20,7 @@ mod twin;
 pub(crate) use parts::MeshParts;
 pub(crate) use tables::{PlaneTables, ProbedCloth};
 
+use super::Contact;
 use super::input::obstacles::Obstacles;
 use super::layout::{BOX_BYTES, FEW_LANES};
 use crate::Settings;
@@ -27,6 +28,7 @@ use crate::colliders::ColliderTrack;
 use crate::error::Result;
 use crate::fabric::FabricSolver;
 use crate::fabric::layout::PLANE_ROWS;
+use crate::forces::ForceSums;
 use crate::gpu::{Gpu, LANES, Named, Recorder, Stage, wgsl};
 use crate::surface::Surface;
 use layout::{Probe, Search};
@@ -48,17 +50,23 @@ pub(crate) struct CollisionPlanes {
     refit: [Stage; 3],
     /// For each segment of a tick: finding, and sharing what samples found.
     searches: Vec<[Stage; 2]>,
+    /// In a world with contact.
+    mark_islands: Option<Stage>,
+    /// For each segment, in a world that measures forces.
+    forces: Vec<Stage>,
     /// Parts, probes and boxes.
     buffers: [wgpu::Buffer; 3],
 }
 
 impl CollisionPlanes {
-    /// Refuses this many cloths, vertices of theirs and triangles of colliders, if they cannot fit.
-    pub fn require_capacity(gpu: &Gpu, [cloths, vertices, triangles]: [u64; 3]) -> Result<()> {
-        let probes = vertices + probes::most_samples(vertices, cloths);
-        // The coarse level has under three rows a node in the same buffer.
-        gpu.require_capacity("the collision planes", 16 * u64::from(PLANE_ROWS + 3) * probes)?;
+    /// Refuses this many triangles of colliders, if they cannot fit.
+    pub fn require_capacity(gpu: &Gpu, triangles: u64) -> Result<()> {
         gpu.require_capacity("the boxes of colliders' triangles", 3 * triangles / 2 * BOX_BYTES)
+    }
+
+    /// That the fabric must have room for, with this many cloths and vertices.
+    pub fn most_rows(cloths: u64, vertices: u64) -> u64 {
+        u64::from(PLANE_ROWS) * (vertices + probes::most_samples(vertices, cloths))
     }
 
     /// In a tick.
@@ -76,7 +84,7 @@ impl CollisionPlanes {
         gpu: &Gpu,
         surface: &Surface,
         settings: &Settings,
-        fabric: &FabricSolver,
+        (fabric, contact, sums): (&FabricSolver, Option<&Contact>, Option<&ForceSums>),
         colliders: &[&ColliderTrack],
         (tables, mut obstacles): (PlaneTables, Obstacles),
     ) -> Self {
@@ -95,7 +103,8 @@ impl CollisionPlanes {
             segments: wanted,
             cloths: tables.placements.len() as u32,
             first_row: fabric.first_plane_row(),
-            ..Search::default()
+            first_sum: sums.map_or(0, ForceSums::first_of_planes),
+            segment: 0,
         };
         obstacles.update(gpu, colliders, tables.solids.clone());
         let own = [
@@ -109,8 +118,10 @@ impl CollisionPlanes {
             ("prepared", &tables.prepared_probes.buffer),
             ("placements", &gpu.storage_with("probe placements", &tables.placements)),
         ];
-        let buffers: Vec<Named> =
+        let mut buffers: Vec<Named> =
             [&own[..], &prepared, &obstacles.buffers(), &fabric.buffers()].concat();
+        buffers.extend(contact.into_iter().flat_map(Contact::shared_buffers));
+        buffers.extend(sums.map(ForceSums::named));
         let stage = |shader, name, uniform: &wgpu::Buffer| {
             surface.stage(gpu, shader, name, &[&buffers[..], &[("search", uniform)]].concat())
         };
@@ -134,6 +145,12 @@ impl CollisionPlanes {
             enter: find("planes_enter", &uniforms[0]),
             refit: refit.map(|name| stage(wgsl!(contact::planes::refit), name, &uniforms[0])),
             searches: uniforms.iter().map(stages).collect(),
+            mark_islands: contact.filter(|_| colliders.iter().any(|it| it.gives_way())).map(|_| {
+                stage(wgsl!(contact::planes::islands), "planes_mark_islands", &uniforms[0])
+            }),
+            forces: (uniforms.iter().filter(|_| sums.is_some()))
+                .map(|it| stage(wgsl!(contact::planes::forces), "forces_of_planes", it))
+                .collect(),
             buffers: own.map(|named| named.1.clone()),
             obstacles,
             tables,
@@ -144,8 +161,8 @@ impl CollisionPlanes {
         self.obstacles.send(gpu, colliders, [0.0; 3]);
     }
 
-    /// After the fabric has begun its tick.
-    pub fn begin(&self, recorder: &mut Recorder) {
+    /// After the fabric has begun its tick, and before islands are formed.
+    pub fn fit(&self, recorder: &mut Recorder) {
         let (Search { parts, boxes, colliders, .. }, [faces, branches, whole]) =
             (self.search, &self.refit);
         self.obstacles.skin(recorder);
@@ -154,13 +171,26 @@ impl CollisionPlanes {
             recorder.groups(branches, [parts.min(1 << 15), 1]);
         }
         recorder.each(whole, colliders);
+        self.mark_islands.iter().for_each(|stage| recorder.each(stage, self.search.cloths));
+    }
+
+    /// Once each cloth has its steps.
+    pub fn enter(&self, recorder: &mut Recorder) {
         recorder.each(&self.enter, self.sources);
+    }
+
+    /// After the last segment.
+    pub fn finish(&self, recorder: &mut Recorder) {
+        self.forces.first().into_iter().for_each(|it| recorder.each(it, self.search.nodes));
     }
 
     /// Before each segment of the tick.
     pub fn find(&self, recorder: &mut Recorder, segment: u32) {
         let Search { probes, nodes, lanes, .. } = self.search;
         let [find, share_samples] = &self.searches[segment as usize];
+        if let Some(forces) = self.forces.get(segment as usize).filter(|_| segment > 0) {
+            recorder.each(forces, nodes);
+        }
         let groups = (probes * lanes).div_ceil(FEW_LANES);
         let rows = groups.div_ceil(LANES * LANES - 1);
         recorder.groups(find, [groups.div_ceil(rows), rows]);

@@ -7,9 +7,10 @@ use super::layout::{FIRST_BORDER_CORNER, FIRST_BORDER_EDGE, FIRST_KIND, MOST_FAC
 use crate::characters::Rig;
 use crate::colliders::joint_pressures;
 use crate::ids::new_id;
+use crate::maps::distinct;
 use crate::mesh::{NONE, Topology, bounds};
 use glam::{DVec3, Vec3};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
 
 /// Of the mesh's size: how far behind even an open, flat shell a point still counts as in it.
@@ -92,7 +93,7 @@ impl MeshParts {
 /// For each node, a name for the nearest large piece of one limb, or of none, in its shell; or `NONE`.
 fn pieces(mesh: &Topology, limb_of: &[u32], size: f32) -> Vec<u32> {
     let mut piece_of = vec![NONE; mesh.nodes.len()];
-    for limb in BTreeSet::from_iter(limb_of.iter().copied()) {
+    for limb in distinct(limb_of.iter().copied()) {
         let (island_of, islands) = mesh.islands(|node| limb_of[node as usize] == limb);
         let nodes = || island_of.iter().enumerate().filter(|entry| *entry.1 != NONE);
         let mut found = vec![(0, Vec3::MAX, Vec3::MIN); islands];

@@ -4,7 +4,6 @@ import contact::planes::shared;
 import host::contact::planes::layout;
 import host::surface::layout;
 
-var<storage, read> placements: array<ProbePlacement>;
 // As `probes.rs` makes them.
 var<storage, read> prepared: array<Probe>;
 var<storage, read_write> table_words: array<u32>;
@@ -18,6 +17,7 @@ fn place(own: ProbePlacement, number: u32) {
     probe.samples += own.first_listed;
     probe.sleeve = select(own.wearer * LIMBS + probe.sleeve, NONE, own.wearer == NONE);
     probe.ignored = own.ignored;
+    probe.scope = own.scope;
     probes[select(own.first_sample - own.nodes, own.first_node, number < own.nodes) + number] = probe;
 }
 

@@ -9,6 +9,7 @@ use crate::colliders::{ColliderTrack, Ignored, UNBOUNDED};
 use crate::contact::MeshSource;
 use crate::contact::input::obstacles;
 use crate::contact::layout::Solid;
+use crate::environments::{Environments, run_of};
 use crate::fabric::layout::PLANE_ROWS;
 use crate::gpu::{Cache, Gpu, in_rows_of_four};
 use crate::mesh::NONE;
@@ -19,6 +20,7 @@ use std::ops::Range;
 pub(crate) struct ProbedCloth<'a> {
     pub cloth: ClothId,
     pub mesh: MeshSource<'a>,
+    pub environment: u32,
     pub self_collision: bool,
     /// The unit of its positions, in m.
     pub quantum: f32,
@@ -67,7 +69,13 @@ impl PlaneTables {
     }
 
     /// For all fabric, and the colliders that it meets in its substeps.
-    pub fn update(&mut self, gpu: &Gpu, cloths: &[ProbedCloth], colliders: &[&ColliderTrack]) {
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        cloths: &[ProbedCloth],
+        colliders: &[&ColliderTrack],
+        environments: &Environments,
+    ) {
         let rows: Vec<_> = obstacles::in_rows(colliders).collect();
         let meshes = || rows.iter().flat_map(|track| &track.parts);
         let ids =
@@ -95,6 +103,14 @@ impl PlaneTables {
         let first_sample = prepared.iter().map(|own| own.nodes).sum();
         let mut next = ProbePlacement { first_sample, first_listed, ..Default::default() };
         self.placements.clear();
+        let numbers = Vec::from_iter(rows.iter().map(|track| environments.number_of(track.id)));
+        let first_mesh = rows.partition_point(|track| track.topology.is_none());
+        let scope = |environment| {
+            [0..first_mesh, first_mesh..rows.len()].map(|kind| {
+                let own = run_of(environment, &numbers[kind.clone()]);
+                (kind.start + own.start) as u32 | ((kind.start + own.end) as u32) << 16
+            })
+        };
         for ((cloth, own), ignored) in cloths.iter().zip(&prepared).zip(ignored) {
             let wearer = cloth.wearer.and_then(|it| rows.iter().position(|row| row.id == it.0.id));
             self.placements.push(ProbePlacement {
@@ -103,6 +119,7 @@ impl PlaneTables {
                 nodes: own.nodes,
                 first_prepared_word: 4 * self.table.first(own.id),
                 ignored,
+                scope: scope(cloth.environment),
                 wearer: wearer.map_or(NONE, |row| row as u32),
                 ..next
             });
@@ -114,11 +131,13 @@ impl PlaneTables {
 
     /// Lays the probes of the cloths that have none, or none that suit their share of the samples.
     fn prepare(&mut self, cloths: &[ProbedCloth]) -> Vec<Prepared> {
-        let allowance = |nodes: usize| allowance(nodes, cloths.len());
         let known = &self.cloths;
         let made = in_parallel(cloths.len(), 1, &|at| {
             let ProbedCloth { mesh: MeshSource { id, make }, quantum, nodes, wearer, .. } =
                 &cloths[at];
+            // An environment must get the same among any number of others.
+            let sharing = if cloths[at].environment == 0 { cloths.len() } else { 1 << 30 };
+            let allowance = |nodes: usize| allowance(nodes, sharing);
             let kept = known.binary_search_by_key(id, |own| own.id).map(|at| &known[at]);
             if let Some(kept) =
                 kept.ok().filter(|own| own.suits.contains(&allowance(own.nodes as usize)))

@@ -53,6 +53,7 @@ fn contact_apply(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     if is_on_new_path {
+        work.tallies[point].is_new = 0u;
         set_point_path_start(point, point_at(point));
         set_point_path_predicted(point, point_predicted(point));
     }

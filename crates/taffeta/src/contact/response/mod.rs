@@ -16,6 +16,8 @@ const PASSES: usize = 4;
 pub(super) struct Response {
     push: Vec<Stage>,
     apply: Stage,
+    /// In a world that measures them: of contacts, and of any constraints.
+    forces: [Option<Stage>; 2],
 }
 
 impl Response {
@@ -31,7 +33,13 @@ impl Response {
             bindings.stage(shader, name, &own)
         };
         let last = [("last_moves", moves(PASSES)), ("spent", moves(PASSES - 1))];
+        let forces = |name| bindings.stage(wgsl!(contact::response::forces), name, &[]);
+        let measures = bindings.measures_forces();
         Self {
+            forces: [
+                measures.then(|| forces("forces_of_contacts")),
+                (measures && bindings.has_constraints()).then(|| forces("forces_of_constraints")),
+            ],
             push: (0..PASSES).map(pass).collect(),
             apply: bindings.stage(wgsl!(contact::response::apply), "contact_apply", &last),
         }
@@ -40,5 +48,9 @@ impl Response {
     pub fn record(&self, recorder: &mut Recorder, setup: &Setup, spread: Spread) {
         self.push.iter().for_each(|pass| recorder.groups(pass, [spread.contacts, 1]));
         recorder.each(&self.apply, setup.points);
+        let [of_contacts, of_constraints] = &self.forces;
+        of_contacts.iter().for_each(|it| recorder.groups(it, [spread.contacts, 1]));
+        let constraints = setup.constraints.max(recorder.is_survey().into());
+        of_constraints.iter().for_each(|it| recorder.each(it, constraints));
     }
 }

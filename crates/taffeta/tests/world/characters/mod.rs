@@ -2,12 +2,14 @@
 
 mod animation;
 mod bad_input;
+mod controls;
 mod crowds;
 mod fitting;
 mod ignoring;
 mod jumps;
 mod layers;
 mod limits;
+mod morphs;
 mod pressure;
 mod start;
 mod wearing;

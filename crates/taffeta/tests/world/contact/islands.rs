@@ -1,7 +1,7 @@
 //! Things that cannot meet leave each other alone, and those that come together do not.
 
 use glam::Vec3;
-use taffeta::{Fabric, Pin, Pose, Wind};
+use taffeta::{Dimensions, Fabric, ParticleStart, Particles, Pin, Pose, Wind};
 
 use super::*;
 use crate::support::{assert_same_bits, assert_within, calm, centre, positions, troubles};
@@ -52,6 +52,38 @@ fn a_far_body_with_more_steps_changes_no_contact_and_no_friction() {
     assert!(beside.1 > alone.1, "the far body takes no more steps");
     assert!(highest(&alone.0) > -0.03 && lowest(&alone.0) < -0.1, "it lies on the sphere");
     assert_within(&beside.0, &alone.0, 1e-6, "beside a far body");
+}
+
+#[test]
+fn springs_particles_and_cloth_near_them_take_no_steps_for_a_far_body() {
+    let on_springs = |world: &mut World| {
+        let net = MODELS[1].1(world, [0.0; 3]);
+        world.add_collider(&Collider::sphere([0.0, -0.11, 0.03], 0.1)).unwrap();
+        let start = ParticleStart::Scattered { count: 9, speed: [0.0, 1.0], seed: 1 };
+        let mut balls = Particles::new(Dimensions::Three, start);
+        balls.walls = [[-0.1, -0.1, -0.1], [0.1, 0.1, 0.1]];
+        world.add_particles(&balls).unwrap();
+        net
+    };
+    let [alone, beside] = [false, true].map(|has_scrap| first_after(12, on_springs, has_scrap));
+    assert!(beside.1 > alone.1, "the far body takes no more steps");
+    assert_within(&beside.0, &alone.0, 1e-6, "beside a far body");
+}
+
+#[test]
+fn a_far_collider_that_gives_way_adds_no_steps() {
+    let [alone, beside] = [0, 1].map(|colliders| {
+        let mut world = calm();
+        let mut soft = Collider::sphere([5.0, 0.0, 0.0], 0.1);
+        soft.max_pressure = Some(100.0);
+        (0..colliders).for_each(|_| _ = world.add_collider(&soft).unwrap());
+        let mut cloth = square(0.3, 8, [0.0; 3]);
+        cloth.pins.push(Pin::vertices([0, 7]));
+        let cloth = world.add_cloth(&cloth).unwrap();
+        world.step(10).unwrap();
+        positions(&mut world, cloth)
+    });
+    assert_within(&beside, &alone, 1e-6, "beside a far collider");
 }
 
 #[test]
