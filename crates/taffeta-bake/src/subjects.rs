@@ -36,7 +36,7 @@ pub enum Source {
     Particles(ParticlesId),
     /// A collider that keeps its shape.
     Rigid(ColliderId),
-    /// One that plays a vertex cache.
+    /// One that plays a vertex cache, or a character with morph targets.
     Cached(ColliderId),
     Character(ColliderId, Box<Character>),
 }
@@ -83,6 +83,9 @@ impl Cast {
         for (index, id) in world.colliders().enumerate().filter(|_| with_colliders) {
             let info = world.collider_info(id)?;
             let (source, mesh) = match &info.collider.shape {
+                Shape::Character(body) if !body.morph_targets.is_empty() => {
+                    (Source::Cached(id), body.mesh.clone())
+                }
                 Shape::Character(body) => (Source::Character(id, body.clone()), body.mesh.clone()),
                 Shape::Mesh(mesh) if info.collider.cache.is_some() => {
                     (Source::Cached(id), mesh.clone())

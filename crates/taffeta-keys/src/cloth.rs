@@ -70,6 +70,9 @@ pub struct ClothKeys<Name> {
     pub friction: Option<f32>,
     /// Whether it meets itself; true by default. Two cloths meet unless both have this off.
     pub self_collision: Option<bool>,
+    /// Whether it starts asleep, with all that is sewn to it; false by default. It then keeps its shape, meets
+    /// nothing and takes almost no time, until a program wakes it.
+    pub asleep: Option<bool>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -35,4 +35,4 @@ pub use reader::{Value, View, read};
 pub use selection::{Measure, PinKeys, RegionKeys, SELECTORS, SelectionKeys, Target};
 pub use settings::SettingsKeys;
 pub use stitch::{SelectedSide, SideKeys, StitchKeys, stitch};
-pub use wear::{FOR_WORN_CLOTH, Garment, WearKeys};
+pub use wear::{FOR_WORN_CLOTH, Garment, InertiaKeys, WearKeys};

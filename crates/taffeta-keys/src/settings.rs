@@ -26,6 +26,9 @@ pub struct SettingsKeys {
     /// How long cloth settles before the first frame, in s; 0 by default.
     #[schemars(range(min = 0))]
     pub settle: Option<f32>,
+    /// Whether ticks sum the forces on pins and colliders, for a program to read. It takes some time, and
+    /// changes no result. False by default, but true for a `World` in Python.
+    pub measure_forces: Option<bool>,
 }
 
 impl SettingsKeys {
@@ -37,6 +40,7 @@ impl SettingsKeys {
         assign(&mut settings.wind.gust, self.gust);
         assign(&mut settings.tick_rate, self.tick_rate);
         assign(&mut settings.settle, self.settle);
+        assign(&mut settings.measure_forces, self.measure_forces);
         settings
     }
 }

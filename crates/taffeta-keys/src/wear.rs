@@ -7,19 +7,19 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
-use taffeta::{Bind, Fit, Fitting, MaxDistance, Mesh, Skin, Wear, Weights};
+use taffeta::{Bind, Fit, Fitting, Inertia, MaxDistance, Mesh, Skin, Wear, Weights};
 
 use crate::error::{Error, Result, Under, not_negative, positive, refuse_given};
 use crate::schema::{Need, each_required};
 use crate::selection::vertex_colors;
-use crate::{OneOr, PlacementKeys};
+use crate::{OneOr, PlacementKeys, assign};
 
 /// Why a key is refused on other cloth.
 pub const FOR_WORN_CLOTH: &str = "this key is for cloth that is `worn_by` a character";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = Need(&["fit", "at_joint", "clearance", "skin_joint", "max_distance", "backstop", "layer"], "worn_by"))]
+#[schemars(transform = Need(&["fit", "at_joint", "clearance", "skin_joint", "max_distance", "backstop", "layer", "inertia", "blend"], "worn_by"))]
 pub struct WearKeys<Name> {
     /// The wearer's pose that the mesh was made for: "rest" (the default), or "start". That is the
     /// first pose of its clip or, where a program poses it, the pose that it has been given.
@@ -45,6 +45,45 @@ pub struct WearKeys<Name> {
     /// Worn cloth starts outside its wearer's garments of lower layers, wherever its mesh is; 0 by
     /// default. Garments of one layer keep the order of their meshes.
     pub layer: Option<u32>,
+    /// How much of its wearer's motion worn cloth feels; all of it by default.
+    pub inertia: Option<InertiaKeys>,
+    /// Where worn cloth is drawn: from 0, where the skin would take it, to 1, as it is simulated. 1 by default.
+    #[schemars(range(min = 0, max = 1))]
+    pub blend: Option<f32>,
+}
+
+/// How much of the motion of its wearer's trunk a garment feels. The rest takes it along unshaken.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct InertiaKeys {
+    /// The share of the trunk's speed; 1 by default.
+    #[schemars(range(min = 0, max = 1))]
+    linear: Option<f32>,
+    /// The share of its turning; 1 by default.
+    #[schemars(range(min = 0, max = 1))]
+    angular: Option<f32>,
+    /// The most speed that is felt, in m/s; any by default.
+    #[schemars(range(min = 0))]
+    max_speed: Option<f32>,
+    /// The most turning that is felt, in rad/s; any by default.
+    #[schemars(range(min = 0))]
+    max_angular_speed: Option<f32>,
+    /// The share of the felt motion that calm air and `damping` go along with; 0 by default. At 1, steady
+    /// running blows nothing back.
+    #[schemars(range(min = 0, max = 1))]
+    local_space: Option<f32>,
+}
+
+impl InertiaKeys {
+    pub fn inertia(&self) -> Result<Inertia> {
+        let mut inertia = Inertia::default();
+        assign(&mut inertia.linear, self.linear);
+        assign(&mut inertia.angular, self.angular);
+        assign(&mut inertia.local_space, self.local_space);
+        (inertia.max_speed, inertia.max_angular_speed) = (self.max_speed, self.max_angular_speed);
+        inertia.validate()?;
+        Ok(inertia)
+    }
 }
 
 pub enum Distances {
@@ -89,7 +128,17 @@ pub enum ChannelName {
 
 impl<Name> WearKeys<Name> {
     pub fn refuse_unworn(&self) -> Result<()> {
-        let Self { fit, at_joint, clearance, skin_joint, max_distance, backstop, layer } = self;
+        let Self {
+            fit,
+            at_joint,
+            clearance,
+            skin_joint,
+            max_distance,
+            backstop,
+            layer,
+            inertia,
+            blend,
+        } = self;
         let given = [
             ("fit", fit.is_some()),
             ("at_joint", at_joint.is_some()),
@@ -98,6 +147,8 @@ impl<Name> WearKeys<Name> {
             ("max_distance", max_distance.is_some()),
             ("backstop", backstop.is_some()),
             ("layer", layer.is_some()),
+            ("inertia", inertia.is_some()),
+            ("blend", blend.is_some()),
         ];
         refuse_given(&given, FOR_WORN_CLOTH)
     }
@@ -156,6 +207,11 @@ impl<Name> WearKeys<Name> {
             Some(Distances::Varying(keys)) => keys.max_distance(&garment),
         }
         .under("max_distance")?;
+        assign(
+            &mut wear.inertia,
+            self.inertia.as_ref().map(InertiaKeys::inertia).transpose().under("inertia")?,
+        );
+        assign(&mut wear.blend, self.blend);
         wear.skin = garment.skin_joint.map(on_joint).or(garment.skin);
         Ok(wear)
     }

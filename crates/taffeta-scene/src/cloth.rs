@@ -32,6 +32,7 @@ pub struct SceneCloth {
     pub wear: Option<Wear>,
     /// What its `translate` counts from: its `at_joint` on the wearer, before that is placed itself.
     pub origin: [f32; 3],
+    pub(crate) is_asleep: bool,
     pub(crate) cuts: Arc<[Cut]>,
     pub(crate) ignored: Vec<Ignored>,
     pub(crate) frames: Vec<PinFrame>,

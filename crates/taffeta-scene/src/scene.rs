@@ -185,11 +185,19 @@ impl Scene {
 
     /// Makes a new world at the scene's start, with its cloths, particle sets and colliders in order.
     pub fn build(&self, gpu: &Gpu) -> Result<World, Error> {
-        self.populate(gpu).map_err(|error| error.in_file(&self.name))
+        let mut world = World::new(gpu, self.settings.clone())
+            .map_err(|error| Error::from(error).in_file(&self.name))?;
+        self.add_to(&mut world)?;
+        Ok(world)
     }
 
-    fn populate(&self, gpu: &Gpu) -> Result<World, Error> {
-        let mut world = World::new(gpu, self.settings.clone())?;
+    /// Adds its things to a world, such as to each [environment](World::add_environment) of one. The
+    /// world keeps its own settings. If one thing is refused, those before it stay.
+    pub fn add_to(&self, world: &mut World) -> Result<(), Error> {
+        self.populate(world).map_err(|error| error.in_file(&self.name))
+    }
+
+    fn populate(&self, world: &mut World) -> Result<(), Error> {
         let plain = self.characters.first().map_or(self.colliders.len(), |it| it.collider);
         let mut tables = Vec::new();
         for (index, collider) in self.colliders[..plain].iter().enumerate() {
@@ -203,18 +211,19 @@ impl Scene {
         let mut cloths = Vec::new();
         for (index, cloth) in self.cloths.iter().enumerate() {
             let wearer = cloth.worn_by.map(|it| plain + it);
-            let added = cloth.add_to(&mut world, &tables, wearer).under(index).under("cloth")?;
-            let ignoring = cloth.ignore_in(&mut world, &added, &tables, wearer);
+            let added = cloth.add_to(world, &tables, wearer).under(index).under("cloth")?;
+            let ignoring = cloth.ignore_in(world, &added, &tables, wearer);
             ignoring.under("ignore").under(index).under("cloth")?;
             cloths.push(added);
         }
         for (index, stitch) in self.stitches.iter().enumerate() {
-            stitch.add_to(&mut world, &cloths).under(index).under("stitch")?;
+            stitch.add_to(world, &cloths).under(index).under("stitch")?;
         }
         for (index, set) in self.particles.iter().enumerate() {
             world.add_particles(set).under(index).under("particles")?;
         }
-        Ok(world)
+        let sleepers = self.cloths.iter().zip(&cloths).filter(|(cloth, _)| cloth.is_asleep);
+        Ok(sleepers.flat_map(|(_, copies)| copies).try_for_each(|&cloth| world.sleep(cloth))?)
     }
 
     fn from_scene_file(

@@ -63,7 +63,7 @@ impl<'a> Geometry<'a> {
     /// At most what its primitives take, and what each target does, in bytes.
     pub fn bytes(&self) -> [u64; 2] {
         let (vertices, triangles) = (self.sources.len() as u64, self.triangles.len() as u64);
-        [76 * vertices + 12 * triangles, vertices * if triangles > 0 { 24 } else { 12 }]
+        [100 * vertices + 12 * triangles, vertices * if triangles > 0 { 24 } else { 12 }]
     }
 
     /// A primitive for each material, as in the first frame or as a skin binds it. All have every
@@ -110,10 +110,13 @@ impl<'a> Geometry<'a> {
             attributes["COLOR_0"] = json!(document.attribute(&colors)?);
         }
         if let Source::Character(_, character) = source {
-            let (joints, weights): (Vec<_>, Vec<_>) =
-                self.spread(&character.skin.weights).map(influences).unzip();
-            attributes["JOINTS_0"] = json!(document.joints(&joints)?);
-            attributes["WEIGHTS_0"] = json!(document.attribute(&weights)?);
+            let all = Vec::from_iter(self.spread(&character.skin.weights).map(influences));
+            let has_eight = all.iter().any(|[_, (_, more)]| *more != [0.0; 4]);
+            for set in 0..=usize::from(has_eight) {
+                let (joints, weights): (Vec<_>, Vec<_>) = all.iter().map(|own| own[set]).unzip();
+                attributes[format!("JOINTS_{set}")] = json!(document.joints(&joints)?);
+                attributes[format!("WEIGHTS_{set}")] = json!(document.attribute(&weights)?);
+            }
         }
         let primitive = |(material, numbers): (usize, Vec<usize>)| {
             let triangles: Vec<_> = numbers.iter().map(|&at| self.triangles[at]).collect();

@@ -34,12 +34,13 @@ pub fn local_transforms(character: &Character, matrices: &[[[f32; 4]; 4]]) -> Ve
     locals
 }
 
-/// A vertex's `JOINTS_0` and `WEIGHTS_0`: no joint twice, and a sum of 1.
-pub fn influences(weights: Weights) -> ([u16; 4], [f32; 4]) {
-    let Weights { binds, shares, .. } =
-        Weights::strongest(weights.binds.into_iter().zip(weights.shares));
-    let sum: f64 = shares.into_iter().map(f64::from).sum();
-    (binds.map(|bind| bind as u16), shares.map(|share| (f64::from(share) / sum) as f32))
+/// A vertex's two sets of `JOINTS` and `WEIGHTS`: no joint twice, and a sum of 1.
+pub fn influences(weights: Weights) -> [([u16; 4], [f32; 4]); 2] {
+    let Weights { binds, shares, more_binds, more_shares, .. } = Weights::strongest(weights.each());
+    let sum: f64 = shares.into_iter().chain(more_shares).map(f64::from).sum();
+    [(binds, shares), (more_binds, more_shares)].map(|(binds, shares)| {
+        (binds.map(|bind| bind as u16), shares.map(|share| (f64::from(share) / sum) as f32))
+    })
 }
 
 /// Adds the skin, and its nodes: `nodes`, one for each joint, and last their root. Returns the

@@ -593,3 +593,74 @@ record! { taffeta::Region: Clone;
 record! { taffeta::Character: Clone;
     field delay: f32;
 }
+
+record! { taffeta::Inertia: Copy + Debug + Default + PartialEq + Send + Sync;
+    field linear: f32;
+    field angular: f32;
+    field max_speed: Option<f32>;
+    field max_angular_speed: Option<f32>;
+    field local_space: f32;
+}
+
+record! { taffeta::Wear: Clone;
+    field inertia: taffeta::Inertia;
+    field blend: f32;
+}
+
+record! { taffeta::MorphTarget: Clone + Debug + PartialEq + Send + Sync;
+    field name: String;
+    field offsets: Vec<(u32, [f32; 3])>;
+    fn new(name: &str, offsets: Vec<[f32; 3]>) -> taffeta::MorphTarget;
+}
+
+record! { taffeta::MorphChannel: Clone + Debug + PartialEq + Send + Sync;
+    field target: u32;
+    field times: Vec<f32>;
+    field weights: Vec<f32>;
+    field interpolation: taffeta::Interpolation;
+    fn new(target: u32, times: Vec<f32>, weights: Vec<f32>, interpolation: taffeta::Interpolation) -> taffeta::MorphChannel;
+}
+
+record! { taffeta::Clip: Clone;
+    field morph_channels: Vec<taffeta::MorphChannel>;
+}
+
+record! { taffeta::Character: Clone;
+    field morph_targets: Vec<taffeta::MorphTarget>;
+    fn morph_weights(it: &taffeta::Character, clip: Option<usize>, seconds: f32) -> Result<Vec<f32>>;
+}
+
+record! { taffeta::Weights: Copy;
+    field more_binds: [u32; 4];
+    field more_shares: [f32; 4];
+}
+
+record! { taffeta::ClothInfo: Clone;
+    field is_asleep: bool;
+}
+
+record! { taffeta::Settings: Clone;
+    field measure_forces: bool;
+}
+
+record! { taffeta::Forces: Clone + Debug + Default + PartialEq + Send + Sync;
+    fn pin_forces(it: &taffeta::Forces, cloth: ClothId) -> Result<&[[f32; 3]]>;
+    fn held_forces(it: &taffeta::Forces, cloth: ClothId) -> Result<(&[u32], &[[f32; 3]])>;
+    fn force(it: &taffeta::Forces, collider: ColliderId) -> Result<[f32; 3]>;
+    fn torque(it: &taffeta::Forces, collider: ColliderId) -> Result<[f32; 3]>;
+}
+
+record! { taffeta::EnvironmentId: Copy + Debug + Eq + Ord + Send + Sync; }
+
+record! { World: Send;
+    fn sleep(it: &mut World, cloth: ClothId) -> Result<()>;
+    fn wake(it: &mut World, cloth: ClothId) -> Result<()>;
+    fn set_blend(it: &mut World, cloth: ClothId, blend: f32) -> Result<()>;
+    fn set_inertia(it: &mut World, cloth: ClothId, inertia: taffeta::Inertia) -> Result<()>;
+    fn morph_character(it: &mut World, character: ColliderId, weights: &[f32]) -> Result<()>;
+    fn reset_cloth_to(it: &mut World, cloth: ClothId, positions: &[[f32; 3]]) -> Result<()>;
+    fn read_forces(it: &mut World) -> Result<Readback<taffeta::Forces>>;
+    fn add_environment(it: &mut World) -> taffeta::EnvironmentId;
+    fn environments(it: &World) -> impl Iterator<Item = taffeta::EnvironmentId>;
+    fn reset_environment(it: &mut World, environment: taffeta::EnvironmentId) -> Result<()>;
+}

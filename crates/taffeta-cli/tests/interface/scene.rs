@@ -85,3 +85,7 @@ record! { Scene: Clone + Debug + Send + Sync;
 fn select<S: AsRef<str>>(it: &Model, parts: &[S], without: &[S]) -> Result<Model, Error> {
     it.select(parts, without)
 }
+
+record! { Scene: Send;
+    fn add_to(it: &Scene, world: &mut taffeta::World) -> Result<(), taffeta_scene::Error>;
+}

@@ -102,6 +102,9 @@ impl ClothOptions {
             let seams = stitch(&SelectedSide::of_pairs(&stitches), [id; 2], 0.0);
             world.add_stitch(&seams).inspect_err(|_| _ = world.remove_cloth(id))?;
         }
+        if self.shared.asleep == Some(true) {
+            world.sleep(id)?;
+        }
         Ok((AddedCloth { id, labels, worn: worn.map(|(wearer, wear)| (wearer, wear.fit)) }, cloth))
     }
 

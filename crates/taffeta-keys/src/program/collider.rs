@@ -2,9 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use taffeta::{Character, Collider, Joint, Transform};
+use taffeta::{Character, Collider, Joint, MorphTarget, Transform};
 
-use super::geometry::{MeshKeys, PoseKeys, SkinKeys};
+use super::geometry::{MeshKeys, PoseKeys, SkinKeys, require_length};
 use crate::error::{Result, Under};
 use crate::{CachePlaybackKeys, ColliderKeys, Packed, Vector, assign};
 
@@ -42,6 +42,8 @@ pub struct CharacterOptions {
     mesh: MeshKeys,
     /// How the body follows the joints.
     skin: SkinKeys,
+    /// Changes of its shape, each by a weight that is 0 at rest; none by default.
+    morph_targets: Option<Vec<MorphTargetKeys>>,
     /// The metres in one of its own units; 1 by default.
     scale: Option<f32>,
     /// Where it starts; at the origin by default.
@@ -52,6 +54,30 @@ pub struct CharacterOptions {
     /// press with a twentieth of it on cloth that they do not wear.
     #[schemars(range(min = 0), extend("unbounded" = true))]
     max_pressure: Option<f32>,
+}
+
+/// A change of a body's shape before it is skinned, also called a blend shape or a shape key.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct MorphTargetKeys {
+    /// The vertices that it moves; by default all, in their order.
+    vertices: Option<Packed<u32>>,
+    /// x, y and z of how far a weight of 1 moves each, in the mesh's frame and unit.
+    offsets: Packed<Vector>,
+}
+
+impl MorphTargetKeys {
+    /// Of a mesh with this many vertices.
+    fn target(&self, count: usize) -> Result<MorphTarget> {
+        let (offsets, listed) = (&self.offsets.0, self.vertices.as_ref().map(|it| &it.0));
+        let expected = 3 * listed.map_or(count, Vec::len);
+        require_length("offsets", 3 * offsets.len(), expected, "three for each vertex")?;
+        let mut target = MorphTarget::new("", offsets.iter().copied());
+        if let Some(listed) = listed {
+            target.offsets.iter_mut().for_each(|(vertex, _)| *vertex = listed[*vertex as usize]);
+        }
+        Ok(target)
+    }
 }
 
 /// A bone of a character, or any other node that carries a part of it.
@@ -89,6 +115,10 @@ impl CharacterOptions {
             self.mesh.mesh().under("mesh")?,
             self.skin.skin().under("skin")?,
         );
+        for (place, keys) in self.morph_targets.iter().flatten().enumerate() {
+            let target = keys.target(character.mesh.positions.len());
+            character.morph_targets.push(target.under(place).under("morph_targets")?);
+        }
         assign(&mut character.scale, self.scale);
         let mut collider = Collider::character(character);
         collider.max_pressure = self.max_pressure;

@@ -36,7 +36,7 @@ pub struct PoseKeys {
     rotation: Option<[f32; 4]>,
 }
 
-/// Ties a mesh to a character's joints. A vertex goes to the sum, over its four weights, of
+/// Ties a mesh to a character's joints. A vertex goes to the sum, over its weights, of
 /// share × joint's matrix × bind's inverse × its position.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -64,9 +64,13 @@ struct WeightKeys {
     binds: Packed<[u32; 4]>,
     /// Four shares for each vertex, zero or more. They count relative to their sum.
     shares: Packed<[f32; 4]>,
+    /// Four more places for each vertex, where some follow up to eight binds.
+    more_binds: Option<Packed<[u32; 4]>>,
+    /// Their shares.
+    more_shares: Option<Packed<[f32; 4]>>,
 }
 
-fn require_length(key: &str, found: usize, wanted: usize, rule: &str) -> Result<()> {
+pub(super) fn require_length(key: &str, found: usize, wanted: usize, rule: &str) -> Result<()> {
     if found == wanted {
         return Ok(());
     }
@@ -122,12 +126,31 @@ impl PoseKeys {
 
 impl SkinKeys {
     pub(super) fn skin(&self) -> Result<Skin> {
-        let WeightKeys { binds: Packed(places), shares: Packed(shares) } = &self.weights;
-        require_length("shares", 4 * shares.len(), 4 * places.len(), "one for each of binds")
-            .map_err(|error| error.under("weights"))?;
         let binds = self.binds.iter().map(|it| Bind::new(it.joint, bytemuck::cast(it.inverse)));
-        let weights =
-            places.iter().zip(shares).map(|(&binds, &shares)| Weights::new(binds, shares));
-        Ok(Skin::new(binds.collect(), weights.collect()))
+        Ok(Skin::new(
+            binds.collect(),
+            self.weights.weights().map_err(|error| error.under("weights"))?,
+        ))
+    }
+}
+
+impl WeightKeys {
+    fn weights(&self) -> Result<Vec<Weights>> {
+        let Self { binds: Packed(places), shares: Packed(shares), more_binds, more_shares } = self;
+        let each =
+            |name, rows| require_length(name, 4 * rows, 4 * places.len(), "one for each of binds");
+        each("shares", shares.len())?;
+        let four = |(&binds, &shares)| Weights::new(binds, shares);
+        let mut all = Vec::from_iter(places.iter().zip(shares).map(four));
+        if more_binds.is_some() || more_shares.is_some() {
+            let places = more_binds.as_ref().map_or(&[][..], |it| &it.0);
+            let shares = more_shares.as_ref().map_or(&[][..], |it| &it.0);
+            each("more_binds", places.len())?;
+            each("more_shares", shares.len())?;
+            for (own, (&places, &shares)) in all.iter_mut().zip(places.iter().zip(shares)) {
+                (own.more_binds, own.more_shares) = (places, shares);
+            }
+        }
+        Ok(all)
     }
 }

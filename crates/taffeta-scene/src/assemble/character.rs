@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use taffeta::{Character, Collider, Fit, Fitting, Pose, Shape, Wear};
+use taffeta::{Character, Collider, Fit, Fitting, MorphChannel, Pose, Shape, Wear};
 use taffeta_keys::{OneOr, Placement, assign, not_negative};
 use taffeta_render::Appearance;
 
@@ -114,17 +114,24 @@ pub(super) fn cast(
         }
         let copies =
             u64::from(copies::count(keys.copies.as_ref()).under(place).under("character")?);
-        let channels = model.clips().iter().flat_map(|clip| &clip.channels);
         colliders += copies;
         limits::COLLIDERS.check(colliders)?;
         triangles += copies * model.mesh().triangles.len() as u64;
         limits::COLLIDER_TRIANGLES.check(triangles)?;
-        animation_keys += (copies - 1) * channels.map(|it| it.times.len() as u64).sum::<u64>();
-        limits::COPIED_KEYS.check(animation_keys)?;
         let wearer = wearer(keys, model, &taken, library).under(place).under("character")?;
+        animation_keys += (copies - 1) * keys_of(wearer.character());
+        limits::COPIED_KEYS.check(animation_keys)?;
         wearers.push(Wearer { animations, ..wearer });
     }
     Ok((wearers, worn))
+}
+
+/// Those of its clips, and the offsets of its morph targets.
+fn keys_of(Character { clips, morph_targets, .. }: &Character) -> u64 {
+    let of_joints = clips.iter().flat_map(|clip| &clip.channels).map(|it| it.times.len());
+    let of_morphs = clips.iter().flat_map(|clip| &clip.morph_channels).map(|it| it.times.len());
+    of_joints.chain(of_morphs).chain(morph_targets.iter().map(|it| it.offsets.len())).sum::<usize>()
+        as u64
 }
 
 fn joints_named(name: &str, model: &Model, character: &Character) -> Result<Vec<u32>> {
@@ -204,6 +211,28 @@ fn animate(model: &mut Model, keys: &CharacterKeys, library: &mut Library) -> Re
     Ok(animations)
 }
 
+/// Nothing else in a scene can change a weight, and an avatar's face has dozens of targets.
+fn keep_animated_targets(character: &mut Character) {
+    let all = std::mem::take(&mut character.morph_targets);
+    let mut places = vec![None; all.len()];
+    for clip in &mut character.clips {
+        for MorphChannel { target, weights, .. } in &clip.morph_channels {
+            let own = &all[*target as usize];
+            if !own.offsets.is_empty() && weights.iter().any(|&weight| weight != 0.0) {
+                places[*target as usize].get_or_insert_with(|| {
+                    character.morph_targets.push(own.clone());
+                    character.morph_targets.len() as u32 - 1
+                });
+            }
+        }
+    }
+    for clip in &mut character.clips {
+        let renumbered =
+            |it: &mut MorphChannel| places[it.target as usize].map(|at| it.target = at);
+        clip.morph_channels.retain_mut(|channel| renumbered(channel).is_some());
+    }
+}
+
 fn wearer(
     keys: &CharacterKeys,
     model: Model,
@@ -213,6 +242,7 @@ fn wearer(
     let placement = keys.placement.placement()?;
     let body = keys.model.select(&model, worn)?;
     let mut character = body.character()?;
+    keep_animated_targets(&mut character);
     let clips: Vec<&str> = character.clips.iter().map(|clip| clip.name.as_str()).collect();
     character.clip = match &keys.clip {
         Some(choice) => names::chosen("clip", choice, &clips).under("clip")?,

@@ -280,6 +280,7 @@ fn entry(keys: &ClothKeys, model: ClothModel, pinned: Vec<u32>) -> SceneCloth {
         worn_by: None,
         wear: None,
         origin: [0.0; 3],
+        is_asleep: keys.shared.asleep == Some(true),
         cuts: Default::default(),
         ignored: Vec::new(),
         frames: Vec::new(),

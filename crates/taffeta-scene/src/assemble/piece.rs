@@ -69,11 +69,11 @@ fn shares(origin: &VertexOrigin) -> impl Iterator<Item = (usize, f32)> {
 }
 
 fn mixed_weights(given: &[Weights], origin: &VertexOrigin) -> Weights {
-    Weights::strongest(shares(origin).flat_map(|(from, share)| {
-        let Weights { binds, shares, .. } = given[from];
-        let sum: f32 = shares.iter().sum();
-        binds.into_iter().zip(shares.map(|part| share * part / sum))
-    }))
+    Weights::strongest(
+        shares(origin).flat_map(|(from, share)| {
+            given[from].each().map(move |(bind, part)| (bind, share * part))
+        }),
+    )
 }
 
 fn refine_appearance(appearance: &mut Appearance, given: &Mesh, refined: &Refined) {

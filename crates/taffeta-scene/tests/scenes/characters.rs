@@ -395,3 +395,13 @@ fn copies_of_a_character_stand_in_a_square_and_count_toward_the_limits() {
         &["give the character `copies`"],
     );
 }
+
+#[test]
+fn a_garment_has_the_controls_of_a_game() {
+    let keys = ["cloth.0.inertia={linear=0.5,max_angular_speed=2}", "cloth.0.blend=0.25"];
+    let scene = version_1(&keys).unwrap();
+    let wear = scene.cloths()[0].wear.as_ref().unwrap();
+    assert_eq!((wear.inertia.linear, wear.inertia.angular), (0.5, 1.0));
+    assert_eq!((wear.inertia.max_angular_speed, wear.blend), (Some(2.0), 0.25));
+    assert_says(&version_1(&["cloth.0.inertia.angular=2"]).unwrap_err(), &["inertia", "angular"]);
+}

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use taffeta::Clip;
 
 use super::references::References;
-use super::rig::{JointPlace, Rig, named_apart};
+use super::rig::{JointPlace, Rig, morphs, named_apart};
 use super::{Model, fbx, gltf};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
@@ -88,7 +88,9 @@ impl Animation {
         // Exporters call a lone clip `mixamo.com` or `Take 001`, and people know it by its file.
         if let [clip] = &rig.clips[..] {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            rig.clips = [Clip::new(name, clip.channels.clone())].into();
+            let mut clip = clip.clone();
+            clip.name = name.into();
+            rig.clips = [clip].into();
         }
         rig.clips.iter().try_for_each(|clip| clip.validate(rig.joints.len()))?;
         let file = path.display().to_string();
@@ -165,6 +167,10 @@ impl Model {
         let mut clips =
             retarget::clips(&target, &rest, &source, &matches, animation.rests_on_floor)
                 .map_err(blame)?;
+        for (clip, given) in clips.iter_mut().zip(animation.clips()) {
+            clip.morph_channels =
+                morphs::matched(given, &animation.rig.morph_targets, &rig.morph_targets);
+        }
         let report = matches.report(&target, &source);
         clips.extend(rig.clips.iter().cloned());
         let channels = clips.iter().flat_map(|clip| &clip.channels);

@@ -1,21 +1,28 @@
 //! An FBX's takes. ufbx bakes their layers, curves and pivots into linear keys.
 
 use taffeta::{Channel, Clip, Interpolation, Values};
-use ufbx::{AnimStack, BakedNode, Scene};
+use ufbx::{BakedNode, Scene};
 
+use super::morphs::Morphs;
 use super::{allocator, floats, name, quaternion, refusal};
-use crate::error::{Result, excerpt};
+use crate::error::Result;
 use crate::limits;
 use crate::model::references::References;
+use crate::model::rig::morphs::warning_of;
 
-pub(super) fn read(scene: &Scene, references: &mut References) -> Result<Vec<Clip>> {
+pub(super) fn read(
+    scene: &Scene,
+    morphs: &Morphs,
+    references: &mut References,
+) -> Result<Vec<Clip>> {
     let (mut clips, mut keys) = (Vec::new(), 0);
+    // On the file's own frames, so that each is met exactly.
+    let rate = scene.settings.frames_per_second.clamp(24.0, 120.0);
     for (index, take) in scene.anim_stacks.iter().enumerate() {
         let options = ufbx::BakeOpts {
             temp_allocator: allocator(),
             result_allocator: allocator(),
-            // On the file's own frames, so that each is met exactly.
-            resample_rate: scene.settings.frames_per_second.clamp(24.0, 120.0),
+            resample_rate: rate,
             ..Default::default()
         };
         let baked = ufbx::bake_anim(scene, &take.anim, options).map_err(|it| refusal(&it))?;
@@ -26,30 +33,22 @@ pub(super) fn read(scene: &Scene, references: &mut References) -> Result<Vec<Cli
         limits::KEYS.check(keys)?;
         let name = Some(name(&take.element)).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| format!("clip_{index}"));
-        if animates_blend_shapes(take) {
-            references.warn(format!(
-                "clip `{}` animates morph targets, which keep their default weights",
-                excerpt(&name)
-            ));
-        }
         let span = match take.time_end > take.time_begin {
             true => [take.time_begin, take.time_end],
             false => [baked.key_time_min, baked.key_time_max],
         };
+        let mut clip =
+            Clip::new(name, baked.nodes.iter().flat_map(|it| channels(it, span)).collect());
+        match morphs.channels(scene, take, (span, rate), &mut keys)? {
+            Some(channels) => clip.morph_channels = channels,
+            None => references.warn(warning_of(&clip.name)),
+        }
         // Mixamo's files begin with a take that moves nothing.
-        if !baked.nodes.is_empty() {
-            clips.push(Clip::new(
-                name,
-                baked.nodes.iter().flat_map(|it| channels(it, span)).collect(),
-            ));
+        if !baked.nodes.is_empty() || !clip.morph_channels.is_empty() {
+            clips.push(clip);
         }
     }
     Ok(clips)
-}
-
-fn animates_blend_shapes(take: &AnimStack) -> bool {
-    let mut properties = take.layers.iter().flat_map(|layer| &layer.anim_props);
-    properties.any(|it| it.element.type_ == ufbx::ElementType::BlendChannel)
 }
 
 fn channels(node: &BakedNode, span: [f64; 2]) -> impl Iterator<Item = Channel> {

@@ -3,6 +3,7 @@
 
 mod clips;
 mod materials;
+mod morphs;
 mod surface;
 
 use glam::{DAffine3, DVec3};
@@ -14,6 +15,7 @@ use super::references::References;
 use super::rig::{Nodes, Rig, Saved};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
+use morphs::Morphs;
 
 /// In bytes, for what ufbx keeps of a file, and again for what it needs meanwhile. A 32-bit
 /// program can still count this.
@@ -24,13 +26,15 @@ const NOT_FBX: &str = "this is not an FBX file";
 
 pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
     let scene = load(bytes)?;
-    let saved = saved(&scene, references)?;
-    surface::read(&scene, saved, references)
+    let morphs = Morphs::plan(&scene);
+    let saved = saved(&scene, &morphs, references)?;
+    surface::read(&scene, saved, morphs, references)
 }
 
 /// The joints and clips alone, whether or not the file has a surface.
 pub(super) fn read_rig(bytes: &[u8], references: &mut References) -> Result<Rig> {
-    let saved = saved(&*load(bytes)?, references)?;
+    let scene = load(bytes)?;
+    let saved = saved(&scene, &Morphs::plan(&scene), references)?;
     let nodes = Nodes::of(&saved.joints);
     saved.without_skin(&nodes)
 }
@@ -75,7 +79,7 @@ fn refusal(error: &ufbx::Error) -> Error {
     })
 }
 
-fn saved(scene: &Scene, references: &mut References) -> Result<Saved> {
+fn saved(scene: &Scene, morphs: &Morphs, references: &mut References) -> Result<Saved> {
     let joints = scene.nodes.iter().map(|node| joint(node)).collect::<Result<Vec<_>>>()?;
     let mut bound = vec![None; joints.len()];
     let mut skinning = Vec::new();
@@ -92,7 +96,14 @@ fn saved(scene: &Scene, references: &mut References) -> Result<Saved> {
             bound[place(&bone.bone_node)].get_or_insert(matrix(&bone.bone_to_world));
         }
     }
-    Ok(Saved { joints, skinning, bound, clips: clips::read(scene, references)?, humanoid: None })
+    Ok(Saved {
+        joints,
+        skinning,
+        bound,
+        clips: clips::read(scene, morphs, references)?,
+        morph_targets: morphs.targets.clone(),
+        humanoid: None,
+    })
 }
 
 fn joint(node: &Node) -> Result<Joint> {

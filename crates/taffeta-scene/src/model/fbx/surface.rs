@@ -6,6 +6,7 @@ use taffeta_render::Cut;
 use ufbx::{Node, Scene};
 
 use super::materials::Materials;
+use super::morphs::Morphs;
 use super::{floats, matrix, name, place};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
@@ -29,7 +30,12 @@ struct Surface<'a, 's> {
     paint_of: Vec<u32>,
 }
 
-pub(super) fn read(scene: &Scene, saved: Saved, references: &mut References) -> Result<Model> {
+pub(super) fn read(
+    scene: &Scene,
+    mut saved: Saved,
+    mut morphs: Morphs,
+    references: &mut References,
+) -> Result<Model> {
     let shown = shown(scene);
     check_size(&shown, !saved.clips.is_empty())?;
     let nodes = Nodes::of(&saved.joints);
@@ -40,6 +46,7 @@ pub(super) fn read(scene: &Scene, saved: Saved, references: &mut References) -> 
         let start = surface.triangles.len();
         if let Some(mesh) = surface_of(node) {
             let blame = format!("mesh `{}`", excerpt(&node.element.name));
+            morphs.add(mesh, surface.unposed.len());
             surface.add(node, mesh).map_err(|error| error.under(blame))?;
             parts.add(&name(&node.element), Span::of_triangles(start..surface.triangles.len()))?;
         }
@@ -53,6 +60,7 @@ pub(super) fn read(scene: &Scene, saved: Saved, references: &mut References) -> 
     for &node in shown.iter().filter(|node| surface_of(node).is_none()) {
         aliases.add(&name(&node.element), Span::of_triangles(ranges[place(node)].clone()))?;
     }
+    saved.morph_targets = morphs.targets;
     let mut model = surface.into_model(saved)?;
     [model.parts, model.aliases] = [parts, aliases].map(PartList::into_parts);
     model.name_paints()?;

@@ -11,6 +11,7 @@ mod document;
 mod draco;
 mod materials;
 mod meshopt;
+mod morphs;
 mod nodes;
 mod primitives;
 mod skins;
@@ -29,6 +30,7 @@ use super::rig::{Rig, Saved};
 use crate::error::Result;
 use crate::limits;
 use buffers::Buffers;
+use morphs::Morphs;
 use nodes::Tree;
 use skins::Binds;
 use surface::Surface;
@@ -42,8 +44,8 @@ pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
     clips::check_size(&root)?;
     let mut buffers = Buffers::new(&root, binary.map(Into::into), references);
     let (surface, ranges) = Surface::read(&tree, &mut buffers)?;
-    let Surface { unposed, weights, triangles, uvs, colors, binds, paint_of, .. } = surface;
-    let saved = saved(&tree, &binds, &mut buffers)?;
+    let Surface { unposed, weights, triangles, uvs, colors, binds, paint_of, morphs, .. } = surface;
+    let saved = saved(&tree, &binds, morphs, &mut buffers)?;
     let (rig, positions) = saved.rig(&tree.nodes, Skin::new(binds.all, weights), unposed)?;
 
     let mut model = Model::new(Mesh::new(positions, triangles));
@@ -66,16 +68,17 @@ pub(super) fn read_rig(bytes: &[u8], references: &mut References) -> Result<Rig>
     for (index, node) in root.nodes.iter().enumerate() {
         node.skin.map(|skin| binds.of_skin(skin, index, &mut buffers)).transpose()?;
     }
-    saved(&tree, &binds, &mut buffers)?.without_skin(&tree.nodes)
+    saved(&tree, &binds, Morphs::plan(&root, &tree)?, &mut buffers)?.without_skin(&tree.nodes)
 }
 
-fn saved(tree: &Tree, binds: &Binds, buffers: &mut Buffers) -> Result<Saved> {
+fn saved(tree: &Tree, binds: &Binds, morphs: Morphs, buffers: &mut Buffers) -> Result<Saved> {
     let skinning = binds.skins.values().flat_map(|skin| &binds.all[skin.binds.clone()]);
     Ok(Saved {
         joints: tree.joints(buffers.root),
         skinning: skinning.map(|bind| bind.joint).collect(),
         bound: bind_pose::bound(&tree.nodes, binds),
-        clips: clips::read(buffers)?,
+        clips: clips::read(buffers, &morphs)?,
+        morph_targets: morphs.targets,
         humanoid: vrm::humanoid(buffers.root)?,
     })
 }

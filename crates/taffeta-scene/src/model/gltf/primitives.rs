@@ -32,6 +32,8 @@ pub(super) struct Piece<'a> {
 #[derive(Default)]
 pub(super) struct Shape {
     pub positions: Vec<[f32; 3]>,
+    /// Of each morph target that is kept: how far it moves each vertex. Empty if it moves none.
+    pub shifts: Vec<Vec<[f32; 3]>>,
     pub triangles: Vec<[u32; 3]>,
     /// One for each vertex.
     pub uvs: Option<Vec<[f32; 2]>>,
@@ -59,20 +61,21 @@ fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>
     primitive.attributes.get(&Valid(semantic)).copied()
 }
 
-/// `morph` has a weight for each morph target.
-pub(super) fn read(buffers: &mut Buffers, piece: &Piece, morph: &[f32]) -> Result<Shape> {
+/// `morph` has a default weight for each morph target, and whether those are kept.
+pub(super) fn read(buffers: &mut Buffers, piece: &Piece, morph: (&[f32], bool)) -> Result<Shape> {
     let &Piece { primitive, size: [vertices, triangles], ref stream, .. } = piece;
     let unpacked = stream.as_ref().map(|it| it.unpack(buffers, vertices, triangles)).transpose()?;
     let mut reader = Reader { buffers, primitive, unpacked, count: None };
     let mut positions = reader.elements(Semantic::Positions)?.unwrap_or_default();
     reader.count = Some(positions.len());
-    reader.morph(&mut positions, morph)?;
+    let shifts = reader.morph(&mut positions, morph)?;
     let (colors, has_hidden_colors) = reader.colors()?;
     Ok(Shape {
         triangles: reader.triangles(positions.len())?,
         uvs: reader.uvs()?,
         weights: reader.weights(positions.len())?,
         positions,
+        shifts,
         colors,
         has_hidden_colors,
     })
@@ -118,16 +121,27 @@ impl Reader<'_, '_, '_> {
         Ok(self.numbers(semantic, N..=N)?.map(|(numbers, _)| numbers.as_chunks().0.to_vec()))
     }
 
-    fn morph(&mut self, positions: &mut [[f32; 3]], weights: &[f32]) -> Result<()> {
+    fn morph(
+        &mut self,
+        positions: &mut [[f32; 3]],
+        (weights, are_kept): (&[f32], bool),
+    ) -> Result<Vec<Vec<[f32; 3]>>> {
         self.buffers.spend(size_of_val(weights))?;
-        for (target, &weight) in self.primitive.targets.iter().flatten().zip(weights) {
-            let Some(index) = target.positions.filter(|_| weight != 0.0) else { continue };
-            let shifts = self.buffers.numbers(index, 3..=3, self.count)?;
-            for (coordinate, shift) in positions.as_flattened_mut().iter_mut().zip(shifts) {
+        let mut all = Vec::new();
+        let count = if are_kept { usize::MAX } else { weights.len() };
+        for (place, target) in self.primitive.targets.iter().flatten().take(count).enumerate() {
+            let weight = weights.get(place).copied().unwrap_or(0.0);
+            let index = target.positions.filter(|_| are_kept || weight != 0.0);
+            let shifts =
+                index.map_or(Ok(Vec::new()), |it| self.buffers.elements::<3>(it, self.count))?;
+            for (coordinate, shift) in
+                positions.as_flattened_mut().iter_mut().zip(shifts.as_flattened())
+            {
                 *coordinate += weight * shift;
             }
+            all.extend(are_kept.then_some(shifts));
         }
-        Ok(())
+        Ok(all)
     }
 
     fn triangles(&mut self, vertices: usize) -> Result<Vec<[u32; 3]>> {

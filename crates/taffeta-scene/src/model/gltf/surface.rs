@@ -4,13 +4,14 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use gltf::json::{Mesh, Node, Root};
+use gltf::json::{Mesh, Root};
 use taffeta::Weights;
 
 use super::buffers::Buffers;
 use super::document::item;
 use super::draco;
 use super::materials::{Materials, texture_frame};
+use super::morphs::{Morphs, default_weights};
 use super::nodes::Tree;
 use super::primitives::{self, Piece, Shape, claimed_size};
 use super::skins::{Binds, Instances};
@@ -31,6 +32,7 @@ pub(super) struct Surface {
     pub materials: Materials,
     pub paint_of: Vec<u32>,
     pub binds: Binds,
+    pub morphs: Morphs,
 }
 
 /// The pieces of each mesh that is shown.
@@ -41,7 +43,10 @@ impl Surface {
     pub fn read(tree: &Tree, buffers: &mut Buffers) -> Result<(Self, Vec<Range<usize>>)> {
         let root = buffers.root;
         let pieces = survey(root, tree)?;
-        let (mut surface, mut ranges) = (Self::default(), vec![0..0; root.nodes.len()]);
+        let (mut surface, mut ranges) = (
+            Self { morphs: Morphs::plan(root, tree)?, ..Self::default() },
+            vec![0..0; root.nodes.len()],
+        );
         for &index in &tree.shown {
             let (node, start) = (&root.nodes[index], surface.triangles.len());
             if let Some(mesh) = node.mesh.filter(|mesh| !pieces[&mesh.value()].is_empty()) {
@@ -71,7 +76,7 @@ impl Surface {
         buffers: &mut Buffers,
     ) -> Result<()> {
         let node = &buffers.root.nodes[index];
-        let morph = morph_weights(buffers.root, node);
+        let morph = (default_weights(buffers.root, node), !self.morphs.are_left_out);
         let mut shapes: Vec<Shape> = Vec::new();
         for piece in pieces {
             shapes.push(match piece.shares_with {
@@ -86,6 +91,7 @@ impl Surface {
             for (piece, shape) in pieces.iter().zip(&shapes) {
                 let first = piece.shares_with.map_or(self.unposed.len(), |earlier| firsts[earlier]);
                 firsts.push(first);
+                self.morphs.add(index, self.unposed.len(), &shape.shifts);
                 self.add_vertices(shape, rigid, skin.as_ref())?;
                 let paint = self.materials.place(piece.primitive.material, buffers)?;
                 let uvs =
@@ -115,14 +121,16 @@ impl Surface {
             return Ok(());
         };
         for weights in all {
-            if let Some(joint) = weights.binds.iter().find(|&&joint| joint as usize >= skin.len()) {
+            if let Some(joint) = weights
+                .binds
+                .iter()
+                .chain(&weights.more_binds)
+                .find(|&&joint| joint as usize >= skin.len())
+            {
                 let cause = format!("joint {joint} is out of range: its skin has {}", skin.len());
                 return Err(Error::invalid(cause));
             }
-            self.weights.push(Weights::new(
-                weights.binds.map(|joint| skin.start as u32 + joint),
-                weights.shares,
-            ));
+            self.weights.push(weights.map_binds(|joint| skin.start as u32 + joint));
         }
         Ok(())
     }
@@ -148,11 +156,6 @@ impl Surface {
         }
         self.triangles.extend(facing.map(|corners| corners.map(|vertex| first as u32 + vertex)));
     }
-}
-
-fn morph_weights<'a>(root: &'a Root, node: &'a Node) -> &'a [f32] {
-    let of_mesh = node.mesh.and_then(|mesh| root.get(mesh)?.weights.as_deref());
-    node.weights.as_deref().or(of_mesh).unwrap_or_default()
 }
 
 /// Adds up what the JSON claims, so that too much is refused before anything is read.

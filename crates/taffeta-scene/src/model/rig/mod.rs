@@ -1,6 +1,7 @@
 //! A model's joints, skin and clips.
 
 mod bind_pose;
+pub(super) mod morphs;
 mod nodes;
 mod pose;
 
@@ -8,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use glam::DAffine3;
-use taffeta::{Bind, Character, Clip, Joint, Mesh, Skin, Transform, Weights};
+use taffeta::{Bind, Character, Clip, Joint, Mesh, MorphTarget, Skin, Transform, Weights};
 
 pub(super) use bind_pose::{is_near, largest};
 pub(super) use nodes::{Nodes, affine, columns, composed, rotation};
@@ -28,6 +29,7 @@ pub(super) struct Saved {
     /// Each joint's matrix when it was bound, where the file tells.
     pub bound: Vec<Option<DAffine3>>,
     pub clips: Vec<Clip>,
+    pub morph_targets: Vec<MorphTarget>,
     pub humanoid: Option<Humanoid>,
 }
 
@@ -48,7 +50,11 @@ impl Saved {
         let bind_pose = bound.as_deref().map(posed).transpose()?;
         bind_pose::hold_saved_pose(&mut self.clips, &self.joints, &joints)?;
         let (clips, declared) = (named_apart(self.clips), self.humanoid);
-        Ok((Rig { joints, bones, clips, skin, unposed, bind_pose, declared }, positions))
+        let morph_targets = self.morph_targets;
+        Ok((
+            Rig { joints, bones, clips, morph_targets, skin, unposed, bind_pose, declared },
+            positions,
+        ))
     }
 
     pub fn without_skin(self, nodes: &Nodes) -> Result<Rig, Error> {
@@ -74,6 +80,7 @@ pub(super) struct Rig {
     /// The joints that a skin binds or a clip moves.
     pub bones: Vec<u32>,
     pub clips: Arc<[Clip]>,
+    pub morph_targets: Vec<MorphTarget>,
     pub skin: Skin,
     /// The vertices as the skin takes them, each in the frame of its own part.
     pub unposed: Vec<[f32; 3]>,
@@ -87,7 +94,16 @@ impl Rig {
     /// One whose joints are all bones, and stand at rest in the bind pose.
     pub fn new(joints: Vec<Joint>, clips: Vec<Clip>, skin: Skin, unposed: Vec<[f32; 3]>) -> Self {
         let (bones, clips) = ((0..joints.len() as u32).collect(), clips.into());
-        Self { joints, bones, clips, skin, unposed, bind_pose: None, declared: None }
+        Self {
+            joints,
+            bones,
+            clips,
+            morph_targets: Vec::new(),
+            skin,
+            unposed,
+            bind_pose: None,
+            declared: None,
+        }
     }
 
     pub fn humanoid(&self) -> Option<Humanoid> {
@@ -125,6 +141,7 @@ impl Rig {
             joints: self.joints.clone(),
             bones: self.bones.clone(),
             clips: self.clips.clone(),
+            morph_targets: morphs::with_vertices(&self.morph_targets, keeps),
             skin: Skin::new(self.skin.binds.clone(), kept(&self.skin.weights, keeps)),
             unposed: kept(&self.unposed, keeps),
             bind_pose: self.bind_pose.as_ref().map(|positions| kept(positions, keeps)),
@@ -191,6 +208,7 @@ impl Model {
                 let mut mesh: Mesh = self.mesh.clone();
                 mesh.positions.clone_from(&rig.unposed);
                 let mut character = Character::new(rig.joints.clone(), mesh, rig.skin.clone());
+                character.morph_targets.clone_from(&rig.morph_targets);
                 character.clips = rig.clips.to_vec();
                 character
             }

@@ -38,15 +38,18 @@ impl WeightLimiter {
     ) -> Option<Weights> {
         let pairs = pairs.filter(|pair| pair.1 > 0.0);
         let total: f32 = pairs.clone().map(|pair| pair.1).sum();
-        let Weights { binds, shares, .. } = Weights::strongest(pairs);
-        let sum = Some(shares.iter().sum::<f32>()).filter(|sum| sum.is_normal())?;
+        let mut kept = Weights::strongest(pairs);
+        let sum = Some(kept.shares.iter().chain(&kept.more_shares).sum::<f32>());
+        let sum = sum.filter(|sum| sum.is_normal())?;
         self.most_lost = self.most_lost.max(1.0 - sum / total);
-        Some(Weights::new(binds, shares.map(|share| share / sum)))
+        kept.shares.iter_mut().chain(&mut kept.more_shares).for_each(|share| *share /= sum);
+        Some(kept)
     }
 
     pub fn warning(&self) -> Option<&'static str> {
-        (self.most_lost > NOTABLE_SHARE)
-            .then_some("some vertices follow more than four joints, and keep their strongest four")
+        (self.most_lost > NOTABLE_SHARE).then_some(
+            "some vertices follow more than eight joints, and keep their strongest eight",
+        )
     }
 }
 
@@ -58,11 +61,9 @@ pub(super) fn posed(
 ) -> Result<Vec<[f32; 3]>> {
     let carry = |(&position, weights): (&[f32; 3], &Weights)| {
         let position = Vec3::from(position).as_dvec3();
-        let pairs = weights
-            .binds
-            .into_iter()
-            .zip(weights.shares.map(f64::from))
-            .filter(|pair| pair.1 > 0.0);
+        let binds = weights.binds.into_iter().chain(weights.more_binds);
+        let shares = weights.shares.into_iter().chain(weights.more_shares).map(f64::from);
+        let pairs = binds.zip(shares).filter(|pair| pair.1 > 0.0);
         let pulls = pairs
             .clone()
             .map(|(bind, share)| palette[bind as usize].transform_point3(position) * share);

@@ -4,6 +4,7 @@ pub mod builder;
 mod damage;
 mod fbx;
 mod gltf;
+mod morphs;
 mod obj;
 mod references;
 mod refusals;

@@ -118,10 +118,10 @@ fn weighted(shares: [f32; 8]) -> File {
 }
 
 #[test]
-fn a_vertex_keeps_its_four_strongest_joints_and_ignores_its_own_node() {
+fn a_vertex_keeps_eight_joints_and_ignores_its_own_node() {
     let cases = [
         ([0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 2.0], 4.0, 0),
-        ([0.1, 0.2, 0.0, 0.2, 0.1, 0.2, 0.0, 0.2], 4.0, 1),
+        ([0.1, 0.2, 0.05, 0.2, 0.1, 0.1, 0.05, 0.2], 3.5, 0),
         ([0.0; 8], 0.0, 0),
     ];
     for (shares, depth, warnings) in cases {
