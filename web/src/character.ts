@@ -13,4 +13,10 @@ export class Character extends Obstacle {
     const checked = is.floats(16)(joints, "joints");
     this.call((engine, id) => engine.poseCharacter(id, checked));
   }
+
+  /** Sets the weight of each of its `morphTargets` in this frame. They get there as its joints do. */
+  morph(weights: Numbers): void {
+    const checked = is.floats(1)(weights, "weights");
+    this.call((engine, id) => engine.morphCharacter(id, checked));
+  }
 }

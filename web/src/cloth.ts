@@ -3,12 +3,13 @@ import * as is from "./checks.js";
 import type { Collider } from "./collider.js";
 import { vector, type Numbers, type Vector, type VectorInput } from "./geometry.js";
 import { Handle } from "./handle.js";
-import type { FabricOptions, FabricPreset, IgnoreOptions, PinInput } from "./keys.js";
+import type { FabricOptions, FabricPreset, IgnoreOptions, Inertia, PinInput } from "./keys.js";
 import { obstacle, pin, pinIn } from "./pins.js";
 import { points } from "./readback.js";
 import { key, table } from "./schema.js";
 
 const ignoreOptions = table<IgnoreOptions>("IgnoreOptions");
+const inertiaOptions = table<Inertia>("InertiaKeys");
 
 /** A fabric, in the units that textile testing uses. */
 export interface Fabric {
@@ -48,6 +49,18 @@ export interface ClothInfo {
   substeps: number;
   /** The vertices of its simulation mesh, if it has an `edgeLength`; else its own. */
   simulatedVertices: number;
+  /** Whether it {@link Cloth.sleep | sleeps}. */
+  isAsleep?: boolean;
+}
+
+/** What a cloth exerted on what holds it: x, y and z of the mean over one tick, in N. */
+export interface ClothForces {
+  /** For each of {@link ClothInfo.pinned}, with the weight of that vertex. */
+  pinForces: Float32Array;
+  /** The vertices that {@link Cloth.takeHold}, or a pin with a time or a collider, holds. */
+  held: Uint32Array;
+  /** For each of those. */
+  heldForces: Float32Array;
 }
 
 /** What a cloth showed at one time, in the order of its mesh. */
@@ -131,6 +144,37 @@ export class Cloth extends Handle {
     this.call((engine, id) => engine.resetCloth(id));
   }
 
+  /** Like {@link reset}, but starts it at rest with x, y and z of each vertex as given, in m. */
+  resetTo(positions: Numbers): void {
+    const checked = is.floats(3)(positions, "positions");
+    this.call((engine, id) => engine.resetClothTo(id, checked));
+  }
+
+  /**
+   * Stops simulating it, and all that is sewn to it. It keeps its shape and meets nothing. Worn cloth
+   * goes on with its wearer's skin, and any other with the middle of its pins.
+   */
+  sleep(): void {
+    this.call((engine, id) => engine.sleep(id));
+  }
+
+  /** Simulates them again, from where they are and with the speed that they have. */
+  wake(): void {
+    this.call((engine, id) => engine.wake(id));
+  }
+
+  /** Draws worn cloth from 0, where the skin would take it, to 1, as it is simulated. */
+  setBlend(blend: number): void {
+    is.number(blend, "blend");
+    this.call((engine, id) => engine.setBlend(id, blend));
+  }
+
+  /** Changes how much of its wearer's motion it feels. What is left out is felt in full. */
+  setInertia(inertia: Inertia): void {
+    const checked = inertiaOptions(inertia, "inertia");
+    this.call((engine, id) => engine.setInertia(id, checked));
+  }
+
   /**
    * For each triangle of its wearer's mesh, 1 if this garment lies close over it at rest, away from
    * any opening, and else 0. Leave those out when you draw the body, and no skin shows through.
@@ -196,6 +240,11 @@ export class Cloth extends Handle {
         4,
       ),
     );
+  }
+
+  /** Those of the newest tick, in a world that has `measureForces`. */
+  async readForces(): Promise<ClothForces> {
+    return this.simulation.settle(this.call((engine, id) => engine.clothForces(id)));
   }
 
   /** Two indices of vertices for each side of a triangle that has a length at rest, once. */

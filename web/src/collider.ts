@@ -6,6 +6,14 @@ import { table } from "./schema.js";
 
 const pose = table<Pose>("PoseKeys");
 
+/** What cloth and particles exerted on a collider: x, y and z of the mean over one tick. */
+export interface ColliderForces {
+  /** By contact and through the pins that follow it, in N. */
+  force: Float32Array;
+  /** About its position, in N·m. */
+  torque: Float32Array;
+}
+
 /** Something that cloth and particles meet, and that only the page moves. */
 export abstract class Obstacle extends Handle {
   /**
@@ -25,6 +33,11 @@ export abstract class Obstacle extends Handle {
   teleport(to: PoseInput): void {
     const checked = pose(to, "pose");
     this.call((engine, id) => engine.teleport(id, checked));
+  }
+
+  /** Those of the newest tick, in a world that has `measureForces`. */
+  async readForces(): Promise<ColliderForces> {
+    return this.simulation.settle(this.call((engine, id) => engine.colliderForces(id)));
   }
 
   /** @internal The pose that it was last given, or that a reset has put it back in. */

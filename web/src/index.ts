@@ -4,8 +4,9 @@ export { TaffetaError, type ErrorCode } from "./error.js";
 export { World } from "./world.js";
 export type { Stats, Warning, WarningCode, WorldInput, WorldOptions } from "./world.js";
 export type { Character } from "./character.js";
-export type { Cloth, ClothBuffers, ClothFrame, ClothInfo, Fabric } from "./cloth.js";
-export type { Collider } from "./collider.js";
+export type { Cloth, ClothBuffers, ClothForces, ClothFrame, ClothInfo, Fabric } from "./cloth.js";
+export type { Collider, ColliderForces } from "./collider.js";
+export type { Environment } from "./environment.js";
 export type { Numbers, QuaternionInput, Vector, VectorInput } from "./geometry.js";
 export type {
   Bind,
@@ -21,7 +22,7 @@ export type {
 } from "./keys.js";
 export type { CharacterOptions, ClothOptions, ColliderOptions, ParticlesOptions } from "./keys.js";
 export type { CharacterInput, ClothInput, ColliderInput, ParticlesInput } from "./keys.js";
-export type { IgnoreOptions } from "./keys.js";
+export type { IgnoreOptions, Inertia, MorphTarget } from "./keys.js";
 export type { BoxInput, PinInput, PoseInput, RegionInput } from "./keys.js";
 export type { ParticleBuffers, Particles } from "./particles.js";
 export type { StitchInput, StitchOptions, StitchSide, StitchSideInput } from "./keys.js";

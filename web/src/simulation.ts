@@ -77,6 +77,13 @@ export class Simulation implements Tenant {
     return this.#unlessLost(readBack(this.device, sources, offset, bytes, use));
   }
 
+  /** A read that the engine makes itself. Its buffers end with the world, and so does the read. */
+  settle<T>(reading: Promise<unknown>): Promise<T> {
+    return reading.catch((thrown) => {
+      throw this.#end ?? explain(thrown);
+    }) as Promise<T>;
+  }
+
   async compile(): Promise<void> {
     const kernels = this.call((engine) => engine.kernelsToCompile());
     const jobs = [];

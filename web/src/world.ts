@@ -3,6 +3,7 @@ import * as is from "./checks.js";
 import { Cloth } from "./cloth.js";
 import { Collider } from "./collider.js";
 import { capableDevice, sharedDevice } from "./device.js";
+import { Environment } from "./environment.js";
 import type { TaffetaError } from "./error.js";
 import { vector, type Vector, type VectorInput } from "./geometry.js";
 import type { CharacterInput, CharacterOptions, ClothInput, ClothOptions } from "./keys.js";
@@ -175,6 +176,14 @@ export class World {
   addCharacter(options: CharacterInput): Character {
     const character = characterOptions(options, "character");
     return this.#simulation.add(Character, (engine) => engine.addCharacter(character));
+  }
+
+  /**
+   * Begins an environment, which has every cloth and collider that is added until the next one begins.
+   * Things meet only those of their own environment, so many may share a place.
+   */
+  addEnvironment(): Environment {
+    return this.#simulation.add(Environment, (engine) => engine.addEnvironment());
   }
 
   /** Changes the air's mean velocity, in m/s, and its `gust` if that is given. */

@@ -3,6 +3,7 @@
 import "./core/cloth.js";
 import "./core/particles.js";
 import "./core/contact.js";
+import "./core/environments.js";
 import "./core/stitches.js";
 import "./core/options.js";
 import "./core/native.js";

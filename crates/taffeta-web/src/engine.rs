@@ -2,29 +2,31 @@
 
 use crate::Gpu;
 use crate::options::{read, read_and};
-use crate::report::{self, Result};
+use crate::report::{self, Refusal, Result};
 use bytemuck::cast_slice;
-use std::collections::BTreeMap;
+use litemap::LiteMap;
 use taffeta::{
-    ClothId, Collider, ColliderId, Error, ParticlesId, Pose, StitchId, Warning, World, interop,
+    ClothId, Collider, ColliderId, EnvironmentId, Error, Forces, ParticlesId, Pose, StitchId,
+    Warning, World, interop,
 };
 use taffeta_keys::program::{
     AddedCloth, CharacterOptions, ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions,
     PinOptions, PoseKeys, StitchOptions,
 };
-use taffeta_keys::{FabricChoice, SettingsKeys, assign};
+use taffeta_keys::{FabricChoice, InertiaKeys, SettingsKeys, assign};
 use wasm_bindgen::prelude::*;
 
 enum Thing {
     Cloth(AddedCloth),
     Stitch(StitchId),
+    Environment(EnvironmentId),
     Particles(ParticlesId),
     /// With the pose that it was last given.
     Collider(ColliderId, Pose),
 }
 
 #[derive(Default)]
-struct Things(BTreeMap<u32, Thing>);
+struct Things(LiteMap<u32, Thing>);
 
 impl Things {
     fn cloth(&self, id: u32) -> taffeta::Result<&AddedCloth> {
@@ -75,6 +77,27 @@ impl Engine {
 
     fn collider(&self, id: u32) -> Result<(ColliderId, Pose)> {
         Ok(self.things.collider(id)?)
+    }
+
+    /// A promise of a part of the newest tick's forces.
+    fn forces(
+        &mut self,
+        part: Box<dyn FnOnce(&Forces) -> Result<JsValue>>,
+    ) -> Result<js_sys::Promise> {
+        let readback = self.world.read_forces()?;
+        Ok(wasm_bindgen_futures::future_to_promise(async move {
+            Ok(part(&readback.await.map_err(Refusal::from)?)?)
+        }))
+    }
+
+    /// Takes up the poses that a reset has put colliders back in.
+    fn restore_poses(&mut self, is_reset: &dyn Fn(u32) -> bool) -> Result<()> {
+        for (_, thing) in self.things.0.iter_mut().filter(|(id, _)| is_reset(**id)) {
+            if let Thing::Collider(collider, pose) = thing {
+                *pose = self.world.collider_info(*collider)?.collider.pose;
+            }
+        }
+        Ok(())
     }
 
     fn place(
@@ -150,6 +173,7 @@ impl Engine {
             Thing::Cloth(cloth) => self.world.remove_cloth(cloth.id),
             // It may have gone with a cloth.
             Thing::Stitch(stitch) => self.world.remove_stitch(stitch).or(Ok(())),
+            Thing::Environment(_) => Ok(()),
             Thing::Particles(particles) => self.world.remove_particles(particles),
             Thing::Collider(collider, _) => self.world.remove_collider(collider),
         }?)
@@ -188,6 +212,30 @@ impl Engine {
     #[wasm_bindgen(js_name = resetCloth)]
     pub fn reset_cloth(&mut self, id: u32) -> Result<()> {
         Ok(self.world.reset_cloth(self.cloth(id)?)?)
+    }
+
+    #[wasm_bindgen(js_name = resetClothTo)]
+    pub fn reset_cloth_to(&mut self, id: u32, positions: &[f32]) -> Result<()> {
+        Ok(self.world.reset_cloth_to(self.cloth(id)?, cast_slice(positions))?)
+    }
+
+    pub fn sleep(&mut self, id: u32) -> Result<()> {
+        Ok(self.world.sleep(self.cloth(id)?)?)
+    }
+
+    pub fn wake(&mut self, id: u32) -> Result<()> {
+        Ok(self.world.wake(self.cloth(id)?)?)
+    }
+
+    #[wasm_bindgen(js_name = setBlend)]
+    pub fn set_blend(&mut self, id: u32, blend: f32) -> Result<()> {
+        Ok(self.world.set_blend(self.cloth(id)?, blend)?)
+    }
+
+    #[wasm_bindgen(js_name = setInertia)]
+    pub fn set_inertia(&mut self, id: u32, inertia: JsValue) -> Result<()> {
+        let inertia = read_and(inertia, "inertia", |keys: InertiaKeys| keys.inertia())?;
+        Ok(self.world.set_inertia(self.cloth(id)?, inertia)?)
     }
 
     pub fn covered(&self, id: u32) -> Result<Vec<u8>> {
@@ -232,6 +280,11 @@ impl Engine {
         Ok(self.world.pose_character(self.collider(id)?.0, cast_slice(joints))?)
     }
 
+    #[wasm_bindgen(js_name = morphCharacter)]
+    pub fn morph_character(&mut self, id: u32, weights: &[f32]) -> Result<()> {
+        Ok(self.world.morph_character(self.collider(id)?.0, weights)?)
+    }
+
     #[wasm_bindgen(js_name = writeParticles)]
     pub fn write_particles(&mut self, id: u32, positions: &[f32]) -> Result<()> {
         Ok(self.world.write_particles(self.particles(id)?, cast_slice(positions))?)
@@ -254,12 +307,37 @@ impl Engine {
 
     pub fn reset(&mut self) -> Result<()> {
         self.world.reset()?;
-        for thing in self.things.0.values_mut() {
-            if let Thing::Collider(collider, pose) = thing {
-                *pose = self.world.collider_info(*collider)?.collider.pose;
-            }
-        }
-        Ok(())
+        self.restore_poses(&|_| true)
+    }
+
+    #[wasm_bindgen(js_name = addEnvironment)]
+    pub fn add_environment(&mut self) -> u32 {
+        let id = self.world.add_environment();
+        self.keep(Thing::Environment(id))
+    }
+
+    #[wasm_bindgen(js_name = resetEnvironment)]
+    pub fn reset_environment(&mut self, id: u32) -> Result<()> {
+        let Some(&Thing::Environment(environment)) = self.things.0.get(&id) else {
+            return Err(Error::Removed.into());
+        };
+        self.world.reset_environment(environment)?;
+        let next =
+            self.things.0.iter().find(|it| *it.0 > id && matches!(it.1, Thing::Environment(_)));
+        let own = id..next.map_or(u32::MAX, |it| *it.0);
+        self.restore_poses(&|thing| own.contains(&thing))
+    }
+
+    #[wasm_bindgen(js_name = clothForces)]
+    pub fn cloth_forces(&mut self, id: u32) -> Result<js_sys::Promise> {
+        let cloth = self.cloth(id)?;
+        self.forces(Box::new(move |forces| report::cloth_forces(forces, cloth)))
+    }
+
+    #[wasm_bindgen(js_name = colliderForces)]
+    pub fn collider_forces(&mut self, id: u32) -> Result<js_sys::Promise> {
+        let (collider, _) = self.collider(id)?;
+        self.forces(Box::new(move |forces| report::collider_forces(forces, collider)))
     }
 
     pub fn time(&self) -> f64 {

@@ -2,7 +2,9 @@
 
 use js_sys::{Array, Float32Array, Object, Reflect, Uint32Array};
 use taffeta::interop::{ClothBuffers, ParticleBuffers, wgpu};
-use taffeta::{ClothInfo, Error, Fabric, Pose, Refined, Stats, Warning};
+use taffeta::{
+    ClothId, ClothInfo, ColliderId, Error, Fabric, Forces, Pose, Refined, Stats, Warning,
+};
 use taffeta_keys::Cause;
 use wasm_bindgen::JsValue;
 
@@ -124,7 +126,24 @@ pub fn cloth_info(info: ClothInfo) -> JsValue {
         ("quality", info.quality.into()),
         ("substeps", info.substeps.into()),
         ("simulatedVertices", info.simulated_vertices.into()),
+        ("isAsleep", info.is_asleep.into()),
     ])
+}
+
+pub fn cloth_forces(forces: &Forces, cloth: ClothId) -> Result<JsValue> {
+    let (held, on_held) = forces.held_forces(cloth)?;
+    Ok(object(&[
+        ("pinForces", floats(forces.pin_forces(cloth)?.as_flattened())),
+        ("held", indices(held)),
+        ("heldForces", floats(on_held.as_flattened())),
+    ]))
+}
+
+pub fn collider_forces(forces: &Forces, collider: ColliderId) -> Result<JsValue> {
+    Ok(object(&[
+        ("force", floats(&forces.force(collider)?)),
+        ("torque", floats(&forces.torque(collider)?)),
+    ]))
 }
 
 pub fn cloth_buffers(buffers: &ClothBuffers) -> JsValue {

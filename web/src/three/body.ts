@@ -6,6 +6,7 @@ import type { Cloth } from "../cloth.js";
 import type { ClothInput } from "../keys.js";
 import type { World } from "../world.js";
 import { cover, uncover } from "./covered.js";
+import { Morphs } from "./morphs.js";
 import { lineage, nameOf, naming, refusal, worldMatrix } from "./objects.js";
 import { matrixOf, poseOf, rigidPart } from "./poses.js";
 import { Rig } from "./rig.js";
@@ -27,20 +28,31 @@ export interface BodyOptions {
   hideCovered?: boolean;
 }
 
+interface Part extends Surface {
+  morphs: Morphs;
+}
+
 export class Body {
   readonly root: Object3D;
   readonly rig: Rig;
   readonly #world: World;
   readonly #options: BodyOptions;
   readonly #garments = new Set<Garment>();
-  #parts: Map<Mesh, Surface>;
+  #parts: Map<Mesh, Part>;
   #character?: Character;
+  /** The meshes whose targets each of its characters has. */
+  readonly #morphs = new WeakMap<Character, Morphs[]>();
   /** Of the root, as the engine last heard of it. */
   #rootMatrix: Matrix4;
 
   constructor(world: World, root: Object3D, meshes: Mesh[], options: BodyOptions) {
     [this.#world, this.root, this.#options] = [world, root, options];
-    this.#parts = new Map(meshes.map((mesh) => [mesh, naming(mesh, () => surfaceOf(mesh))]));
+    this.#parts = new Map(
+      meshes.map((mesh) => [
+        mesh,
+        naming(mesh, () => ({ ...surfaceOf(mesh), morphs: new Morphs(mesh) })),
+      ]),
+    );
     this.rig = new Rig([...this.#parts.values()].flatMap(({ skin }) => skin.binds));
     this.#character = this.#add(this.#parts);
     this.#rootMatrix = worldMatrix(root).clone();
@@ -115,36 +127,44 @@ export class Body {
   /** Teleports have placed the character, and its joints make up the rest. */
   #pose(character: Character): void {
     character.pose(this.rig.pose(matrixOf(character.place).invert()));
+    const morphs = this.#morphs.get(character);
+    if (morphs) character.morph(morphs.flatMap((own) => own.weights()));
   }
 
   #putOn({ options, pose, cloth }: Garment, wornBy: Character): Cloth {
     const { fabric, quality } = cloth?.info() ?? options;
+    const asleep = cloth ? cloth.info().isAsleep : options.asleep;
     if (pose) wornBy.pose(pose);
     try {
-      return this.#world.addCloth({ ...options, fabric, quality, wornBy });
+      return this.#world.addCloth({ ...options, fabric, quality, asleep, wornBy });
     } finally {
       if (pose) this.#pose(wornBy);
     }
   }
 
-  #without(meshes: Mesh[]): Map<Mesh, Surface> {
+  #without(meshes: Mesh[]): Map<Mesh, Part> {
     return new Map([...this.#parts].filter(([mesh]) => !meshes.includes(mesh)));
   }
 
-  #add(parts: Map<Mesh, Surface>): Character {
+  #add(parts: Map<Mesh, Part>): Character {
     const { skin, ...mesh } = joined([...parts.values()]);
     const { joints } = this.rig;
-    return this.#world.addCharacter({
+    const morphTargets = Morphs.joined([...parts.values()]);
+    const character = this.#world.addCharacter({
       joints,
+      morphTargets,
       mesh,
       skin: this.rig.skin(skin),
       friction: this.#options.friction,
       maxPressure: this.#options.maxPressure,
     });
+    const morphs = Array.from(parts.values(), (part) => part.morphs);
+    if (morphTargets.length > 0) this.#morphs.set(character, morphs);
+    return character;
   }
 
   /** The engine cannot take triangles out of a body, nor pass cloth from one wearer to another. */
-  #remake(parts: Map<Mesh, Surface>, garments: Garment[]): void {
+  #remake(parts: Map<Mesh, Part>, garments: Garment[]): void {
     const wornBy = this.#add(parts);
     const cloths: Cloth[] = [];
     try {

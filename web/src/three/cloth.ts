@@ -2,7 +2,7 @@ import type { Mesh, Object3D } from "three";
 import * as is from "../checks.js";
 import type { Cloth } from "../cloth.js";
 import type { Numbers } from "../geometry.js";
-import type { StitchSide } from "../keys.js";
+import type { Inertia, StitchSide } from "../keys.js";
 import type { World } from "../world.js";
 import type { Body, Garment } from "./body.js";
 import type { ThreeCollider } from "./collider.js";
@@ -138,6 +138,31 @@ export class ThreeCloth {
   reset(): void {
     this.follow();
     this.core.reset();
+  }
+
+  /**
+   * Stops simulating it, and all that is sewn to it. It keeps its shape and meets nothing. Worn cloth
+   * goes on with its wearer's skin, and any other with the middle of its pins.
+   */
+  sleep(): void {
+    this.core.sleep();
+  }
+
+  /** Simulates them again, from where they are and with the speed that they have. */
+  wake(): void {
+    this.core.wake();
+  }
+
+  /** Draws worn cloth from 0, where the skin would take it, to 1, as it is simulated. */
+  setBlend(blend: number): void {
+    naming(this.#object, () => this.core.setBlend(blend));
+    this.#garment.options.blend = blend;
+  }
+
+  /** Changes how much of its wearer's motion it feels. What is left out is felt in full. */
+  setInertia(inertia: Inertia): void {
+    naming(this.#object, () => this.core.setInertia(inertia));
+    this.#garment.options.inertia = { ...inertia };
   }
 
   /**

@@ -1,6 +1,6 @@
-import type { InstancedMesh, Mesh, Object3D } from "three";
+import { Vector3, type InstancedMesh, type Mesh, type Object3D } from "three";
 import type { Character } from "../character.js";
-import type { Collider } from "../collider.js";
+import type { Collider, ColliderForces } from "../collider.js";
 import { TaffetaError } from "../error.js";
 import type { Pin } from "../keys.js";
 import type { World } from "../world.js";
@@ -53,6 +53,24 @@ export class ThreeCollider {
   teleport(): void {
     this.#bodies.forEach((body) => naming(body.root, () => body.teleport()));
     this.#props.forEach((prop) => naming(prop.mesh, () => prop.teleport()));
+  }
+
+  /**
+   * What cloth and particles exerted on all its parts in the newest tick, with the torque about the
+   * object's position. The world must have `measureForces`.
+   */
+  async readForces(): Promise<ColliderForces> {
+    const centre = this.#object.getWorldPosition(new Vector3());
+    const [force, torque] = [new Vector3(), new Vector3()];
+    const add = async (part: Collider | Character) => {
+      const arm = new Vector3().fromArray(part.place.position as ArrayLike<number>).sub(centre);
+      const own = await part.readForces();
+      const push = new Vector3().fromArray(own.force);
+      force.add(push);
+      torque.add(new Vector3().fromArray(own.torque)).add(arm.cross(push));
+    };
+    await Promise.all(this.obstacles().map(add));
+    return { force: Float32Array.from(force), torque: Float32Array.from(torque) };
   }
 
   /** Takes it out of its world. The pins of what it wears stay where they are. */

@@ -173,3 +173,41 @@ test("a garment is put at a bone and sized to it, and the skin under it is left 
   assert.ok(seen.heights.every((y) => y > 0.59 && y < 0.91));
   assert.ok(seen.isWhole);
 });
+
+test("a garment sleeps, feels no motion and is drawn skinned, as it is told", async () => {
+  const seen = await inPage(async ({ unseenWorld, figure, patch, drawn, play }) => {
+    const world = await unseenWorld({ gravity: [0, 0, 0] });
+    const { group } = figure();
+    const wornBy = world.addCollider(group);
+    const garments = [0, 1, 2, 3].map((at) => patch(0.2, 1, 0, 1, 1 + at));
+    const cloths = garments.map((garment) => world.addCloth(garment, { wornBy, pins: [] }));
+    cloths[1].sleep();
+    cloths[2].setInertia({ linear: 0 });
+    cloths[3].setBlend(0);
+    await play(world, 6, (share) => (group.position.x = Math.min(2 * share, 1)));
+    const seen = garments.map((garment) => drawn(garment)[0][0]);
+    world.dispose();
+    return seen;
+  });
+  assertNear(seen, [-0.1, 0.9, 0.9, 0.9], 0.02);
+});
+
+test("a body's morph target lifts the cloth that lies on it", async () => {
+  const height = await inPage(async ({ THREE, unseenWorld, figure, patch, drawn, play }) => {
+    const world = await unseenWorld();
+    const { group } = figure();
+    const body = group.children[1];
+    const lifted = body.geometry.attributes.position.clone();
+    lifted.applyMatrix4(new THREE.Matrix4().makeTranslation(0, 5, 0));
+    body.geometry.morphAttributes.position = [lifted];
+    body.updateMorphTargets();
+    world.addCollider(group);
+    const cloth = patch(0.2, 2, 0, 1.01, 0);
+    world.addCloth(cloth, { pins: [], damping: 10 });
+    await play(world, 24, (share) => (body.morphTargetInfluences[0] = Math.min(2 * share, 1)));
+    const [, height] = drawn(cloth)[4];
+    world.dispose();
+    return height;
+  });
+  assertNear([height], [1.05], 0.01);
+});
