@@ -2,8 +2,10 @@
 //!
 //! Things are named by their places in the world, and arrays come back as bytes.
 
+mod arrays;
 mod bake;
 mod device;
+mod environments;
 mod error;
 mod options;
 mod session;

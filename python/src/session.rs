@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use taffeta::{
-    ClothId, ColliderId, Edges, Frame, ParticlesId, Pose, Settings, StitchId, Velocities, World,
+    ClothId, ColliderId, Edges, EnvironmentId, Forces, Frame, ParticlesId, Pose, Settings,
+    StitchId, Velocities, World,
 };
 use taffeta_bake::{Warnings, models};
-use taffeta_keys::program::{AddedCloth, ClothOptions, PinOptions, PoseKeys, StitchOptions};
+use taffeta_keys::program::{AddedCloth, ClothOptions, PinOptions, StitchOptions};
 use taffeta_render::{Camera, Look, Offscreen};
 use taffeta_scene::{ClothModel, Scene};
 
@@ -25,6 +27,9 @@ pub struct Session {
     added: Vec<ClothModel>,
     /// All of the world's.
     cloths: Vec<AddedCloth>,
+    colliders: Vec<ColliderId>,
+    /// Each with the places of its first cloth and its first collider.
+    environments: Vec<(EnvironmentId, [usize; 2])>,
     /// Those that calls have added, removed ones too.
     stitches: Vec<StitchId>,
     /// The pose that each collider with a motion was last given. The world shows only their sum.
@@ -33,6 +38,7 @@ pub struct Session {
     pub has_moves: bool,
     frame: Option<Frame>,
     velocities: Option<Velocities>,
+    forces: Option<Forces>,
     edges: BTreeMap<ClothId, Edges>,
     offscreen: Option<([u32; 2], Offscreen)>,
     warnings: Warnings,
@@ -48,12 +54,12 @@ impl Session {
     pub fn load(source: &Path, overrides: &[String]) -> Result<Self> {
         // First, since reading a scene may start threads that a fork would lose.
         let gpu = device::gpu()?;
-        let scene = Scene::open(source, overrides)?;
+        let scene = open(source, overrides, true)?;
         let built = Self::around(scene.build(&gpu)?);
         Ok(Self {
-            inputs: scene.files().iter().filter_map(|file| fs::canonicalize(file).ok()).collect(),
+            inputs: files_of(&scene),
             look: scene.look.clone(),
-            lines: scene.warnings().iter().map(|warning| format!("warning: {warning}")).collect(),
+            lines: warnings_of(&scene),
             scene: Some(scene),
             ..built
         })
@@ -62,6 +68,8 @@ impl Session {
     fn around(world: World) -> Self {
         Self {
             cloths: world.cloths().map(AddedCloth::plain).collect(),
+            colliders: world.colliders().collect(),
+            environments: Vec::new(),
             stitches: Vec::new(),
             world,
             scene: None,
@@ -72,6 +80,7 @@ impl Session {
             has_moves: false,
             frame: None,
             velocities: None,
+            forces: None,
             edges: BTreeMap::new(),
             offscreen: None,
             warnings: Warnings::default(),
@@ -85,7 +94,7 @@ impl Session {
 
     /// Forgets what was read from it.
     pub fn world_mut(&mut self) -> &mut World {
-        (self.frame, self.velocities) = (None, None);
+        (self.frame, self.velocities, self.forces) = (None, None, None);
         &mut self.world
     }
 
@@ -98,20 +107,67 @@ impl Session {
     }
 
     pub fn cloth(&self, place: usize) -> Result<ClothId> {
-        Ok(self.world.cloths().nth(place).ok_or(taffeta::Error::Removed)?)
+        Ok(self.cloths.get(place).ok_or(taffeta::Error::Removed)?.id)
     }
 
     pub fn collider(&self, place: usize) -> Result<ColliderId> {
-        Ok(self.world.colliders().nth(place).ok_or(taffeta::Error::Removed)?)
+        Ok(*self.colliders.get(place).ok_or(taffeta::Error::Removed)?)
     }
 
     pub fn particle_set(&self, place: usize) -> Result<ParticlesId> {
         Ok(self.world.particle_sets().nth(place).ok_or(taffeta::Error::Removed)?)
     }
 
+    /// Of cloths, colliders, sets of particles and environments.
+    pub fn counts(&self) -> [usize; 4] {
+        let sets = self.world.particle_sets().count();
+        [self.cloths.len(), self.colliders.len(), sets, self.environments.len()]
+    }
+
+    pub fn add_environment(&mut self) {
+        let firsts = [self.cloths.len(), self.colliders.len()];
+        let id = self.world_mut().add_environment();
+        self.environments.push((id, firsts));
+    }
+
+    /// The places of an environment's cloths, and of its colliders.
+    pub fn things_of(&self, environment: usize) -> Result<[Range<usize>; 2]> {
+        let (_, firsts) = self.environments.get(environment).ok_or(taffeta::Error::Removed)?;
+        let all = [self.cloths.len(), self.colliders.len()];
+        let ends = self.environments.get(environment + 1).map_or(all, |next| next.1);
+        Ok([0, 1].map(|kind| firsts[kind]..ends[kind]))
+    }
+
+    pub fn reset_environment(&mut self, environment: usize) -> Result<()> {
+        let [_, colliders] = self.things_of(environment)?;
+        self.colliders[colliders].iter().for_each(|id| _ = self.poses.remove(id));
+        let (id, _) = self.environments[environment];
+        Ok(self.world_mut().reset_environment(id)?)
+    }
+
+    /// Adds a scene's things. The first gives the world its look.
+    pub fn add_scene(&mut self, scene: &Scene) -> Result<()> {
+        scene.add_to(self.world_mut())?;
+        if self.cloths.is_empty() {
+            self.look = scene.look.clone();
+            self.inputs = files_of(scene);
+            self.lines = warnings_of(scene);
+        }
+        self.cloths.extend(self.world.cloths().skip(self.cloths.len()).map(AddedCloth::plain));
+        self.colliders.extend(self.world.colliders().skip(self.colliders.len()));
+        self.added.extend(models::of_cloths(scene).into_iter().cloned());
+        Ok(())
+    }
+
+    pub fn add_collider(&mut self, collider: &taffeta::Collider) -> Result<()> {
+        let id = self.world_mut().add_collider(collider)?;
+        self.colliders.push(id);
+        Ok(())
+    }
+
     pub fn add_cloth(&mut self, options: &ClothOptions) -> Result<()> {
-        let colliders = colliders_of(&self.world);
-        let added = options.add_to(self.world_mut(), &colliders);
+        self.world_mut();
+        let added = options.add_to(&mut self.world, &by_place(&self.colliders));
         let (added, cloth) = added.map_err(|error| error.under("cloth"))?;
         self.cloths.push(added);
         self.added.push(ClothModel::Fabric(cloth));
@@ -132,24 +188,28 @@ impl Session {
 
     pub fn take_hold(&mut self, place: usize, pin: &PinOptions) -> Result<()> {
         let cloth = self.cloths.get(place).ok_or(taffeta::Error::Removed)?;
-        let colliders = colliders_of(&self.world);
+        let colliders = by_place(&self.colliders);
         Ok(cloth.take_hold(&mut self.world, pin, &colliders).map_err(|error| error.under("pin"))?)
+    }
+
+    /// The pose that a collider was last given.
+    pub fn pose(&self, place: usize) -> Result<Pose> {
+        let id = self.collider(place)?;
+        let info = self.world.collider_info(id)?;
+        let is_character = matches!(info.collider.shape, taffeta::Shape::Character(_));
+        Ok(match is_character || info.collider.motion.is_some() {
+            true => self.poses.get(&id).copied().unwrap_or(info.collider.pose),
+            false => info.pose,
+        })
     }
 
     pub fn place_collider(
         &mut self,
         place: usize,
-        keys: &PoseKeys,
+        change: impl FnOnce(Pose) -> Pose,
         how: fn(&mut World, ColliderId, Pose) -> taffeta::Result<()>,
     ) -> Result<()> {
-        let id = self.collider(place)?;
-        let info = self.world.collider_info(id)?;
-        let is_character = matches!(info.collider.shape, taffeta::Shape::Character(_));
-        let last = match is_character || info.collider.motion.is_some() {
-            true => self.poses.get(&id).copied().unwrap_or(info.collider.pose),
-            false => info.pose,
-        };
-        let pose = keys.changing(last);
+        let (id, pose) = (self.collider(place)?, change(self.pose(place)?));
         how(self.world_mut(), id, pose)?;
         self.poses.insert(id, pose);
         Ok(())
@@ -171,6 +231,11 @@ impl Session {
         let all =
             self.velocities.take().map_or_else(|| self.world.read_velocities()?.wait(), Ok)?;
         Ok(self.velocities.insert(all).of(id)?)
+    }
+
+    pub fn forces(&mut self) -> Result<&Forces> {
+        let all = self.forces.take().map_or_else(|| self.world.read_forces()?.wait(), Ok)?;
+        Ok(self.forces.insert(all))
     }
 
     pub fn edges(&mut self, place: usize) -> Result<&Edges> {
@@ -213,6 +278,14 @@ impl Session {
     }
 }
 
+/// An override of `measure_forces` counts, and so does a file that turns it on.
+pub fn open(source: &Path, overrides: &[String], measures_forces: bool) -> Result<Scene> {
+    let mut scene = Scene::open(source, overrides)?;
+    let is_given = overrides.iter().any(|it| it.starts_with("measure_forces="));
+    scene.settings.measure_forces |= measures_forces && !is_given;
+    Ok(scene)
+}
+
 pub struct Baking<'a> {
     pub world: &'a mut World,
     pub name: &'a str,
@@ -223,9 +296,16 @@ pub struct Baking<'a> {
 }
 
 /// Finds a collider by its place.
-fn colliders_of(world: &World) -> impl Fn(u32) -> taffeta::Result<ColliderId> + use<> {
-    let all = Vec::from_iter(world.colliders());
-    move |place| all.get(place as usize).copied().ok_or(taffeta::Error::Removed)
+fn by_place(all: &[ColliderId]) -> impl Fn(u32) -> taffeta::Result<ColliderId> {
+    |place| all.get(place as usize).copied().ok_or(taffeta::Error::Removed)
+}
+
+fn files_of(scene: &Scene) -> Vec<PathBuf> {
+    scene.files().iter().filter_map(|file| fs::canonicalize(file).ok()).collect()
+}
+
+fn warnings_of(scene: &Scene) -> Vec<String> {
+    scene.warnings().iter().map(|warning| format!("warning: {warning}")).collect()
 }
 
 fn models_of<'a>(scene: Option<&'a Scene>, added: &'a [ClothModel]) -> Vec<&'a ClothModel> {

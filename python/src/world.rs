@@ -5,21 +5,21 @@ use std::path::PathBuf;
 use std::sync::{Mutex, TryLockError};
 
 use anyhow::Context;
-use bytemuck::{Pod, cast_slice};
+use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
 use serde::Deserialize;
-use taffeta::Snapshot;
+use taffeta::{ClothId, Snapshot};
 use taffeta_keys::program::{
     ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions, PinOptions, PoseKeys,
     StitchOptions,
 };
-use taffeta_keys::{FabricChoice, SettingsKeys, Vector, assign};
+use taffeta_keys::{FabricChoice, InertiaKeys, SettingsKeys, Vector, assign};
 use taffeta_render::{Camera, Offscreen};
 
 use crate::error::{Error, Result};
 use crate::options::read;
 use crate::session::Session;
-use crate::{bake, device};
+use crate::{arrays, bake, device, environments};
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -81,6 +81,18 @@ impl World {
             }
         })
     }
+
+    fn with_cloth(
+        &self,
+        py: Python<'_>,
+        place: usize,
+        change: impl FnOnce(&mut taffeta::World, ClothId) -> taffeta::Result<()> + Send,
+    ) -> Result<()> {
+        self.with(py, |session| {
+            let id = session.cloth(place)?;
+            Ok(change(session.world_mut(), id)?)
+        })
+    }
 }
 
 fn bytes<T: Pod>(items: &[T]) -> Vec<u8> {
@@ -91,7 +103,9 @@ fn bytes<T: Pod>(items: &[T]) -> Vec<u8> {
 impl World {
     #[new]
     fn new(py: Python<'_>, settings: Any<'_>) -> Result<Self> {
-        let settings = read::<SettingsKeys>(&settings, "world")?.settings();
+        let keys: SettingsKeys = read(&settings, "world")?;
+        let mut settings = keys.settings();
+        settings.measure_forces = keys.measure_forces.unwrap_or(true);
         py.detach(|| Session::new(settings)).map(Self::of)
     }
 
@@ -100,12 +114,44 @@ impl World {
         py.detach(|| Session::load(&source, &overrides)).map(Self::of)
     }
 
-    /// Of cloths, colliders and sets of particles.
-    fn counts(&self, py: Python<'_>) -> Result<[usize; 3]> {
+    #[staticmethod]
+    fn load_environments(
+        py: Python<'_>,
+        source: PathBuf,
+        each: Vec<Vec<String>>,
+        measures_forces: bool,
+    ) -> Result<Self> {
+        py.detach(|| environments::load(&source, &each, measures_forces)).map(Self::of)
+    }
+
+    /// Of cloths, colliders, sets of particles and environments.
+    fn counts(&self, py: Python<'_>) -> Result<[usize; 4]> {
+        self.with(py, |session| Ok(session.counts()))
+    }
+
+    fn add_environment(&self, py: Python<'_>) -> Result<()> {
         self.with(py, |session| {
-            let world = session.world();
-            Ok([world.cloths().count(), world.colliders().count(), world.particle_sets().count()])
+            session.add_environment();
+            Ok(())
         })
+    }
+
+    /// Where its cloths start and end, and its colliders.
+    fn things_of(&self, py: Python<'_>, environment: usize) -> Result<[[usize; 2]; 2]> {
+        self.with(py, |session| Ok(session.things_of(environment)?.map(|it| [it.start, it.end])))
+    }
+
+    fn reset_environments(&self, py: Python<'_>, places: Vec<u32>, points: &[u8]) -> Result<()> {
+        self.with(py, |session| environments::reset(session, &places, &pod_collect_to_vec(points)))
+    }
+
+    fn move_colliders(&self, py: Python<'_>, places: &[u8], numbers: &[u8]) -> Result<()> {
+        let (places, numbers) = (pod_collect_to_vec(places), pod_collect_to_vec(numbers));
+        self.with(py, |session| environments::move_colliders(session, &places, &numbers))
+    }
+
+    fn move_all_pins(&self, py: Python<'_>, targets: &[u8]) -> Result<()> {
+        self.with(py, |session| environments::move_pins(session, &pod_collect_to_vec(targets)))
     }
 
     /// The ticks that have run, and their time.
@@ -134,7 +180,7 @@ impl World {
     fn add_collider(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
         let options: ColliderOptions = read(&options, "collider")?;
         let collider = options.collider().map_err(|error| error.under("collider"))?;
-        self.with(py, |session| Ok(session.world_mut().add_collider(&collider).map(drop)?))
+        self.with(py, |session| session.add_collider(&collider))
     }
 
     fn add_particles(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
@@ -239,23 +285,20 @@ impl World {
         })
     }
 
-    fn cloth_array(&self, py: Python<'_>, place: usize, name: &str) -> Result<Vec<u8>> {
-        self.with(py, |session| {
-            let id = session.cloth(place)?;
-            Ok(match name {
-                "positions" => bytes(session.frame()?.positions(id)?),
-                "normals" => bytes(session.frame()?.normals(id)?),
-                "velocities" => bytes(session.velocities(place)?),
-                "triangles" => bytes(session.world().cloth_info(id)?.triangles),
-                "pinned" => bytes(session.world().cloth_info(id)?.pinned),
-                "edges" => bytes(session.edges(place)?.ends()),
-                "strain" => {
-                    let positions = session.frame()?.positions(id)?.to_vec();
-                    bytes(&session.edges(place)?.strain(&positions)?)
-                }
-                _ => return Err(Error::value(format!("a cloth has no array `{name}`"))),
-            })
-        })
+    /// Of the cloths from one place up to another.
+    fn cloth_array(&self, py: Python<'_>, first: usize, end: usize, name: &str) -> Result<Vec<u8>> {
+        self.with(py, |session| arrays::of_cloths(session, first..end, name))
+    }
+
+    /// Likewise.
+    fn collider_array(
+        &self,
+        py: Python<'_>,
+        first: usize,
+        end: usize,
+        name: &str,
+    ) -> Result<Vec<u8>> {
+        self.with(py, |session| arrays::of_colliders(session, first..end, name))
     }
 
     fn move_pins(&self, py: Python<'_>, place: usize, targets: Any<'_>) -> Result<()> {
@@ -270,10 +313,7 @@ impl World {
 
     fn grab(&self, py: Python<'_>, place: usize, vertex: Any<'_>, target: Any<'_>) -> Result<()> {
         let (vertex, target) = (read(&vertex, "vertex")?, read(&target, "target")?);
-        self.with(py, |session| {
-            let id = session.cloth(place)?;
-            Ok(session.world_mut().grab(id, vertex, target)?)
-        })
+        self.with_cloth(py, place, |world, id| world.grab(id, vertex, target))
     }
 
     fn take_hold(&self, py: Python<'_>, place: usize, pin: Any<'_>) -> Result<()> {
@@ -283,17 +323,36 @@ impl World {
 
     fn let_go(&self, py: Python<'_>, place: usize, vertices: Option<Any<'_>>) -> Result<()> {
         let vertices: Option<Vec<u32>> = vertices.map(|it| read(&it, "vertices")).transpose()?;
-        self.with(py, |session| {
-            let id = session.cloth(place)?;
-            Ok(session.world_mut().let_go(id, vertices.as_deref())?)
+        self.with_cloth(py, place, |world, id| world.let_go(id, vertices.as_deref()))
+    }
+
+    fn reset_cloth(&self, py: Python<'_>, place: usize, positions: Option<Any<'_>>) -> Result<()> {
+        let positions: Option<Vec<Vector>> =
+            positions.map(|it| read(&it, "positions")).transpose()?;
+        self.with_cloth(py, place, |world, id| match &positions {
+            Some(positions) => world.reset_cloth_to(id, positions),
+            None => world.reset_cloth(id),
         })
     }
 
-    fn reset_cloth(&self, py: Python<'_>, place: usize) -> Result<()> {
-        self.with(py, |session| {
-            let id = session.cloth(place)?;
-            Ok(session.world_mut().reset_cloth(id)?)
-        })
+    fn set_asleep(&self, py: Python<'_>, place: usize, is_asleep: bool) -> Result<()> {
+        self.with_cloth(
+            py,
+            place,
+            if is_asleep { taffeta::World::sleep } else { taffeta::World::wake },
+        )
+    }
+
+    fn set_blend(&self, py: Python<'_>, place: usize, blend: Any<'_>) -> Result<()> {
+        let blend = read(&blend, "blend")?;
+        self.with_cloth(py, place, |world, id| world.set_blend(id, blend))
+    }
+
+    fn set_inertia(&self, py: Python<'_>, place: usize, inertia: Any<'_>) -> Result<()> {
+        let inertia = read::<InertiaKeys>(&inertia, "inertia")?
+            .inertia()
+            .map_err(|error| error.under("inertia"))?;
+        self.with_cloth(py, place, |world, id| world.set_inertia(id, inertia))
     }
 
     fn ignore(&self, py: Python<'_>, place: usize, collider: usize, parts: Any<'_>) -> Result<()> {
@@ -307,16 +366,17 @@ impl World {
     fn set_fabric(&self, py: Python<'_>, place: usize, fabric: Any<'_>) -> Result<()> {
         let choice: FabricChoice = read(&fabric, "fabric")?;
         let fabric = taffeta_keys::fabric(&choice).map_err(|error| error.under("fabric"))?;
-        self.with(py, |session| {
-            let id = session.cloth(place)?;
-            Ok(session.world_mut().set_fabric(id, fabric)?)
-        })
+        self.with_cloth(py, place, |world, id| world.set_fabric(id, fabric))
     }
 
     fn move_collider(&self, py: Python<'_>, place: usize, pose: Any<'_>) -> Result<()> {
         let pose: PoseKeys = read(&pose, "pose")?;
         self.with(py, |session| {
-            session.place_collider(place, &pose, taffeta::World::move_collider)?;
+            session.place_collider(
+                place,
+                |last| pose.changing(last),
+                taffeta::World::move_collider,
+            )?;
             session.has_moves = true;
             Ok(())
         })
@@ -324,7 +384,9 @@ impl World {
 
     fn teleport(&self, py: Python<'_>, place: usize, pose: Any<'_>) -> Result<()> {
         let pose: PoseKeys = read(&pose, "pose")?;
-        self.with(py, |session| session.place_collider(place, &pose, taffeta::World::teleport))
+        self.with(py, |session| {
+            session.place_collider(place, |last| pose.changing(last), taffeta::World::teleport)
+        })
     }
 
     fn particle_positions(&self, py: Python<'_>, place: usize) -> Result<Vec<u8>> {

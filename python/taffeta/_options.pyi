@@ -15,6 +15,8 @@ class SettingsOptions(TypedDict, total=False):
     """In m/s²; [0, -9.81, 0] by default."""
     gust: float
     """How much the wind varies in time and space, as a share of its speed; 0 by default."""
+    measure_forces: bool
+    """Whether ticks sum the forces on pins and colliders, for a program to read. It takes some time, and changes no result. False by default, but true for a `World` in Python."""
     settle: float
     """How long cloth settles before the first frame, in s; 0 by default."""
     tick_rate: int
@@ -49,6 +51,18 @@ class GridOptions(TypedDict, total=False):
     """Along x and z, in m."""
     vertices: ArrayLike
     """Along x and z."""
+
+class InertiaOptions(TypedDict, total=False):
+    angular: float
+    """The share of its turning; 1 by default."""
+    linear: float
+    """The share of the trunk's speed; 1 by default."""
+    local_space: float
+    """The share of the felt motion that calm air and `damping` go along with; 0 by default. At 1, steady running blows nothing back."""
+    max_angular_speed: float
+    """The most turning that is felt, in rad/s; any by default."""
+    max_speed: float
+    """The most speed that is felt, in m/s; any by default."""
 
 ChannelName: TypeAlias = Literal["red", "green", "blue", "alpha"]
 
@@ -134,6 +148,10 @@ class BindOptions(TypedDict, total=False):
 class WeightOptions(TypedDict, total=False):
     binds: Required[ArrayLike]
     """Four places among `binds` for each vertex."""
+    more_binds: ArrayLike
+    """Four more places for each vertex, where some follow up to eight binds."""
+    more_shares: ArrayLike
+    """Their shares."""
     shares: Required[ArrayLike]
     """Four shares for each vertex, zero or more. They count relative to their sum."""
 
@@ -146,10 +164,14 @@ class SkinOptions(TypedDict, total=False):
 StiffnessName: TypeAlias = Literal["auto", "real"]
 
 class ClothOptions(TypedDict, total=False):
+    asleep: bool
+    """Whether it starts asleep, with all that is sewn to it; false by default. It then keeps its shape, meets nothing and takes almost no time, until a program wakes it."""
     at_joint: int
     """The wearer's joint to put the middle of the cloth's top opening at, such as the hips for the waist of a skirt. `translate` then counts from there."""
     backstop: float
     """How far worn cloth may sink toward the body from where the skin would take it, in m. Any distance by default."""
+    blend: float
+    """Where worn cloth is drawn: from 0, where the skin would take it, to 1, as it is simulated. 1 by default."""
     clearance: float
     """Scales the cloth about the middle of its top opening, until all of that opening is this far outside the wearer's body, in m."""
     damping: float
@@ -164,6 +186,8 @@ class ClothOptions(TypedDict, total=False):
     """Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean."""
     grid: GridOptions
     """A level rectangle around the origin. Its vertices count row by row, and rows follow one another along +z."""
+    inertia: InertiaOptions
+    """How much of its wearer's motion worn cloth feels; all of it by default."""
     layer: int
     """Worn cloth starts outside its wearer's garments of lower layers, wherever its mesh is; 0 by default. Garments of one layer keep the order of their meshes."""
     max_distance: Distances

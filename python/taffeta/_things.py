@@ -14,7 +14,14 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
-    from taffeta._options import FabricOptions, IgnoreOptions, PinOptions, PoseOptions, PresetName
+    from taffeta._options import (
+        FabricOptions,
+        IgnoreOptions,
+        InertiaOptions,
+        PinOptions,
+        PoseOptions,
+        PresetName,
+    )
 
 
 @dataclass(frozen=True)
@@ -89,6 +96,26 @@ class Cloth(_Thing):
         """The P pinned vertices, each once, in the order that its pins select them."""
         return np.frombuffer(self._array("pinned"), np.uint32)
 
+    @property
+    def pin_forces(self) -> NDArray[np.float32]:
+        """What it exerts on each of `pinned`, in N: the mean over the newest tick."""
+        return _points(self._array("pin_forces"))
+
+    @property
+    def held(self) -> NDArray[np.uint32]:
+        """The H vertices that `take_hold`, or a pin with a time or a collider, holds."""
+        return np.frombuffer(self._array("held"), np.uint32)
+
+    @property
+    def held_forces(self) -> NDArray[np.float32]:
+        """What it exerts on each of `held`, of shape (H, 3), in N."""
+        return _points(self._array("held_forces"))
+
+    @property
+    def is_asleep(self) -> bool:
+        """Whether it is left out of the steps, since `sleep`."""
+        return any(self._array("is_asleep"))
+
     def move_pins(self, targets: ArrayLike) -> None:
         """Sets a point for each of `pinned`, in m. The next step carries them there evenly."""
         self._world.move_pins(self._place, targets)
@@ -125,10 +152,30 @@ class Cloth(_Thing):
 
     def reset(self) -> None:
         """Starts it again where its pins are now, and leaves time and all else as they are."""
-        self._world.reset_cloth(self._place)
+        self._world.reset_cloth(self._place, None)
+
+    def reset_to(self, positions: ArrayLike) -> None:
+        """Like `reset`, but starts it at rest with its vertices, and its pins, at these points."""
+        self._world.reset_cloth(self._place, positions)
+
+    def sleep(self) -> None:
+        """Stops simulating it, and all that is sewn to it. It keeps its shape and meets nothing."""
+        self._world.set_asleep(self._place, True)
+
+    def wake(self) -> None:
+        """Simulates them again, from where they are and with the speed that they have."""
+        self._world.set_asleep(self._place, False)
+
+    def set_blend(self, blend: float) -> None:
+        """Shows worn cloth from 0, where the skin would take it, to 1, as it is simulated."""
+        self._world.set_blend(self._place, blend)
+
+    def set_inertia(self, **inertia: Unpack[InertiaOptions]) -> None:
+        """Changes how much of its wearer's motion it feels. What is left out is felt in full."""
+        self._world.set_inertia(self._place, inertia)
 
     def _array(self, name: str) -> bytes:
-        return self._world.cloth_array(self._place, name)
+        return self._world.cloth_array(self._place, self._place + 1, name)
 
 
 class Collider(_Thing):
@@ -139,6 +186,16 @@ class Collider(_Thing):
         """Its number in a `Segmentation.mask`, until anything is added to the world."""
         return 1 + self._world.counts()[0] + self._place
 
+    @property
+    def force(self) -> NDArray[np.float32]:
+        """What cloth and particles exert on it, in N: the mean over the newest tick."""
+        return self._vector("force")
+
+    @property
+    def torque(self) -> NDArray[np.float32]:
+        """The torque of that about its position, in N·m."""
+        return self._vector("torque")
+
     def move(self, **pose: Unpack[PoseOptions]) -> None:
         """Sets a pose. The next step carries it there evenly, with whatever is in its way."""
         self._world.move_collider(self._place, pose)
@@ -146,6 +203,31 @@ class Collider(_Thing):
     def teleport(self, **pose: Unpack[PoseOptions]) -> None:
         """Puts it at a pose at once, through whatever is in the way. What it wears goes along."""
         self._world.teleport(self._place, pose)
+
+    def _vector(self, name: str) -> NDArray[np.float32]:
+        return np.frombuffer(
+            self._world.collider_array(self._place, self._place + 1, name), np.float32
+        )
+
+
+class Environment(_Thing):
+    """One of `World.environments`: cloths and colliders that meet only each other."""
+
+    @property
+    def cloths(self) -> tuple[Cloth, ...]:
+        """In the order that they were added."""
+        places = range(*self._world.things_of(self._place)[0])
+        return tuple(Cloth(self._world, place) for place in places)
+
+    @property
+    def colliders(self) -> tuple[Collider, ...]:
+        """In the order that they were added."""
+        places = range(*self._world.things_of(self._place)[1])
+        return tuple(Collider(self._world, place) for place in places)
+
+    def reset(self) -> None:
+        """Puts its cloths, pins and colliders back at their start, and leaves all else as it is."""
+        self._world.reset_environments([self._place], b"")
 
 
 class Stitch(_Thing):

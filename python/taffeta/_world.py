@@ -11,7 +11,7 @@ import numpy as np
 from taffeta import _native
 from taffeta._overrides import assignments
 from taffeta._segmentation import Segmentation
-from taffeta._things import Cloth, Collider, Particles, Stitch, with_place
+from taffeta._things import Cloth, Collider, Environment, Particles, Stitch, with_place
 from taffeta._warnings import report
 
 if TYPE_CHECKING:
@@ -54,9 +54,13 @@ class World:
 
         An override sets a key as if the file did: `{"cloth.0.fabric": "silk"}`.
         """
+        return cls._around(_native.World.load(scene, assignments(overrides or {})))
+
+    @classmethod
+    def _around(cls, native: _native.World) -> Self:
         world = cls.__new__(cls)
-        world._native = _native.World.load(scene, assignments(overrides or {}))
-        report(world._native.take_lines())
+        world._native = native
+        report(native.take_lines())
         return world
 
     @property
@@ -75,6 +79,11 @@ class World:
         return tuple(Particles(self._native, place) for place in range(self._native.counts()[2]))
 
     @property
+    def environments(self) -> tuple[Environment, ...]:
+        """In the order that they were added."""
+        return tuple(Environment(self._native, place) for place in range(self._native.counts()[3]))
+
+    @property
     def ticks(self) -> int:
         """The ticks run since the start or the last reset."""
         return self._native.clock()[0]
@@ -83,6 +92,11 @@ class World:
     def time(self) -> float:
         """The simulated time of the newest tick, in s."""
         return self._native.clock()[1]
+
+    def add_environment(self) -> Environment:
+        """Begins one, which has every cloth and collider that is added until the next begins."""
+        self._native.add_environment()
+        return Environment(self._native, self._native.counts()[3] - 1)
 
     def add_cloth(self, **options: Unpack[ClothOptions]) -> Cloth:
         """Adds a piece of fabric, at rest. Give `mesh`, `grid` or `pattern`."""

@@ -54,10 +54,11 @@ def lines_of(nodes, owner=""):
 
 
 def interface():
-    files = ("_world.py", "_things.py", "_segmentation.py", "_warnings.py")
+    files = ("_world.py", "_things.py", "_environments.py", "_segmentation.py", "_warnings.py")
     classes = [node for name in files for node in parse(name)]
     return {
         *lines_of(node for node in classes if getattr(node, "name", "") in taffeta.__all__),
+        *lines_of(parse("gym.py"), "gym."),
         *lines_of(parse("ray.py"), "ray."),
         *lines_of(parse("_options.pyi"), "options: "),
     }

@@ -10,7 +10,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{clippy, crates, setup, shell};
 
-const TOOLS: [&str; 7] = [
+const TOOLS: [&str; 8] = [
+    "gymnasium==1.4.0",
     "maturin==1.17.1",
     "mypy==2.5.0",
     "numpy==2.2.6",
@@ -34,7 +35,14 @@ pub fn lint() -> Result<()> {
     setup::need_cargo_component("clippy", "clippy")?;
     build_wheel(&python, true)?;
     let mut mypy = module(&python, "mypy");
-    mypy.current_dir(folder()).args(["--strict", "taffeta", "examples", "tools", "--cache-dir"]);
+    mypy.current_dir(folder()).args([
+        "--strict",
+        "taffeta",
+        "benchmarks",
+        "examples",
+        "tools",
+        "--cache-dir",
+    ]);
     shell::run(mypy.arg(work().join("mypy")))
 }
 
