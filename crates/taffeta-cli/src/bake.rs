@@ -1,7 +1,7 @@
 //! `taffeta bake`: simulates without a display, and writes a file.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use taffeta::{Gpu, Settings, Shape, World};
@@ -53,7 +53,12 @@ pub fn run(options: &Options) -> Result<()> {
         "{}: --colliders is only for .glb, .usdc, .usda and .obj",
         output_name()
     );
-    let scene = options.overrides.open(&options.scene)?;
+    // A driver can take as long to start as a large scene takes to open.
+    let (scene, gpu) = thread::scope(|scope| {
+        let gpu = scope.spawn(Gpu::new);
+        (options.overrides.open(&options.scene), gpu.join())
+    });
+    let (scene, gpu) = (scene?, gpu.unwrap_or_else(|cause| panic::resume_unwind(cause)));
     let staging = Staging::default();
     interrupt::remove_on_interrupt(staging.folder())?;
     let mut output =
@@ -63,7 +68,7 @@ pub fn run(options: &Options) -> Result<()> {
     let name = |path: &Path| path.display().to_string();
     let destination = |path| Destination::check(path, &output).with_context(|| name(path));
     let destination = saving.map(destination).transpose()?;
-    let mut world = scene.build(&Gpu::new()?)?;
+    let mut world = scene.build(&gpu?)?;
     if let Some(path) = resuming {
         let resume = |snapshot| Ok(world.resume(&snapshot)?);
         snapshots::read(path).and_then(resume).with_context(|| name(path))?;

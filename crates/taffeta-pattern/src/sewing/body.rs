@@ -1,6 +1,7 @@
 //! Keeps moving points outside the obstacles, and searches those as seldom as it can.
 
 use glam::Vec3;
+use rayon::prelude::*;
 use taffeta::Obstacles;
 
 pub struct Body<'a> {
@@ -22,7 +23,7 @@ pub struct Tangent {
 
 impl<'a> Body<'a> {
     pub fn new(obstacles: &'a Obstacles, cloth: &[Vec3], tolerance: f32) -> Self {
-        let inside = cloth.iter().filter(|&&at| obstacles.encloses(at.into())).count();
+        let inside = cloth.par_iter().filter(|&&at| obstacles.encloses(at.into())).count();
         Self { obstacles, is_room: 2 * inside > cloth.len(), tolerance }
     }
 

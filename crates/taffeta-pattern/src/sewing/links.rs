@@ -2,7 +2,13 @@
 
 use std::collections::HashMap;
 
+use glam::Vec3;
+use rayon::prelude::*;
+
 use crate::flat::FlatMesh;
+
+/// Points that one core takes at a time. It is fixed, so that every machine sews alike.
+const BLOCK: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -10,9 +16,52 @@ pub struct Link {
     pub length: f32,
 }
 
+/// Grouped so that all cores can work on them.
+pub struct Links {
+    /// Those within each block of points, with ends that count from its first.
+    within: Vec<Vec<Link>>,
+    across: Vec<Link>,
+}
+
+impl Links {
+    fn new(links: &[Link], points: usize) -> Self {
+        let (mut within, mut across) = (vec![Vec::new(); points.div_ceil(BLOCK)], Vec::new());
+        for &link in links {
+            match link.ends.map(|end| end as usize / BLOCK) {
+                [a, b] if a == b => {
+                    within[a].push(Link { ends: link.ends.map(|end| end % BLOCK as u32), ..link });
+                }
+                _ => across.push(link),
+            }
+        }
+        let within = within.iter().map(|own| interleaved(own)).collect();
+        Self { within, across: interleaved(&across) }
+    }
+
+    /// Lengthens each in turn, by what `change` says of how much too short it is.
+    pub fn relax(&self, positions: &mut [Vec3], change: impl Fn(f32) -> f32 + Sync) {
+        let relax = |(positions, links): (&mut [Vec3], &Vec<Link>)| {
+            for &Link { ends, length } in links {
+                separate(positions, ends, |now| change(length - now));
+            }
+        };
+        positions.par_chunks_mut(BLOCK).zip(&self.within).for_each(relax);
+        relax((positions, &self.across));
+    }
+}
+
+/// Moves two points apart, by what `change` says of their distance.
+pub fn separate(positions: &mut [Vec3], [a, b]: [u32; 2], change: impl Fn(f32) -> f32) {
+    let span = positions[b as usize] - positions[a as usize];
+    let distance = span.length();
+    let half = span * (change(distance) / (2.0 * distance + 1e-12));
+    positions[a as usize] -= half;
+    positions[b as usize] += half;
+}
+
 /// At their flat lengths. A hinge joins the far corners of two triangles, and a seam gathers its longer
 /// side onto its shorter.
-pub fn edges_and_hinges(flat: &FlatMesh) -> (Vec<Link>, Vec<Link>) {
+pub fn edges_and_hinges(flat: &FlatMesh) -> [Links; 2] {
     let uv = |point: u32| flat.uvs[point as usize].as_vec2();
     let (mut edges, mut hinges): (Vec<Link>, _) = (Vec::new(), Vec::new());
     // For the first triangle at each edge: its link, its far corner, and that as seen from the edge.
@@ -41,7 +90,7 @@ pub fn edges_and_hinges(flat: &FlatMesh) -> (Vec<Link>, Vec<Link>) {
             }
         }
     }
-    (interleaved(&edges), interleaved(&hinges))
+    [edges, hinges].map(|links| Links::new(&links, flat.placed.len()))
 }
 
 /// So that links in a row share no point, and the processor need not wait for each.

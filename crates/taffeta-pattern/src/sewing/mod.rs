@@ -17,7 +17,7 @@ use taffeta::Obstacles;
 use crate::flat::FlatMesh;
 use crate::{Error, Pattern, Result};
 use body::{Body, Tangent};
-use links::Link;
+use links::{Link, Links, separate};
 
 /// The mean speed of the longest thread, in edges a step. A pull travels about one.
 const THREAD_SPEED: f32 = 0.08;
@@ -50,8 +50,8 @@ struct Sewing<'a> {
     positions: Vec<Vec3>,
     previous: Vec<Vec3>,
     tangents: Vec<Tangent>,
-    edges: Vec<Link>,
-    hinges: Vec<Link>,
+    edges: Links,
+    hinges: Links,
     /// At their first lengths.
     threads: Vec<(Link, [Tangent; THREAD_SAMPLES.len()])>,
     /// The vertices whose balls each vertex's does not meet.
@@ -99,11 +99,11 @@ impl<'a> Sewing<'a> {
                 THREAD_SAMPLES.map(|at| body.tangent(a.lerp(b, at))),
             )
         };
-        let (edges, hinges) = links::edges_and_hinges(flat);
+        let [edges, hinges] = links::edges_and_hinges(flat);
         Self {
             positions: flat.placed.clone(),
             previous: flat.placed.clone(),
-            tangents: flat.placed.iter().map(|&at| body.tangent(at)).collect(),
+            tangents: flat.placed.par_iter().map(|&at| body.tangent(at)).collect(),
             threads: flat.seams.iter().flatten().filter(|[a, b]| a != b).map(thread).collect(),
             surroundings: links::surroundings(flat),
             pairs: Vec::new(),
@@ -124,12 +124,8 @@ impl<'a> Sewing<'a> {
     }
 
     fn keep_shape(&mut self) {
-        for &Link { ends, length } in &self.hinges {
-            separate(&mut self.positions, ends, |now| BENDING * (length - now).max(0.0));
-        }
-        for &Link { ends, length } in &self.edges {
-            separate(&mut self.positions, ends, |now| length - now);
-        }
+        self.hinges.relax(&mut self.positions, |short| BENDING * short.max(0.0));
+        self.edges.relax(&mut self.positions, |short| short);
     }
 
     /// To this share of their first lengths.
@@ -151,11 +147,10 @@ impl<'a> Sewing<'a> {
         }
     }
 
+    /// Balls have the last word. Between thighs that touch, the body would push layers through each other.
     fn collide(&mut self, clearance: f32) {
         self.list_pairs();
-        for &ends in &self.pairs {
-            separate(&mut self.positions, ends, |now| (DIAMETER * self.edge - now).max(0.0));
-        }
+        self.part_balls();
         let Self { positions, previous, tangents, body, edge, .. } = self;
         let each = positions.par_iter_mut().zip(tangents).enumerate().with_min_len(256);
         each.for_each(|(point, (at, tangent))| {
@@ -164,6 +159,13 @@ impl<'a> Sewing<'a> {
             *at = limited(*at);
             *at = limited(*at + body.way_out(tangent, *at, clearance));
         });
+        self.part_balls();
+    }
+
+    fn part_balls(&mut self) {
+        for &ends in &self.pairs {
+            separate(&mut self.positions, ends, |now| (DIAMETER * self.edge - now).max(0.0));
+        }
     }
 
     fn list_pairs(&mut self) {
@@ -194,13 +196,4 @@ impl<'a> Sewing<'a> {
         }
         Ok(())
     }
-}
-
-/// Moves two points apart, by what `change` says of their distance.
-fn separate(positions: &mut [Vec3], [a, b]: [u32; 2], change: impl Fn(f32) -> f32) {
-    let span = positions[b as usize] - positions[a as usize];
-    let distance = span.length();
-    let half = span * (change(distance) / (2.0 * distance + 1e-12));
-    positions[a as usize] -= half;
-    positions[b as usize] += half;
 }
