@@ -52,7 +52,8 @@ def _fold_errors(towels: _Floats) -> _Floats:
     """How far each vertex is from the one that it should lie on, or how much too small the lower
     half is, whichever is more. So a heap is no fold."""
     lower, upper = towels[:, _ROWS // 2 :], towels[:, _ROWS // 2 - 1 :: -1]
-    apart = np.sqrt(np.square(lower - upper).sum(axis=3)).mean(axis=(1, 2))
+    gaps = (lower - upper).reshape(len(towels), -1, 3)
+    apart = np.sqrt(np.einsum("nvk,nvk->nv", gaps, gaps)).mean(axis=1)
     diagonals = np.linalg.norm(lower[:, 1, [0, -1]] - lower[:, -1, [-1, 0]], axis=2)
     flat = _SIDE * np.hypot(1, (_ROWS // 2 - 2) / (_ROWS - 1))
     errors: _Floats = np.maximum(apart, flat - diagonals.min(axis=1)).astype(np.float32)
@@ -175,7 +176,7 @@ class FoldTowel(VectorEnv[_Floats, _Floats, NDArray[Any]]):
             self._held[place, gripper] = -1
         places, grippers = np.nonzero(is_closed & (self._held < 0))
         offsets = self._positions[places] - self._grippers[places, grippers, None]
-        distances = np.square(offsets).sum(axis=2)
+        distances = np.einsum("nvk,nvk->nv", offsets, offsets)
         nearest = distances.argmin(axis=1)
         for at in np.flatnonzero(distances.min(axis=1) < _REACH**2):
             place, gripper, vertex = places[at], grippers[at], nearest[at]

@@ -635,7 +635,7 @@ record! { taffeta::Weights: Copy;
     field more_shares: [f32; 4];
 }
 
-record! { taffeta::ClothInfo: Clone;
+record! { taffeta::ClothInfo<'static>: Clone;
     field is_asleep: bool;
 }
 

@@ -23,6 +23,8 @@ pub(super) struct Member {
     pub is_weightless: bool,
     /// Whether it moves in another frame than the world's.
     pub has_frame: bool,
+    /// Whether a collider is always beside it, as a wearer is.
+    pub is_always_pressed: bool,
     /// As the shaders have it.
     pub loaded: Loaded,
     /// Its steps of contact under the loads that last.
@@ -44,7 +46,11 @@ impl Member {
         if self.held.is_constrained() {
             return Variants::constrained(plan, rules, steps, self.held.is_sewn);
         }
-        Variants::new(plan, self.description.self_collision, rules, segments, steps)
+        let variants = Variants::new(plan, self.description.self_collision, rules, segments, steps);
+        if self.is_always_pressed && self.description.self_collision {
+            return Variants::only(plan, variants.needs.for_blows);
+        }
+        variants
     }
 
     /// The variant in which it meets what it can, if that asks for no more steps than it does.

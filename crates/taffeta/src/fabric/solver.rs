@@ -101,7 +101,15 @@ impl FabricSolver {
         let Self { members, sleeping, buffers, .. } = self;
         let (from, to) = if is_asleep { (members, sleeping) } else { (sleeping, members) };
         let Some(member) = from.remove(&cloth) else { return };
-        to.insert(cloth, Member { motion: RecentMotion::default(), has_frame: false, ..member });
+        to.insert(
+            cloth,
+            Member {
+                motion: RecentMotion::default(),
+                has_frame: false,
+                is_always_pressed: false,
+                ..member
+            },
+        );
         let mut encoder = gpu.encoder();
         for pool in buffers.pools() {
             if is_asleep { pool.set_aside(gpu, &mut encoder, cloth) } else { pool.put_back(cloth) }
@@ -145,6 +153,7 @@ impl FabricSolver {
                 nodes,
                 pinned,
                 has_frame: false,
+                is_always_pressed: false,
             },
         );
         if self.sleeping.remove(&cloth).is_some() {
@@ -185,6 +194,10 @@ impl FabricSolver {
             let rows: Vec<[u32; 4]> = bytemuck::pod_collect_to_vec(&Vec::from_iter(all));
             gpu.write(&self.buffers.transfers.buffer, self.buffers.first_rows()[3] as usize, &rows);
         }
+    }
+
+    pub fn set_always_pressed(&mut self, cloth: ClothId, is_pressed: bool) {
+        self.members.get_mut(&cloth).into_iter().for_each(|it| it.is_always_pressed = is_pressed);
     }
 
     fn has_frames(&self) -> bool {

@@ -77,7 +77,11 @@ impl Variants {
         [foreseen, wanted]: [[u32; 2]; 2],
         is_sewn: bool,
     ) -> Self {
-        let steps = rules.steps(foreseen[1], wanted[1]) << u32::from(is_sewn);
+        Self::only(whole, rules.steps(foreseen[1], wanted[1]) << u32::from(is_sewn))
+    }
+
+    /// For a cloth that needs these steps in any company. Each other variant would cost idle dispatches.
+    pub fn only(whole: Plan, steps: u32) -> Self {
         Self { whole, alone: Variant::in_contact(whole, steps), needs: Needs::always(steps) }
     }
 

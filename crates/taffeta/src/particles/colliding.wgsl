@@ -195,6 +195,6 @@ fn particles_move(@builtin(global_invocation_id) id: vec3u) {
     let at_wall = sqrt(max(velocity * velocity - 2.0 * tick.gravity * past, vec3f()));
     let is_pressed = (held == ball.at) & (plan.push * past > vec3f());
     let rebound = select(-sign(past) * kind.restitution * at_wall, vec3f(), is_pressed | (kind.low == kind.high));
-    store_ball(id.x, Ball(held, ball.radius, select(velocity, rebound, past != vec3f()), ball.kind));
+    store_ball(id.x, Ball(held, ball.radius, select(velocity, rebound, free != held), ball.kind));
     watch_drift(id.x, held);
 }

@@ -258,6 +258,7 @@ impl World {
         self.skin_pins_on_host(Some(wearer));
         for (&cloth, _) in self.garments.iter().filter(|it| it.1.wearer == wearer) {
             self.fabric.set_has_frame(cloth, false);
+            self.fabric.set_always_pressed(cloth, false);
         }
         self.garments.retain(|_, garment| garment.wearer != wearer);
         for (cloth, member) in self.surface.members_mut() {

@@ -4,6 +4,7 @@ use super::World;
 use super::census::Census;
 use crate::characters::SkinConstraints;
 use crate::characters::skinning::GarmentSkins;
+use crate::colliders::Ignored;
 use crate::contact::{
     CollisionMesh, CollisionPlanes, Contact, ContactMaterial, MeshSource, Movers, Obstacles,
     PlaneTables, ProbedCloth, StepRules,
@@ -92,9 +93,11 @@ impl World {
         let Self {
             gpu, surface, settings, fabric, census, garments, colliders, environments, ..
         } = self;
-        garments
-            .iter()
-            .for_each(|(&cloth, it)| fabric.set_has_frame(cloth, !it.inertia.is_physical()));
+        for (&cloth, it) in garments.iter() {
+            fabric.set_has_frame(cloth, !it.inertia.is_physical());
+            let ignored = colliders[&it.wearer].ignored_by.get(&cloth);
+            fabric.set_always_pressed(cloth, !matches!(ignored, Some(Ignored::Whole)));
+        }
         let (last, in_substeps) = (self.planes.take(), census.in_substeps(colliders.values()));
         let prepared = census.has_planes().then(|| {
             let new = || (PlaneTables::new(gpu), Obstacles::new(gpu));

@@ -1,9 +1,11 @@
 //! The skins of all worn cloth on the GPU, and what follows them.
 
-use super::{Palette, SkinVertex, named, skin_rows};
+use super::{Palette, SkinVertex, VERTEX_ROWS, named, skin_rows};
 use crate::ClothId;
 use crate::characters::{Posture, Worn};
-use crate::gpu::{Cache, Gpu, LANES, Named, Recorder, Shared, Stage, Table, shared_struct, wgsl};
+use crate::gpu::{
+    Cache, Gpu, LANES, Named, Recorder, Shared, Stage, Table, in_rows_of_four, shared_struct, wgsl,
+};
 use crate::surface::Surface;
 
 shared_struct! {
@@ -19,7 +21,9 @@ shared_struct! {
         first_offset: u32,
         blend: f32,
         is_asleep: u32,
-        padding: [u32; 2],
+        /// The bind that its loose vertices go with in their sleep, and the row of their looseness.
+        carrier: u32,
+        first_looseness: u32,
     }
 }
 
@@ -53,7 +57,10 @@ impl GarmentSkins {
         for (_, worn) in cloths {
             if !vertices.has(worn.id) {
                 let own = (0..).zip(&worn.vertices).map(|(at, &tied)| (tied, worn.offsets.of(at)));
-                vertices.insert(worn.id, skin_rows(worn.binds.len(), &Vec::from_iter(own)));
+                let mut rows = skin_rows(worn.binds.len(), &Vec::from_iter(own));
+                rows.extend(in_rows_of_four(&worn.looseness));
+                rows.resize(rows.len().next_multiple_of(VERTEX_ROWS), [0; 4]);
+                vertices.insert(worn.id, rows);
             }
         }
         vertices.upload(gpu);
@@ -72,7 +79,8 @@ impl GarmentSkins {
                 first_offset,
                 blend: worn.blend,
                 is_asleep: member.is_asleep.into(),
-                padding: [0; 2],
+                carrier: if member.is_asleep { worn.carrier(&member.pins.vertices) } else { 0 },
+                first_looseness: vertices.first(worn.id) + (worn.skin_bytes() / 16) as u32,
             });
             first_bind += (worn.binds.len() + worn.offsets.targets) as u32;
             first_offset += pins;

@@ -38,8 +38,11 @@ fn skin_sleepers(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let index = own.first_vertex + id.x;
-    var start = skin_matrix(index, own.first_bind, 0u);
-    var end = skin_matrix(index, own.first_bind, 1u);
+    // Legs would pull a wide skirt apart, and it would wake with a jolt.
+    let loose = bitcast<f32>(morph_offsets[own.first_looseness + id.x / 4u][id.x % 4u]);
+    let carrier = 2u * (own.first_bind + own.carrier);
+    var start = skin_matrix(index, own.first_bind, 0u) * (1.0 - loose) + palette[carrier] * loose;
+    var end = skin_matrix(index, own.first_bind, 1u) * (1.0 - loose) + palette[carrier + 1u] * loose;
     // A blend of joints that are turned far from each other is nearly flat.
     let strongest = 2u * (own.first_bind + (vertices[index].binds.x & 0xffffu));
     if abs(volume_of(start)) < 0.1 * abs(volume_of(palette[strongest])) {
@@ -47,7 +50,7 @@ fn skin_sleepers(@builtin(global_invocation_id) id: vec3u) {
         end = palette[strongest + 1u];
     }
     let was = current[own.first_shown + id.x].xyz;
-    var way = vec4f(morph_offset(index, own.first_bind, 1u) - morph_offset(index, own.first_bind, 0u), 0.0) * end;
+    var way = vec4f(morph_offset(index, own.first_bind, 1u) - morph_offset(index, own.first_bind, 0u), 0.0) * end * (1.0 - loose);
     if abs(volume_of(start)) > 1e-30 {
         way += vec4f(unskinned(was, start), 1.0) * (end - start);
     }

@@ -21,14 +21,14 @@ pub(super) struct Spot {
     triangle: usize,
     weights: DVec3,
     /// From it to the point that it is nearest to.
-    gap: DVec3,
+    pub gap: DVec3,
     /// Whether that point is in the body.
     is_inside: bool,
 }
 
 /// A character in the pose that a garment fits.
 pub struct Fitting<'a> {
-    wear: &'a Wear,
+    pub(super) wear: &'a Wear,
     pub(super) rig: &'a Rig,
     /// In the world, as is the body.
     pub(crate) joints: Posture,
@@ -162,6 +162,10 @@ impl<'a> Fitting<'a> {
         link(&mut limits, topology);
         let pinned = Vec::from_iter(prepared.pins.vertices.iter().map(|&at| vertices[at as usize]));
         let markers = [&pinned, &vertices].map(|some| Markers::among(&binds, some));
+        let sleeves = self.sleeves(topology, &spots);
+        let each = spots.iter().zip(&sleeves);
+        let mut looseness = Vec::from_iter(each.map(|(spot, &arm)| self.looseness(spot, arm)));
+        prepared.pins.vertices.iter().for_each(|&at| looseness[at as usize] = 0.0);
         Ok(Worn {
             id: new_id(),
             offsets,
@@ -170,7 +174,8 @@ impl<'a> Fitting<'a> {
             binds,
             vertices,
             markers,
-            sleeves: self.sleeves(topology, &spots),
+            sleeves,
+            looseness,
         })
     }
 

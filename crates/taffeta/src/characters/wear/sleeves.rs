@@ -1,4 +1,4 @@
-//! Tells the cloth that an arm wears from the cloth that only hangs beside it.
+//! Tells the cloth that a limb wears from the cloth that only hangs beside it.
 
 use super::fitting::{Fitting, Spot};
 use crate::maps::distinct;
@@ -10,17 +10,16 @@ use glam::DVec3;
 const WRAPPING: f64 = 0.5;
 /// and rises by more than this if the piece lies on it.
 const LYING: f64 = 0.5;
+/// From the body, as shares of its size: up to where cloth lies close, and from where it hangs loose.
+const SLACK: [f64; 2] = [0.03, 0.08];
 
 impl Fitting<'_> {
     /// For each vertex of a cloth, the shoulder of the arm that wears it, or `NONE`. `spots` are the
     /// vertices' nearest on the body.
     pub(super) fn sleeves(&self, cloth: &Topology, spots: &[Spot]) -> Vec<u32> {
         let spot_of = |node: usize| &spots[cloth.vertex_of[node] as usize];
-        let nearest_arm = |node: usize| {
-            let joint = self.weights_at(spot_of(node)).main_joint(&self.rig.character.skin.binds);
-            self.rig.limbs[joint].filter(|limb| limb.is_arm).map_or(NONE, |arm| arm.root)
-        };
-        let mut arms: Vec<u32> = (0..cloth.nodes.len()).map(nearest_arm).collect();
+        let mut arms =
+            Vec::from_iter((0..cloth.nodes.len()).map(|node| self.arm_at(spot_of(node))));
         let side = self.side();
         for arm in distinct(arms.iter().copied().filter(|&arm| arm != NONE)) {
             let (piece_of, pieces) = cloth.islands(|node| arms[node as usize] == arm);
@@ -39,5 +38,20 @@ impl Fitting<'_> {
             }
         }
         cloth.node_of.iter().map(|&node| arms.get(node as usize).copied().unwrap_or(NONE)).collect()
+    }
+
+    /// From 0 for cloth that the skin beside it takes along, to 1 for cloth that only hangs from its pins.
+    pub(super) fn looseness(&self, spot: &Spot, sleeve: u32) -> f32 {
+        if self.wear.skin.is_some() || sleeve != NONE {
+            return 0.0;
+        }
+        let slack = (spot.gap.length() / self.rig.size - SLACK[0]) / (SLACK[1] - SLACK[0]);
+        if self.arm_at(spot) == NONE { slack.clamp(0.0, 1.0) as f32 } else { 1.0 }
+    }
+
+    /// The shoulder of the arm that a spot is on, or `NONE`.
+    fn arm_at(&self, spot: &Spot) -> u32 {
+        let joint = self.weights_at(spot).main_joint(&self.rig.character.skin.binds);
+        self.rig.limbs[joint].filter(|limb| limb.is_arm).map_or(NONE, |arm| arm.root)
     }
 }

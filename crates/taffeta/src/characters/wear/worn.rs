@@ -77,6 +77,8 @@ pub(crate) struct Worn {
     pub blend: f32,
     /// The shoulder of the arm that wears each vertex, or `NONE`.
     pub sleeves: Vec<u32>,
+    /// How little each follows its own weights while it sleeps, from 0 to 1.
+    pub looseness: Vec<f32>,
     /// Among its pins, and among all its vertices.
     pub markers: [Markers; 2],
 }
@@ -88,6 +90,13 @@ impl Worn {
         let mut joints = Vec::from_iter(vertices.iter().map(joint));
         joints.sort_unstable();
         joints.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+    }
+
+    /// A bind of the joint that these pinned vertices follow most or, without any, that all do.
+    pub fn carrier(&self, pinned: &[u32]) -> u32 {
+        let all = Vec::from_iter(0..self.vertices.len() as u32);
+        let joint = self.main_joint(if pinned.is_empty() { &all } else { pinned });
+        self.binds.iter().position(|bind| bind.joint == joint).unwrap_or(0) as u32
     }
 
     /// The skinned positions of some vertices.

@@ -43,6 +43,12 @@ fn longest(vectors: mat3x3f) -> f32 {
     return sqrt(max(dot(vectors[0], vectors[0]), max(dot(vectors[1], vectors[1]), dot(vectors[2], vectors[2]))));
 }
 
+// Whether some points, in a box's frame, stay over the side that has this normal, with a margin to spare.
+fn stay_over_side(size: vec3f, normal: vec3f, points: mat3x3f, margin: f32) -> bool {
+    let furthest = max(abs(points[0]), max(abs(points[1]), abs(points[2])));
+    return all((furthest + margin < size) | (abs(normal) > vec3f(0.999)));
+}
+
 // The features of a face that may come within a range of a solid, in some steps of these displacements.
 fn features_near(face: Face, index: u32, predictions: mat3x3f, steps: f32, range: f32) -> u32 {
     let stance = stance_of(index, face.corners.x);
@@ -61,7 +67,10 @@ fn features_near(face: Face, index: u32, predictions: mat3x3f, steps: f32, range
     let vertices = dot(select(vec3u(), vec3u(1u, 2u, 4u), is_near), vec3u(1u));
     let needs_pairs = !is_met_in_substeps(face.corners.x, solid) || islands[island_of(face.corners.x)].is_alone == 0u;
     let owns = select(0u, face.owns, vertices != 0u && needs_pairs && meets_collider(face.corners.x, index));
-    return owns & (vertices | select(0u, OWNS_ALL - OWNS_VERTICES, solid.shape != PLANE));
+    // Only corners can touch what is flat.
+    let margin = range + bend + longest(displacements);
+    let is_flat = solid.shape == PLANE || (solid.shape == BOX && out.w > 0.0 && stay_over_side(solid.size, out.xyz, transpose(stance.axes) * arms, margin));
+    return owns & (vertices | select(OWNS_ALL - OWNS_VERTICES, 0u, is_flat));
 }
 
 fn solid_pair(face: Face, feature: u32, solid: u32) -> vec4u {

@@ -86,14 +86,23 @@ fn rotation_of(quaternion: vec4f) -> mat3x3f {
     );
 }
 
+// Of an axis whose length is the angle, up to π. WGSL lets `sin` be 2⁻¹¹ off, so these are its series.
+fn quaternion_of(turn: vec3f) -> vec4f {
+    let square = 0.25 * dot(turn, turn);
+    var sums = vec2f(1.0);
+    for (var order = 12.0; order > 0.0; order -= 2.0) {
+        sums = 1.0 - sums * square / (order * (order + vec2f(1.0, -1.0)));
+    }
+    return vec4f(0.5 * sums.x * turn, sums.y);
+}
+
 // A solid's axes, after this share of the tick.
 fn axes_after(solid: Solid, share: f32) -> mat3x3f {
     let q = solid.rotation;
     if all(solid.turn == vec3f()) {
         return rotation_of(q);
     }
-    let half = 0.5 * share * length(solid.turn);
-    let turned = vec4f(unit(solid.turn) * sin(half), cos(half));
+    let turned = quaternion_of(share * solid.turn);
     let both = vec4f(turned.w * q.xyz + q.w * turned.xyz + cross(turned.xyz, q.xyz), turned.w * q.w - dot(turned.xyz, q.xyz));
     return rotation_of(normalize(both));
 }

@@ -122,6 +122,18 @@ fn a_sleeping_garment_goes_with_the_skin_and_wakes_without_a_jolt() {
 }
 
 #[test]
+fn legs_do_not_pull_a_wide_skirt_apart_in_its_sleep() {
+    let mut wide = skirt();
+    wide.mesh = tube(0.0, AROUND, &[[1.05, 0.17], [0.9, 0.4], [0.6, 0.45], [0.4, 0.5]]);
+    let mut it = Dressed::new(None, &wide);
+    it.world.sleep(it.cloth).unwrap();
+    it.world.play(it.figure, RUN, true, 0.0).unwrap();
+    let strain = it.world.edges(it.cloth).unwrap().strain(&it.after(9)).unwrap();
+    let hem = &strain[strain.len() / 2..];
+    assert!(hem.iter().all(|it| it.abs() < 1e-3), "{hem:?}");
+}
+
+#[test]
 fn a_blend_moves_what_is_drawn_and_not_what_is_simulated() {
     let [mut plain, mut blended] = [(); 2].map(|()| {
         Dressed::in_world(gusty(), &Collider::character(figure(None)), &cape(), &Wear::default())
