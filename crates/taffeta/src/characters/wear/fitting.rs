@@ -163,9 +163,8 @@ impl<'a> Fitting<'a> {
         let pinned = Vec::from_iter(prepared.pins.vertices.iter().map(|&at| vertices[at as usize]));
         let markers = [&pinned, &vertices].map(|some| Markers::among(&binds, some));
         let sleeves = self.sleeves(topology, &spots);
-        let each = spots.iter().zip(&sleeves);
-        let mut looseness = Vec::from_iter(each.map(|(spot, &arm)| self.looseness(spot, arm)));
-        prepared.pins.vertices.iter().for_each(|&at| looseness[at as usize] = 0.0);
+        let is_rigid = pins.iter().any(|pin| pin.joint().is_some());
+        let looseness = self.looseness(prepared, is_rigid, &spots, &sleeves);
         Ok(Worn {
             id: new_id(),
             offsets,

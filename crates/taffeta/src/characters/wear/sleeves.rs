@@ -1,6 +1,7 @@
 //! Tells the cloth that a limb wears from the cloth that only hangs beside it.
 
 use super::fitting::{Fitting, Spot};
+use crate::fabric::{PreparedCloth, distances_to_pins};
 use crate::maps::distinct;
 use crate::mesh::{NONE, Topology};
 use glam::DVec3;
@@ -40,13 +41,32 @@ impl Fitting<'_> {
         cloth.node_of.iter().map(|&node| arms.get(node as usize).copied().unwrap_or(NONE)).collect()
     }
 
-    /// From 0 for cloth that the skin beside it takes along, to 1 for cloth that only hangs from its pins.
-    pub(super) fn looseness(&self, spot: &Spot, sleeve: u32) -> f32 {
-        if self.wear.skin.is_some() || sleeve != NONE {
-            return 0.0;
-        }
-        let slack = (spot.gap.length() / self.rig.size - SLACK[0]) / (SLACK[1] - SLACK[0]);
-        if self.arm_at(spot) == NONE { slack.clamp(0.0, 1.0) as f32 } else { 1.0 }
+    /// For each vertex: from 0 if the skin beside it takes it along, to 1 if it only hangs from its pins.
+    /// `is_rigid` says that those are tied to a joint, and so do not go with the skin themselves.
+    pub(super) fn looseness(
+        &self,
+        prepared: &PreparedCloth,
+        is_rigid: bool,
+        spots: &[Spot],
+        sleeves: &[u32],
+    ) -> Vec<f32> {
+        let cloth = prepared.solved_topology();
+        let pin_of = cloth.pin_places(prepared.solved_pins());
+        let ways = distances_to_pins(cloth, |node| pin_of[node as usize] != NONE);
+        let ramp = |length: f64| {
+            ((length / self.rig.size - SLACK[0]) / (SLACK[1] - SLACK[0])).clamp(0.0, 1.0) as f32
+        };
+        let own = |((spot, &sleeve), &node): ((&Spot, &u32), &u32)| {
+            let way = ways.get(node as usize).copied().unwrap_or(f32::INFINITY);
+            if self.wear.skin.is_some() || sleeve != NONE || way == 0.0 {
+                return 0.0;
+            }
+            let from_skin = if self.arm_at(spot) == NONE { ramp(spot.gap.length()) } else { 1.0 };
+            from_skin.max(if is_rigid { 1.0 - ramp(f64::from(way) / 2.0) } else { 0.0 })
+        };
+        let mut all = Vec::from_iter(spots.iter().zip(sleeves).zip(&cloth.node_of).map(own));
+        prepared.pins.vertices.iter().for_each(|&pinned| all[pinned as usize] = 0.0);
+        all
     }
 
     /// The shoulder of the arm that a spot is on, or `NONE`.

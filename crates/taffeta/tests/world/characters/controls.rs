@@ -96,7 +96,9 @@ fn inertia_changes_during_a_run_and_a_wrong_value_is_refused() {
 
 #[test]
 fn a_sleeping_garment_goes_with_the_skin_and_wakes_without_a_jolt() {
-    let mut it = Dressed::new(None, &skirt());
+    let mut narrow = skirt();
+    narrow.mesh = tube(0.0, AROUND, &[1.05, 0.95, 0.85, 0.75, 0.65, 0.55].map(|y| [y, 0.19]));
+    let mut it = Dressed::new(None, &narrow);
     it.after(30);
     let draped = it.on_body();
     it.world.sleep(it.cloth).unwrap();
