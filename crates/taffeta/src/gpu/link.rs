@@ -54,7 +54,35 @@ pub(super) fn link(text: &str, entry_point: &str) -> Linked {
         }
         linked.source.extend([declaration.text, "\n"]);
     }
+    linked.source = with_plain_loads(linked.source);
     linked
+}
+
+/// Takes `atomic` off each counter and buffer that a kernel only loads. On Direct3D, naga writes an atomic load
+/// as a read-modify-write, for which all invocations would queue.
+fn with_plain_loads(text: String) -> String {
+    const LOAD: &str = "atomicLoad(&";
+    let mut source = text.clone();
+    for rest in text.split(LOAD).skip(1) {
+        let Some(end) = rest.find(['[', ')']) else { continue };
+        let (place, path) = (&rest[..=end], &rest[..end]);
+        let (mention, atomic) = match path.rsplit_once('.') {
+            Some((_, field)) if place.ends_with(')') => {
+                (format!(".{field}"), format!("{field}: atomic<u32>"))
+            }
+            None if place.ends_with('[') => {
+                (format!("&{place}"), format!("> {path}: array<atomic<u32>>"))
+            }
+            _ => continue,
+        };
+        let load = format!("{LOAD}{place}");
+        if source.contains(&atomic) && text.matches(&mention).count() == text.matches(&load).count()
+        {
+            let plain = atomic.replace("atomic<u32>", "u32");
+            source = source.replace(&atomic, &plain).replace(&load, &format!("({place}"));
+        }
+    }
+    source
 }
 
 /// A function, struct, constant or variable of a module.
@@ -132,4 +160,22 @@ fn a_kernel_gets_the_buffers_that_it_reaches_and_none_that_it_only_seems_to_name
     assert_eq!(buffers, ["pair", "result"]);
     assert!(source.contains("@binding(1) var<storage, read_write> result"), "{source}");
     assert_eq!(naga::front::wgsl::parse_str(&source).unwrap().functions.len(), 1);
+}
+
+#[test]
+fn only_what_a_kernel_changes_stays_atomic() {
+    let text = "
+        struct Counts { seen: atomic<u32>, added: atomic<u32> }
+        var<storage, read_write> counts: Counts;
+        var<storage, read_write> table: array<atomic<u32>>;
+        var<storage, read_write> sums: array<atomic<u32>>;
+        @compute @workgroup_size(1)
+        fn main() {
+            atomicAdd(&counts.added, atomicLoad(&counts.added) + atomicLoad(&counts.seen));
+            atomicAdd(&sums[0], atomicLoad(&sums[atomicLoad(&table[1])]));
+        }";
+    let source = link(text, "main").source;
+    assert!(source.contains("seen: u32") && source.contains("table: array<u32>"), "{source}");
+    assert_eq!(source.matches("atomicLoad").count(), 2);
+    naga::front::wgsl::parse_str(&source).unwrap();
 }

@@ -106,6 +106,9 @@ fn every_kernel_translates_to_hlsl_and_msl() {
     assert!(unseen.contains("contact_search"));
     for ((name, _), kernel) in gpu.kernels.lock().unwrap().iter() {
         translate(kernel);
+        // Those two are a single workgroup.
+        let may_queue = ["contact_merge", "contact_settle"].contains(name);
+        assert!(may_queue || !kernel.source.contains("atomicLoad(&work.control"), "{name}");
         unseen.remove(*name);
     }
     assert!(unseen.is_empty(), "no world above uses {unseen:?}");

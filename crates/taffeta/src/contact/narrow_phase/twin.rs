@@ -8,7 +8,8 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 const CASES: usize = 256;
 const SIZE: DVec3 = DVec3::new(0.3, 0.2, 0.1);
 
-/// For four points: between meshes, then from the first two, as an edge, to each solid.
+/// For four points: between meshes, then from the first two, as an edge, to each solid. The first
+/// is also a turn.
 const PROBE: &str = "
 var<storage, read_write> cases: array<mat4x4f>;
 
@@ -20,6 +21,7 @@ fn contact_probe(@builtin(global_invocation_id) id: vec3u) {
     for (var shape = CAPSULE; shape <= BOX; shape++) {
         cases[id.x][1][shape] = edge_solid_gap(shape, vec3f(0.3, 0.2, 0.1), x[0], x[1]).distance;
     }
+    cases[id.x][2] = quaternion_of(1.8 * x[0]);
 }";
 
 /// Of a convex function, from 0 to 1.
@@ -67,6 +69,8 @@ fn gaps_are_the_least_distances_for_parallel_and_collapsed_features_too() {
         };
         check("face", got[0][0], least(|s| least(|t| a.distance(b.lerp(c.lerp(d, t), s)))));
         check("edge", got[0][1], least(|s| least(|t| a.lerp(b, s).distance(c.lerp(d, t)))));
+        let turned = glam::Quat::from_scaled_axis(1.8 * a.as_vec3());
+        assert!(turned.abs_diff_eq(glam::Quat::from_array(got[2]), 1e-6), "{turned}: {got:?}");
         for shape in [CAPSULE, CYLINDER, BOX] {
             let wanted = least(|share| to_solid(shape, a.lerp(b, share)));
             check(&format!("solid {shape}"), got[1][shape as usize].max(0.0), wanted);
