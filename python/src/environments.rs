@@ -21,8 +21,8 @@ pub fn load(source: &Path, each: &[Vec<String>], measures_forces: bool) -> Resul
         }
         if scene.settings != *session.world().settings() {
             return Err(Error::value(format!(
-                "environment {place} has other settings than the first, but gravity, air, wind and \
-                 ticks are those of the whole world"
+                "environment {place} has other settings than the first, but gravity, air, wind, \
+                 tick_rate and settle are those of the whole world"
             )));
         }
         session.add_environment();
@@ -65,6 +65,7 @@ pub fn reset(session: &mut Session, environments: &[u32], mut points: &[[f32; 3]
         }
     }
     environments.iter().try_for_each(|&it| session.reset_environment(it as usize))?;
+    session.has_moves &= environments.len() < session.counts()[3];
     Ok(placed.into_iter().try_for_each(|(id, own)| session.world_mut().reset_cloth_to(id, own))?)
 }
 

@@ -91,7 +91,7 @@ impl World {
         if let Some(place) = saved.declared {
             pin = member.pins.attachments.get(place)?.pin.clone();
         }
-        self.check_frame(0, &pin).ok()?;
+        self.check_frame(0, &pin, self.environments.around(cloth.0)).ok()?;
         let mut own = Attachment::new(cloth, &pin, &vertices, &member.start);
         (own.declared, own.is_holding, own.vertices) =
             (saved.declared, saved.is_holding, saved.vertices);

@@ -11,6 +11,7 @@ use crate::pins::PinTrack;
 use crate::surface::Surface;
 use crate::{ClothId, Pin, Stitch, StitchId};
 use glam::{DAffine3, Vec3};
+use std::ops::Range;
 
 /// One end of a constraint: its points, their weights, and where they start.
 type End = ([u32; 3], [f32; 3], [Vec3; 3]);
@@ -62,7 +63,7 @@ impl World {
             Some(garment) => pin.following(garment.wearer, garment.worn.main_joint(&vertices)),
             None => pin.clone(),
         };
-        self.check_frame(0, &pin)?;
+        self.check_frame(0, &pin, self.environments.around(cloth.0))?;
         self.require_room_for(vertices.len())?;
         let attachment = Attachment::new(cloth, &pin, &vertices, &member.start);
         self.let_go(cloth, Some(&vertices))?;
@@ -121,8 +122,11 @@ impl World {
         self.packed &= std::mem::replace(&mut self.census.constraints, are_used) == are_used;
     }
 
-    /// That the world has what a pin follows.
-    pub(super) fn check_frame(&self, number: usize, pin: &Pin) -> Result<()> {
+    /// That the world has what a pin follows, among the ids of its cloth's environment.
+    pub(super) fn check_frame(&self, number: usize, pin: &Pin, ids: Range<u64>) -> Result<()> {
+        let is_beside = pin.collider().is_none_or(|it| ids.contains(&it.0));
+        let (name, expected) = (format!("the collider of pin {number}"), "in that of its cloth");
+        error::require(is_beside, &name, "in another environment", expected)?;
         let collider = pin.collider().map(|it| self.colliders.get(&it).ok_or(Error::Removed));
         let name = format!("the joint of pin {number}");
         match (collider.transpose()?, pin.joint()) {
@@ -140,7 +144,8 @@ impl World {
     /// Of a cloth that is about to be added.
     pub(super) fn check_attachments(&self, pins: &PinTrack) -> Result<()> {
         let all = &pins.attachments;
-        all.iter().try_for_each(|it| self.check_frame(it.number, &it.pin))?;
+        all.iter()
+            .try_for_each(|it| self.check_frame(it.number, &it.pin, self.environments.newest()))?;
         let count = all.iter().map(|it| it.vertices.len()).sum();
         if count == 0 { Ok(()) } else { self.require_room_for(count) }
     }

@@ -113,6 +113,9 @@ fn what_would_join_two_environments_is_refused() {
     let [a, b] = sides;
     let said = world.add_stitch(&Stitch::new(a, b)).unwrap_err().to_string();
     assert!(said.contains("two environments"), "{said}");
+    let foreign = Pin::vertices([12]).with_collider(first.gripper);
+    let said = world.take_hold(second.cloth, &foreign).unwrap_err().to_string();
+    assert!(said.contains("another environment"), "{said}");
     let mut balls = scattered(Dimensions::Three, 4);
     balls.collide = true;
     assert!(world.add_particles(&balls).unwrap_err().to_string().contains("environment"));
