@@ -25,6 +25,8 @@ enum Thing {
     Collider(ColliderId, Pose),
 }
 
+type PartOfForces = Box<dyn FnOnce(&Forces) -> Result<JsValue>>;
+
 #[derive(Default)]
 struct Things(LiteMap<u32, Thing>);
 
@@ -80,10 +82,7 @@ impl Engine {
     }
 
     /// A promise of a part of the newest tick's forces.
-    fn forces(
-        &mut self,
-        part: Box<dyn FnOnce(&Forces) -> Result<JsValue>>,
-    ) -> Result<js_sys::Promise> {
+    fn forces(&mut self, part: PartOfForces) -> Result<js_sys::Promise> {
         let readback = self.world.read_forces()?;
         Ok(wasm_bindgen_futures::future_to_promise(async move {
             Ok(part(&readback.await.map_err(Refusal::from)?)?)
