@@ -12,7 +12,9 @@ fn limits_hold_each_node_to_its_moving_skinned_position_as_on_the_cpu() {
     let gpu = Gpu::with_default_limits().unwrap();
     let settings = Settings { air_density: 0.0, ..Settings::default() };
     let mut world = World::new(&gpu, settings.clone()).unwrap();
-    let body = tangle(3);
+    let mut body = tangle(3);
+    // A garment would follow those, and `skinned` does not.
+    body.clips[0].morph_channels.clear();
     let wearer = world.add_collider(&Collider::character(body.clone())).unwrap();
     // So limp that each node goes its own way.
     let corners = vec![[0.0, 2.0, 0.0], [0.3, 2.0, 0.0], [0.0, 2.0, 0.3]];
