@@ -4,7 +4,7 @@ use super::layout::{FIRST_CROSSINGS, OVERFLOWS, OVERLOADS, PEAK_CONTACTS, PEAK_P
 use crate::gpu::{Gpu, Mapping};
 use crate::{ClothId, Result, Warning};
 use litemap::LiteMap;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// The cloth of each line of crossings. Each laying out of contact has its own, and a new report.
@@ -19,7 +19,7 @@ pub(crate) struct ContactWatch {
     seen: (Lines, [u32; 2]),
     untold: [u32; 2],
     crossed: LiteMap<ClothId, u32>,
-    told: BTreeSet<ClothId>,
+    told: LiteMap<ClothId, ()>,
     /// The most pairs and contacts of a step, in the last report.
     pub(super) peaks: [u32; 2],
     /// The most rounds of merging that a step took, in each of the last few reports.
@@ -55,7 +55,7 @@ impl ContactWatch {
 
     /// Whether nobody was told yet that this cloth starts crossed. The caller then tells.
     pub fn is_news(&mut self, cloth: ClothId) -> bool {
-        self.told.insert(cloth)
+        self.told.insert(cloth, ()).is_none()
     }
 
     pub fn collect(&mut self, gpu: &Gpu) -> Result<()> {
@@ -67,7 +67,7 @@ impl ContactWatch {
             let before = if Arc::ptr_eq(&self.seen.0, &lines) { self.seen.1 } else { [0; 2] };
             (0..2).for_each(|kind| self.untold[kind] += counts[kind].saturating_sub(before[kind]));
             for (&cloth, &crossings) in lines.iter().zip(&report[FIRST_CROSSINGS..]) {
-                if crossings > 0 && self.told.insert(cloth) {
+                if crossings > 0 && self.told.insert(cloth, ()).is_none() {
                     self.crossed.insert(cloth, crossings);
                 }
             }

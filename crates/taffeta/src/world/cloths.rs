@@ -134,7 +134,7 @@ impl World {
             self.warnings.push(Warning::MeshDefects { cloth: id, report });
         }
         self.warnings.extend(Warning::of_size(Some(id), topology));
-        self.untold.insert(id);
+        self.untold.insert(id, ());
         self.declare_attachments(id).map(|()| id)
     }
 }

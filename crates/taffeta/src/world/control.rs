@@ -43,7 +43,7 @@ impl World {
         self.fabric.insert(&self.gpu, cloth, description, upload)?;
         (member.restart, self.packed) = (true, false);
         self.garments.entry(cloth).and_modify(|garment| garment.worn.id = new_id());
-        self.untold.insert(cloth);
+        self.untold.insert(cloth, ());
         Ok(())
     }
 

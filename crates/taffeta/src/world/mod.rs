@@ -43,7 +43,6 @@ use crate::{Collider, Error, Gpu, Ignore, Particles, Result, Settings, SpringClo
 use census::Census;
 use characters::Garment;
 use litemap::LiteMap;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The most colliders of one environment, since every triangle of its cloth is tried against every solid; and
@@ -85,7 +84,7 @@ pub struct World {
     grab: Option<Grab>,
     warnings: Vec<Warning>,
     /// Cloths whose stiffness the user has not been told of. It depends on what is added after them.
-    untold: BTreeSet<ClothId>,
+    untold: LiteMap<ClothId, ()>,
     stopwatch: Stopwatch,
     serial: u32,
     dispatches: u32,
@@ -129,7 +128,7 @@ impl World {
             contact_watch: ContactWatch::default(),
             grab: None,
             warnings: Vec::new(),
-            untold: BTreeSet::new(),
+            untold: LiteMap::new(),
             stopwatch: Stopwatch::new(gpu),
             // Zeroed flags must match neither this tick nor the one before.
             serial: 1,

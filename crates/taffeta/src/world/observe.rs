@@ -265,7 +265,7 @@ impl World {
             self.request_faults();
         }
         let (untold, around) = (std::mem::take(&mut self.untold).into_iter(), self.surroundings());
-        let told = Vec::from_iter(untold.map(move |it| (it, around(it))));
+        let told = Vec::from_iter(untold.map(move |(it, ())| (it, around(it))));
         self.warnings
             .extend(told.iter().flat_map(|(it, around)| self.fabric.warnings(*it, around)));
         let news = std::mem::take(&mut self.surface.watch.news).into_iter();
