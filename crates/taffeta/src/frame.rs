@@ -1,6 +1,6 @@
 //! The host's copy of what a world shows.
 
-use crate::{ClothId, Error, ParticlesId, Result};
+use crate::{ClothId, ColliderId, Error, ParticlesId, Pose, Result, Torn};
 use litemap::LiteMap;
 use std::ops::Range;
 
@@ -9,6 +9,9 @@ use std::ops::Range;
 pub struct Frame {
     pub(crate) time: f64,
     pub(crate) cloths: LiteMap<ClothId, Range<usize>>,
+    pub(crate) tears: LiteMap<ClothId, Torn>,
+    /// In the order of their ids.
+    pub(crate) poses: Vec<(ColliderId, Pose)>,
     positions: Vec<[f32; 3]>,
     normals: Vec<[f32; 3]>,
     particles: LiteMap<ParticlesId, Vec<[f32; 3]>>,
@@ -20,7 +23,7 @@ impl Frame {
         self.time
     }
 
-    /// A cloth's vertices, in the order of its mesh, in m.
+    /// A cloth's vertices, in the order of its mesh, in m. Any that tears have added come after those.
     pub fn positions(&self, cloth: ClothId) -> Result<&[[f32; 3]]> {
         Ok(&self.positions[self.range(cloth)?])
     }
@@ -30,9 +33,20 @@ impl Frame {
         Ok(&self.normals[self.range(cloth)?])
     }
 
+    /// How a cloth is torn, if it [can tear](crate::Cloth::tear_strain).
+    pub fn torn(&self, cloth: ClothId) -> Result<Option<&Torn>> {
+        self.range(cloth).map(|_| self.tears.get(&cloth))
+    }
+
     /// A set's particles, in m. In two dimensions z is 0.
     pub fn particles(&self, particles: ParticlesId) -> Result<&[[f32; 3]]> {
         self.particles.get(&particles).map(Vec::as_slice).ok_or(Error::Removed)
+    }
+
+    /// Where a collider is. That of a character is the origin.
+    pub fn pose(&self, collider: ColliderId) -> Result<Pose> {
+        let found = self.poses.binary_search_by_key(&collider, |it| it.0);
+        found.map(|at| self.poses[at].1).map_err(|_| Error::Removed)
     }
 
     fn range(&self, cloth: ClothId) -> Result<Range<usize>> {

@@ -4,7 +4,7 @@
 //! versions agree. A world submits its own work to the device's queue, so whatever you submit after
 //! [`World::advance`] sees the result. To submit that work yourself, use [`record`].
 
-use crate::{ClothId, Gpu, ParticlesId, Result, World};
+use crate::{ClothId, ColliderId, Gpu, ParticlesId, Result, World};
 
 pub use crate::gpu::device_descriptor;
 pub use crate::surface::ClothBuffers;
@@ -80,11 +80,20 @@ pub fn cloth_buffers(world: &mut World, cloth: ClothId) -> Result<ClothBuffers> 
         positions: surface.shown.buffer.clone(),
         normals: surface.normals.buffer.clone(),
         first_vertex: surface.shown.first(cloth),
-        vertex_count: member.start.len() as u32,
+        vertex_count: (member.start.len() + member.copies) as u32,
         indices: surface.triangles.buffer.clone(),
         first_index: 3 * surface.triangles.first(cloth),
         index_count: 3 * member.triangles.len() as u32,
     })
+}
+
+/// For a solid with mass, the buffer and the byte at which its shown position and rotation are, as two `vec4<f32>`.
+#[doc(hidden)]
+pub fn pose_buffer(world: &mut World, collider: ColliderId) -> Result<Option<(wgpu::Buffer, u64)>> {
+    world.refresh()?;
+    let bodies = &world.rigid_bodies;
+    let found = bodies.ids.binary_search(&collider).ok();
+    Ok(found.map(|_| (bodies.states.buffer.clone(), bodies.byte_of_shown(collider))))
 }
 
 /// All cloths' positions at the last tick but one and at the last, laid out as the shown ones are.

@@ -62,10 +62,10 @@ pub use characters::{
 };
 #[doc(hidden)]
 pub use colliders::Obstacles;
-pub use colliders::{Collider, Ignore, Shape, VertexCache};
+pub use colliders::{Collider, Ignore, Shape, SolidState, VertexCache};
 pub use constraints::{Stitch, StitchSide};
 pub use error::{Error, Result};
-pub use fabric::{Cloth, Fabric, Region, RestShape, Stiffness};
+pub use fabric::{Cloth, Fabric, Region, RestShape, Rope, Stiffness};
 pub use forces::Forces;
 pub use frame::Frame;
 pub use gpu::Gpu;
@@ -79,8 +79,9 @@ pub use readback::Readback;
 pub use settings::{Settings, Wind};
 pub use snapshot::Snapshot;
 pub use springs::{SpringCloth, Springs};
+pub use surface::Torn;
 pub use warning::Warning;
-pub use world::{ClothInfo, ColliderInfo, Edges, Stats, Velocities, World};
+pub use world::{ClothInfo, ColliderInfo, Edges, Solids, Stats, Velocities, World};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -84,6 +84,12 @@ pub enum Warning {
         /// In how many steps, since the last such warning.
         steps: u32,
     },
+    /// A cloth has used up the room that it took for tears, as a whole or in one place, and tears no further.
+    #[non_exhaustive]
+    OutOfRoomToTear {
+        /// The cloth.
+        cloth: ClothId,
+    },
     /// A snapshot was taken with other settings, another adapter or another release. The world goes
     /// on from its positions and speeds, but not with the bits of an unbroken run.
     #[non_exhaustive]
@@ -110,6 +116,7 @@ impl Warning {
             | Self::Softened { cloth, .. }
             | Self::AddedInertia { cloth, .. }
             | Self::Slow { cloth, .. }
+            | Self::OutOfRoomToTear { cloth }
             | Self::StartsCrossed { cloth, .. } => Some(*cloth),
             Self::UnlikelySize { cloth, .. } => *cloth,
             Self::ContactOverflow { .. }
@@ -180,6 +187,11 @@ impl fmt::Display for Warning {
                 out,
                 "the cloth starts in or through itself, another cloth or a collider, in {crossings} \
                  place(s); it is led out, but may stay caught where it is deep"
+            ),
+            Self::OutOfRoomToTear { .. } => write!(
+                out,
+                "the cloth is so shredded that it has used up its room for tears, and only stretches \
+                 from now on; give it a higher tear_strain"
             ),
             Self::InexactResume {} => write!(
                 out,

@@ -1,7 +1,8 @@
-//! Colliders: things that cloth and particles meet, and that only the program moves.
+//! Colliders: things that cloth and particles meet.
 
 mod cache;
 mod ignore;
+mod mass;
 mod obstacles;
 mod pressure;
 mod track;
@@ -9,6 +10,8 @@ mod track;
 pub use cache::VertexCache;
 pub use ignore::Ignore;
 pub(crate) use ignore::Ignored;
+pub(crate) use mass::FASTEST_SOLID;
+pub use mass::SolidState;
 pub use obstacles::Obstacles;
 pub(crate) use pressure::{UNBOUNDED, check_pressure, joint_pressures};
 pub(crate) use track::ColliderTrack;
@@ -89,6 +92,13 @@ pub struct Collider {
     /// 1,000 for a character, whose arms press with a twentieth of it on cloth that they do not wear,
     /// and no limit for anything else. From 1e9 up there is none.
     pub max_pressure: Option<f32>,
+    /// In kg, for a sphere, a capsule, a cylinder or a box. It then falls and spins, rests on solids
+    /// without mass, and is pushed by cloth, ropes and particles. By default only the program moves it.
+    pub mass: Option<f32>,
+    /// That one with a mass starts with, in m/s.
+    pub velocity: [f32; 3],
+    /// Likewise, in rad/s about the world's axes.
+    pub angular_velocity: [f32; 3],
 }
 
 impl Collider {
@@ -101,6 +111,9 @@ impl Collider {
             motion: None,
             cache: None,
             max_pressure: None,
+            mass: None,
+            velocity: [0.0; 3],
+            angular_velocity: [0.0; 3],
         }
     }
 
@@ -203,6 +216,7 @@ impl Collider {
             }
         }
         self.pose.validate()?;
+        self.check_mass()?;
         if let Some(motion) = &self.motion {
             motion.validate()?;
             let (speed, most) = (motion.top_speed(radius), format!("at most {FASTEST_MOTION} m/s"));

@@ -1,7 +1,7 @@
 //! Where a collider is at each tick, and where it is drawn. Like a pin, it goes evenly from one
 //! frame's target to the next.
 
-use super::{Collider, Ignored, Shape};
+use super::{Collider, Ignored, Shape, SolidState};
 use crate::ClothId;
 use crate::characters::{Actor, Dressing, Posture, skinning};
 use crate::contact::MeshParts;
@@ -57,6 +57,8 @@ pub(crate) struct ColliderTrack {
     pub revision: u64,
     /// The world's time at which its own began, in s. Its motion and its cache count from then.
     pub began: f64,
+    /// Of one with a mass: the most speed and height that it has been given, in m/s and in m.
+    pub launch: [f32; 2],
 }
 
 fn not_a_character() -> Error {
@@ -94,6 +96,7 @@ impl ColliderTrack {
             deformation: None,
             revision: 0,
             began: 0.0,
+            launch: [0.0; 2],
         };
         track.start(seconds);
         Ok(track)
@@ -108,6 +111,7 @@ impl ColliderTrack {
     fn start(&mut self, seconds: f64) {
         let start = Place::of(self.description.pose);
         (self.targets, self.reached) = ([start; 2], start);
+        self.launch = [Vec3::from(self.description.velocity).length(), start.position.y as f32];
         self.swept = [self.with_motion(start, seconds); 2];
         self.revision += u64::from(self.deformation.take().is_some());
         self.deformation = self.cached(seconds).map(Deformation::still);
@@ -133,6 +137,9 @@ impl ColliderTrack {
             self.revision += 1;
         }
         self.actor.iter_mut().for_each(|actor| actor.walk(tape));
+        if self.description.mass.is_some() {
+            tape.floats(&mut self.launch);
+        }
     }
 
     /// Whether it is elsewhere than it started, and so may be carrying cloth.
@@ -202,9 +209,26 @@ impl ColliderTrack {
         self.topology.as_ref().map(|mesh| (&mesh.nodes[..], &mesh.triangles[..]))
     }
 
+    /// Notes a state that the program gives one with a mass.
+    pub fn relaunch(&mut self, state: &SolidState) {
+        let [speed, height] = self.launch;
+        self.launch =
+            [speed.max(Vec3::from(state.velocity).length()), height.max(state.pose.position[1])];
+        self.targets = [Place::of(state.pose); 2];
+        (self.reached, self.swept) = (self.targets[1], self.targets);
+    }
+
+    fn require_no_mass(&self) -> Result<()> {
+        let expected = "none, for this call; set the state of such a solid";
+        self.description
+            .mass
+            .map_or(Ok(()), |it| Err(error::invalid("the collider's mass", it, expected)))
+    }
+
     /// Moves it at a time, in s, with where it came from and where it is going. Returns the jump.
     pub fn teleport(&mut self, pose: Pose, seconds: f64) -> Result<Place> {
         pose.validate()?;
+        self.require_no_mass()?;
         let way = self.targets[1].way_to(Place::of(pose));
         let carried =
             |place| if place == self.targets[1] { Place::of(pose) } else { way.after(place) };
@@ -217,6 +241,7 @@ impl ColliderTrack {
 
     pub fn aim(&mut self, pose: Pose) -> Result<()> {
         pose.validate()?;
+        self.require_no_mass()?;
         self.targets[1] = Place::of(pose);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Which point of one side of a stitch goes to which of the other.
 
 use crate::Mesh;
+use crate::maps::distinct;
 use crate::mesh::geometry::nearest_on_edge;
 use crate::mesh::{NONE, Topology};
 use glam::{DVec3, Vec3};
@@ -44,6 +45,16 @@ impl<'a> Side<'a> {
     ) -> Self {
         if is_ordered {
             return Self { positions, vertices, order: Order::Given };
+        }
+        // A rope has none, and its vertices follow one another along its strands.
+        if triangles.is_empty() {
+            let vertices = distinct(vertices);
+            let is_line = vertices.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+            return Self {
+                positions,
+                vertices,
+                order: if is_line { Order::Line } else { Order::Scattered },
+            };
         }
         let mesh = Topology::new(&Mesh::new(positions.into(), triangles.into()));
         let mut nodes = Vec::from_iter(vertices.iter().map(|&at| mesh.node_of[at as usize]));

@@ -20,6 +20,8 @@ pub struct Stitch {
     pub b: StitchSide,
     /// How far apart they may be, in m; 0 by default. Any more makes ties, which can go slack.
     pub length: f32,
+    /// The force, in N, at which each of its pairs of points lets go until a reset. By default none does.
+    pub break_force: Option<f32>,
 }
 
 /// The vertices on one side of a [`Stitch`].
@@ -37,7 +39,7 @@ pub struct StitchSide {
 impl Stitch {
     /// A seam between two sides.
     pub fn new(a: StitchSide, b: StitchSide) -> Self {
-        Self { a, b, length: 0.0 }
+        Self { a, b, length: 0.0, break_force: None }
     }
 }
 
@@ -71,7 +73,7 @@ impl StitchSide {
         // Leaving one out of a list would shift all that come after it.
         if let Some(vertex) = unused.first().filter(|_| self.is_ordered || used.is_empty()) {
             let name = format!("a vertex on {name}");
-            return Err(error::invalid(&name, vertex, "one that a triangle uses"));
+            return Err(error::invalid(&name, vertex, "one that a triangle or a line uses"));
         }
         Ok(Side::new(&member.start, &member.triangles, used, self.is_ordered))
     }
@@ -82,6 +84,7 @@ pub(crate) struct Seam {
     pub id: StitchId,
     pub cloths: [ClothId; 2],
     pub length: f32,
+    pub break_force: Option<f32>,
     pub pairs: Vec<[EdgePoint; 2]>,
 }
 
@@ -91,7 +94,8 @@ impl Seam {
         surface: &Surface,
         is_in_use: &dyn Fn(ClothId, u32) -> bool,
     ) -> Result<Self> {
-        let Stitch { a, b, length } = stitch;
+        let Stitch { a, b, length, break_force } = stitch;
+        break_force.iter().try_for_each(|&it| error::positive("break_force", it, "N"))?;
         error::not_negative("the stitch's length", *length, "m")?;
         let pairs = pair([a.on("a", surface, is_in_use)?, b.on("b", surface, is_in_use)?]);
         if a.cloth == b.cloth && pairs.iter().all(|[a, b]| a == b) {
@@ -99,6 +103,12 @@ impl Seam {
             let found = format_args!("the same as side a");
             return Err(error::invalid("side b of the stitch", found, expected));
         }
-        Ok(Self { id: StitchId(new_id()), cloths: [a.cloth, b.cloth], length: *length, pairs })
+        Ok(Self {
+            id: StitchId(new_id()),
+            cloths: [a.cloth, b.cloth],
+            length: *length,
+            break_force: *break_force,
+            pairs,
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 import contact::shared;
 import host::contact::layout;
+import host::surface::layout;
 
 var<storage, read_write> lists: array<atomic<u32>>;
 var<storage, read> contact_bodies: array<ContactBody>;
@@ -115,7 +116,11 @@ fn redirect(point: u32, displacement: vec3f, always_due: bool) {
         return;
     }
     let stamp = work.control.stamp + 1u;
-    let fan = fan_of(point);
+    var fan = fan_of(point);
+    // A copy that a tear made has the faces of its original.
+    if atomicLoad(&lists[fan.x]) == NONE {
+        fan = fan_of(atomicLoad(&lists[fan.x + setup.fan_entries]));
+    }
     for (var at = fan.x; at < fan.y; at++) {
         let face = atomicLoad(&lists[at]);
         if atomicExchange(&lists[setup.first_stamp + face], stamp) != stamp {

@@ -30,6 +30,7 @@ pub(super) const STILL: u32 = 4;
 pub(super) const CONSTRAINED: u32 = 8;
 /// Of a cloth near a collider that gives way.
 const MEETS_PLANES: u32 = 16;
+pub(super) const RIGID: u32 = 32;
 
 /// A sphere is a capsule without length, and a mesh's form is in its points.
 pub(super) const PLANE: u32 = 0;
@@ -47,7 +48,7 @@ pub(super) const ROUNDS: usize = 4;
 pub(super) const FIRST_CROSSINGS: usize = 5;
 
 shared_struct! {
-    /// Points are those of fabric, springs, particles and mesh colliders, in that order. Faces are
+    /// Points are those of fabric, springs, particles, rigid bodies and mesh colliders, in that order. Faces are
     /// those of cloth with self-collision, of cloth without, of colliders, and of particles.
     pub(super) struct Setup {
         /// Points are measured from here, so that contact is as fine anywhere.
@@ -56,7 +57,7 @@ shared_struct! {
         /// As in the world's slicing.
         slices: u32,
         segments: u32,
-        /// Cloths, sets of particles and mesh colliders, in that order.
+        /// Cloths, sets of particles, rigid bodies and mesh colliders, in that order.
         bodies: u32,
         cloths: u32,
         /// Those that are no mesh; they come first.
@@ -101,13 +102,14 @@ shared_struct! {
         first_seam: u32,
         constraints: u32,
         has_hard_planes_in_substeps: u32,
+        rigid_bodies: u32,
+        first_rigid_point: u32,
         padding: u32,
-        paddings: [u32; 2],
     }
 }
 
 shared_struct! {
-    /// A cloth, a set of particles or a mesh collider.
+    /// A cloth, a set of particles, a rigid body or a mesh collider.
     pub(super) struct ContactBody {
         /// Those that it needs in the tick, as in `Needs`.
         steps: [u32; 3],
@@ -190,7 +192,7 @@ shared_struct! {
 }
 
 shared_struct! {
-    /// A triangle, or a particle as all three corners.
+    /// A triangle; a segment, with its first corner again as its last; or a particle as all three.
     pub(super) struct Face {
         corners: [u32; 3],
         owns: u32,
@@ -212,10 +214,13 @@ shared_struct! {
         max_pressure: f32,
         /// How far it turns in the tick, as an axis of that length in rad.
         turn: [f32; 3],
-        padding: f32,
-        /// Likewise: where a mesh's parts start and end.
+        /// How far a rigid body may stray from that way before its pairs are listed again, in m.
+        leeway: f32,
+        /// Where a mesh's parts start and end. Only collision planes read it.
         parts: [u32; 2],
-        paddings: [u32; 2],
+        /// Its place among those, or `NONE`.
+        rigid_body: u32,
+        padding: u32,
     }
 }
 
@@ -261,6 +266,7 @@ pub(crate) fn wgsl() -> String {
         ("STILL", STILL),
         ("CONSTRAINED", CONSTRAINED),
         ("MEETS_PLANES", MEETS_PLANES),
+        ("RIGID", RIGID),
         ("PLANE", PLANE),
         ("CAPSULE", CAPSULE),
         ("CYLINDER", CYLINDER),

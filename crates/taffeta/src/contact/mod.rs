@@ -11,6 +11,7 @@
 //! | `islands` | Once a tick: which bodies could meet, and the steps that they take together |
 //! | `broad_phase` | Lists the pairs that may touch, when the last list no longer holds |
 //! | `intersections` | Once a tick, if there may be crossings: finds them, and how to undo them |
+//! | `rigid` | Moves the solids that have a mass, and gives them the opposite of what they gave |
 //! | `narrow_phase` | Makes contacts of the pairs that touch |
 //! | `constraints` | Adds stitches and attachments to them |
 //! | `response` | Pushes them apart. This gives the physics: a thickness, and friction |
@@ -29,6 +30,7 @@ pub(crate) mod layout;
 mod narrow_phase;
 pub(crate) mod planes;
 mod response;
+pub(crate) mod rigid;
 mod saving;
 mod spread;
 mod stages;
@@ -39,6 +41,7 @@ pub(crate) use input::obstacles::{Obstacles, in_rows};
 pub(crate) use input::{CollisionMesh, ContactMaterial, MeshSource};
 pub(crate) use islands::{Needs, StepRules};
 pub(crate) use planes::{CollisionPlanes, MeshParts, PlaneTables, ProbedCloth};
+pub(crate) use rigid::{RigidBodies, RigidState};
 pub(crate) use watch::ContactWatch;
 
 use crate::colliders::ColliderTrack;
@@ -58,7 +61,7 @@ use input::obstacles;
 use input::prepared::{PreparedMesh, PreparedMeshes};
 use layout::{
     BOX_BYTES, CONSTRAINED, CONTROL_BYTES, ContactBody, FIRST_CROSSINGS, Face, ISLAND_BYTES,
-    PRESSES, Placement, Point, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
+    PRESSES, Placement, Point, RIGID, SELF_COLLIDING, STILL, Setup, Solid, TALLY_BYTES,
 };
 use litemap::LiteMap;
 use spread::Spread;
@@ -68,10 +71,13 @@ use stages::Stages;
 pub(crate) struct Movers<'a> {
     pub meshes: Vec<MeshSource<'a>>,
     pub fabrics: usize,
+    pub rigid_bodies: &'a RigidBodies,
     /// Whether fabric without self-collision meets those through collision planes.
     pub has_hard_planes_in_substeps: bool,
     pub has_constraints: bool,
     pub has_seams: bool,
+    /// In a world with stitches that can break.
+    pub tensions: Option<&'a wgpu::Buffer>,
     pub environments: &'a Environments,
     /// In a world that measures forces.
     pub force_sums: Option<&'a ForceSums>,
@@ -84,6 +90,8 @@ pub(crate) struct Contact {
     /// The part of `lists` that says which colliders each cloth ignores.
     ignored: Vec<u32>,
     spread: Spread,
+    /// Of each body.
+    placements: Vec<Placement>,
     /// The body of each.
     cloths: LiteMap<ClothId, u32>,
     lines: watch::Lines,
@@ -101,7 +109,10 @@ pub(crate) struct Contact {
     report: wgpu::Buffer,
     obstacles: Obstacles,
     constraints: Option<ConstraintBuffers>,
+    /// Stands in for theirs without them.
+    no_frames: wgpu::Buffer,
     force_sums: Option<wgpu::Buffer>,
+    rigid_buffers: [(&'static str, wgpu::Buffer); 2],
     stages: Option<Stages>,
 }
 
@@ -133,9 +144,13 @@ impl Contact {
             Some(last) => (last.meshes, last.obstacles, Some(last.growing), last.constraints),
             None => (PreparedMeshes::new(gpu), Obstacles::new(gpu), None, None),
         };
-        let constraints =
-            movers.has_constraints.then(|| ConstraintBuffers::after(gpu, constraints));
+        let constraints = movers
+            .has_constraints
+            .then(|| ConstraintBuffers::after(gpu, constraints, movers.tensions));
         let mut sources = movers.meshes;
+        sources.extend(colliders.iter().filter(|it| it.description.mass.is_some()).map(|track| {
+            MeshSource::new(track.id, || CollisionMesh::rigid(track.description.shape.reach()))
+        }));
         let first_mesh = sources.len();
         sources.extend(colliders.iter().filter_map(|track| {
             let (surface, friction) = (track.surface()?, track.description.friction);
@@ -180,6 +195,7 @@ impl Contact {
             bodies: Table::new(gpu, "contact bodies", rows),
             ignored,
             spread,
+            placements,
             cloths: cloths.iter().copied().zip(0..).collect(),
             lines: cloths.into(),
             uniform: gpu.uniform::<Setup>("contact"),
@@ -195,25 +211,39 @@ impl Contact {
                 .storage("contact report", 4 * (FIRST_CROSSINGS as u64 + u64::from(setup.cloths))),
             obstacles,
             constraints,
+            no_frames: gpu.storage("frames of attachments", 0),
             force_sums: movers.force_sums.map(|it| it.buffer.clone()),
+            rigid_buffers: movers.rigid_bodies.named().map(|(name, it)| (name, it.clone())),
             stages: None,
         };
         contact.bind(gpu, surface);
-        contact.place(gpu, &placements);
+        contact.place(gpu);
         contact
     }
 
-    fn place(&self, gpu: &Gpu, placements: &[Placement]) {
+    /// What a stage binds to change its faces and points.
+    pub fn buffers_for_tears(&self) -> Vec<Named<'_>> {
         let own = [
-            ("placements", &gpu.storage_with("contact placements", placements)),
             ("prepared", &self.meshes.rows.buffer),
             ("placed_faces", &self.faces),
             ("placed_lists", &self.lists),
         ];
+        [&own[..], &self.shared_buffers()].concat()
+    }
+
+    /// A cloth's first, how many it has, and the prepared row of the first.
+    pub fn faces_of(&self, cloth: ClothId) -> [u32; 3] {
+        let own = &self.placements[self.cloths[&cloth] as usize];
+        [own.first_face, own.faces, own.first_row + own.points]
+    }
+
+    fn place(&self, gpu: &Gpu) {
+        let placements = &self.placements;
+        let own = [("placements", &gpu.storage_with("contact placements", placements))];
         let stage = gpu
             .kernel(wgsl!(contact::input::place), "contact_place")
-            .bind(gpu, &[own, self.shared_buffers()].concat());
-        let most = placements.iter().map(|own| own.faces).max().unwrap_or(0);
+            .bind(gpu, &[&own[..], &self.buffers_for_tears()].concat());
+        let most = placements.iter().map(|own| own.faces.max(own.points)).max().unwrap_or(0);
         stage.run_for_each_of(self.setup.bodies, most);
     }
 
@@ -279,6 +309,14 @@ impl Contact {
         });
     }
 
+    /// A rigid body, by its place, is always in the island of a cloth that is pinned to it.
+    pub fn set_carried(&mut self, rigid_body: usize, cloth: Option<ClothId>) {
+        let body =
+            self.meshes.list.iter().take_while(|it| it.role != Role::Rigid).count() + rigid_body;
+        let sewn_to = cloth.map(|cloth| self.first_point(cloth));
+        self.bodies.edit(body, |row| row.sewn_to = sewn_to.unwrap_or(row.first_point));
+    }
+
     /// Sends the colliders' motion in the next tick, and grows what is over half full.
     pub fn send_tick(
         &mut self,
@@ -321,6 +359,11 @@ impl Contact {
         }
     }
 
+    /// After the last slice.
+    pub fn finish(&self, recorder: &mut Recorder) {
+        self.stages.iter().for_each(|stages| stages.finish(recorder, &self.setup));
+    }
+
     pub fn request_report(
         &self,
         gpu: &Gpu,
@@ -349,6 +392,7 @@ fn contact_body(mesh: &PreparedMesh, placement: &Placement, setup: &Setup) -> Co
             Role::Cloth => SELF_COLLIDING,
             Role::WithoutSelfCollision => 0,
             Role::Collider | Role::Balls => PRESSES,
+            Role::Rigid => PRESSES | RIGID,
         },
         first_point: placement.first_point,
         // Particles share their substeps.

@@ -43,6 +43,7 @@ struct Control {
 struct Tally {
     // Its parent, inverted, so that zero is none.
     parent: atomic<u32>,
+    // 1 while it is in a zone; or 2 more than a rigid body that holds that.
     listed: atomic<u32>,
     // As of the last merge: twice its root plus two, and one more if something holds the zone.
     zone: u32,
@@ -68,7 +69,8 @@ struct Tally {
     is_buried: u32,
     // 1 until its first step after its cloth was reset.
     is_new: u32,
-    // The sum of the velocities of the attachments that hold it, in `HOLD_UNITS`, and their number.
+    // The sum of the velocities of the attachments that hold it, in `HOLD_UNITS`, and their number. A rigid
+    // body's points have its reaction here.
     holds: array<atomic<i32>, 4>,
 }
 
@@ -154,12 +156,17 @@ fn hold(point: u32, velocity: vec3f) {
     }
 }
 
-// That velocity, with 1 if anything holds it.
-fn take_hold(point: u32) -> vec4f {
+fn take_holds(point: u32) -> vec4f {
     var sums = vec4f();
     for (var at = 0u; at < 4u; at++) {
         sums[at] = f32(atomicExchange(&work.tallies[point].holds[at], 0));
     }
+    return sums;
+}
+
+// That velocity, with 1 if anything holds it.
+fn take_hold(point: u32) -> vec4f {
+    let sums = take_holds(point);
     return vec4f(sums.xyz / HOLD_UNITS, sums.w) / max(sums.w, 1.0);
 }
 

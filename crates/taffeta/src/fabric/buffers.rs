@@ -4,6 +4,7 @@ use super::layout::{
     Cell, Child, CoarseNode, FORCE_ROWS, FRAME_ROWS, Folds, Node, Patch, Piece, Slot, Source,
     Tether, Weaves,
 };
+use super::rope::Rod;
 use super::upload::Tables;
 use crate::gpu::{AnyPool, Gpu, Named, Pool};
 use crate::mesh::NONE;
@@ -39,6 +40,8 @@ pub(super) struct Buffers {
     pub cells: Pool<Cell>,
     pub slots: Pool<Slot>,
     pub transfers: Pool<[u32; 4]>,
+    pub rods: Pool<Rod>,
+    pub tears: Pool<[u32; 4]>,
     pub room: Room,
     pub children: Pool<Child>,
     pub coarse_nodes: Pool<CoarseNode>,
@@ -59,6 +62,8 @@ impl Buffers {
             cells: Pool::new(gpu, "fabric cells"),
             slots: Pool::new(gpu, "fabric slots"),
             transfers: Pool::new(gpu, "fabric transfers"),
+            rods: Pool::new(gpu, "rope segments"),
+            tears: Pool::new(gpu, "fabric tears"),
             room: Room::default(),
             children: Pool::new(gpu, "fabric children"),
             coarse_nodes: Pool::new(gpu, "fabric coarse nodes"),
@@ -88,6 +93,10 @@ impl Buffers {
         self.cells.require_capacity(gpu, cloth, tables.cells.len())?;
         self.slots.require_capacity(gpu, cloth, tables.slots.len())?;
 
+        self.rods.require_capacity(gpu, cloth, tables.rods.len())?;
+        self.tears.require_capacity(gpu, cloth, tables.tears.len())?;
+        self.rods.insert(cloth, tables.rods);
+        self.tears.insert(cloth, tables.tears);
         self.nodes[1].insert_zeroed(cloth, tables.nodes.len());
         self.nodes[0].insert(cloth, tables.nodes);
         self.tethers.insert(cloth, tables.tethers);
@@ -104,7 +113,7 @@ impl Buffers {
         Ok(())
     }
 
-    pub fn named(&self) -> [Named<'_>; 14] {
+    pub fn named(&self) -> [Named<'_>; 16] {
         [
             ("slice", &self.slices[0]),
             ("nodes", &self.nodes[0].buffer),
@@ -119,11 +128,13 @@ impl Buffers {
             ("creeps", &self.creeps.buffer),
             ("transfers", &self.transfers.buffer),
             ("coarse_nodes", &self.coarse_nodes.buffer),
+            ("rods", &self.rods.buffer),
+            ("tears", &self.tears.buffer),
             ("children", &self.children.buffer),
         ]
     }
 
-    pub fn pools(&mut self) -> [&mut dyn AnyPool; 13] {
+    pub fn pools(&mut self) -> [&mut dyn AnyPool; 15] {
         let [even, odd] = &mut self.nodes;
         [
             even,
@@ -137,6 +148,8 @@ impl Buffers {
             &mut self.cells,
             &mut self.slots,
             &mut self.transfers,
+            &mut self.rods,
+            &mut self.tears,
             &mut self.children,
             &mut self.coarse_nodes,
         ]
@@ -155,6 +168,7 @@ impl Buffers {
                 NONE => NONE,
                 _ => self.folds.first(cloth) + piece.triangles,
             },
+            first_rod: if piece.first_rod == NONE { NONE } else { self.rods.first(cloth) },
             first_creep: self.creeps.first(cloth),
             first_transfer: if has_coarse_level { self.transfers.first(cloth) } else { NONE },
             first_coarse_node: self.coarse_nodes.first(cloth),
@@ -189,8 +203,10 @@ impl Buffers {
 
     pub fn bytes(&self) -> u64 {
         let nodes = 2 * self.nodes[0].bytes() + self.tethers.bytes() + self.sources.bytes();
-        let triangles = self.weaves.bytes() + self.creeps.bytes() + self.folds.bytes();
-        let lists = self.halos.bytes() + self.cells.bytes() + self.slots.bytes();
+        let triangles =
+            self.rods.bytes() + self.weaves.bytes() + self.creeps.bytes() + self.folds.bytes();
+        let lists =
+            self.tears.bytes() + self.halos.bytes() + self.cells.bytes() + self.slots.bytes();
         let transfer = self.transfers.bytes() + self.children.bytes();
         nodes + triangles + lists + transfer + self.coarse_nodes.bytes()
     }

@@ -22,7 +22,7 @@ fn depth_of_pin(index: u32, anchor: u32, piece: Piece) -> f32 {
     for (var row = rows.x; row < rows.y; row++) {
         let solid = solids[row];
         let own = -field(solid.shape, solid.size, (at - solid.position - solid.shift) * axes_after(solid, 1.0)).w;
-        if own > depth && meets_collider(index, row) {
+        if own > depth && solid.rigid_body == NONE && meets_collider(index, row) {
             depth = own;
         }
     }

@@ -91,29 +91,38 @@ pub(super) fn folds(model: &Model, triangle: usize, rigidity: f64, lag: f64) -> 
     }
 }
 
-pub(super) fn piece(cloth: &Cloth, model: &Model) -> Piece {
-    let area: f64 = model.areas.iter().sum();
-    let grab_radius = (0.04 * area.sqrt()).max(2.0 * (area / model.areas.len() as f64).sqrt());
+/// What cloth and ropes have alike, for one that is this large, in m.
+pub(super) fn bare_piece(cloth: &Cloth, size: f64) -> Piece {
     // Two nodes must never be half a lap apart, even with the pins pulled as far as they may be.
-    let half_lap = (8.0 * model.size.max(model.span)).max(16.0).log2().ceil().exp2();
+    let half_lap = (8.0 * size).max(16.0).log2().ceil().exp2();
     let fabric = &cloth.fabric;
     Piece {
         creep_share: (1.0 - fabric.creep().stiffening.recip()) as f32,
-        // Air's force does not depend on it, but for the bound that keeps the lightest cloth stable.
-        density: model.least_density,
         drag: fabric.drag,
         lift: fabric.lift,
         quantum: (half_lap / 2f64.powi(31)) as f32,
+        sources: (cloth.mesh.positions.len() + cloth.room_for_copies()) as u32,
+        first_pressure: NONE,
+        first_rod: NONE,
+        can_tear: cloth.can_tear().into(),
+        ..Piece::default()
+    }
+}
+
+pub(super) fn piece(cloth: &Cloth, model: &Model) -> Piece {
+    let area: f64 = model.areas.iter().sum();
+    let grab_radius = (0.04 * area.sqrt()).max(2.0 * (area / model.areas.len() as f64).sqrt());
+    Piece {
+        // Air's force does not depend on it, but for the bound that keeps the lightest cloth stable.
+        density: model.least_density,
         grab_radius: grab_radius as f32,
         // Enough to lift the whole cloth briskly, and too little to tear it from its pins.
         grab_strength: (3.0 * STANDARD_GRAVITY * area / grab_radius.powi(2)).min(1e5) as f32,
-        nodes: model.masses.len() as u32,
-        sources: cloth.mesh.positions.len() as u32,
         triangles: model.areas.len() as u32,
         first_pressure: if model.pressure.triangles.is_empty() { NONE } else { 0 },
         gas_volume: model.pressure.gas_volume as f32,
         gas_pressure: cloth.pressure,
-        ..Piece::default()
+        ..bare_piece(cloth, model.size.max(model.span))
     }
 }
 

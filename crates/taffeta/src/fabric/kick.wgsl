@@ -57,8 +57,8 @@ fn velocity(node: u32) -> vec3f {
     return vec3f(unpack2x16float(states[node].level_velocity), states[node].rising).xzy;
 }
 
-fn positions(nodes: vec3u) -> mat3x3f {
-    return mat3x3f(position(nodes.x), position(nodes.y), position(nodes.z));
+fn positions(nodes: vec3u, near: vec3f, quantum: f32) -> mat3x3f {
+    return mat3x3f(beside(position(nodes.x), near, quantum), beside(position(nodes.y), near, quantum), beside(position(nodes.z), near, quantum));
 }
 
 fn velocities(nodes: vec3u) -> mat3x3f {
@@ -73,7 +73,8 @@ fn unpack(three: u32) -> vec3u {
 fn apply_bending_and_air(slot: Slot, rest: Folds, piece: Piece, unit: f32, origin: Node) {
     let corners = unpack(slot.corners);
     let wings = unpack(slot.wings);
-    let at = Stencil(positions(corners), positions(wings));
+    let first = position(corners.x);
+    let at = Stencil(positions(corners, first, piece.quantum), positions(wings, first, piece.quantum));
     let moving = Stencil(velocities(corners), velocities(wings));
     var blown = vec3i();
     if tick.air_density > 0.0 {

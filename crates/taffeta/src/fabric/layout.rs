@@ -90,6 +90,12 @@ shared_struct! {
         weight: f32,
         /// How attachments hold the world's first node. `NONE` without any.
         first_hold_row: u32,
+        /// `NONE` unless it is a rope.
+        first_rod: u32,
+        /// A rope's, in m and in N·m².
+        width: f32,
+        bend: f32,
+        can_tear: u32,
     }
 }
 
@@ -139,6 +145,10 @@ shared_struct! {
         /// Over the unstretched cloth, in m.
         reach: [f32; 2],
     }
+}
+
+impl Tether {
+    pub const SLACK: Self = Self { anchors: [0; 2], reach: [ENDLESS; 2] };
 }
 
 shared_struct! {
@@ -240,7 +250,8 @@ shared_struct! {
         /// How many lanes sum the children of each coarse node: a power of four.
         restrict_lanes: u32,
         padding: u32,
-        paddings: [u32; 2],
+        /// Of a rope: how many nodes before its core it reads, and how many after.
+        halo: [u32; 2],
         /// How many cells and nodes still matter to the core with 1, 2, … substeps to go.
         live_cells: [u32; 8],
         live_nodes: [u32; 8],

@@ -28,7 +28,7 @@ pub(crate) struct Surroundings {
     air_density: f64,
     /// With its strongest gust, in m/s.
     wind: f64,
-    /// Of all colliding particles, in kg.
+    /// Of all colliding particles and solids with mass, in kg.
     particles_mass: f64,
     /// The most that one of them can have, in J.
     particle_energy: f64,
@@ -52,7 +52,7 @@ impl Surroundings {
         Self { inverse_radius: self.inverse_radius.max(f64::from(radius).recip()), ..self }
     }
 
-    /// With this many more particles of this mass, in kg, and top speed, in m/s.
+    /// With this many more particles or solids of this mass, in kg, and top speed, in m/s.
     pub fn with_particles(self, count: usize, mass: f32, speed: f32) -> Self {
         let energy = 0.5 * f64::from(mass) * f64::from(speed).powi(2);
         Self {
@@ -130,8 +130,13 @@ pub(super) struct Exposure {
     tension: f64,
     span: f64,
     density: f64,
+    /// Across which one vertex bears a load.
     edge: f64,
+    /// Of it all; or of a rope's longest strand, with how many such it comes to.
     area: f64,
+    strands: f64,
+    /// The length that bears a weight which lies in it.
+    rim: f64,
     /// The larger of its drag and its lift.
     drag: f64,
     /// The tension from its pressure.
@@ -141,13 +146,31 @@ pub(super) struct Exposure {
 impl Exposure {
     pub fn new(fabric: &Fabric, model: &Model) -> Self {
         let Model { tension, span, density, edge, .. } = *model;
-        let (area, drag) = (model.areas.iter().sum(), fabric.drag.max(fabric.lift).into());
-        Self { tension, span, density, edge, area, drag, inflation: model.pressure.tension }
+        let (area, drag) = (model.areas.iter().sum::<f64>(), fabric.drag.max(fabric.lift).into());
+        let (rim, inflation) = (2.0 * f64::sqrt(PI * area), model.pressure.tension);
+        Self { tension, span, density, edge, area, strands: 1.0, rim, drag, inflation }
+    }
+
+    /// Of a strip of this width, with the length of its longest strand and of all, in m.
+    pub fn of_rope(fabric: &Fabric, width: f64, span: f64, length: f64) -> Self {
+        let (density, drag) = (fabric.density.into(), fabric.drag.into());
+        let (tension, area) = (density * STANDARD_GRAVITY * span, width * span);
+        Self {
+            tension,
+            span,
+            density,
+            edge: width,
+            area,
+            strands: length / span,
+            rim: 2.0 * width,
+            drag,
+            inflation: 0.0,
+        }
     }
 
     /// In kg.
     pub fn mass(&self) -> f64 {
-        self.density * self.area
+        self.density * self.area * self.strands
     }
 
     /// That of its own weight on Earth, which is the least that it is given.
@@ -166,10 +189,10 @@ impl Exposure {
         let [along, across] = motion.hardest_jerks.map(|it| self.density * f64::from(it).powi(2));
         let jerk = (along / PEAK_STRAIN).max(across / (2.0 * PEAK_STRAIN.sqrt()));
         // A round hammock bears a weight by a slope of the square root of its strain.
-        let rim = 2.0 * (PI * self.area).sqrt();
-        let particles = around.particles_mass * around.gravity / (rim * WEIGHT_STRAIN.sqrt());
+        let particles = around.particles_mass * around.gravity / (self.rim * WEIGHT_STRAIN.sqrt());
         // A gripper bears it all, on one edge if it is smaller than that.
-        let carried = mass * around.gravity * around.inverse_radius.min(self.edge.recip());
+        let carried =
+            mass / self.strands * around.gravity * around.inverse_radius.min(self.edge.recip());
         // Attachments have no tethers to help them, so the edges around them bear it all.
         let hung = if held.vertices == 0 {
             0.0

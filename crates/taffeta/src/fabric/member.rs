@@ -5,9 +5,10 @@ use super::loads::{Held, RecentMotion, Surroundings};
 use super::plan::Plan;
 use super::schedule::Listing;
 use super::sizing::{Loaded, Sizing};
+use super::tearing::TornPatch;
 use super::upload::PinnedNode;
 use super::variants::{Variant, Variants};
-use super::{Cloth, RestTriangles, encode};
+use super::{Cloth, RestTriangles, Rope, encode};
 use crate::ClothId;
 use crate::contact::{CollisionMesh, MeshSource, Needs, StepRules};
 use crate::mesh::{NONE, Topology, bounds};
@@ -16,6 +17,8 @@ pub(super) struct Member {
     /// Names what is prepared from it. Its nodes change when it is made again, and so does this.
     pub id: u64,
     pub description: Cloth,
+    /// Of which that is the strip.
+    pub rope: Option<Box<Rope>>,
     pub sizing: Sizing,
     pub added_inertia_below: Option<f32>,
     pub motion: RecentMotion,
@@ -31,6 +34,8 @@ pub(super) struct Member {
     pub foreseen: [u32; 2],
     pub piece: Piece,
     pub patches: Vec<Patch>,
+    /// Empty unless it can tear.
+    pub torn_patches: Vec<TornPatch>,
     /// The node of each vertex, as in its source.
     pub nodes: Vec<u32>,
     pub pinned: Vec<PinnedNode>,
@@ -92,9 +97,11 @@ impl Member {
 
     pub fn collision_mesh(&self, cloth: ClothId) -> MeshSource<'_> {
         MeshSource::new(self.id, move || {
-            let topology = Topology::new(&self.description.mesh);
+            let of_rope =
+                self.rope.as_ref().and_then(|it| Topology::of_strands(&it.points, &it.lines).ok());
+            let topology = of_rope.unwrap_or_else(|| Topology::new(&self.description.mesh));
             let node = |old: u32| self.nodes[topology.vertex_of[old as usize] as usize];
-            let mut rest = topology.nodes.clone();
+            let mut rest = vec![topology.nodes[0]; self.piece.nodes as usize];
             (0..).zip(&topology.nodes).for_each(|(old, &at)| rest[node(old) as usize] = at);
             // Contact wants one position a node, so it gets the starting shape at the size of rest.
             let at_rest = RestTriangles::new(&self.description, &topology);

@@ -26,6 +26,8 @@
 //! | `sizing` | What it gets under a load, with the `plan` of its substeps |
 //! | `coarse` | Selective mass scaling |
 //! | `patches` | The pieces that fit a workgroup's `capacity`, with their `halos`, of triangles in `pairs` |
+//! | `rope` | Strands of the same nodes, with rods in place of triangles |
+//! | `tearing` | Nodes that split |
 //! | `upload` | All of that in the shaders' `layout`, by way of `encode` and `banks` |
 //! | `solver` | All cloths, with their `buffers` and the `schedule` of dispatches |
 
@@ -49,10 +51,12 @@ mod prepared;
 mod pressure;
 mod regions;
 mod rest;
+pub(crate) mod rope;
 mod schedule;
 mod sizing;
 mod solver;
 mod stability;
+pub(crate) mod tearing;
 mod tethers;
 #[cfg(test)]
 mod twin;
@@ -64,6 +68,7 @@ pub(crate) use loads::{Demands, Held, Surroundings};
 pub use material::Fabric;
 pub(crate) use prepared::PreparedCloth;
 pub use regions::Region;
+pub use rope::Rope;
 pub(crate) use solver::FabricSolver;
 pub(crate) use tethers::distances_to_pins;
 pub(crate) use upload::Upload;
@@ -140,6 +145,9 @@ pub struct Cloth {
     /// The world's time before which gravity does not pull on it, in s; 0 by default. Panels stay at
     /// their height while stitches draw them shut.
     pub weightless_until: f32,
+    /// The strain of its warp or its weft at which it tears, from 0.01 to 10. By default it cannot.
+    /// Tears add vertices, which [`Frame::torn`](crate::Frame::torn) tells of.
+    pub tear_strain: Option<f32>,
     /// None by default.
     pub regions: Vec<Region>,
     /// How far apart contact keeps two layers of it, in m. By default a quarter of its typical
@@ -172,6 +180,7 @@ impl Cloth {
             pressure: 0.0,
             trapped_gas: false,
             weightless_until: 0.0,
+            tear_strain: None,
             regions: Vec::new(),
             thickness: None,
             friction: DEFAULT_FRICTION,
@@ -190,15 +199,23 @@ impl Cloth {
 
     pub(crate) fn contact_material(&self) -> ContactMaterial {
         let Self { thickness, friction, self_collision, .. } = *self;
-        ContactMaterial { thickness, friction, self_collision, is_pinned: !self.pins.is_empty() }
+        // What can tear need not slip from what pulls it from its pins.
+        let is_pinned = !self.pins.is_empty() && !self.can_tear();
+        ContactMaterial { thickness, friction, self_collision, is_pinned }
+    }
+
+    /// The values that a rope has too.
+    fn check_solving(&self) -> Result<()> {
+        self.contact_material().validate()?;
+        error::not_negative("damping", self.damping, "1/s")?;
+        error::not_negative("weightless_until", self.weightless_until, "s")?;
+        error::within("quality", self.quality, 0.1..=16.0)
     }
 
     pub(crate) fn analyse(&self) -> Result<(Topology, PinTrack)> {
         self.fabric.validate()?;
-        self.contact_material().validate()?;
-        error::not_negative("damping", self.damping, "1/s")?;
-        error::not_negative("weightless_until", self.weightless_until, "s")?;
-        error::within("quality", self.quality, 0.1..=16.0)?;
+        self.check_solving()?;
+        self.check_tearing()?;
         let has_direction = glam::Vec3::from(self.warp).try_normalize().is_some();
         error::require(has_direction, "warp", self.warp, "a finite direction, not zero")?;
         self.mesh.validate()?;

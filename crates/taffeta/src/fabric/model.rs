@@ -73,6 +73,7 @@ impl Model {
             anchors: paths.map(|path| if path.pin == NONE { 0 } else { path.pin }),
             reach: paths.map(|path| (path.length as f32).min(ENDLESS)),
         };
+        let can_tear = cloth.can_tear();
         let stretches =
             NodeValues::new(cloth, topology, cloth.fabric.stiffer_way(), |it| it.stretch);
         let softened = topology.triangles.iter().take_while(|_| stretches.vary());
@@ -80,7 +81,10 @@ impl Model {
             stretch_shares: softened.map(|&corners| stretches.share_in_series(corners)).collect(),
             pressure: Pressure::new(cloth, topology),
             inverse_masses: (0..).zip(&masses).map(inverse).collect(),
-            tethers: paths.iter().map(tether).collect(),
+            tethers: paths
+                .iter()
+                .map(|it| if can_tear { Tether::SLACK } else { tether(it) })
+                .collect(),
             edge: (2.0 * percentile(&areas, |at| areas[at], 0.5)).sqrt(),
             density,
             least_density: densities.least(),

@@ -1,6 +1,7 @@
 // What the stages that take a patch a workgroup have in common. They measure lengths and velocities
 // from the patch's first node, where floats are finest.
 
+import fabric::shared;
 import host::fabric::layout;
 
 var<storage, read> patches: array<Patch>;
@@ -57,4 +58,12 @@ fn index_of(group: u32, first_halo: u32, local: u32) -> u32 {
     let own = &patches[group];
     let in_halo = halos[first_halo + max(local, (*own).core) - (*own).core];
     return (*own).piece.first_node + select(in_halo, (*own).first_core + local, local < (*own).core);
+}
+
+// A point, on the lap that is nearest to another. Scraps of one patch can be any distance apart.
+fn beside(point: vec3f, other: vec3f, quantum: f32) -> vec3f {
+    if CAN_TEAR {
+        return point - (LAP * quantum) * round((point - other) / (LAP * quantum));
+    }
+    return point;
 }

@@ -1,7 +1,8 @@
 //! A valid cloth, and the one that is solved for it: itself, or one with its simulation mesh.
 
 use super::upload::upload;
-use super::{Cloth, RestTriangles, Upload};
+use super::{Cloth, RestTriangles, Rope, Upload, rope};
+use crate::error;
 use crate::mesh::{SimulationMesh, Topology};
 use crate::pins::PinTrack;
 use crate::{Gpu, Pin, Result, Settings};
@@ -14,6 +15,8 @@ pub(crate) struct PreparedCloth {
     pub pins: PinTrack,
     pub simulation: Option<(SimulationMesh, Topology)>,
     pub solved: Cloth,
+    /// Of which `solved` is the strip, with a line for each strand.
+    pub rope: Option<Box<Rope>>,
     /// As in [`ClothInfo::rest_lengths`](crate::ClothInfo::rest_lengths).
     pub rest_lengths: Option<Vec<[f32; 3]>>,
 }
@@ -24,6 +27,8 @@ impl PreparedCloth {
         let mut solved = cloth.clone();
         let mut simulation = None;
         if let Some(length) = solved.edge_length.take().filter(|&it| !has_edges_of(&topology, it)) {
+            let expected = "none, for cloth that can tear; refine its mesh";
+            error::require(!cloth.can_tear(), "edge_length", length, expected)?;
             let made = SimulationMesh::new(&cloth.mesh, &topology, length, &pins.vertices)?;
             let pin = (!made.pinned.is_empty()).then(|| Pin::vertices(made.pinned.clone()));
             (solved.mesh, solved.pins) = (made.mesh.clone(), Vec::from_iter(pin));
@@ -34,7 +39,13 @@ impl PreparedCloth {
             simulation = Some((made, topology));
         }
         let rest_lengths = RestTriangles::new(cloth, &topology).lengths(cloth.mesh.triangles.len());
-        Ok(Self { topology, pins, simulation, solved, rest_lengths })
+        Ok(Self { topology, pins, simulation, solved, rope: None, rest_lengths })
+    }
+
+    pub fn of_rope(rope: &Rope) -> Result<Self> {
+        let (whole, topology, pins) = rope.analyse()?;
+        let (solved, rope) = (whole.strip(), Some(Box::new(whole)));
+        Ok(Self { topology, pins, simulation: None, solved, rope, rest_lengths: None })
     }
 
     pub fn solved_topology(&self) -> &Topology {
@@ -47,6 +58,10 @@ impl PreparedCloth {
 
     /// `world_nodes` counts those of all fabric in its environment, with this.
     pub fn upload(&self, gpu: &Gpu, settings: &Settings, world_nodes: usize) -> Result<Upload> {
+        if let Some(own) = &self.rope {
+            let tick = settings.tick_seconds().into();
+            return Ok(rope::upload(own, &self.solved, &self.topology, &self.pins, tick));
+        }
         upload(gpu, &self.solved, self.solved_topology(), self.solved_pins(), settings, world_nodes)
     }
 

@@ -29,6 +29,8 @@ pub struct Region {
     pub stretch: Option<f32>,
     /// As [`Cloth::pressure`]. A triangle takes the mean of its corners.
     pub pressure: Option<f32>,
+    /// As [`Cloth::tear_strain`], for a weak line or a strong hem.
+    pub tear_strain: Option<f32>,
 }
 
 impl Region {
@@ -41,6 +43,7 @@ impl Region {
             bend: None,
             stretch: None,
             pressure: None,
+            tear_strain: None,
         }
     }
 

@@ -3,8 +3,10 @@
 use super::buffers::Buffers;
 use super::capacity::{Capacity, Workgroup};
 use super::layout::{Patch, RESTRICT_LANES};
+use super::rope;
 use super::variants::Variant;
 use crate::gpu::{Gpu, LANES, Named, Recorder, Shader, Stage, wgsl};
+use crate::mesh::NONE;
 use crate::slicing::Slicing;
 use crate::surface::Surface;
 use std::cmp::Reverse;
@@ -16,6 +18,14 @@ pub(super) struct Listing {
 }
 
 impl Listing {
+    fn is_rope(&self) -> bool {
+        self.patches[0].piece.first_rod != NONE
+    }
+
+    fn can_tear(&self) -> bool {
+        self.patches[0].piece.can_tear != 0
+    }
+
     fn has_gas(&self) -> bool {
         self.patches[0].piece.gas_volume > 0.0
     }
@@ -59,7 +69,9 @@ impl Schedule {
         mut listings: Vec<Listing>,
     ) -> Vec<Self> {
         let plan = |listing: &Listing| listing.variants[0].plan;
-        let kind = |it: &Listing| (plan(it).runs, plan(it).has_coarse_level, it.has_gas());
+        let kind = |it: &Listing| {
+            (plan(it).runs, plan(it).has_coarse_level, it.has_gas(), it.is_rope(), it.can_tear())
+        };
         listings.sort_by_key(|listing| (kind(listing), Reverse(plan(listing).steps)));
         // A cloth may be listed more than once, so there can be more patches than one dispatch takes.
         let mut patches = 0;
@@ -90,7 +102,9 @@ impl Schedule {
         let shared =
             [&buffers.named()[..], &[("patches", &table), ("tick", &surface.tick)]].concat();
         let both_ways = |shader, name, workgroup: Workgroup| {
-            let kernel = gpu.sized_kernel(name, workgroup.nodes, &|| unrolled(shader, workgroup));
+            let can_tear = listings[0].can_tear();
+            let source = || unrolled(shader, workgroup, can_tear);
+            let kernel = gpu.sized_kernel(name, workgroup.nodes + u32::from(can_tear), &source);
             [(even, odd), (odd, even)].map(|(before, after)| {
                 kernel.bind(gpu, &[&shared[..], &[("before", before), ("after", after)]].concat())
             })
@@ -99,6 +113,22 @@ impl Schedule {
             (_, true) => "fabric_stretch_and_hold",
             (1.., _) => "fabric_stretch_and_press",
             _ => "fabric_stretch",
+        };
+        let [kick, stretch] = if listings[0].is_rope() {
+            let nodes = most(&list, |it| it.core + it.halo[0] + it.halo[1]).next_power_of_two();
+            let size = Workgroup {
+                lanes: nodes.clamp(32, rope::LANES),
+                nodes: nodes.clamp(32, rope::LANES),
+            };
+            [
+                both_ways(wgsl!(fabric::rope::kick), "rope_kick", size),
+                both_ways(wgsl!(fabric::rope::stretch), "rope_stretch", size),
+            ]
+        } else {
+            [
+                both_ways(wgsl!(fabric::kick), "fabric_kick", kick_size),
+                both_ways(wgsl!(fabric::stretch), stretch, stretch_size),
+            ]
         };
         let taking = |step| {
             let own = listings.iter().take_while(|it| it.variants[0].plan.steps > step);
@@ -122,8 +152,8 @@ impl Schedule {
             patches: (0..plan.steps).map(taking).collect(),
             steps: (0..slicing.slices).map(steps_in).collect(),
             choose: choosing.map(choose),
-            kick: both_ways(wgsl!(fabric::kick), "fabric_kick", kick_size),
-            stretch: both_ways(wgsl!(fabric::stretch), stretch, stretch_size),
+            kick,
+            stretch,
             gas: listings[0].has_gas().then(|| {
                 let stage = |name, own| {
                     gpu.kernel(wgsl!(fabric::gas), name).bind(gpu, &[&shared[..], &[own]].concat())
@@ -197,9 +227,10 @@ fn most(patches: &[Patch], count: fn(&Patch) -> u32) -> u32 {
 }
 
 /// The source of a stage that takes a patch a workgroup.
-fn unrolled(shader: Shader, Workgroup { lanes, nodes }: Workgroup) -> String {
+fn unrolled(shader: Shader, Workgroup { lanes, nodes }: Workgroup, can_tear: bool) -> String {
     let mut source = format!("const PATCH_LANES = {lanes}u;\nconst PATCH_NODES = {nodes}u;\n");
     source += &format!("const PATCH_MASK = {}u;\n", nodes.next_power_of_two() - 1);
+    source += &format!("const CAN_TEAR = {can_tear};\n");
     // Unrolled here: wgpu guards loops in a way that keeps drivers from it, and from registers.
     for line in shader.text().lines() {
         let copies = if line.contains('$') { nodes / lanes } else { 1 };

@@ -7,7 +7,8 @@ use super::coarse::{Aim, CoarseLevel};
 use super::loads::{Exposure, Load};
 use super::model::{Model, STANDARD_GRAVITY};
 use super::plan::{Demand, MOST_STEPS, Plan, Spectrum};
-use super::stability::{Bounds, percentile};
+use super::rope::BEND_SHARE;
+use super::stability::{Bounds, Rates, percentile};
 use super::{Cloth, Fabric, Stiffness};
 use crate::mesh::Topology;
 
@@ -31,6 +32,8 @@ const ENOUGH_CONTACT_RATE: f64 = 960.0;
 const TETHER_SLACK: f64 = 1.25;
 /// And for this strain, if it has its real stiffness. They then only keep it from coming apart.
 const REAL_SLACK: f64 = 1.0;
+/// A rope has no tethers and few vertices, so it gets the stiffness of cloth of this many times its quality.
+const ROPE_QUALITY: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sizing {
@@ -95,7 +98,7 @@ impl Sizing {
         let limp = Demand { stretch, bend: 0.0, least_steps, bending_steps: 0.0, tick, nodes };
         let aim = Aim::throughout(model, bounds, quality);
         let mut throughout = aim.stiffened(aim.stiffening(model));
-        if throughout.pays(model, bounds, &limp) {
+        if !cloth.can_tear() && throughout.pays(model, bounds, &limp) {
             (gain, throughout) = (gain * aim.stiffening(model), aim);
         }
         // Steps are rounded up, and it may as well have all that they carry.
@@ -111,13 +114,12 @@ impl Sizing {
             bending_steps: if is_real { MOST_STEPS } else { budget.min(MOST_STEPS) },
             ..limp
         };
-        let level = CoarseLevel::new(topology, model, bounds, &demand, throughout);
+        let level = || CoarseLevel::new(topology, model, bounds, &demand, throughout);
+        let level = if cloth.can_tear() { None } else { level() };
         let spectrum = level.as_ref().map_or(unscaled, |level| level.spectrum);
         let plan = demand.plan(&spectrum);
         let bend = bend.min(plan.most_bend(&spectrum));
 
-        let vertices = area / model.edge.powi(2);
-        let bearing = (vertices * STANDARD_GRAVITY / (BORNE_IN_STEP * model.edge)).sqrt();
         let sizing = Self {
             exposure,
             spectrum,
@@ -130,9 +132,59 @@ impl Sizing {
             least_slack: if is_real { REAL_SLACK } else { 0.0 },
             compliance: fabric.compliance()
                 / f64::from(model.stretch_shares.iter().copied().fold(1.0, f32::min)),
-            bearing_steps: (bearing.max(ENOUGH_CONTACT_RATE) * quality * tick - 1e-3).ceil() as u32,
+            bearing_steps: bearing_steps(area / model.edge.powi(2), model.edge, quality, tick),
         };
         (sizing, level)
+    }
+
+    /// For a rope's strip, with the length of its shortest segment, of a typical one and of its longest strand.
+    pub fn of_rope(
+        strip: &Cloth,
+        exposure: Exposure,
+        [shortest, typical, span]: [f64; 3],
+        tick: f64,
+    ) -> Self {
+        let (fabric, quality) = (strip.fabric, f64::from(strip.quality));
+        // Of a chain, and a quarter more for the shear that keeps its frames along it.
+        let rate = |length: f64| 5.0 / (f64::from(fabric.density) * length.powi(2));
+        let spectrum =
+            Spectrum { fine: Rates { membrane: rate(shortest), bending: 0.0 }, coarse: None };
+        let (sudden, carried) = (fabric.creep().stiffening, spectrum.most_stretch(tick));
+        let (most, gain) =
+            (fabric.stiffest().min(carried / sudden), (ROPE_QUALITY * quality).powi(2));
+        let least = match strip.stiffness {
+            Stiffness::Real => most,
+            Stiffness::Auto => {
+                gain * (LEAST_STRETCH_FREQUENCY.powi(2) / rate(typical))
+                    .max(exposure.own_weight().stiffness)
+            }
+        };
+        // Its bending is in the substeps, so it asks for those of some stretch.
+        let in_bend = BEND_SHARE * shortest.powi(2);
+        let bend = f64::from(fabric.bend).min(carried * in_bend);
+        let stretch = (sudden * least.min(most)).max(bend / in_bend);
+        let least_steps = LEAST_STEP_RATE * quality.min(1.0) * tick;
+        let demand = Demand { stretch, bend: 0.0, least_steps, bending_steps: 0.0, tick, nodes: 0 };
+        let plan = demand.plan(&spectrum);
+        let carried = plan.most_stretch(&spectrum).max(stretch);
+        Self {
+            exposure,
+            spectrum,
+            plan,
+            deepest_run: u32::MAX,
+            demand: Demand { stretch: carried, least_steps: plan.steps.into(), ..demand },
+            fabric: Fabric { bend: fabric.bend.min(bend as f32), ..fabric },
+            gain,
+            stretch_range: [(carried / sudden).min(most), most],
+            least_slack: 0.0,
+            compliance: fabric.compliance(),
+            bearing_steps: bearing_steps(span / typical, typical, quality, tick),
+        }
+    }
+
+    /// The stiffness that it gets under the least load, in N/m.
+    pub fn least_stretch(&self) -> f64 {
+        self.stretch_range[0]
     }
 
     /// The bending rigidity that it gets under any load, in N·m.
@@ -166,4 +218,10 @@ impl Sizing {
     pub fn contact_steps(&self, plan: Plan) -> [u32; 2] {
         plan.contact_steps(self.bearing_steps)
     }
+}
+
+/// For this many vertices, with edges of this length.
+fn bearing_steps(vertices: f64, edge: f64, quality: f64, tick: f64) -> u32 {
+    let rate = (vertices * STANDARD_GRAVITY / (BORNE_IN_STEP * edge)).sqrt();
+    (rate.max(ENOUGH_CONTACT_RATE) * quality * tick - 1e-3).ceil() as u32
 }

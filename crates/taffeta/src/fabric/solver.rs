@@ -6,9 +6,10 @@ use super::loads::{Demands, Held, RecentMotion, Surroundings};
 use super::member::Member;
 use super::schedule::Schedule;
 use super::sizing::Loaded;
+use super::tearing::Tearing;
 use super::upload::{PinnedNode, Upload};
 use super::variants::{Variant, Variants};
-use super::{Cloth, Fabric};
+use super::{Cloth, Fabric, Rope};
 use crate::contact::{Contact, MeshSource, Needs, ProbedCloth, StepRules};
 use crate::error::{self, Result};
 use crate::forces::ForceSums;
@@ -35,6 +36,7 @@ pub(crate) struct Delivery {
 struct Stages {
     begin: Stage,
     restart_creep: Stage,
+    restart_ropes: Option<Stage>,
     propose: Stage,
     handover: Option<Handover>,
     find_buried: Option<Stage>,
@@ -56,6 +58,7 @@ pub(crate) struct FabricSolver {
     /// The counts of steps that an island may have, in rising order.
     counts: Vec<u32>,
     stages: Option<Stages>,
+    tearing: Option<Tearing>,
     schedules: Vec<Schedule>,
 }
 
@@ -71,6 +74,7 @@ impl FabricSolver {
             rules: None,
             slicing: Slicing { slices: 1, segments: 1 },
             stages: None,
+            tearing: None,
             schedules: Vec::new(),
         }
     }
@@ -122,10 +126,11 @@ impl FabricSolver {
         &mut self,
         gpu: &Gpu,
         cloth: ClothId,
-        description: Cloth,
+        (description, rope): (Cloth, Option<Box<Rope>>),
         upload: Upload,
     ) -> Result<()> {
-        let Upload { sizing, added_inertia_below, piece, patches, pinned, tables } = upload;
+        let Upload { sizing, added_inertia_below, piece, patches, torn_patches, pinned, tables } =
+            upload;
         let replaced = self.member(cloth);
         let patch_count =
             self.patch_count - replaced.map_or(0, |old| old.patches.len()) + patches.len();
@@ -142,6 +147,7 @@ impl FabricSolver {
                 id: new_id(),
                 foreseen: [0; 2],
                 description,
+                rope,
                 sizing,
                 added_inertia_below,
                 motion,
@@ -150,6 +156,7 @@ impl FabricSolver {
                 loaded,
                 piece,
                 patches,
+                torn_patches,
                 nodes,
                 pinned,
                 has_frame: false,
@@ -170,6 +177,10 @@ impl FabricSolver {
 
     pub fn description(&self, cloth: ClothId) -> Option<&Cloth> {
         self.member(cloth).map(|member| &member.description)
+    }
+
+    pub fn rope(&self, cloth: ClothId) -> Option<&Rope> {
+        self.member(cloth)?.rope.as_deref()
     }
 
     /// In kg; 0 if it is not fabric.
@@ -252,7 +263,11 @@ impl FabricSolver {
         let Loaded { plan, delivered, .. } = member.under(around);
         let (asked, dispatches) = (member.description.fabric, plan.dispatches());
         let warnings = [
-            (delivered != asked).then_some(Warning::Softened { cloth, asked, delivered }),
+            (delivered != asked && member.rope.is_none()).then_some(Warning::Softened {
+                cloth,
+                asked,
+                delivered,
+            }),
             member.added_inertia_below.map(|below| Warning::AddedInertia { cloth, below }),
             (dispatches > MANY_DISPATCHES).then_some(Warning::Slow { cloth, dispatches }),
         ];
@@ -270,6 +285,7 @@ impl FabricSolver {
             cloth,
             mesh: member.collision_mesh(cloth),
             self_collision: member.description.self_collision,
+            can_tear: member.piece.can_tear != 0,
             quantum: member.piece.quantum,
             nodes: &member.nodes,
             wearer: None,
@@ -294,19 +310,30 @@ impl FabricSolver {
         let Member { description, sizing, piece, .. } = member;
         // Measuring forces moves only these, and changes no result.
         let piece = Piece { first_force_row: 0, first_frame_row: 0, ..*piece };
-        let values = (description.damping, description.contact_material(), sizing, piece);
+        let values = (
+            description.damping,
+            description.tear_strain,
+            description.contact_material(),
+            sizing,
+            piece,
+        );
         checksum.update(format!("{values:?}{}", wgsl!(fabric::coarse::shared).text()).as_bytes());
         checksum.update(bytemuck::cast_slice(&description.mesh.positions));
         checksum.update(bytemuck::cast_slice(&member.nodes));
+        if let Some(rope) = &member.rope {
+            checksum.update(&[rope.rest_shape as u8]);
+            rope.lines.iter().for_each(|it| checksum.update(bytemuck::cast_slice(it)));
+        }
         description.regions.iter().for_each(|it| checksum.update(format!("{it:?}").as_bytes()));
     }
 
     /// The buffers that a tick leaves for the next, with their bytes that matter.
     pub fn state(&self) -> impl Iterator<Item = (&wgpu::Buffer, u64)> {
-        let Buffers { nodes, creeps, transfers, room, .. } = &self.buffers;
+        let Buffers { nodes, creeps, rods, tears, sources, transfers, room, .. } = &self.buffers;
         let holds = (&transfers.buffer, 16 * u64::from(self.buffers.first_rows()[2]));
-        let whole = [&nodes[0].buffer, &creeps.buffer].map(|buffer| (buffer, buffer.size()));
-        whole.into_iter().chain(room.has_holds.then_some(holds))
+        let torn = self.tearing.iter().flat_map(|_| [&tears.buffer, &sources.buffer]);
+        let whole = [&nodes[0].buffer, &creeps.buffer, &rods.buffer].into_iter().chain(torn);
+        whole.map(|buffer| (buffer, buffer.size())).chain(room.has_holds.then_some(holds))
     }
 
     /// And what it leaves on the host, for each cloth.
@@ -365,9 +392,15 @@ impl FabricSolver {
         let mut buffers = self.buffers();
         buffers.extend(sums.map(ForceSums::named));
         let stage = |name| surface.stage(gpu, wgsl!(fabric::exchange), name, &buffers);
+        let shared = [&buffers[..], &surface.buffers_for_tears()].concat();
+        let tearing =
+            Tearing::new(gpu, surface, contact, (&self.buffers, &shared), self.members.iter());
         self.stages = (!self.members.is_empty()).then(|| Stages {
             begin: stage("fabric_begin"),
             restart_creep: stage("fabric_restart_creep"),
+            restart_ropes: (self.buffers.rods.len() > 0).then(|| {
+                surface.stage(gpu, wgsl!(fabric::rope::restart), "rope_restart", &buffers)
+            }),
             propose: stage("fabric_propose"),
             follow_frame: stage("fabric_follow_frame"),
             forces: sums.map(|_| stage("forces_of_fabric")),
@@ -377,6 +410,22 @@ impl FabricSolver {
                 surface.stage(gpu, wgsl!(fabric::buried), "fabric_find_buried", &buffers)
             }),
         });
+        self.tearing = tearing;
+    }
+
+    /// Of those that are awake.
+    pub fn can_tear(&self) -> bool {
+        self.members.values().any(|member| member.piece.can_tear != 0)
+    }
+
+    /// Before a slice of the tick.
+    pub fn tear(&self, recorder: &mut Recorder) {
+        self.tearing.iter().for_each(|it| it.tear(recorder));
+    }
+
+    /// Once the buffers of its `state` have been written.
+    pub fn resume(&self, gpu: &Gpu) {
+        self.tearing.iter().for_each(|it| it.derive_again(gpu, &self.buffers));
     }
 
     /// Plans each cloth's steps of contact for its surroundings, while its pins stand still.
@@ -484,8 +533,10 @@ impl FabricSolver {
 impl Mover for FabricSolver {
     fn begin(&self, recorder: &mut Recorder) {
         let Some(stages) = &self.stages else { return };
+        self.tearing.iter().for_each(|it| it.restart(recorder));
         recorder.each(&stages.begin, self.buffers.sources.len());
         recorder.each(&stages.restart_creep, self.members.len() as u32);
+        stages.restart_ropes.iter().for_each(|it| recorder.each(it, self.buffers.sources.len()));
         if self.has_frames() {
             recorder.each(&stages.follow_frame, self.buffers.sources.len());
         }
@@ -505,6 +556,7 @@ impl Mover for FabricSolver {
 
     fn finish(&self, recorder: &mut Recorder) {
         if let Some(stages) = &self.stages {
+            self.tearing.iter().for_each(|it| it.finish(recorder));
             recorder.each(&stages.propose, self.buffers.sources.len());
             stages.forces.iter().for_each(|it| recorder.each(it, self.buffers.sources.len()));
         }

@@ -71,6 +71,8 @@ pub(super) struct Bound {
     pub caps: Vec<f32>,
     /// Each node's squared angular frequency at unit stiffness; zero where it is pinned.
     pub rates: Vec<f64>,
+    /// What each triangle adds to the stiffness of each of its nodes, before its cap.
+    pub springs: Vec<f32>,
 }
 
 pub(super) struct Bounds {
@@ -141,7 +143,7 @@ impl Bound {
                 add(&mut rates, triangle, springs[triangle], 1.0);
             }
         }
-        Self { caps, rates }
+        Self { caps, rates, springs: springs.as_flattened().iter().map(|&it| it as f32).collect() }
     }
 }
 

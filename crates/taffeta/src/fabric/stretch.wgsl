@@ -86,9 +86,9 @@ fn quad(cell: Cell, both: Weaves, creep: mat2x3f, gain: f32, piece: Piece) -> Qu
 fn apply_stretch(was: Quad, piece: Piece, relaxation: f32) -> Quad {
     var quad = was;
     let base = position(quad.corners.x);
-    let diagonal = position(quad.corners.z) - base;
-    let first = membrane(position(quad.corners.y) - base, diagonal, quad.first, piece, relaxation);
-    let second = membrane(position(quad.corners.w) - base, diagonal, quad.second, piece, relaxation);
+    let diagonal = beside(position(quad.corners.z), base, piece.quantum) - base;
+    let first = membrane(beside(position(quad.corners.y), base, piece.quantum) - base, diagonal, quad.first, piece, relaxation);
+    let second = membrane(beside(position(quad.corners.w), base, piece.quantum) - base, diagonal, quad.second, piece, relaxation);
     let on_first = vec3i(first.impulses[0]);
     let on_second = vec3i(second.impulses[0]);
     let on_diagonal = vec3i(first.impulses[1] + second.impulses[1]);
@@ -171,6 +171,13 @@ fn finish(index: u32, local: u32, mover: Mover, origin: Node, piece: Piece, unit
     store(index, node);
 }
 
+// Of a patch that began it with this note.
+fn end_run(piece: Piece, number: u32, note: Note, seconds: f32) {
+    let runs = note.runs + 1u;
+    let has_ended = (f32(runs) + 0.5) * seconds > tick.seconds;
+    set_note(piece, number, Note(select(2u, 1u, note.newer_copy == 2u), select(runs, 0u, has_ended)));
+}
+
 fn stretch(lane: u32, group: u32, meets_planes: bool, has_holds: bool) {
     let own = &patches[group];
     let piece = (*own).piece;
@@ -214,9 +221,7 @@ fn stretch(lane: u32, group: u32, meets_planes: bool, has_holds: bool) {
     if local$ < (*own).cells && quad$.corners.x < (*own).core { store_creep(piece, older, cell$.weaves, mat2x3f(quad$.first.creep, quad$.second.creep)); }
     if local$ < (*own).core { finish(first_core + local$, local$, mover$, origin, piece, unit); }
     if lane == 0u {
-        let runs = note.runs + 1u;
-        let has_ended = (f32(runs) + 0.5) * run_seconds > tick.seconds;
-        set_note(piece, (*own).number, Note(older, select(runs, 0u, has_ended)));
+        end_run(piece, (*own).number, note, run_seconds);
     }
 }
 

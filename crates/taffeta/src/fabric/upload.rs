@@ -6,8 +6,10 @@ use super::halos::{Reach, Region};
 use super::layout::{Cell, Folds, Node, Patch, Piece, Slot, Source, TWIN, Tether, Weaves};
 use super::model::Model;
 use super::pairs::Pairs;
+use super::rope::Rod;
 use super::sizing::Sizing;
 use super::stability::Bounds;
+use super::tearing::{self, Spares, TornPatch};
 use super::{Cloth, banks, encode, patches};
 use crate::mesh::{NONE, Topology};
 use crate::parallel::{BATCH, in_parallel};
@@ -19,6 +21,7 @@ pub(crate) struct Upload {
     pub(super) added_inertia_below: Option<f32>,
     pub(super) piece: Piece,
     pub(super) patches: Vec<Patch>,
+    pub(super) torn_patches: Vec<TornPatch>,
     pub(super) pinned: Vec<PinnedNode>,
     pub(super) tables: Tables,
 }
@@ -32,6 +35,7 @@ pub(crate) struct PinnedNode {
 }
 
 /// All numbers in here count from the cloth's own first item.
+#[derive(Default)]
 pub(super) struct Tables {
     pub nodes: Vec<Node>,
     pub tethers: Vec<Tether>,
@@ -42,6 +46,8 @@ pub(super) struct Tables {
     pub cells: Vec<Cell>,
     pub slots: Vec<Slot>,
     pub transfer: Transfer,
+    pub rods: Vec<Rod>,
+    pub tears: Vec<[u32; 4]>,
 }
 
 /// The patches, and what they list, end to end.
@@ -66,9 +72,13 @@ pub(super) fn upload(
         rayon::join(|| Model::new(cloth, topology, pinned), || Pairs::new(topology));
     let (bounds, tick) = (Bounds::new(&model), settings.tick_seconds().into());
     let (mut sizing, level) = Sizing::new(cloth, topology, &model, &bounds, tick);
-    let regions;
+    let (capacity, count, can_tear) = (Capacity::of(gpu), topology.nodes.len(), cloth.can_tear());
+    let whole = if can_tear { tearing::reduced(capacity) } else { capacity };
+    let mut regions;
     (sizing.deepest_run, regions) =
-        patches::fit(topology, &pairs, Capacity::of(gpu), world_nodes, sizing.plan)?;
+        patches::fit(topology, &pairs, whole, world_nodes, sizing.plan)?;
+    let mut spares =
+        if can_tear { Spares::add_to(&mut regions, count, capacity) } else { Spares::default() };
     let fine_share = |node: usize| level.as_ref().map_or(1.0, |level| level.fine_shares[node]);
 
     let lister = Lister {
@@ -77,13 +87,14 @@ pub(super) fn upload(
         bounds: &bounds,
         fine_share: &fine_share,
         stiffest: cloth.fabric.stiffest() as f32,
+        nodes: count + spares.count,
     };
     let batches = regions.par_chunks(regions.len().div_ceil(rayon::current_num_threads()));
     let batches: Vec<Lists> = batches.map(|regions| lister.list(regions)).collect();
     let mut lists = batches.into_iter().reduce(Lists::join).unwrap_or_default();
 
     // Everything goes in the order of the patches, so that a workgroup reads memory in runs.
-    let mut nodes = Numbering::new(topology.nodes.len());
+    let mut nodes = Numbering::new(count + spares.count);
     for (patch, region) in lists.patches.iter_mut().zip(&regions) {
         patch.first_core = nodes.old.len() as u32;
         region.kick.nodes[..region.core].iter().for_each(|&node| _ = nodes.number(node));
@@ -109,11 +120,6 @@ pub(super) fn upload(
     }
 
     let renumbered = |old: u32| nodes.new.get(old as usize).copied().unwrap_or(NONE);
-    let source = |(vertex, &old): (u32, &u32)| {
-        let is_twin = topology.vertex_of.get(old as usize).is_some_and(|&first| first != vertex);
-        let pin = model.pin_of.get(old as usize).copied().unwrap_or(NONE);
-        Source { node: renumbered(old) | if is_twin { TWIN } else { 0 }, pin }
-    };
     let fold = |old: usize| {
         let lag =
             encode::longest_lag(&sizing, &bounds.bending, model.hinges[old].nodes, fine_share);
@@ -121,22 +127,32 @@ pub(super) fn upload(
     };
     let mut tables = Tables {
         nodes: nodes.gather(|old| Node {
-            inverse_mass: (model.inverse_masses[old] * fine_share(old)) as f32,
+            inverse_mass: (model.inverse_masses.get(old).unwrap_or(&0.0) * fine_share(old)) as f32,
             fine_share: fine_share(old) as f32,
             ..Node::default()
         }),
-        tethers: nodes.gather(|old| Tether {
-            anchors: model.tethers[old].anchors.map(renumbered),
-            ..model.tethers[old]
+        tethers: nodes.gather(|old| {
+            let own = model.tethers.get(old).unwrap_or(&Tether::SLACK);
+            Tether { anchors: own.anchors.map(renumbered), ..*own }
         }),
-        sources: (0..).zip(&topology.node_of).map(source).collect(),
+        sources: sources(topology, &model.pin_of, &renumbered),
         weaves: weaves.gather(|old| encode::weaves(&model, &pairs.list[old])),
         folds: folds.gather(fold),
         halos: lists.halos,
         cells: lists.cells,
         slots: lists.slots,
         transfer,
+        ..Tables::default()
     };
+    if can_tear {
+        let (orders, elements) = ([&nodes, &weaves, &folds].map(|it| &it.old[..]), &folds.new);
+        let (model, pairs, bounds, folds) = (&model, &pairs, &bounds, &tables.folds);
+        let lister =
+            tearing::Lister { cloth, topology, model, pairs, bounds, orders, elements, folds };
+        tables.tears = lister.table(&mut spares.patches);
+        let copies = std::iter::repeat_n(Source { node: NONE, pin: NONE }, cloth.room_for_copies());
+        tables.sources.extend(copies);
+    }
     tables.folds.extend(encode::pressures(&model, &folds.old));
     let (patches, pairs) = (regions.len() as u32, tables.weaves.len() as u32);
     let pinned = |(old, &pin): (usize, &u32)| {
@@ -148,10 +164,30 @@ pub(super) fn upload(
         sizing,
         // The shortest wave that the coarse mesh can follow.
         added_inertia_below: level.as_ref().map(|level| 2.0 * level.spacing as f32),
-        piece: Piece { patches, pairs, ..encode::piece(cloth, &model) },
+        piece: Piece {
+            patches,
+            pairs,
+            nodes: nodes.old.len() as u32,
+            ..encode::piece(cloth, &model)
+        },
         patches: lists.patches,
+        torn_patches: spares.patches,
         tables,
     })
+}
+
+/// Of each vertex. `renumbered` gives a node of the topology its number in the solver, and keeps `NONE`.
+pub(super) fn sources(
+    topology: &Topology,
+    pin_of: &[u32],
+    renumbered: &dyn Fn(u32) -> u32,
+) -> Vec<Source> {
+    let source = |(vertex, &old): (u32, &u32)| {
+        let is_twin = topology.vertex_of.get(old as usize).is_some_and(|&first| first != vertex);
+        let pin = pin_of.get(old as usize).copied().unwrap_or(NONE);
+        Source { node: renumbered(old) | if is_twin { TWIN } else { 0 }, pin }
+    };
+    (0..).zip(&topology.node_of).map(source).collect()
 }
 
 impl Lists {
@@ -186,12 +222,14 @@ struct Lister<'a> {
     fine_share: &'a (dyn Fn(usize) -> f64 + Sync),
     /// Of the fabric, in N/m.
     stiffest: f32,
+    /// With any that are spare.
+    nodes: usize,
 }
 
 impl Lister<'_> {
     fn list(&self, regions: &[Region]) -> Lists {
         let mut lists = Lists::default();
-        let mut local = vec![NONE; self.model.masses.len()];
+        let mut local = vec![NONE; self.nodes];
         for region in regions {
             let (kick, stretch) = (&region.kick, &region.stretch);
             let [kick_unit, stretch_unit] = self.impulse_units(stretch);
@@ -251,7 +289,12 @@ impl Lister<'_> {
             [mass / (self.fine_share)(node).sqrt(), 12.0 * width * stiffness]
         };
         let most = |a: [f64; 2], b: [f64; 2]| [a[0].max(b[0]), a[1].max(b[1])];
-        let largest = reach.nodes.iter().map(largest).fold([0.0; 2], most);
+        let largest = reach
+            .nodes
+            .iter()
+            .filter(|&&it| (it as usize) < self.model.masses.len())
+            .map(largest)
+            .fold([0.0; 2], most);
         largest.map(|largest| (largest / f64::from(i32::MAX)) as f32)
     }
 }

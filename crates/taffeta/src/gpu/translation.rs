@@ -11,7 +11,7 @@ use super::Kernel;
 use crate::characters::skinning::twin::tangle;
 use crate::{
     Cloth, Collider, Dimensions, Gpu, MaxDistance, Mesh, ParticleStart, Particles, Pin, Pose,
-    Result, Settings, SpringCloth, Wear, World, interop,
+    Result, Rope, Settings, SpringCloth, Stitch, StitchSide, Wear, World, interop,
 };
 
 /// Has the device gather all kernels, which happens as worlds come to need them.
@@ -54,6 +54,20 @@ fn use_every_feature(gpu: &Gpu) -> Result<()> {
     (bag.trapped_gas, bag.pins) = (true, vec![Pin::vertices([0]).with_until(1.0)]);
     let mut world = World::new(gpu, Settings { measure_forces: true, ..Settings::default() })?;
     world.add_cloth(&bag)?;
+    world.step(1)?;
+
+    let mut ball = Collider::sphere([0.0, -2.0, 0.0], 0.1);
+    ball.mass = Some(1.0);
+    let ball = world.add_collider(&ball)?;
+    let mut rope = Rope::new(vec![[2.0, 0.0, 0.0], [2.0, -1.0, 0.0]]);
+    rope.pins.push(Pin::vertices([1]).with_collider(ball));
+    let mut weak = Cloth::new(Mesh::grid([0.5; 2], [3; 2])?);
+    weak.tear_strain = Some(0.1);
+    let [a, b] =
+        [world.add_rope(&rope)?, world.add_cloth(&weak)?].map(|it| StitchSide::ordered(it, [0]));
+    let mut stitch = Stitch::new(a, b);
+    stitch.break_force = Some(1.0);
+    world.add_stitch(&stitch)?;
     world.step(1)?;
     world.wait()
 }

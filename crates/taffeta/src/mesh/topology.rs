@@ -2,6 +2,7 @@
 
 use super::geometry::facing;
 use super::{Fans, Mesh};
+use crate::error::{self, Result};
 use crate::parallel::{BATCH, in_parallel};
 use glam::Vec3;
 use rayon::slice::ParallelSliceMut;
@@ -13,6 +14,8 @@ pub(crate) const NONE: u32 = u32::MAX;
 const FLATTEST: f64 = 1e-5;
 /// Twice the least area, in m²: the square of anything less underflows in the solver.
 const SMALLEST: f64 = 1e-16;
+/// The least length of a segment, in m.
+const SHORTEST: f32 = 1e-6;
 
 /// The clean surface of a mesh. Its vertices are called nodes, to tell them from the mesh's.
 pub(crate) struct Topology {
@@ -85,6 +88,41 @@ impl Topology {
             welded_vertices: (0..).zip(&first_twin).filter(|&(own, &twin)| own != twin).count(),
             degenerate_triangles: degenerate.len(),
         }
+    }
+
+    /// Of a rope. Its nodes follow one another along each strand, and a segment is a triangle whose last corner
+    /// is its first. Neighbours at one position are welded.
+    pub fn of_strands(points: &[[f32; 3]], strands: &[Vec<u32>]) -> Result<Self> {
+        let at = |vertex: u32| Vec3::from(points[vertex as usize]);
+        let (mut node_of, mut vertex_of, mut triangles) =
+            (vec![NONE; points.len()], Vec::new(), Vec::new());
+        for strand in strands {
+            let first = vertex_of.len();
+            for &vertex in strand {
+                let (node, last) = (vertex_of.len() as u32, vertex_of[first..].last());
+                if last.is_none_or(|&last| at(last).distance(at(vertex)) > SHORTEST) {
+                    triangles.extend(last.map(|_| [node - 1, node, node - 1]));
+                    vertex_of.push(vertex);
+                }
+                node_of[vertex as usize] = vertex_of.len() as u32 - 1;
+            }
+            if vertex_of.len() == first + 1 {
+                let name = format!("the length of the strand from vertex {}", strand[0]);
+                return Err(error::invalid(&name, 0, "more than that"));
+            }
+        }
+        Ok(Self {
+            nodes: vertex_of.iter().map(|&vertex| at(vertex)).collect(),
+            fans: Fans::new(vertex_of.len(), &triangles),
+            across: vec![[NONE; 3]; triangles.len()],
+            origins: Vec::new(),
+            edges: EdgeCounts::default(),
+            welded_vertices: 0,
+            degenerate_triangles: 0,
+            node_of,
+            vertex_of,
+            triangles,
+        })
     }
 
     /// Whether anything of the mesh was welded, left out or folds freely.

@@ -79,7 +79,7 @@ impl PinTrack {
             joint.map_or(Ok(()), |joint| Err(error::invalid(&name, joint, expected)))?;
             let selected = pin.select_as(number, positions, &in_use)?;
             if !selected.iter().any(|&vertex| in_use(vertex)) {
-                let reason = "no triangle uses any of its vertices".into();
+                let reason = "no triangle or line uses any of its vertices".into();
                 return Err(Error::EmptyPin { pin: number, reason });
             }
             let sway = pin.sway.unwrap_or_default();

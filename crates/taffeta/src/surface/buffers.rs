@@ -12,9 +12,9 @@ pub struct ClothBuffers {
     pub normals: wgpu::Buffer,
     /// The cloth's first vertex in both.
     pub first_vertex: u32,
-    /// Its number of vertices.
+    /// Its number of vertices, with those that tears may add.
     pub vertex_count: u32,
-    /// Three `u32` a triangle, counted from `first_vertex`.
+    /// Three `u32` a triangle, counted from `first_vertex`. Tears change them.
     pub indices: wgpu::Buffer,
     /// The cloth's first index.
     pub first_index: u32,

@@ -19,9 +19,10 @@ shared_struct! {
 }
 
 impl Surface {
-    /// Sets where all its vertices were in the last tick but one, and in the last.
+    /// Makes it whole, and sets where all its vertices were in the last tick but one, and in the last.
     pub fn put(&mut self, gpu: &Gpu, cloth: ClothId, ticks: &[Vec<Vec3>; 2]) -> Result<()> {
         self.member_mut(cloth)?.restart = true;
+        self.mend(gpu, cloth);
         for (pool, positions) in [&self.previous, &self.current].into_iter().zip(ticks) {
             let points: Vec<[f32; 4]> = positions.iter().map(|at| at.extend(1.0).into()).collect();
             gpu.write(&pool.buffer, pool.first(cloth) as usize, &points);
@@ -38,6 +39,7 @@ impl Surface {
             }
             member.restart = true;
         }
+        self.members.keys().filter(|&&it| chosen(it)).for_each(|&cloth| self.mend(gpu, cloth));
     }
 
     /// Puts it at rest in its first shape, where its pins' targets are at a time, in s.
@@ -50,6 +52,7 @@ impl Surface {
             transform.transform_point3(Vec3::new(x, y, z).as_dvec3()).as_vec3().extend(w).to_array()
         };
         let points = Vec::from_iter(member.points().into_iter().map(moved));
+        self.mend(gpu, cloth);
         for pool in [&self.previous, &self.current] {
             gpu.write(&pool.buffer, pool.first(cloth) as usize, &points);
         }

@@ -20,6 +20,10 @@ impl NormalFans {
 
     /// Welded vertices share a fan, so seams are shaded smoothly.
     pub fn welded(topology: &Topology) -> Self {
+        // A rope has no triangles of the user's.
+        if topology.origins.is_empty() {
+            return Self::plain(topology.node_of.len(), &[]);
+        }
         let starts = &topology.fans.starts;
         let range = |&node: &u32| match node {
             NONE => [0, 0],

@@ -1,4 +1,4 @@
-//! Brings the GPU's counts of rolled-back ticks to the host, without waiting for them.
+//! Brings the GPU's counts of rolled-back ticks, and its word of cloth that can tear no further, to the host, without waiting for them.
 
 use super::Fault;
 use crate::gpu::{Gpu, Mapping};
@@ -16,6 +16,8 @@ pub(crate) struct FaultWatch {
     seen: LiteMap<ClothId, u32>,
     /// Ticks rolled back that nobody has been told of.
     pub news: LiteMap<ClothId, u32>,
+    /// The cloths that are out of room to tear, each with whether anybody has been told.
+    pub out_of_room: LiteMap<ClothId, bool>,
     /// Whether a tick has run since the last request.
     pub outdated: bool,
 }
@@ -54,7 +56,14 @@ impl FaultWatch {
             self.in_flight.front_mut().and_then(|next| next.0.try_take::<Fault>(gpu))
             && let Some((mapping, rows)) = self.in_flight.pop_front()
         {
-            for (&cloth, fault) in rows.iter().zip(faults?).filter(|row| row.1.count > 0) {
+            let faults = faults?;
+            let full = rows.iter().zip(&faults).filter(|row| row.1.is_out_of_room != 0);
+            let mut out_of_room = LiteMap::new();
+            full.for_each(|(&it, _)| {
+                _ = out_of_room.insert(it, self.out_of_room.get(&it) == Some(&true))
+            });
+            self.out_of_room = out_of_room;
+            for (&cloth, fault) in rows.iter().zip(faults).filter(|row| row.1.count > 0) {
                 let seen = self.seen.insert(cloth, fault.count).unwrap_or(0);
                 if fault.count > seen {
                     *self.news.entry(cloth).or_default() += fault.count - seen;

@@ -58,6 +58,9 @@ shared_struct! {
         /// The last tick that went wrong.
         serial: u32,
         count: u32,
+        /// 1 once it has no room to tear further.
+        is_out_of_room: u32,
+        padding: u32,
     }
 }
 

@@ -14,6 +14,7 @@ mod faults;
 pub(crate) mod follow;
 pub(crate) mod layout;
 mod saving;
+mod tears;
 #[cfg(test)]
 mod twin;
 
@@ -21,6 +22,7 @@ pub use buffers::ClothBuffers;
 pub(crate) use fans::NormalFans;
 pub(crate) use layout::Tick;
 use layout::{Body, Fault, PinSpot};
+pub use tears::Torn;
 
 use crate::constraints::EdgePoint;
 use crate::error::{self, Error, Result};
@@ -39,6 +41,8 @@ pub(crate) struct Member {
     pub start: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub rest_lengths: Option<Vec<[f32; 3]>>,
+    /// The vertices that tears may add.
+    pub copies: usize,
     /// The height of its highest vertex at the start, in m.
     pub top: f32,
     pub pins: PinTrack,
@@ -59,6 +63,7 @@ impl Member {
             triangles,
             top,
             rest_lengths: None,
+            copies: 0,
             pins,
             restart: true,
             forgets: false,
@@ -73,7 +78,7 @@ impl Member {
     pub fn solver_size(&self) -> [usize; 2] {
         match &self.driver {
             Some(driver) => [self.start.len() + driver.start.len(), driver.triangles],
-            None => [self.start.len(), self.triangles.len()],
+            None => [self.start.len() + self.copies, self.triangles.len()],
         }
     }
 
@@ -106,7 +111,8 @@ impl Member {
     /// Where its whole run starts.
     fn points(&self) -> Vec<[f32; 4]> {
         let simulated = self.driver.iter().flat_map(|driver| &driver.start);
-        self.start.iter().chain(simulated).map(|&[x, y, z]| [x, y, z, 1.0]).collect()
+        let spare = self.start.iter().cycle().take(self.copies);
+        self.start.iter().chain(simulated).chain(spare).map(|&[x, y, z]| [x, y, z, 1.0]).collect()
     }
 }
 
@@ -175,11 +181,16 @@ impl Surface {
         &self,
         gpu: &Gpu,
         cloth: ClothId,
-        mesh: &Mesh,
+        (mesh, copies): (&Mesh, usize),
         simulation: Option<&SimulationMesh>,
     ) -> Result<()> {
         let Some(simulation) = simulation else {
-            return self.require_capacity(gpu, cloth, mesh.positions.len(), mesh.triangles.len());
+            return self.require_capacity(
+                gpu,
+                cloth,
+                mesh.positions.len() + copies,
+                mesh.triangles.len() + copies,
+            );
         };
         Following::require_capacity(self.following.as_ref(), gpu, simulation)?;
         let triangles = mesh.triangles.len() + simulation.mesh.triangles.len();
@@ -190,13 +201,15 @@ impl Surface {
         &mut self,
         gpu: &Gpu,
         cloth: ClothId,
-        mesh: &Mesh,
+        (mesh, copies): (&Mesh, usize),
         topology: &Topology,
         pins: PinTrack,
         simulation: Option<&(SimulationMesh, Topology)>,
     ) {
         let mut member = Member::new(mesh.positions.clone(), mesh.triangles.clone(), pins);
-        let (mut triangles, mut fans) = (mesh.triangles.clone(), NormalFans::welded(topology));
+        member.copies = copies;
+        let (mut triangles, mut fans) = (member.whole_rows(), NormalFans::welded(topology));
+        fans.ranges.resize(mesh.positions.len() + copies, [0; 2]);
         if let Some((simulation, simulated)) = simulation {
             let simulated_fans = NormalFans::welded(simulated);
             let following = self.following.get_or_insert_with(|| Following::new(gpu));
@@ -365,6 +378,7 @@ impl Surface {
             member.pins.rewind(0.0);
             member.restart = true;
         }
+        self.members.keys().for_each(|&cloth| self.mend(gpu, cloth));
     }
 
     /// Sends the pins and restarts of a tick that ends at `seconds`, `share` of the way from the

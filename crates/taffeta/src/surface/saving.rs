@@ -10,16 +10,22 @@ use crate::{Mesh, Result};
 const TICKS: [&str; 2] = ["previous", "current"];
 const POINT_BYTES: usize = 16;
 
-/// Each cloth's whole run, in the last tick but one and in the last.
-pub(crate) struct SavedSurface(Vec<[Vec<[f32; 4]>; 2]>);
+/// Each cloth's whole run, in the last tick but one and in the last, and its triangles if it can tear.
+pub(crate) struct SavedSurface(Vec<SavedCloth>);
+
+struct SavedCloth {
+    ticks: [Vec<[f32; 4]>; 2],
+    tears: Option<Vec<[u32; 3]>>,
+}
 
 impl Member {
-    /// Those of its drawn and its simulated vertices. Another simulation mesh has another name.
+    /// Those of its drawn vertices, and of its simulated ones or its copies. Another simulation mesh has another name.
     fn entries(&self, tick: &str) -> [String; 2] {
         let simulated = self.driver.as_ref().map_or(&[][..], |driver| &driver.start);
         let checksum = crc32fast::hash(bytemuck::cast_slice(simulated));
         let row = self.row;
-        [format!("cloth{row}/{tick}.f32"), format!("cloth{row}/{tick}-{checksum:08x}.f32")]
+        let others = if self.copies > 0 { "copies".into() } else { format!("{checksum:08x}") };
+        [format!("cloth{row}/{tick}.f32"), format!("cloth{row}/{tick}-{others}.f32")]
     }
 
     fn saved(&self, snapshot: &Snapshot, tick: &str) -> Result<Vec<[f32; 4]>> {
@@ -28,6 +34,9 @@ impl Member {
         };
         let [drawn, simulated] = self.entries(tick);
         let drawn: Vec<[f32; 4]> = points(&drawn, self.start.len())?;
+        if self.copies > 0 && snapshot.entry(&self.tears_entry()).is_ok() {
+            return Ok([drawn, points(&simulated, self.copies)?].concat());
+        }
         let Some(driver) = &self.driver else { return Ok(drawn) };
         let simulated = match snapshot.entry(&simulated) {
             Ok(_) => points(&simulated, driver.start.len())?,
@@ -73,22 +82,36 @@ impl Surface {
         };
         let faults = Kept::Parts(vec![("solver/faults".into(), 0..self.faults.bytes() as usize)]);
         let [previous, current] = TICKS.map(parts);
-        vec![
+        let torn = self.members.iter().filter(|(_, it)| it.copies > 0).map(|(&cloth, it)| {
+            let first = self.triangles.first(cloth) as usize;
+            (it.tears_entry(), 12 * first..12 * (first + it.triangle_rows()))
+        });
+        let torn = Some(Vec::from_iter(torn)).filter(|parts| !parts.is_empty());
+        let mut kept = vec![
             (previous, &self.previous.buffer),
             (current, &self.current.buffer),
             (faults, &self.faults.buffer),
-        ]
+        ];
+        kept.extend(torn.map(|parts| (Kept::Parts(parts), &self.triangles.buffer)));
+        kept
     }
 
     pub fn saved(&self, snapshot: &Snapshot) -> Result<SavedSurface> {
         let both = |member: &Member| {
-            Ok([member.saved(snapshot, TICKS[0])?, member.saved(snapshot, TICKS[1])?])
+            let tears = member.saved_tears(snapshot)?;
+            Ok(SavedCloth {
+                ticks: [member.saved(snapshot, TICKS[0])?, member.saved(snapshot, TICKS[1])?],
+                tears,
+            })
         };
         self.members.values().map(both).collect::<Result<_>>().map(SavedSurface)
     }
 
     pub fn restore(&self, gpu: &Gpu, saved: &SavedSurface) {
-        for (&cloth, ticks) in self.members.keys().zip(&saved.0) {
+        for (&cloth, SavedCloth { ticks, tears }) in self.members.keys().zip(&saved.0) {
+            tears.iter().for_each(|it| {
+                gpu.write(&self.triangles.buffer, self.triangles.first(cloth) as usize, it)
+            });
             for (pool, points) in [&self.previous, &self.current].into_iter().zip(ticks) {
                 gpu.write(&pool.buffer, pool.first(cloth) as usize, points);
             }

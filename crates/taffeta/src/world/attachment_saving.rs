@@ -101,7 +101,8 @@ impl World {
     /// A snapshot without any leaves each cloth those that it was made with.
     pub(super) fn restore_attachments(&mut self, saved: Option<Vec<Attachment>>) -> Result<()> {
         self.constraints.detach(|_| true);
-        self.constraints.has_attachments = saved.is_some();
+        // Stitches that broke since then have lost their rows.
+        (self.constraints.has_attachments, self.constraints.is_stale) = (saved.is_some(), true);
         match saved {
             Some(all) => all.into_iter().for_each(|it| self.constraints.attach(it)),
             None => self.declare_all_attachments()?,

@@ -16,6 +16,7 @@ pub(super) struct Census {
     pub hard_planes: u64,
     /// Those past the second of their environment.
     pub surplus_planes: u64,
+    pub rigid_bodies: u64,
     pub balls: u64,
     /// 1 if there are any.
     pub constraints: u64,
@@ -32,7 +33,9 @@ impl Census {
         [vertices, triangles]: [usize; 2],
     ) -> Self {
         let self_colliding = contact_material.self_collision.into();
-        let (vertices, triangles) = (vertices as u64, triangles as u64);
+        // A rope's segments take their place.
+        let (vertices, triangles) =
+            (vertices as u64, if triangles == 0 { vertices } else { triangles } as u64);
         Self {
             cloths: 1,
             self_colliding,
@@ -60,6 +63,7 @@ impl Census {
         let surplus_planes = (collider.is_hard_plane() && planes.nth(1).is_some()).into();
         Self {
             colliders: 1,
+            rigid_bodies: collider.mass.is_some().into(),
             giving_way,
             hard_planes,
             surplus_planes,
@@ -88,6 +92,7 @@ impl Census {
                 other.fabric_without_self_collision,
             ),
             colliders: sum(self.colliders, other.colliders),
+            rigid_bodies: sum(self.rigid_bodies, other.rigid_bodies),
             balls: sum(self.balls, other.balls),
             constraints: self.constraints.max(other.constraints),
             cloth_vertices: sum(self.cloth_vertices, other.cloth_vertices),
@@ -102,12 +107,14 @@ impl Census {
             self.giving_way + if self.has_hard_planes_in_substeps() { self.hard_planes } else { 0 };
         let colliders = self.colliders - if self.has_only_fabric() { in_substeps } else { 0 };
         let kinds = [self.cloths, colliders, self.balls].iter().filter(|&&n| n > 0).count();
-        self.self_colliding > 0 || self.cloths.min(self.constraints) > 0 || kinds >= 2
+        self.self_colliding + self.rigid_bodies > 0
+            || self.cloths.min(self.constraints) > 0
+            || kinds >= 2
     }
 
-    /// Whether anything can drive layers of cloth together.
+    /// Whether anything can drive layers of cloth together, or load it as hard.
     pub fn presses_layers(&self) -> bool {
-        self.self_colliding > 0 && self.colliders + self.balls > 0
+        (self.self_colliding > 0 && self.colliders + self.balls > 0) || self.rigid_bodies > 0
     }
 
     pub fn has_planes(&self) -> bool {

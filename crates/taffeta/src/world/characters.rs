@@ -12,7 +12,7 @@ use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use crate::pins::Anchor;
 use crate::pose::Place;
 use crate::surface::{ClothBuffers, Member};
-use crate::{Cloth, Error, Fit, Inertia, Mesh, Pose, Result, Warning, Wear};
+use crate::{Cloth, Error, Fit, Inertia, Mesh, Pose, Result, Rope, Warning, Wear};
 use litemap::Entry;
 
 pub(super) struct Garment {
@@ -27,6 +27,12 @@ pub(super) struct Garment {
     pub last_stride: Stride,
     /// False until it is put where its wearer is.
     pub is_on: bool,
+}
+
+/// The skin has no place for the vertices that tears add.
+pub(super) fn require_whole(holds: bool) -> Result<()> {
+    let expected = "none, for a garment that sleeps or is blended with its skin";
+    error::require(holds, "tear_strain", "given", expected)
 }
 
 fn unworn() -> Error {
@@ -45,11 +51,34 @@ impl World {
         wearer: ColliderId,
         wear: &Wear,
     ) -> Result<ClothId> {
+        self.add_worn(cloth, &|cloth| PreparedCloth::new(&cloth), wearer, wear)
+    }
+
+    /// Likewise for a rope, such as hair.
+    pub fn add_worn_rope(
+        &mut self,
+        rope: &Rope,
+        wearer: ColliderId,
+        wear: &Wear,
+    ) -> Result<ClothId> {
+        let prepare = |Cloth { pins, .. }| PreparedCloth::of_rope(&Rope { pins, ..rope.clone() });
+        self.add_worn(&rope.strip(), &prepare, wearer, wear)
+    }
+
+    /// `prepare` is given the cloth with pins that need no wearer.
+    fn add_worn(
+        &mut self,
+        cloth: &Cloth,
+        prepare: &dyn Fn(Cloth) -> Result<PreparedCloth>,
+        wearer: ColliderId,
+        wear: &Wear,
+    ) -> Result<ClothId> {
         self.require_capacity_for(cloth)?;
+        require_whole(wear.blend == 1.0 || !cloth.can_tear())?;
         let fitting = self.fitting(wearer, wear)?;
         let is_beside = self.environments.newest().contains(&wearer.0);
         error::require(is_beside, "the wearer", "in an earlier environment", "in the cloth's")?;
-        let mut prepared = PreparedCloth::new(&fitting.resolve(cloth)?)?;
+        let mut prepared = prepare(fitting.resolve(cloth)?)?;
         let worn = fitting.tie(&cloth.pins, &prepared)?;
         let skins = self.garments.values().map(|it| &it.worn).chain([&worn]).map(Worn::skin_bytes);
         self.gpu.require_capacity("the skins of garments", skins.sum())?;
@@ -151,6 +180,7 @@ impl World {
     /// Changes a garment's [`blend`](Wear::blend), from the next frame on.
     pub fn set_blend(&mut self, cloth: ClothId, blend: f32) -> Result<()> {
         error::within("blend", blend, 0.0..=1.0)?;
+        require_whole(blend == 1.0 || self.surface.member(cloth)?.copies == 0)?;
         (self.garment_mut(cloth)?.worn.blend, self.shown) = (blend, false);
         Ok(())
     }

@@ -1,10 +1,10 @@
-//! Adding fabric to a world.
+//! Adding fabric and ropes to a world.
 
 use super::{Census, World};
 use crate::colliders::ColliderTrack;
 use crate::fabric::{PreparedCloth, Upload};
 use crate::ids::{ClothId, new_id};
-use crate::{Cloth, Mesh, MeshReport, Obstacles, Result, Warning};
+use crate::{Cloth, Mesh, MeshReport, Obstacles, Result, Rope, Warning};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -16,6 +16,15 @@ impl World {
     pub fn add_cloth(&mut self, cloth: &Cloth) -> Result<ClothId> {
         self.require_capacity_for(cloth)?;
         self.add_prepared(&cloth.mesh, PreparedCloth::new(cloth)?)
+    }
+
+    /// Adds a rope, or any number of strands. It starts still, along its points.
+    ///
+    /// To the other calls it is a cloth without triangles, with a vertex for each point.
+    pub fn add_rope(&mut self, rope: &Rope) -> Result<ClothId> {
+        let strip = rope.strip();
+        self.require_capacity_for(&strip)?;
+        self.add_prepared(&strip.mesh, PreparedCloth::of_rope(rope)?)
     }
 
     /// Adds many pieces of fabric, as [`add_cloth`](Self::add_cloth) would one by one, but prepares
@@ -89,7 +98,12 @@ impl World {
     pub(super) fn require_capacity_for(&self, cloth: &Cloth) -> Result<()> {
         self.gpu.check()?;
         let id = ClothId(u64::MAX);
-        self.surface.require_capacity_for(&self.gpu, id, &cloth.mesh, None)?;
+        self.surface.require_capacity_for(
+            &self.gpu,
+            id,
+            (&cloth.mesh, cloth.room_for_copies()),
+            None,
+        )?;
         if cloth.edge_length.is_some() {
             Ok(())
         } else {
@@ -100,7 +114,7 @@ impl World {
     fn census_with_fabric(&self, id: ClothId, solved: &Cloth) -> Result<Census> {
         let mesh = &solved.mesh;
         self.fabric.require_capacity(&self.gpu, id, mesh)?;
-        let size = [mesh.positions.len(), mesh.triangles.len()];
+        let size = [mesh.positions.len() + solved.room_for_copies(), mesh.triangles.len()];
         self.census_with(Census::cloth(solved.contact_material(), true, size))
     }
 
@@ -119,21 +133,23 @@ impl World {
         upload: impl FnOnce(&Self, &PreparedCloth) -> Result<Upload>,
     ) -> Result<ClothId> {
         let id = ClothId(new_id());
-        let simulation = prepared.simulation.as_ref();
-        self.surface.require_capacity_for(&self.gpu, id, mesh, simulation.map(|it| &it.0))?;
+        let (simulation, drawn) =
+            (prepared.simulation.as_ref(), (mesh, prepared.solved.room_for_copies()));
+        self.surface.require_capacity_for(&self.gpu, id, drawn, simulation.map(|it| &it.0))?;
         let census = self.census_with_fabric(id, &prepared.solved)?;
         self.check_attachments(&prepared.pins)?;
         let upload = upload(self, &prepared)?;
-        self.fabric.insert(&self.gpu, id, prepared.solved, upload)?;
+        let is_cloth = prepared.rope.is_none();
+        self.fabric.insert(&self.gpu, id, (prepared.solved, prepared.rope), upload)?;
         let topology = &prepared.topology;
-        self.surface.insert_fabric(&self.gpu, id, mesh, topology, prepared.pins, simulation);
+        self.surface.insert_fabric(&self.gpu, id, drawn, topology, prepared.pins, simulation);
         self.surface.member_mut(id)?.rest_lengths = prepared.rest_lengths;
         (self.census, self.packed) = (census, false);
-        if topology.has_defects(mesh) {
+        if is_cloth && topology.has_defects(mesh) {
             let report = MeshReport::new(mesh, topology);
             self.warnings.push(Warning::MeshDefects { cloth: id, report });
         }
-        self.warnings.extend(Warning::of_size(Some(id), topology));
+        self.warnings.extend(Warning::of_size(Some(id), topology).filter(|_| is_cloth));
         self.untold.insert(id, ());
         self.declare_attachments(id).map(|()| id)
     }

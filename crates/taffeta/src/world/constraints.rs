@@ -9,7 +9,7 @@ use crate::fabric::Held;
 use crate::mesh::NONE;
 use crate::pins::PinTrack;
 use crate::surface::Surface;
-use crate::{ClothId, Pin, Stitch, StitchId};
+use crate::{ClothId, Collider, Pin, Stitch, StitchId};
 use glam::{DAffine3, Vec3};
 use std::ops::Range;
 
@@ -27,6 +27,9 @@ impl World {
         error::require(a == b, "the stitch's cloths", "in two environments", expected)?;
         seam.cloths.into_iter().try_for_each(|cloth| self.wake(cloth))?;
         let id = seam.id;
+        if seam.break_force.is_some() {
+            self.tensions.insert_zeroed(id, seam.pairs.len());
+        }
         self.constraints.seams.push(seam);
         self.packed = false;
         self.count_constraints();
@@ -37,6 +40,7 @@ impl World {
     pub fn remove_stitch(&mut self, stitch: StitchId) -> Result<()> {
         let seams = &mut self.constraints.seams;
         seams.remove(seams.iter().position(|seam| seam.id == stitch).ok_or(Error::Removed)?);
+        self.tensions.take_out(stitch);
         self.packed = false;
         self.count_constraints();
         Ok(())
@@ -128,8 +132,13 @@ impl World {
         let (name, expected) = (format!("the collider of pin {number}"), "in that of its cloth");
         error::require(is_beside, &name, "in another environment", expected)?;
         let collider = pin.collider().map(|it| self.colliders.get(&it).ok_or(Error::Removed));
+        let collider = collider.transpose()?;
+        let is_still = pin.motion().is_none() && pin.sway().is_none();
+        let is_allowed = is_still || collider.is_none_or(|it| it.description.mass.is_none());
+        let name = format!("the motion or sway of pin {number}");
+        error::require(is_allowed, &name, "given", "none, on a solid with mass")?;
         let name = format!("the joint of pin {number}");
-        match (collider.transpose()?, pin.joint()) {
+        match (collider, pin.joint()) {
             (_, None) => Ok(()),
             (Some(track), Some(joint)) => {
                 let joints = track.character()?.rig.character.joints.len();
@@ -203,6 +212,7 @@ impl World {
         }
     }
 
+    /// Of cloths, and then of solids with mass.
     pub(super) fn groups(&self) -> Groups {
         let mut cloths = Vec::from_iter(self.surface.members().map(|(cloth, member)| Hanging {
             mass: self.fabric.mass(cloth),
@@ -210,8 +220,25 @@ impl World {
             top: member.top,
         }));
         let row = |cloth| self.surface.row(cloth) as usize;
-        self.constraints.holding().for_each(|it| cloths[row(it.cloth)].is_pinned = true);
-        Groups::new(&cloths, self.constraints.seams.iter().map(|seam| seam.cloths.map(row)))
+        let mut links =
+            Vec::from_iter(self.constraints.seams.iter().map(|seam| seam.cloths.map(row)));
+        let first_solid = cloths.len();
+        cloths.extend(self.rigid_bodies.ids.iter().map(|id| {
+            let Collider { mass, pose, .. } = self.colliders[id].description;
+            Hanging { mass: mass.unwrap_or(0.0).into(), is_pinned: false, top: pose.position[1] }
+        }));
+        for attachment in self.constraints.holding() {
+            match self.rigid_body_of(attachment) {
+                Some(body) => links.push([row(attachment.cloth), first_solid + body]),
+                None => cloths[row(attachment.cloth)].is_pinned = true,
+            }
+        }
+        Groups::new(&cloths, links.into_iter())
+    }
+
+    /// The place of the one that it is on.
+    fn rigid_body_of(&self, attachment: &Attachment) -> Option<usize> {
+        self.rigid_bodies.ids.binary_search(&attachment.pin.collider()?).ok()
     }
 
     /// And contact which cloths have constraints. The surface must be packed.
@@ -225,12 +252,20 @@ impl World {
         }
         for attachment in self.constraints.holding() {
             all[row(attachment.cloth)].vertices += attachment.held();
+            all[row(attachment.cloth)].is_sewn |= self.rigid_body_of(attachment).is_some();
         }
         let cloths = Vec::from_iter(self.cloths());
+        if let Some(contact) = &mut self.contact {
+            let carried = first[cloths.len()..].iter().map(|&it| cloths.get(it).copied());
+            for (body, cloth) in carried.enumerate() {
+                contact.set_carried(body, cloth.filter(|&it| contact.has(it)));
+            }
+        }
         for ((&cloth, held), first) in cloths.iter().zip(all).zip(first) {
             self.fabric.set_held(cloth, held);
             if let Some(contact) = self.contact.as_mut().filter(|it| it.has(cloth)) {
-                contact.set_constrained(cloth, held.is_constrained().then_some(cloths[first]));
+                let first = Some(cloths[first]).filter(|&it| contact.has(it)).unwrap_or(cloth);
+                contact.set_constrained(cloth, held.is_constrained().then_some(first));
             }
         }
     }
@@ -251,13 +286,18 @@ impl World {
             .constraints
             .seams
             .iter()
-            .flat_map(|it| it.pairs.iter().map(move |pair| (it, pair)));
-        let row = |(seam, pair): (&Seam, &[EdgePoint; 2])| {
+            .flat_map(|it| (0..).zip(&it.pairs).map(move |pair| (it, pair)));
+        let row = |(seam, (place, pair)): (&Seam, (u32, &[EdgePoint; 2]))| {
             let (first, first_weights, [a, b, c]) = self.end_at(seam.cloths[0], pair[0])?;
             let (second, second_weights, [d, e, f]) = self.end_at(seam.cloths[1], pair[1])?;
             let ends =
                 Constraint { first, first_weights, second, second_weights, ..Default::default() };
-            Some((Constraint { length: seam.length, frame: NONE, ..ends }, [a, b, c, d, e, f]))
+            let (break_force, tension) =
+                seam.break_force.map_or((0.0, 0), |it| (it, self.tensions.first(seam.id) + place));
+            Some((
+                Constraint { length: seam.length, frame: NONE, break_force, tension, ..ends },
+                [a, b, c, d, e, f],
+            ))
         };
         pairs.filter_map(row).collect()
     }
@@ -274,13 +314,13 @@ impl World {
 
     fn send_constraints(&mut self, stitches: Vec<(Constraint, [Vec3; 6])>) {
         let mut runs = vec![(STITCHES, stitches.into_iter().map(|row| row.0).collect())];
-        let mut frames = 0;
+        let mut frames = self.rigid_bodies.ids.len();
         for attachment in self.constraints.holding() {
             let count = attachment.frame_count();
             let row = |(place, &(vertex, is_held)): (usize, &(u32, bool))| {
                 let end = self.end_at(attachment.cloth, EdgePoint::at(vertex)).filter(|_| is_held);
                 let (first, first_weights, _) = end.unwrap_or_default();
-                let frame = (frames + place % count) as u32;
+                let frame = self.rigid_body_of(attachment).unwrap_or(frames + place % count) as u32;
                 Constraint { first, first_weights, second: first, frame, ..Default::default() }
             };
             runs.push((attachment.id, attachment.vertices.iter().enumerate().map(row).collect()));

@@ -33,6 +33,12 @@ impl World {
     }
 
     fn remake(&mut self, cloth: ClothId, change: impl FnOnce(&mut Cloth)) -> Result<()> {
+        error::require(
+            self.fabric.rope(cloth).is_none(),
+            "the cloth",
+            "a rope",
+            "fabric for this call",
+        )?;
         let member = self.surface.member_mut(cloth)?;
         let not_fabric = || error::invalid("the cloth's model", "springs", "fabric for this call");
         let mut description = self.fabric.description(cloth).ok_or_else(not_fabric)?.clone();
@@ -40,7 +46,7 @@ impl World {
         let prepared = PreparedCloth::new(&description)?;
         let nodes = self.fabric.nodes_among(self.environments.around(cloth.0));
         let upload = prepared.upload(&self.gpu, &self.settings, nodes)?;
-        self.fabric.insert(&self.gpu, cloth, description, upload)?;
+        self.fabric.insert(&self.gpu, cloth, (description, None), upload)?;
         (member.restart, self.packed) = (true, false);
         self.garments.entry(cloth).and_modify(|garment| garment.worn.id = new_id());
         self.untold.insert(cloth, ());

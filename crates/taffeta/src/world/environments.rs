@@ -29,6 +29,8 @@ impl World {
         for id in Vec::from_iter(colliders.iter().map(|it| it.0)) {
             self.colliders[&id].rewind(now);
         }
+        self.rewind_solids(ids.clone());
+        self.shown = false;
         for cloth in self.surface.cloths_among(ids) {
             self.surface.member_mut(cloth)?.pins.rewind(now);
             self.reset_cloth(cloth)?;
@@ -74,6 +76,7 @@ impl World {
         self.get_ready()?;
         self.surface.member_mut(cloth)?.forgets = true;
         self.fabric.forget(&self.gpu, cloth);
+        self.mend_stitches(&|it| it == cloth);
         self.grab.take_if(|grab| grab.cloth == cloth);
         self.shown = false;
         self.declare_attachments(cloth)

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::contact::in_rows;
+use crate::contact::rigid::three;
 use crate::error::{self, Result};
 use crate::forces::{ClothForces, ForceSums, Sum};
 use crate::mesh::NONE;
@@ -71,6 +72,11 @@ impl World {
                 }
             });
         }
+        self.copy_solids(&mut readback, &mut encoder, move |forces, id, state| {
+            let place = forces.colliders.partition_point(|it| it.0 < id);
+            forces.colliders[place].1 =
+                state.in_tick.map(|sum| three(sum).map(|it| it * rate as f32));
+        });
         encoder.submit();
         Ok(readback)
     }

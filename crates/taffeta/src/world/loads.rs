@@ -30,6 +30,7 @@ impl World {
         may_carry: fn(&ColliderTrack) -> bool,
     ) -> impl Fn(ClothId) -> Surroundings + use<'a> {
         let bare = Surroundings::new(settings);
+        let gravity = Vec3::from(settings.gravity).length();
         let sets = self.particles.values().filter(|set| set.description.is_colliding());
         let with_particles = sets.fold(bare, |around, set| {
             let speed = set.top_speed(settings.gravity.into());
@@ -37,12 +38,22 @@ impl World {
         });
         move |cloth| {
             let own = if self.environments.number_of(cloth.0) == 0 { with_particles } else { bare };
-            let carriers =
-                self.colliders_among(self.environments.around(cloth.0)).filter(|track| {
-                    may_carry(track)
-                        && !matches!(track.ignored_by.get(&cloth), Some(Ignored::Whole))
-                });
-            carriers.fold(own, |around, track| around.with_carrier(track.radius))
+            let beside = self.colliders_among(self.environments.around(cloth.0));
+            let met = beside
+                .filter(|track| !matches!(track.ignored_by.get(&cloth), Some(Ignored::Whole)));
+            met.fold(own, |around, track| match track.description.mass {
+                Some(mass) => {
+                    let ([speed, height], top) =
+                        (track.launch, self.surface.member(cloth).map_or(0.0, |it| it.top));
+                    around.with_particles(
+                        1,
+                        mass,
+                        speed.hypot((2.0 * gravity * (height - top).max(0.0)).sqrt()),
+                    )
+                }
+                None if may_carry(track) => around.with_carrier(track.radius),
+                None => around,
+            })
         }
     }
 

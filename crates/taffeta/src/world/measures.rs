@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::{self, Error, Result};
-use crate::{ClothId, Readback};
+use crate::{ClothId, Readback, Torn};
 use glam::Vec3;
 use litemap::LiteMap;
 
@@ -17,7 +17,7 @@ impl Velocities {
     }
 }
 
-/// Each side of a cloth's triangles that has a length at rest, once. From [`World::edges`].
+/// Each side of a cloth's triangles, or segment of a rope, that has a length at rest, once. From [`World::edges`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edges {
     ends: Vec<[u32; 2]>,
@@ -55,7 +55,7 @@ impl World {
         let mut readback = Readback::new(&self.gpu, Velocities::default());
         let runs = self.surface.members().map(|(cloth, member)| {
             let first = self.surface.shown.first(cloth) as usize;
-            (cloth, first..first + member.start.len())
+            (cloth, first..first + member.start.len() + member.copies)
         });
         let (runs, rate) = (Vec::from_iter(runs), self.settings.tick_rate as f32);
         let mut encoder = self.gpu.encoder();
@@ -75,17 +75,43 @@ impl World {
                 }
             });
         }
+        self.surface.copy_tears(&mut readback, &mut encoder, |all, cloth, unused, _| {
+            let own = &mut all.0[&cloth];
+            own.truncate(own.len() - unused);
+        });
         encoder.submit();
         Ok(readback)
     }
 
-    /// A cloth's edges, to measure its strain by. They never change, so keep them.
+    /// A cloth's edges, to measure its strain by. Only tears change them, so keep them.
     pub fn edges(&self, cloth: ClothId) -> Result<Edges> {
+        self.torn_edges(cloth, None)
+    }
+
+    /// The same, when it is [torn](crate::Frame::torn) like this.
+    pub fn torn_edges(&self, cloth: ClothId, torn: Option<&Torn>) -> Result<Edges> {
         let info = self.cloth_info(cloth)?;
+        let (triangles, copies) =
+            torn.map_or((info.triangles, 0), |it| (&it.triangles, it.parents.len()));
+        let vertices = info.start.len() + copies;
+        error::one_each("torn triangles", triangles.len(), info.triangles.len(), "triangle")?;
+        if let Some(&index) = triangles.as_flattened().iter().find(|&&it| it as usize >= vertices) {
+            return Err(Error::IndexOutOfRange {
+                name: "a torn triangle".into(),
+                index,
+                count: vertices,
+            });
+        }
         let sides =
-            info.triangles.iter().zip(info.each_rest_lengths()).flat_map(|(&[a, b, c], rests)| {
+            triangles.iter().zip(info.each_rest_lengths()).flat_map(|(&[a, b, c], rests)| {
                 [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b), a.max(b)]).into_iter().zip(rests)
             });
+        let at = |vertex: u32| Vec3::from(info.start[vertex as usize]);
+        let segments = info.rope.iter().flat_map(|it| &it.lines).flat_map(|line| line.windows(2));
+        let sides = sides.chain(
+            segments
+                .map(|it| ([it[0].min(it[1]), it[0].max(it[1])], at(it[0]).distance(at(it[1])))),
+        );
         let mut sides = Vec::from_iter(
             sides.filter(|side| side.1 > 0.0).map(|(ends, rest)| (ends, rest.to_bits())),
         );
@@ -93,6 +119,6 @@ impl World {
         sides.dedup_by_key(|side| side.0);
         let (ends, rest_lengths) =
             sides.into_iter().map(|(ends, rest)| (ends, f32::from_bits(rest))).unzip();
-        Ok(Edges { ends, rest_lengths, vertices: info.start.len() })
+        Ok(Edges { ends, rest_lengths, vertices })
     }
 }

@@ -1,6 +1,7 @@
 //! The world: what it holds, and adding and removing things.
 
 mod attachment_saving;
+mod breaking;
 mod census;
 mod characters;
 mod cloths;
@@ -15,25 +16,27 @@ mod observe;
 mod pack;
 mod saving;
 mod sleep;
+mod solids;
 mod start;
 mod tick;
 
 pub use characters::character_buffers;
 pub use measures::{Edges, Velocities};
 pub use observe::{ClothInfo, ColliderInfo, Stats};
+pub use solids::Solids;
 
 use crate::characters::SkinConstraints;
 use crate::characters::skinning::{GarmentSkins, RenderMesh};
 use crate::clock::Clock;
 use crate::colliders::ColliderTrack;
 use crate::constraints::Constraints;
-use crate::contact::{CollisionPlanes, Contact, ContactWatch};
+use crate::contact::{CollisionPlanes, Contact, ContactWatch, RigidBodies, RigidState};
 use crate::environments::Environments;
 use crate::error;
 use crate::fabric::FabricSolver;
 use crate::forces::ForceSums;
-use crate::gpu::Stopwatch;
-use crate::ids::{ClothId, ColliderId, ParticlesId, new_id};
+use crate::gpu::{Pool, Stopwatch};
+use crate::ids::{ClothId, ColliderId, ParticlesId, StitchId, new_id};
 use crate::maps::SortedMap;
 use crate::mesh::grid_triangles;
 use crate::particles::{CollidingParticles, ParticleSet};
@@ -69,11 +72,14 @@ pub struct World {
     particles: LiteMap<ParticlesId, ParticleSet>,
     colliding_particles: Option<CollidingParticles>,
     colliders: LiteMap<ColliderId, ColliderTrack>,
+    pub(crate) rigid_bodies: RigidBodies,
     garments: LiteMap<ClothId, Garment>,
     garment_skins: Option<GarmentSkins>,
     skin_constraints: Option<SkinConstraints>,
     render_meshes: LiteMap<ColliderId, RenderMesh>,
     constraints: Constraints,
+    /// Of the stitches that can break.
+    tensions: Pool<f32, StitchId>,
     environments: Environments,
     force_sums: Option<ForceSums>,
     /// Of all but the cloths that sleep.
@@ -115,11 +121,13 @@ impl World {
             particles: LiteMap::new(),
             colliding_particles: None,
             colliders: LiteMap::new(),
+            rigid_bodies: RigidBodies::new(gpu),
             garments: LiteMap::new(),
             garment_skins: None,
             skin_constraints: None,
             render_meshes: LiteMap::new(),
             constraints: Constraints::default(),
+            tensions: Pool::new(gpu, "stitch tensions"),
             environments: Environments::default(),
             force_sums: None,
             census: Census::default(),
@@ -202,6 +210,9 @@ impl World {
             self.gpu.require_capacity("the skins of characters", skins.sum())?;
         }
         self.warnings.extend(track.body().ok().and_then(|body| Warning::of_size(None, body)));
+        if collider.mass.is_some() {
+            self.rigid_bodies.states.insert(id, vec![RigidState::of(collider.first_state())]);
+        }
         self.colliders.insert(id, track);
         (self.census, self.packed) = (census, false);
         Ok(id)
@@ -228,6 +239,8 @@ impl World {
         self.garments.remove(&cloth);
         self.colliders.values_mut().for_each(|track| _ = track.ignored_by.remove(&cloth));
         self.grab.take_if(|grab| grab.cloth == cloth);
+        let sewn = self.constraints.seams.iter().filter(|seam| seam.cloths.contains(&cloth));
+        sewn.for_each(|seam| self.tensions.take_out(seam.id));
         self.constraints.remove_cloth(cloth);
         self.count_constraints();
         self.packed = false;
@@ -248,6 +261,7 @@ impl World {
         self.take_garments_off(collider);
         let removed = self.colliders.remove(&collider).ok_or(Error::Removed)?.description;
         self.render_meshes.remove(&collider);
+        self.rigid_bodies.states.take_out(collider);
         self.constraints.detach(|attachment| attachment.pin.collider() == Some(collider));
         let beside = self.colliders_among(self.environments.around(collider.0));
         let thing = Census::collider(&removed, beside);

@@ -3,7 +3,7 @@
 use super::{ClothId, ColliderId, ParticlesId, World};
 use crate::frame::Part;
 use crate::{
-    Collider, Error, Fabric, Frame, Gpu, Particles, Pose, Readback, Result, Settings, Warning,
+    Collider, Error, Fabric, Frame, Gpu, Particles, Pose, Readback, Result, Rope, Settings, Warning,
 };
 
 /// What a world knows of one cloth, from [`World::cloth_info`].
@@ -12,7 +12,7 @@ use crate::{
 pub struct ClothInfo<'a> {
     /// Where its vertices started, in m.
     pub start: &'a [[f32; 3]],
-    /// Indices into its vertices.
+    /// Indices into its vertices, before any tear.
     pub triangles: &'a [[u32; 3]],
     /// For each triangle, the length at rest from each corner to the next, in m; 0 if it is left out.
     /// `None` for fabric that rests as it started.
@@ -21,6 +21,10 @@ pub struct ClothInfo<'a> {
     pub pinned: &'a [u32],
     /// The columns and rows of a spring cloth.
     pub spring_grid: Option<[u32; 2]>,
+    /// If it is a rope: that, with a line for each strand. It then has no triangles and no fabric.
+    pub rope: Option<&'a Rope>,
+    /// The stretch that a rope gets under its present loads, in N.
+    pub delivered_stretch: Option<f32>,
     /// The fabric of any other.
     pub fabric: Option<Fabric>,
     /// That fabric, with the stiffnesses that it gets under its present loads.
@@ -36,6 +40,8 @@ pub struct ClothInfo<'a> {
     /// The vertices of its simulation mesh, if it has an [`edge_length`](crate::Cloth::edge_length);
     /// else its own.
     pub simulated_vertices: u32,
+    /// How many vertices tears may add to it; 0 if it cannot tear.
+    pub room_to_tear: u32,
     /// Whether it [sleeps](World::sleep).
     pub is_asleep: bool,
 }
@@ -60,7 +66,8 @@ impl ClothInfo<'_> {
 pub struct ColliderInfo<'a> {
     /// As it was added.
     pub collider: &'a Collider,
-    /// Where it is shown now. For a character this is the origin, and its vertices are in the world.
+    /// Where it is shown now. For a character this is the origin, and its vertices are in the world. Only
+    /// the GPU knows that of a solid with mass: this is where it was last put, and [`Frame::pose`] where it is.
     pub pose: Pose,
     /// Changes whenever [`World::collider_positions`] do.
     pub revision: u64,
@@ -103,7 +110,7 @@ impl World {
         self.clock.ticks()
     }
 
-    /// Its cloths, in the order that they were added.
+    /// Its cloths and ropes, in the order that they were added.
     pub fn cloths(&self) -> impl Iterator<Item = ClothId> {
         self.surface.members().map(|member| member.0)
     }
@@ -139,20 +146,26 @@ impl World {
         let member = self.surface.member(cloth)?;
         let (springs, description) = (self.springs.get(&cloth), self.fabric.description(cloth));
         let delivery = self.fabric.delivery(cloth, &self.surroundings()(cloth));
+        let rope = self.fabric.rope(cloth);
         Ok(ClothInfo {
             start: &member.start,
             triangles: &member.triangles,
             rest_lengths: member.rest_lengths.as_deref(),
             pinned: &member.pins.vertices,
             spring_grid: springs.map(|springs| springs.size()),
-            fabric: description.map(|description| description.fabric),
-            delivered: delivery.map(|delivery| delivery.fabric),
+            rope,
+            delivered_stretch: rope
+                .zip(delivery)
+                .map(|(rope, it)| it.fabric.stretch[0] * 2.0 * rope.radius),
+            fabric: description.map(|description| description.fabric).filter(|_| rope.is_none()),
+            delivered: delivery.map(|delivery| delivery.fabric).filter(|_| rope.is_none()),
             added_inertia_below: delivery.and_then(|delivery| delivery.added_inertia_below),
             quality: description.map_or(1.0, |description| description.quality),
             substeps: (springs.map(|springs| springs.substeps()))
                 .or(delivery.map(|delivery| delivery.substeps))
                 .unwrap_or(0),
             simulated_vertices: member.simulated_vertices() as u32,
+            room_to_tear: member.copies as u32,
             is_asleep: member.is_asleep,
         })
     }
@@ -204,10 +217,19 @@ impl World {
         frame.time = self.clock.seconds(self.clock.shown());
         for (cloth, member) in surface.members() {
             let first = surface.shown.first(cloth) as usize;
-            frame.cloths.insert(cloth, first..first + member.start.len());
+            frame.cloths.insert(cloth, first..first + member.start.len() + member.copies);
         }
 
+        frame.poses = self.colliders.iter().map(|(&id, it)| (id, it.shown(frame.time))).collect();
         let mut readback = Readback::new(&self.gpu, frame);
+        self.copy_solids(&mut readback, &mut encoder, |frame, id, state| {
+            let place = frame.poses.partition_point(|it| it.0 < id);
+            frame.poses[place].1 = state.shown_pose();
+        });
+        surface.copy_tears(&mut readback, &mut encoder, |frame, cloth, unused, torn| {
+            frame.cloths[&cloth].end -= unused;
+            frame.tears.insert(cloth, torn);
+        });
         let mut copy = |part, source: &wgpu::Buffer, bytes: u64| {
             readback.copy(&mut encoder, source, bytes, move |frame, words| {
                 frame.fill(part, bytemuck::cast_slice(words));
@@ -268,6 +290,10 @@ impl World {
         let told = Vec::from_iter(untold.map(move |(it, ())| (it, around(it))));
         self.warnings
             .extend(told.iter().flat_map(|(it, around)| self.fabric.warnings(*it, around)));
+        let full = self.surface.watch.out_of_room.iter_mut();
+        let untold = full
+            .filter_map(|(&cloth, is_told)| (!std::mem::replace(is_told, true)).then_some(cloth));
+        self.warnings.extend(untold.map(|cloth| Warning::OutOfRoomToTear { cloth }));
         let news = std::mem::take(&mut self.surface.watch.news).into_iter();
         let rollbacks = news.map(|(cloth, ticks)| Warning::RolledBack { cloth, ticks });
         self.warnings.drain(..).chain(rollbacks).chain(self.contact_watch.take_warnings()).collect()

@@ -7,7 +7,7 @@ use crate::characters::skinning::GarmentSkins;
 use crate::colliders::Ignored;
 use crate::contact::{
     CollisionMesh, CollisionPlanes, Contact, ContactMaterial, MeshSource, Movers, Obstacles,
-    PlaneTables, ProbedCloth, StepRules,
+    PlaneTables, ProbedCloth, StepRules, in_rows,
 };
 use crate::fabric::Room;
 use crate::forces::ForceSums;
@@ -22,7 +22,10 @@ impl World {
         CollidingParticles::require_capacity(&self.gpu, census.balls)?;
         if census.has_contact() {
             let Census { vertices, balls, triangles, cloths, colliders, .. } = census;
-            Contact::require_capacity(&self.gpu, [vertices + balls, triangles, cloths, colliders])?;
+            Contact::require_capacity(
+                &self.gpu,
+                [vertices + balls + 2 * census.rigid_bodies, triangles, cloths, colliders],
+            )?;
         }
         let mut plane_rows = 0;
         if census.has_planes() {
@@ -68,15 +71,19 @@ impl World {
         Ok(Movers {
             meshes,
             fabrics,
+            rigid_bodies: &self.rigid_bodies,
             has_hard_planes_in_substeps: self.census.has_hard_planes_in_substeps(),
             has_constraints: self.has_room_for_constraints(),
             has_seams: !self.constraints.seams.is_empty(),
+            tensions: (self.tensions.len() > 0).then_some(&self.tensions.buffer),
             environments: &self.environments,
             force_sums: self.force_sums.as_ref(),
         })
     }
 
     fn lay_out_contact(&mut self) -> Result<()> {
+        let rows = in_rows(&self.census.in_contact(self.colliders.values()));
+        self.rigid_bodies.pack(&self.gpu, &self.surface, rows);
         if let (last, true) = (self.contact.take(), self.census.has_contact()) {
             let Self { gpu, surface, settings, .. } = &*self;
             let colliders = self.census.in_contact(self.colliders.values());
@@ -112,6 +119,8 @@ impl World {
         });
         let (segments, rows) = match &prepared {
             Some((tables, _)) => (CollisionPlanes::searches(settings), tables.rows()),
+            // Tears run as often as planes are found.
+            None if fabric.can_tear() => (CollisionPlanes::searches(settings), 0),
             None => (1, 0),
         };
         let rules = StepRules::new(settings, census.presses_layers());
@@ -159,6 +168,7 @@ impl World {
         let mut encoder = self.gpu.encoder();
         self.request_contact_report(&mut encoder);
         self.surface.pack(&self.gpu, &mut encoder);
+        self.tensions.pack(&self.gpu, &mut encoder);
         encoder.submit();
         let [nodes, colliders] = [self.fabric.nodes(), self.colliders.len() as u32];
         self.force_sums =

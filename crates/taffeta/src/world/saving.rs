@@ -20,7 +20,7 @@ const MOTIONS: &str = "solver/motions";
 const PAIR_CAPACITY: &str = "solver/pair_capacity";
 const CONTACTS: &str = "solver/contacts";
 /// Raise it when a solver's buffers change their meaning and keep their size.
-const LAYOUT: u32 = 6;
+const LAYOUT: u32 = 7;
 
 fn name_checksum(clip: &Clip) -> u32 {
     crc32fast::hash(clip.name.as_bytes())
@@ -55,6 +55,7 @@ impl World {
             self.saved_attachments().map(|numbers| (ATTACHMENTS, cast_slice(&numbers).to_vec())),
         );
         let mut buffers = self.surface.kept();
+        buffers.extend([self.kept_solids(), self.kept_tensions()]);
         let start = |name, bytes: u64| Kept::Parts(vec![(name, 0..bytes as usize)]);
         let particles = self.particle_state().into_iter();
         buffers.extend(
@@ -79,7 +80,8 @@ impl World {
         let particles = self.particle_state().into_iter();
         let particles = particles.map(|(name, _, floats)| snapshot.floats(&name, floats));
         let particles = particles.collect::<Result<Vec<_>>>()?;
-        let attachments = self.attachments_in(snapshot)?;
+        let (attachments, solids) = (self.attachments_in(snapshot)?, self.solids_in(snapshot)?);
+        let tensions = self.tensions_in(snapshot)?;
         let sleeps = self.load_state(snapshot)?;
         for (cloth, is_asleep) in Vec::from_iter(self.cloths()).into_iter().zip(sleeps) {
             self.set_asleep(cloth, is_asleep)?;
@@ -96,10 +98,13 @@ impl World {
             self.packed = false;
             self.pack()?;
             self.surface.restart_all();
+            let ids = self.rigid_bodies.ids.iter();
+            ids.zip(&solids).for_each(|(&id, state)| self.rigid_bodies.set(&self.gpu, id, state));
             self.fabric.set_motions(&[]);
             self.warnings.push(Warning::InexactResume {});
         }
         self.surface.restore(&self.gpu, &surface);
+        self.gpu.write(&self.tensions.buffer, 0, &tensions);
         for ((_, buffer, _), floats) in self.particle_state().into_iter().zip(particles) {
             self.gpu.write(buffer, 0, &floats);
         }
@@ -126,6 +131,7 @@ impl World {
             Shape::Character(own) => {
                 format!("a character of {} joints and {} clips", own.joints.len(), own.clips.len())
             }
+            _ if track.description.mass.is_some() => "a solid with mass".into(),
             _ => "a solid collider".into(),
         });
         let particles = self.particles.values().map(|set| {
@@ -287,6 +293,7 @@ impl World {
         let mut whole = Vec::from_iter(self.springs.values().map(|springs| &springs.masses));
         whole.extend(self.skin_constraints.iter().map(|it| &it.skin_targets));
         whole.extend(self.contact.iter().flat_map(|contact| contact.state()));
+        whole.push(&self.rigid_bodies.states.buffer);
         whole.extend(self.colliding_particles.iter().flat_map(|balls| &balls.state));
         let all = self.fabric.state().chain(whole.into_iter().map(|it| (it, it.size())));
         (0..)
@@ -334,6 +341,7 @@ impl World {
         for (name, buffer, _) in self.solver_state() {
             self.gpu.write(buffer, 0, snapshot.entry(&name)?);
         }
+        self.fabric.resume(&self.gpu);
         if let Some(contact) = &mut self.contact {
             let pairs = bytemuck::pod_read_unaligned(snapshot.entry(PAIR_CAPACITY)?);
             contact.restore_lists(&self.gpu, &self.surface, pairs, snapshot.entry(CONTACTS)?);

@@ -7,7 +7,12 @@ impl World {
     /// Stops simulating a cloth, and all that is sewn to it. It keeps its shape and meets nothing. Worn cloth
     /// goes on with its wearer's skin, and any other with the middle of its pins.
     pub fn sleep(&mut self, cloth: ClothId) -> Result<()> {
-        self.sewn_to(cloth)?.into_iter().try_for_each(|cloth| self.set_asleep(cloth, true))
+        let all = self.sewn_to(cloth)?;
+        let can_tear = |it: &ClothId| {
+            self.surface.member(*it).is_ok_and(|it| it.copies > 0 && it.pins.are_worn)
+        };
+        super::characters::require_whole(!all.iter().any(can_tear))?;
+        all.into_iter().try_for_each(|cloth| self.set_asleep(cloth, true))
     }
 
     /// Simulates them again, from where they are and with the speed that they have.

@@ -87,6 +87,7 @@ impl World {
     fn undo_early_ticks(&mut self) -> Result<()> {
         self.surface.put_back(&self.gpu, |cloth| !self.garments.contains_key(&cloth));
         self.constraints.take_hold_anew(|cloth| !self.garments.contains_key(&cloth));
+        self.mend_stitches(&|_| true);
         self.fabric.set_motions(&[]);
         self.packed = !self.remembers_steps();
         let mut simulated = self.particles.values().filter(|set| set.description.simulated);

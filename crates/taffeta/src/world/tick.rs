@@ -35,9 +35,13 @@ impl World {
         self.contact.iter().for_each(|contact| contact.begin(recorder));
         self.fabric.choose_steps(recorder);
         self.planes.iter().for_each(|planes| planes.enter(recorder));
-        let slicing = self.fabric.slicing();
+        let (slicing, can_tear) = (self.fabric.slicing(), self.fabric.can_tear());
         for slice in 0..slicing.slices {
+            self.fabric.tear(recorder);
             if let (Some(planes), (segment, 0)) = (&self.planes, slicing.place(slice)) {
+                if can_tear {
+                    planes.enter(recorder);
+                }
                 planes.find(recorder, segment);
             }
             movers().for_each(|mover| mover.advance(recorder, slice));
@@ -51,6 +55,7 @@ impl World {
         if self.contact.is_some() || self.skin_constraints.is_some() {
             self.fabric.transfer_corrections(recorder);
         }
+        self.contact.iter().for_each(|contact| contact.finish(recorder));
         self.planes.iter().for_each(|planes| planes.finish(recorder));
         movers().for_each(|mover| mover.finish(recorder));
         self.garment_skins.iter().for_each(|it| it.carry_sleepers(recorder));
@@ -61,6 +66,7 @@ impl World {
     /// Those of a frame.
     fn record_frame(&self, recorder: &mut Recorder) {
         self.surface.blend(recorder);
+        self.rigid_bodies.blend(recorder);
         if let Some(skins) = &self.garment_skins {
             skins.blend(recorder);
             if self.surface.anchored {
@@ -136,6 +142,8 @@ impl World {
         self.surface.rewind(&self.gpu);
         self.fabric.set_motions(&[]);
         self.colliders.values_mut().for_each(|collider| collider.rewind(0.0));
+        self.rewind_solids(0..u64::MAX);
+        self.mend_stitches(&|_| true);
         (self.is_ready, self.has_run_early) = (false, false);
         (self.grab, self.shown, self.packed) = (None, false, !self.remembers_steps());
         (self.constraints.has_attachments, self.constraints.is_stale) = (false, true);
@@ -183,7 +191,8 @@ impl World {
         jumps.into_iter().flatten().try_for_each(|(wearer, jump)| self.carry_garments(wearer, jump))
     }
 
-    /// Runs a tick that ends now, `share` of the way from the last frame to this one.
+    /// Runs a tick that ends now, `share` of the way from the last frame to this one. One that is not `timed`
+    /// comes before the first frame.
     pub(super) fn submit_tick(&mut self, inputs: Tick, share: f32, timed: bool) {
         self.serial += 1;
         self.surface.send_tick(
@@ -195,6 +204,7 @@ impl World {
         let frames = self.tick_attachments();
         self.bear_loads(&frames);
         self.send_frames_of_garments();
+        self.rigid_bodies.send_tick(&self.gpu, !timed);
         if let Some(contact) = &mut self.contact {
             contact.send_frames(&self.gpu, &Vec::from_iter(frames.iter().map(|frame| frame.1)));
             let colliders = self.census.in_contact(self.colliders.values());

@@ -117,6 +117,13 @@ impl Wear {
         self.with_fitting(wearer, |fitting| fitting.resolve(cloth))??.validate()
     }
 
+    /// Likewise for a rope.
+    #[doc(hidden)]
+    pub fn validate_rope(&self, rope: &crate::Rope, wearer: &Collider) -> Result<()> {
+        let pins = self.with_fitting(wearer, |fitting| fitting.resolve(&rope.strip()))??.pins;
+        crate::Rope { pins, ..rope.clone() }.validate()
+    }
+
     /// How far points are from the wearer's body in the pose of [`fit`](Self::fit), in m; 0 inside
     /// it. This is what [`Pin::near_body`](crate::Pin::near_body) goes by.
     #[doc(hidden)]

@@ -196,7 +196,7 @@ fn list_solids(face: Face, first: u32, stride: u32) {
     let range = MARGIN * point_radius(p.x) + max(leeway_of(p.x), max(leeway_of(p.y), leeway_of(p.z)));
     let rows = solids_for(point_body(p.x));
     for (var solid = rows.x + first; solid < rows.y; solid += stride) {
-        var features = features_near(face, solid, predictions_of(face.corners), life_of(face.corners.x), range);
+        var features = features_near(face, solid, predictions_of(face.corners), life_of(face.corners.x), range + solids[solid].leeway);
         if features != 0u {
             for (var place = atomicAdd(&work.control.pairs, countOneBits(features)); features != 0u; place++) {
                 keep(place, solid_pair(face, firstTrailingBit(features), solid));

@@ -211,8 +211,9 @@ fn pairs_between(own: Face, other: Face) -> u32 {
     let bits = vec3u(1u, 2u, 4u);
     // For each corner of the first, the corners of the second that it is.
     let same = vec3u(corners_that_are(a.x, b), corners_that_are(a.y, b), corners_that_are(a.z, b));
-    let own_vertices = own.owns & dot(select(vec3u(), bits, same == vec3u()), vec3u(1u));
-    let is_triangle = a.x != a.y;
+    // Edges are enough to meet a segment with, but a particle has none.
+    let own_vertices = own.owns & dot(select(vec3u(), bits, same == vec3u()), vec3u(u32(b.x != b.z || a.x == a.y)));
+    let is_triangle = a.x != a.z;
     let other_vertices = select(0u, other.owns & 7u & ~(same.x | same.y | same.z), is_triangle);
     let ends = same | same.yzx;
     let touched = ends | (ends >> vec3u(1u)) | (ends << vec3u(2u));

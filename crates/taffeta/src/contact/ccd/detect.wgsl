@@ -35,6 +35,10 @@ fn join(sweep: Sweep, weights: vec4f, is_solid: bool) {
         held = vec4f(point_displacement(p.x) - sweep.to_world * sweep.displacement[0], 1.0);
     }
     var holders = select(0u, HELD_BY_SOLID, is_solid);
+    var listing = 1u;
+    if is_solid {
+        listing = solids[sweep.pair.w].rigid_body + 2u;
+    }
     var is_one_zone = true;
     for (var corner = 0u; corner < 4u; corner++) {
         let point = p[corner];
@@ -58,7 +62,7 @@ fn join(sweep: Sweep, weights: vec4f, is_solid: bool) {
         let point = p[corner];
         if point_inverse_mass(point) != 0.0 {
             unite(leader, point);
-            if atomicExchange(&work.tallies[point].listed, 1u) == 0u {
+            if atomicMax(&work.tallies[point].listed, listing) == 0u {
                 atomicStore(&lists[atomicAdd(&work.control.zoned, 1u)], point);
             }
         }

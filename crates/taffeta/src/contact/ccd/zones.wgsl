@@ -2,6 +2,7 @@
 
 import contact::buffers;
 import contact::ccd::detect;
+import contact::rigid::reaction;
 import contact::shared;
 import contact::union_find;
 import host::contact::layout;
@@ -68,6 +69,9 @@ fn merge(lane: u32) {
         atomicStore(&work.tallies[point].parent, select(~root, 0u, root == point));
         atomicMax(&(*zone).heaviest, bitcast<u32>(mass_of(point)));
         atomicAdd(&(*zone).members, 1u);
+        if setup.rigid_bodies > 0u {
+            atomicMax(&(*zone).listed, atomicLoad(&work.tallies[point].listed));
+        }
         for (var at = 0u; at < 6u; at++) {
             atomicMax(&(*zone).anchors[at], atomicLoad(&work.tallies[point].anchors[at]));
         }
@@ -96,6 +100,9 @@ fn merge(lane: u32) {
         if length(change) > 1e-4 * point_radius(point) {
             set_point_pushed(point, point_pushed(point) + change);
             redirect(point, displacement, true);
+            if setup.rigid_bodies > 0u && atomicLoad(&work.tallies[root].listed) > 1u {
+                react(atomicLoad(&work.tallies[root].listed) - 2u, point_at(point), change * (-mass_of(point) / step_length(point)), mass_of(point));
+            }
         }
     }
     storageBarrier();

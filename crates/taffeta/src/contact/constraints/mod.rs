@@ -24,12 +24,14 @@ shared_struct! {
         /// The longest that the gap may be, in m.
         length: f32,
         second: [u32; 3],
-        /// `NONE`, or the frame that takes the place of the second end.
+        /// `NONE`, or the frame that takes the place of the second end. Those of rigid bodies come first.
         frame: u32,
         first_weights: [f32; 3],
-        padding: u32,
+        /// In N, or 0 if it cannot break.
+        break_force: f32,
         second_weights: [f32; 3],
-        spare: u32,
+        /// Its place among the tensions of those that can.
+        tension: u32,
     }
 }
 
@@ -77,26 +79,35 @@ pub(super) struct ConstraintBuffers {
     /// They outlive a layout, or attachments would lose their places.
     pub states: Cache,
     frames: Table<MovingFrame>,
+    /// In a world with stitches that can break.
+    tensions: Option<wgpu::Buffer>,
 }
 
 impl ConstraintBuffers {
     /// For a layout that follows another.
-    pub fn after(gpu: &Gpu, last: Option<Self>) -> Self {
+    pub fn after(gpu: &Gpu, last: Option<Self>, tensions: Option<&wgpu::Buffer>) -> Self {
         let mut states = last.map_or_else(|| Cache::new(gpu, "constraint states"), |it| it.states);
         states.take_out(STITCHES);
         Self {
             rows: gpu.storage("constraints", 0),
             states,
+            tensions: tensions.cloned(),
             frames: Table::new(gpu, "frames of attachments", Vec::new()),
         }
     }
 
-    pub fn named(&self) -> [Named<'_>; 3] {
-        [
+    pub fn named(&self) -> Vec<Named<'_>> {
+        let own = [
             ("constraints", &self.rows),
+            ("breakable", &self.rows),
             ("constraint_states", &self.states.buffer),
             ("frames", &self.frames.buffer),
-        ]
+        ];
+        own.into_iter().chain(self.tensions.iter().map(|it| ("tensions", it))).collect()
+    }
+
+    pub fn frames(&self) -> &wgpu::Buffer {
+        &self.frames.buffer
     }
 
     pub fn bytes(&self) -> u64 {
@@ -133,7 +144,7 @@ impl Contact {
     pub fn send_frames(&mut self, gpu: &Gpu, frames: &[[DAffine3; 2]]) {
         let Some(own) = &mut self.constraints else { return };
         let from_origin = DAffine3::from_translation(-Vec3::from(self.setup.origin).as_dvec3());
-        for (row, both) in frames.iter().enumerate() {
+        for (row, both) in (self.setup.rigid_bodies as usize..).zip(frames) {
             let mut both = both.map(|frame| from_origin * frame);
             // A joint that is scaled to nothing still has a place.
             if !both[0].inverse().is_finite() {
@@ -146,15 +157,28 @@ impl Contact {
     }
 }
 
-pub(super) struct Preparation(Stage);
+pub(super) struct Preparation {
+    breaking: Option<Stage>,
+    prepare: Stage,
+}
 
 impl Preparation {
-    pub fn new(bindings: &Bindings) -> Self {
+    pub fn new(bindings: &Bindings, buffers: &ConstraintBuffers) -> Self {
         let own = [("moves", bindings.moves()[0])];
-        Self(bindings.stage(wgsl!(contact::constraints::prepare), "constraints_prepare", &own))
+        let breaking =
+            |_| bindings.stage(wgsl!(contact::constraints::breaking), "constraints_break", &[]);
+        Self {
+            breaking: buffers.tensions.as_ref().map(breaking),
+            prepare: bindings.stage(
+                wgsl!(contact::constraints::prepare),
+                "constraints_prepare",
+                &own,
+            ),
+        }
     }
 
     pub fn record(&self, recorder: &mut Recorder, setup: &Setup) {
-        recorder.each(&self.0, setup.constraints.max(recorder.is_survey().into()));
+        let count = setup.constraints.max(recorder.is_survey().into());
+        self.breaking.iter().chain([&self.prepare]).for_each(|stage| recorder.each(stage, count));
     }
 }

@@ -56,7 +56,10 @@ fn constraints_prepare(@builtin(global_invocation_id) id: vec3u) {
         widening -= travel / f32(islands[island].steps);
         let weights = own.first_weights;
         let nearer = select(own.first.z, own.first.y, weights.y >= weights.z);
-        hold(select(nearer, own.first.x, weights.x >= max(weights.y, weights.z)), travel / setup.tick_seconds);
+        // A rigid body must feel all that it holds, so it pulls only here.
+        if own.frame >= setup.rigid_bodies {
+            hold(select(nearer, own.first.x, weights.x >= max(weights.y, weights.z)), travel / setup.tick_seconds);
+        }
     }
 
     // Contact keeps the ends of a tie a thickness apart.

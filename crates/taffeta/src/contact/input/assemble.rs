@@ -22,7 +22,7 @@ pub(in crate::contact) fn most_faces(triangles: u64, meshes: u64) -> u64 {
     triangles + most.min(least + triangles / 4)
 }
 
-/// The meshes are those of cloths, particles and colliders, in that order. The setup has all that
+/// The meshes are those of cloths, particles, rigid bodies and colliders, in that order. The setup has all that
 /// follows from them.
 pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Placement>) {
     let mut placements = Vec::from_iter(meshes.iter().map(|mesh| mesh.placement));
@@ -45,7 +45,8 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
         own.map(|mesh| mesh.placement.points).sum::<u32>()
     };
     let first_ball_point = points_of(Role::Cloth) + points_of(Role::WithoutSelfCollision);
-    let first_collider_point = first_ball_point + points_of(Role::Balls);
+    let first_rigid_point = first_ball_point + points_of(Role::Balls);
+    let first_collider_point = first_rigid_point + points_of(Role::Rigid);
     let points = first_collider_point + points_of(Role::Collider);
     let cloths = meshes.iter().filter(|mesh| mesh.cloth.is_some());
     let [low, high] = bounds(cloths.clone().flat_map(|mesh| mesh.bounds));
@@ -54,7 +55,7 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
     let first_fan = first_verdict + 2 * cloths;
 
     let mut least_skins = vec![f32::MAX; order.last().map_or(0, |it| it[0] as usize + 1)];
-    for mesh in meshes.iter().filter(|mesh| mesh.role != Role::Collider) {
+    for mesh in meshes.iter().filter(|mesh| !matches!(mesh.role, Role::Collider | Role::Rigid)) {
         let least = &mut least_skins[mesh.environment as usize];
         *least = least.min(mesh.placement.skin);
     }
@@ -70,7 +71,8 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
         }
     }
 
-    let can_meet = meshes.iter().any(|mesh| mesh.role != Role::WithoutSelfCollision);
+    let can_meet =
+        meshes.iter().any(|mesh| !matches!(mesh.role, Role::WithoutSelfCollision | Role::Rigid));
     let leaves = if can_meet { first_ball_face } else { 0 };
     let first_scope = first_fan + points + 1 + 2 * fan_entries;
     let setup = Setup {
@@ -80,6 +82,8 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
         cloths,
         points,
         first_ball_point,
+        first_rigid_point,
+        rigid_bodies: points_of(Role::Rigid) / 2,
         first_collider_point,
         faces,
         self_colliding_leaves,
@@ -87,7 +91,7 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
         first_ball_face,
         leaves,
         depth: leaves.max(256).next_power_of_two().ilog2().div_ceil(2),
-        most_leaves: (MOST_MEETINGS / faces).max(1024),
+        most_leaves: (MOST_MEETINGS / faces.max(1)).max(1024),
         first_due: points,
         first_stamp: points + faces,
         first_chain: points + 2 * faces,

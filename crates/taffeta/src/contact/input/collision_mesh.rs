@@ -15,6 +15,9 @@ pub const SKIN_IN_EDGES: f32 = 0.15;
 /// skirt's fine waist would list three times the pairs.
 pub const LEAST_SKIN: f32 = 1.0 / 3.0;
 
+/// As a share of its reach.
+const RIGID_SKIN: f32 = 0.02;
+
 /// In the order of their faces.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -22,6 +25,8 @@ pub enum Role {
     WithoutSelfCollision,
     Collider,
     Balls,
+    /// It has none.
+    Rigid,
 }
 
 /// A body, whose collision mesh is made only if nothing was prepared from it yet.
@@ -44,6 +49,7 @@ pub(crate) struct CollisionMesh {
     pub points: usize,
     /// Empty for particles.
     pub rest: Vec<Vec3>,
+    /// A rope's segment has its first corner again as its last.
     pub triangles: Vec<[u32; 3]>,
     pub radius: f32,
     pub skin: f32,
@@ -94,6 +100,17 @@ impl CollisionMesh {
         }
     }
 
+    /// For a body that reaches this far from its middle, in m.
+    pub fn rigid(reach: f32) -> Self {
+        Self {
+            role: Role::Rigid,
+            points: 2,
+            radius: reach,
+            skin: RIGID_SKIN * reach,
+            ..Self::collider((&[], &[]), 0.0)
+        }
+    }
+
     /// Its skin follows from what it meets.
     pub fn collider((nodes, triangles): (&[Vec3], &[[u32; 3]]), friction: f32) -> Self {
         Self {
@@ -116,11 +133,15 @@ fn default_thickness(edge: f32) -> f32 {
     usual.min(THICKEST_DEFAULT).max(least)
 }
 
-/// The side of a square of two median triangles.
+/// The side of a square of two median triangles, or the length of the median segment.
 fn typical_edge(positions: &[Vec3], triangles: &[[u32; 3]]) -> f32 {
     let side = |corners: &[u32; 3]| {
         let [a, b, c] = corners.map(|corner| positions[corner as usize].as_dvec3());
-        (b - a).cross(c - a).length().sqrt() as f32
+        (if corners[0] == corners[2] {
+            a.distance(b)
+        } else {
+            (b - a).cross(c - a).length().sqrt()
+        }) as f32
     };
     let mut sides: Vec<f32> = triangles.iter().map(side).collect();
     let middle = sides.len() / 2;

@@ -4,6 +4,7 @@ use crate::characters::skinning::Skinning;
 use crate::colliders::ColliderTrack;
 use crate::contact::layout::{BOX, CAPSULE, CYLINDER, PLANE, Solid};
 use crate::gpu::{Cache, Gpu, Named, Recorder, Table, in_rows_of_four};
+use crate::mesh::NONE;
 use crate::pose::Place;
 use crate::{ClothId, Shape};
 use glam::Vec3;
@@ -21,7 +22,9 @@ pub(crate) struct Obstacles {
 }
 
 /// In the order of their rows: meshes last.
-pub(crate) fn in_rows<'a>(tracks: &[&'a ColliderTrack]) -> impl Iterator<Item = &'a ColliderTrack> {
+pub(crate) fn in_rows<'a>(
+    tracks: &[&'a ColliderTrack],
+) -> impl Iterator<Item = &'a ColliderTrack> + use<'a> {
     let (meshes, solids): (Vec<_>, Vec<_>) = tracks.iter().partition(|it| it.topology.is_some());
     solids.into_iter().chain(meshes)
 }
@@ -133,6 +136,8 @@ fn solid(was: Solid, track: &ColliderTrack, origin: [f32; 3]) -> Solid {
         shape,
         size,
         friction: track.description.friction,
+        // It takes its place, and its pose, when it enters the tick.
+        rigid_body: if track.description.mass.is_some() { 0 } else { NONE },
         shift: (end.position - start.position).as_vec3().into(),
         turn: if is_turning { turn.as_vec3().into() } else { [0.0; 3] },
         ..was

@@ -65,18 +65,20 @@ fn prepare(source: &MeshSource) -> (PreparedMesh, Vec<[u32; 4]>) {
     let mesh = (source.make)();
     let faces = faces(&mesh);
     let fans = Fans::new(mesh.points, &Vec::from_iter(faces.iter().map(|face| face.corners)));
-    let point = |own: usize| {
-        let [x, y, z] =
-            mesh.rest.get(own).copied().unwrap_or_default().to_array().map(f32::to_bits);
-        [x, y, z, fans.starts[own]]
-    };
     let entry = |point: u32, face: u32| {
         let corners = faces[face as usize].corners;
         [face, corners[(corners.iter().position(|&it| it == point).unwrap_or(0) + 1) % 3]]
     };
-    let around = |point: u32| fans.around(point).iter().map(move |&face| entry(point, face));
-    let entries = Vec::from_iter((0..mesh.points as u32).flat_map(around));
-    let mut rows = Vec::from_iter((0..mesh.points).map(point));
+    let (mut rows, mut entries) = (Vec::new(), Vec::new());
+    for point in 0..mesh.points as u32 {
+        let [x, y, z] =
+            mesh.rest.get(point as usize).copied().unwrap_or_default().to_array().map(f32::to_bits);
+        rows.push([x, y, z, entries.len() as u32]);
+        entries.extend(fans.around(point).iter().map(|&face| entry(point, face)));
+        // A spare node has room to name the one that it comes to be a copy of.
+        entries
+            .extend((mesh.cloth.is_some() && fans.around(point).is_empty()).then_some([0, point]));
+    }
     rows.extend([in_rows_of_four(&faces), in_rows_of_four(&entries)].into_iter().flatten());
 
     let CollisionMesh { role, cloth, radius, skin, friction, restitution, .. } = mesh;
@@ -118,6 +120,9 @@ fn faces(mesh: &CollisionMesh) -> Vec<Face> {
             let own =
                 u32::from(has_vertex) * OWNS_FIRST_VERTEX + u32::from(has_edge) * OWNS_FIRST_EDGE;
             owns |= own << corner;
+        }
+        if corners[0] == corners[2] {
+            owns &= 3 * OWNS_FIRST_VERTEX + OWNS_FIRST_EDGE;
         }
         Face { corners: *corners, owns }
     };

@@ -11,6 +11,10 @@ import host::surface::layout;
 // Of two bodies, the earlier first.
 fn can_meet(first: u32, second: u32) -> bool {
     let row = contact_bodies[second].row;
+    let are_rigid = (vec2u(contact_bodies[first].traits, contact_bodies[second].traits) & vec2u(RIGID)) != vec2u();
+    if any(are_rigid) {
+        return !are_rigid.x;
+    }
     if row != NONE {
         return contact_bodies[first].row == NONE && body_meets_collider(first, row);
     }
@@ -83,7 +87,7 @@ fn begin_tick(body: u32) {
     let traits = atomicExchange(&(*survey).traits, 0u);
     let has_layers = (traits & SELF_COLLIDING) != 0u;
     let is_pressed = (traits & select(PRESSES, PRESSES | MEETS_PLANES, has_layers)) != 0u;
-    let company = max(u32(has_layers) + u32(is_pressed), u32((traits & CONSTRAINED) != 0u));
+    let company = select(max(u32(has_layers) + u32(is_pressed), u32((traits & CONSTRAINED) != 0u)), 2u, (traits & RIGID) != 0u);
     let steps = max(atomicLoad(&(*survey).steps[company]), setup.segments);
     (*island).is_still = u32((traits & STILL) != 0u);
     (*island).is_alone = u32(company == 0u);

@@ -2,6 +2,7 @@
 
 import contact::narrow_phase::gaps;
 import host::contact::layout;
+import quaternion;
 
 // The direction out of a solid at a point, and the distance to it, which is negative inside.
 fn field(shape: u32, size: vec3f, point: vec3f) -> vec4f {
@@ -76,33 +77,11 @@ fn face_solid_gap(shape: u32, size: vec3f, a: vec3f, b: vec3f, c: vec3f) -> Gap 
     return Gap(vec4f(foot, 0.0), normal, height, is_hit);
 }
 
-fn rotation_of(quaternion: vec4f) -> mat3x3f {
-    let q = quaternion;
-    let twice = 2.0 * q.xyz;
-    return mat3x3f(
-        vec3f(1.0, 0.0, 0.0) + twice.y * vec3f(-q.y, q.x, -q.w) + twice.z * vec3f(-q.z, q.w, q.x),
-        vec3f(0.0, 1.0, 0.0) + twice.x * vec3f(q.y, -q.x, q.w) + twice.z * vec3f(-q.w, -q.z, q.y),
-        vec3f(0.0, 0.0, 1.0) + twice.x * vec3f(q.z, -q.w, -q.x) + twice.y * vec3f(q.w, q.z, -q.y),
-    );
-}
-
-// Of an axis whose length is the angle, up to π. WGSL lets `sin` be 2⁻¹¹ off, so these are its series.
-fn quaternion_of(turn: vec3f) -> vec4f {
-    let square = 0.25 * dot(turn, turn);
-    var sums = vec2f(1.0);
-    for (var order = 12.0; order > 0.0; order -= 2.0) {
-        sums = 1.0 - sums * square / (order * (order + vec2f(1.0, -1.0)));
-    }
-    return vec4f(0.5 * sums.x * turn, sums.y);
-}
-
 // A solid's axes, after this share of the tick.
 fn axes_after(solid: Solid, share: f32) -> mat3x3f {
     let q = solid.rotation;
     if all(solid.turn == vec3f()) {
         return rotation_of(q);
     }
-    let turned = quaternion_of(share * solid.turn);
-    let both = vec4f(turned.w * q.xyz + q.w * turned.xyz + cross(turned.xyz, q.xyz), turned.w * q.w - dot(turned.xyz, q.xyz));
-    return rotation_of(normalize(both));
+    return rotation_of(turned(q, share * solid.turn));
 }

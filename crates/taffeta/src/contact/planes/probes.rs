@@ -62,14 +62,21 @@ pub(super) fn lay_probes(
     };
     let (mut probes, mut spans) = (Vec::from_iter((0..mesh.points).map(of_node)), Vec::new());
     for mut corners in mesh.triangles.iter().copied() {
+        let is_segment = corners[0] == corners[2];
         corners.sort_unstable();
         let [a, b, c] = corners.map(|node| rest[node as usize]);
-        let area = (b - a).cross(c - a).length() / 2.0;
-        corners.iter().for_each(|&node| probes[node as usize].area += area / 3.0);
+        let (area, ends) = match is_segment {
+            true => (radius * a.distance(c), &[corners[0], corners[2]][..]),
+            false => ((b - a).cross(c - a).length() / 2.0 / 3.0, &corners[..]),
+        };
+        ends.iter().for_each(|&node| probes[node as usize].area += area);
         let [a, b, c] = corners;
         let own = [[a, b, b], [b, c, c], [a, c, c], corners].into_iter();
         spans.extend(own.filter(|&it| samples_on(it, rest, SAMPLE_SPACING).next().is_some()));
     }
+    // A spare node is in no triangle yet.
+    let usual = probes.iter().map(|it| it.area).sum::<f32>() / probes.len() as f32;
+    probes.iter_mut().filter(|it| it.area == 0.0).for_each(|it| it.area = usual);
     spans.sort_unstable();
     spans.dedup();
 

@@ -14,7 +14,7 @@ var<storage, read> table: array<vec4u>;
 var<private> elapsed: f32;
 
 fn keep_time_with(probe: Probe) {
-    let steps = probes[probe.corners.x].steps;
+    let steps = max(probes[probe.corners.x].steps, 1u);
     elapsed = f32(search.segment * steps / search.segments) / f32(steps);
 }
 

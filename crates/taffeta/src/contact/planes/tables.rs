@@ -22,6 +22,7 @@ pub(crate) struct ProbedCloth<'a> {
     pub mesh: MeshSource<'a>,
     pub environment: u32,
     pub self_collision: bool,
+    pub can_tear: bool,
     /// The unit of its positions, in m.
     pub quantum: f32,
     /// For each vertex of its mesh, its node or a higher number.
@@ -137,7 +138,9 @@ impl PlaneTables {
                 &cloths[at];
             // An environment must get the same among any number of others.
             let sharing = if cloths[at].environment == 0 { cloths.len() } else { 1 << 30 };
-            let allowance = |nodes: usize| allowance(nodes, sharing);
+            // A sample could come to lie in a tear.
+            let allowance =
+                |nodes: usize| if cloths[at].can_tear { 0 } else { allowance(nodes, sharing) };
             let kept = known.binary_search_by_key(id, |own| own.id).map(|at| &known[at]);
             if let Some(kept) =
                 kept.ok().filter(|own| own.suits.contains(&allowance(own.nodes as usize)))

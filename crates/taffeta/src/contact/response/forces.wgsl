@@ -3,6 +3,7 @@
 import contact::buffers;
 import contact::constraints::shared;
 import contact::narrow_phase::sweep;
+import contact::rigid::reaction;
 import contact::shared;
 import forces::sums;
 import host::contact::constraints;
@@ -67,5 +68,34 @@ fn forces_of_constraints(@builtin(global_invocation_id) id: vec3u) {
         } else if own.first[corner] < setup.first_spring_point {
             add_to_sum(own.first[corner], -own.first_weights[corner] * impulse);
         }
+    }
+}
+
+fn blend_of(p: vec3u, weights: vec3f) -> vec3f {
+    return mat3x3f(point_at(p.x), point_at(p.y), point_at(p.z)) * weights;
+}
+
+// The same for rigid bodies, which take it at once.
+@compute @workgroup_size(FEW_LANES)
+fn reactions_of_contacts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let count = min(atomicLoad(&work.control.contacts), setup.most_contacts);
+    for (var index = id.x; index < count; index += groups.x * FEW_LANES) {
+        let place = place_of_contact(index, work.control.count);
+        let pair = contact_pair(place);
+        if kind_of(pair) >= VERTEX_SOLID && solids[pair.w].rigid_body != NONE && contact_is_waiting(place) == 0u && any(contact_impulse(place) != vec3f()) {
+            let inverse_mass = contact_inverse_effective_mass(place);
+            let at = blend_of(points_of(pair).xyz, contact_weights(place).xyz);
+            react(solids[pair.w].rigid_body, at, -true_impulse(contact_impulse(place), inverse_mass, island_of_pair(pair)), 1.0 / inverse_mass);
+        }
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn reactions_of_constraints(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < setup.constraints && constraint_states[id.x].is_due != 0u && constraints[id.x].frame < setup.rigid_bodies {
+        let own = constraints[id.x];
+        let state = constraint_states[id.x];
+        let impulse = true_impulse(state.impulse, state.inverse_effective_mass, island_of(own.first.x));
+        react(own.frame, blend_of(own.first, own.first_weights), -impulse, 1.0 / state.inverse_effective_mass);
     }
 }
