@@ -93,7 +93,7 @@ fn lattice(outline: &[DVec2], edge_length: f64) -> Vec<DVec2> {
         let crossed = segments(outline).filter(|[from, to]| (from.y > y) != (to.y > y));
         let mut crossings =
             Vec::from_iter(crossed.map(|[a, b]| a.lerp(b, (y - a.y) / (b.y - a.y)).x));
-        crossings.sort_by(f64::total_cmp);
+        taffeta::interop::sort_by_number(&mut crossings, |&x| x);
         let beside = Vec::from_iter(outline.iter().filter(|at| (at.y - y).abs() < margin));
         let is_clear = |at: &DVec2| beside.iter().all(|other| other.distance(*at) >= margin);
         for span in crossings.as_chunks().0 {

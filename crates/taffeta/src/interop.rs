@@ -9,6 +9,8 @@ use crate::{ClothId, ColliderId, Gpu, ParticlesId, Result, World};
 pub use crate::gpu::device_descriptor;
 pub use crate::surface::ClothBuffers;
 pub use crate::world::character_buffers;
+#[doc(hidden)]
+pub use crate::{parallel::map_in_parallel, sorting::sort_by_number};
 // For Taffeta's own crates; no part of the public interface.
 #[doc(hidden)]
 pub use crate::{

@@ -48,6 +48,7 @@ mod readback;
 mod settings;
 mod slicing;
 mod snapshot;
+mod sorting;
 mod springs;
 mod surface;
 mod warning;

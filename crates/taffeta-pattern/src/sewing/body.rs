@@ -1,8 +1,8 @@
 //! Keeps moving points outside the obstacles, and searches those as seldom as it can.
 
 use glam::Vec3;
-use rayon::prelude::*;
 use taffeta::Obstacles;
+use taffeta::interop::map_in_parallel;
 
 pub struct Body<'a> {
     obstacles: &'a Obstacles,
@@ -23,7 +23,8 @@ pub struct Tangent {
 
 impl<'a> Body<'a> {
     pub fn new(obstacles: &'a Obstacles, cloth: &[Vec3], tolerance: f32) -> Self {
-        let inside = cloth.par_iter().filter(|&&at| obstacles.encloses(at.into())).count();
+        let each = map_in_parallel(cloth.iter(), 1, |&at| obstacles.encloses(at.into()));
+        let inside = each.into_iter().filter(|&is_inside| is_inside).count();
         Self { obstacles, is_room: 2 * inside > cloth.len(), tolerance }
     }
 

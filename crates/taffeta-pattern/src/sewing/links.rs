@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
-use rayon::prelude::*;
+use taffeta::interop::map_in_parallel;
 
 use crate::flat::FlatMesh;
 
@@ -45,7 +45,7 @@ impl Links {
                 separate(positions, ends, |now| change(length - now));
             }
         };
-        positions.par_chunks_mut(BLOCK).zip(&self.within).for_each(relax);
+        map_in_parallel(positions.chunks_mut(BLOCK).zip(&self.within), 1, relax);
         relax((positions, &self.across));
     }
 }

@@ -11,8 +11,8 @@ mod links;
 mod neighbours;
 
 use glam::{Vec3, Vec4};
-use rayon::prelude::*;
 use taffeta::Obstacles;
+use taffeta::interop::map_in_parallel;
 
 use crate::flat::FlatMesh;
 use crate::{Error, Pattern, Result};
@@ -103,7 +103,7 @@ impl<'a> Sewing<'a> {
         Self {
             positions: flat.placed.clone(),
             previous: flat.placed.clone(),
-            tangents: flat.placed.par_iter().map(|&at| body.tangent(at)).collect(),
+            tangents: map_in_parallel(flat.placed.iter(), 1, |&at| body.tangent(at)),
             threads: flat.seams.iter().flatten().filter(|[a, b]| a != b).map(thread).collect(),
             surroundings: links::surroundings(flat),
             pairs: Vec::new(),
@@ -152,8 +152,8 @@ impl<'a> Sewing<'a> {
         self.list_pairs();
         self.part_balls();
         let Self { positions, previous, tangents, body, edge, .. } = self;
-        let each = positions.par_iter_mut().zip(tangents).enumerate().with_min_len(256);
-        each.for_each(|(point, (at, tangent))| {
+        let each = positions.iter_mut().zip(tangents).enumerate();
+        map_in_parallel(each, 256, |(point, (at, tangent))| {
             let was = previous[point];
             let limited = |to: Vec3| was + (to - was).clamp_length_max(TOP_SPEED * *edge);
             *at = limited(*at);

@@ -1,7 +1,7 @@
 //! Finds the points that lie near each other, by a hashed grid.
 
 use glam::Vec3;
-use rayon::prelude::*;
+use taffeta::interop::map_in_parallel;
 
 /// Points that one core takes at a time.
 const BATCH: usize = 256;
@@ -27,7 +27,7 @@ pub fn pairs(
         next[own] = std::mem::replace(&mut first[bucket(cell)], own as u32);
     }
     let mut batches = vec![Vec::new(); points.len().div_ceil(BATCH)];
-    batches.par_iter_mut().enumerate().for_each(|(batch, pairs)| {
+    map_in_parallel(batches.iter_mut().enumerate(), 1, |(batch, pairs)| {
         for (own, (&at, &cell)) in
             (0..).zip(points.iter().zip(&cells)).skip(batch * BATCH).take(BATCH)
         {

@@ -3,6 +3,7 @@
 use super::Character;
 use super::joints::affine;
 use crate::error::{self, Result};
+use crate::sorting::sort_by_number;
 use glam::{DAffine3, DVec3, Mat4, Vec3};
 use std::fmt::Display;
 
@@ -67,10 +68,10 @@ impl Weights {
     /// The eight strongest of any number of binds and their shares. Shares of one bind are added.
     pub fn strongest(shares: impl IntoIterator<Item = (u32, f32)>) -> Self {
         let mut all: Vec<_> = shares.into_iter().filter(|pair| pair.1 != 0.0).collect();
-        all.sort_by_key(|pair| pair.0);
+        sort_by_number(&mut all, |pair| pair.0.into());
         let sum = |same: &[(u32, f32)]| (same[0].0, same.iter().map(|pair| pair.1).sum());
         let mut all: Vec<(u32, f32)> = all.chunk_by(|a, b| a.0 == b.0).map(sum).collect();
-        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sort_by_number(&mut all, |pair| -f64::from(pair.1));
         let [(binds, shares), (more_binds, more_shares)] = [0, 4].map(|first| {
             let four = [0, 1, 2, 3].map(|at| all.get(first + at).copied().unwrap_or_default());
             (four.map(|pair| pair.0), four.map(|pair| pair.1))

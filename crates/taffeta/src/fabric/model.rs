@@ -6,9 +6,9 @@ use super::regions::NodeValues;
 use super::stability::{Stencil, percentile};
 use super::{Cloth, RestTriangles, calibration, elements, tethers};
 use crate::mesh::{NONE, Topology, bounds};
+use crate::parallel;
 use crate::parallel::{BATCH, in_parallel};
 use glam::DMat3;
-use rayon::prelude::*;
 
 pub(super) const STANDARD_GRAVITY: f64 = 9.81;
 
@@ -57,7 +57,7 @@ impl Model {
         };
         let inverse = |(node, mass): (u32, &f64)| if is_pinned(node) { 0.0 } else { mass.recip() };
 
-        let (paths, (membranes, rest_angles, hinges)) = rayon::join(
+        let (paths, (membranes, rest_angles, hinges)) = parallel::join(
             || tethers::paths_to_pins(topology, &rest, is_pinned),
             || stencils(cloth, topology, &rest, &areas, is_pinned),
         );
@@ -136,19 +136,13 @@ fn stencils(
         elements::bending_stiffness(topology, areas, &membranes[t], rigidity, is_clamp, t)
     };
     let plain = |t| elements::hinges(topology, rest, stiffness(t, DMat3::IDENTITY), t);
-    let (mut rest_angles, mut hinges) = (Vec::new(), Vec::new());
-    (0..count)
-        .into_par_iter()
-        .with_min_len(BATCH)
-        .map(plain)
-        .unzip_into_vecs(&mut rest_angles, &mut hinges);
+    let (rest_angles, mut hinges): (Vec<_>, Vec<_>) =
+        in_parallel(count, BATCH, &plain).into_iter().unzip();
     let correction = calibration::correction(topology, areas, &membranes, &hinges, is_clamp);
     let bends = NodeValues::new(cloth, topology, cloth.fabric.bend, |it| it.bend);
     let share = |t: usize| bends.share_in_series(topology.triangles[t]);
-    hinges
-        .par_iter_mut()
-        .with_min_len(BATCH)
-        .enumerate()
-        .for_each(|(t, hinges)| hinges.stiffness = stiffness(t, correction) * share(t));
+    parallel::map_in_parallel(hinges.iter_mut().enumerate(), BATCH, |(t, hinges)| {
+        hinges.stiffness = stiffness(t, correction) * share(t)
+    });
     (membranes, rest_angles, hinges)
 }

@@ -6,8 +6,9 @@ use super::pairs::Pairs;
 use super::plan::Plan;
 use crate::error::{self, Error, Result};
 use crate::mesh::{Topology, bounds};
+use crate::parallel;
+use crate::sorting::sort_by_number;
 use glam::Vec3;
-use rayon::prelude::*;
 use std::ops::Range;
 
 /// A node that carries its position, so that sorting a shuffled mesh reads memory in runs.
@@ -84,9 +85,8 @@ fn cut(
         }
         Ok(regions)
     };
-    let batches = cores.par_chunks(cores.len().div_ceil(rayon::current_num_threads()));
     let mut regions = Vec::new();
-    for batch in batches.map(batch).collect::<Vec<_>>() {
+    for batch in parallel::map_shares(&cores, batch) {
         match batch {
             Ok(more) => regions.extend(more),
             Err((vertex, needed)) => return Err(too_crowded(vertex, needed, capacity)),
@@ -146,7 +146,7 @@ fn bisect(nodes: &mut [Placed], first: usize, parts: usize) -> Vec<Range<usize>>
     let [min, max] = bounds(nodes.iter().map(|node| node.at));
     let extent = max - min;
     let mut axes = [0, 1, 2];
-    axes.sort_by(|&a, &b| extent[b].total_cmp(&extent[a]));
+    sort_by_number(&mut axes, |&axis| -f64::from(extent[axis]));
     // Cutting between whole rows of parts keeps the parts square, where halving would not.
     let rows = (parts as f32 * extent[axes[0]] / extent[axes[1]]).sqrt().round() as usize;
     let rows = rows.clamp(2, parts);
@@ -157,7 +157,7 @@ fn bisect(nodes: &mut [Placed], first: usize, parts: usize) -> Vec<Range<usize>>
         order(a, b, axes[0]).then_with(|| order(a, b, axes[1]))
     });
     let (left, right) = nodes.split_at_mut(middle);
-    let (mut cores, more) = rayon::join(
+    let (mut cores, more) = parallel::join(
         || bisect(left, first, left_parts),
         || bisect(right, first + middle, parts - left_parts),
     );

@@ -72,7 +72,7 @@ impl Schedule {
         let kind = |it: &Listing| {
             (plan(it).runs, plan(it).has_coarse_level, it.has_gas(), it.is_rope(), it.can_tear())
         };
-        listings.sort_by_key(|listing| (kind(listing), Reverse(plan(listing).steps)));
+        listings.sort_by_cached_key(|listing| (kind(listing), Reverse(plan(listing).steps)));
         // A cloth may be listed more than once, so there can be more patches than one dispatch takes.
         let mut patches = 0;
         let alike = listings.chunk_by(|last, next| {

@@ -9,7 +9,9 @@
 
 use super::model::Model;
 use crate::matrix::{outer, trace};
+use crate::parallel;
 use crate::parallel::{BATCH, in_parallel};
+use crate::sorting::sort_by_number;
 use glam::{DMat3, Mat3, Vec3};
 
 /// A triangle is a sliver if its membrane, or its bending, is this many times as fast as those around it.
@@ -82,7 +84,7 @@ pub(super) struct Bounds {
 
 impl Bounds {
     pub fn new(model: &Model) -> Self {
-        let (membrane, bending) = rayon::join(
+        let (membrane, bending) = parallel::join(
             || Bound::new(model, &model.membranes, SLIVER.membrane),
             || Bound::new(model, &model.hinges, SLIVER.bending),
         );
@@ -175,7 +177,7 @@ pub(super) fn percentile(rates: &[f64], weight: impl Fn(usize) -> f64, share: f6
         .map(|block| block * stride + random.u32(..stride as u32) as usize);
     let mut sample: Vec<_> =
         picks.filter(|&at| rates[at] > 0.0).map(|at| (rates[at], weight(at))).collect();
-    sample.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by_number(&mut sample, |it| it.0);
     let mut left = share * sample.iter().map(|entry| entry.1).sum::<f64>();
     let reached = sample.iter().find(|entry| {
         left -= entry.1;

@@ -7,6 +7,7 @@
 
 use super::RestTriangles;
 use crate::mesh::{NONE, Topology};
+use crate::parallel;
 use glam::DVec3;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -46,7 +47,7 @@ pub(super) fn paths_to_pins(
         return from(0..islands as u32);
     }
     // With no third to compete for a node's two places, each can be searched on its own thread.
-    let (mut paths, others) = rayon::join(|| from(0..1), || from(1..2));
+    let (mut paths, others) = parallel::join(|| from(0..1), || from(1..2));
     paths.iter_mut().zip(others).for_each(|(paths, [other, _])| paths[1] = other);
     paths
 }

@@ -30,7 +30,10 @@ struct Twin {
 }
 
 /// Minus the gradient of an energy of some points.
-fn forces<const N: usize>(points: [DVec3; N], energy: impl Fn([DVec3; N]) -> f64) -> [DVec3; N] {
+pub(super) fn forces<const N: usize>(
+    points: [DVec3; N],
+    energy: impl Fn([DVec3; N]) -> f64,
+) -> [DVec3; N] {
     let nudged = |point: usize, by: DVec3| {
         let mut moved = points;
         moved[point] += by;

@@ -12,9 +12,9 @@ use super::stability::Bounds;
 use super::tearing::{self, Spares, TornPatch};
 use super::{Cloth, banks, encode, patches};
 use crate::mesh::{NONE, Topology};
+use crate::parallel;
 use crate::parallel::{BATCH, in_parallel};
 use crate::{Gpu, Result, Settings};
-use rayon::prelude::*;
 
 pub(crate) struct Upload {
     pub(super) sizing: Sizing,
@@ -69,7 +69,7 @@ pub(super) fn upload(
     world_nodes: usize,
 ) -> Result<Upload> {
     let (model, pairs) =
-        rayon::join(|| Model::new(cloth, topology, pinned), || Pairs::new(topology));
+        parallel::join(|| Model::new(cloth, topology, pinned), || Pairs::new(topology));
     let (bounds, tick) = (Bounds::new(&model), settings.tick_seconds().into());
     let (mut sizing, level) = Sizing::new(cloth, topology, &model, &bounds, tick);
     let (capacity, count, can_tear) = (Capacity::of(gpu), topology.nodes.len(), cloth.can_tear());
@@ -89,8 +89,7 @@ pub(super) fn upload(
         stiffest: cloth.fabric.stiffest() as f32,
         nodes: count + spares.count,
     };
-    let batches = regions.par_chunks(regions.len().div_ceil(rayon::current_num_threads()));
-    let batches: Vec<Lists> = batches.map(|regions| lister.list(regions)).collect();
+    let batches = parallel::map_shares(&regions, |regions| lister.list(regions));
     let mut lists = batches.into_iter().reduce(Lists::join).unwrap_or_default();
 
     // Everything goes in the order of the patches, so that a workgroup reads memory in runs.

@@ -5,6 +5,7 @@
 
 use super::link::{Linked, link};
 use super::{Gpu, Shader};
+use crate::parallel::HAS_THREADS;
 use litemap::LiteMap;
 use rayon::prelude::*;
 use std::sync::{Arc, OnceLock};
@@ -52,7 +53,12 @@ impl Gpu {
 
     /// On all cores.
     pub(crate) fn compile(&self, kernels: &[Arc<Kernel>]) {
-        kernels.par_iter().with_max_len(1).for_each(|kernel| _ = kernel.compiled(self));
+        let compile = |kernel: &Arc<Kernel>| _ = kernel.compiled(self);
+        if HAS_THREADS {
+            kernels.par_iter().with_max_len(1).for_each(compile)
+        } else {
+            kernels.iter().for_each(compile)
+        }
     }
 }
 

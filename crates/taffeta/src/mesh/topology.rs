@@ -3,9 +3,9 @@
 use super::geometry::facing;
 use super::{Fans, Mesh};
 use crate::error::{self, Result};
+use crate::parallel;
 use crate::parallel::{BATCH, in_parallel};
 use glam::Vec3;
-use rayon::slice::ParallelSliceMut;
 
 /// In place of an index: there is none.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -231,7 +231,7 @@ fn weld(positions: &[[f32; 3]]) -> Vec<u32> {
     // Adding zero turns -0 into 0.
     let bits = |position: &[f32; 3]| position.map(|part| (part + 0.0).to_bits());
     let mut sorted: Vec<([u32; 3], u32)> = positions.iter().map(bits).zip(0..).collect();
-    sorted.par_sort_unstable();
+    parallel::sort_in_parallel(&mut sorted);
     let mut first_twin = vec![0; positions.len()];
     for twins in sorted.chunk_by(|a, b| a.0 == b.0) {
         twins.iter().for_each(|twin| first_twin[twin.1 as usize] = twins[0].1);
@@ -253,10 +253,10 @@ fn without_repeats(numbers: Vec<u32>, corners: impl Fn(u32) -> [u32; 3]) -> Vec<
         (key, number)
     };
     let mut sorted: Vec<_> = numbers.into_iter().map(keyed).collect();
-    sorted.par_sort_unstable();
+    parallel::sort_in_parallel(&mut sorted);
     sorted.dedup_by_key(|entry| entry.0);
     let mut kept: Vec<u32> = sorted.into_iter().map(|entry| entry.1).collect();
-    kept.par_sort_unstable();
+    parallel::sort_in_parallel(&mut kept);
     kept
 }
 

@@ -4,9 +4,9 @@ use super::{Census, World};
 use crate::colliders::ColliderTrack;
 use crate::fabric::{PreparedCloth, Upload};
 use crate::ids::{ClothId, new_id};
+use crate::parallel;
 use crate::{Cloth, Mesh, MeshReport, Obstacles, Result, Rope, Warning};
 use glam::Vec3;
-use rayon::prelude::*;
 
 /// How many vertices of small cloths are prepared at once.
 const BATCH_VERTICES: usize = 1 << 18;
@@ -73,7 +73,7 @@ impl World {
 
     fn add_batch(&mut self, cloths: &[Cloth], added: &mut Vec<ClothId>) -> Result<()> {
         cloths.iter().try_for_each(|cloth| self.require_capacity_for(cloth))?;
-        let all: Vec<_> = cloths.par_iter().map(PreparedCloth::new).collect();
+        let all = parallel::map_in_parallel(cloths.iter(), 1, PreparedCloth::new);
         let all = all.into_iter().collect::<Result<Vec<_>>>()?;
         let world_nodes =
             Vec::from_iter(all.iter().scan(self.newest_nodes(), |nodes, prepared| {
@@ -81,8 +81,9 @@ impl World {
                 Some(*nodes)
             }));
         let (gpu, settings) = (&self.gpu, &self.settings);
-        let each = all.par_iter().zip(world_nodes);
-        let uploads: Vec<_> = each.map(|(it, nodes)| it.upload(gpu, settings, nodes)).collect();
+        let each = all.iter().zip(world_nodes);
+        let uploads =
+            parallel::map_in_parallel(each, 1, |(it, nodes)| it.upload(gpu, settings, nodes));
         for ((cloth, prepared), upload) in cloths.iter().zip(all).zip(uploads) {
             added.push(self.admit_cloth(&cloth.mesh, prepared, |_, _| upload)?);
         }

@@ -11,10 +11,10 @@ use crate::fabric::{PreparedCloth, distances_to_pins};
 use crate::ids::new_id;
 use crate::mesh::geometry::{Triangle, blend, facing};
 use crate::mesh::{NONE, Nearest, Topology, bounds};
+use crate::parallel;
 use crate::pose::Place;
 use crate::{Cloth, Mesh, Obstacles, Pin};
 use glam::{DAffine3, DVec3, Vec3};
-use rayon::prelude::*;
 
 /// A point of the body.
 pub(super) struct Spot {
@@ -73,7 +73,7 @@ impl<'a> Fitting<'a> {
                 is_inside: search.encloses(at.into(), low.distance(high)),
             }
         };
-        positions.par_iter().with_min_len(256).map(spot).collect()
+        parallel::map_in_parallel(positions.iter(), 256, spot)
     }
 
     /// To the body, in m; 0 inside it.

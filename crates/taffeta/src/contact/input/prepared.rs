@@ -10,6 +10,7 @@ use crate::contact::layout::{Face, OWNS_FACE, OWNS_FIRST_EDGE, OWNS_FIRST_VERTEX
 use crate::environments::Environments;
 use crate::gpu::{Cache, Gpu, in_rows_of_four};
 use crate::mesh::{Fans, NONE, bounds};
+use crate::parallel;
 use crate::parallel::map_in_parallel;
 use glam::Vec3;
 
@@ -143,7 +144,7 @@ fn cluster(triangles: &mut [(Vec3, [u32; 3])], first: usize) {
         .select_nth_unstable_by(split, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
     let (left, right) = triangles.split_at_mut(split);
     if split > 4096 {
-        rayon::join(|| cluster(left, first), || cluster(right, first + split));
+        parallel::join(|| cluster(left, first), || cluster(right, first + split));
     } else {
         cluster(left, first);
         cluster(right, first + split);

@@ -32,6 +32,7 @@ use super::model::Model;
 use super::plan::{COARSE_LIMITS, Demand, Plan, Spectrum};
 use super::stability::{Bounds, Rates};
 use crate::mesh::Topology;
+use crate::parallel;
 use matrix::Matrix;
 use mesh::CoarseMesh;
 
@@ -91,7 +92,7 @@ impl CoarseLevel {
     fn spaced(topology: &Topology, model: &Model, bounds: &Bounds, spacing: f64) -> Self {
         let is_pinned = |node: u32| model.is_pinned(node as usize);
         let mesh = CoarseMesh::new(topology, is_pinned, spacing);
-        let (membrane, bending) = rayon::join(
+        let (membrane, bending) = parallel::join(
             || Matrix::new(&mesh, &model.membranes, &bounds.membrane.caps, is_pinned),
             || Matrix::new(&mesh, &model.hinges, &bounds.bending.caps, is_pinned),
         );

@@ -10,6 +10,8 @@
 
 mod rods;
 mod strands;
+#[cfg(test)]
+mod twin;
 
 pub(super) use rods::{BEND_SHARE, LANES, Rod, upload};
 

@@ -21,6 +21,7 @@ mod tests;
 
 use super::{Topology, check_edge_length};
 use crate::error::{self, Result};
+use crate::sorting::sort_by_number;
 use glam::DVec3;
 use net::Net;
 use source::{Source, Spot};
@@ -110,7 +111,7 @@ impl Net<'_> {
             self.plant_tree();
             let spans = self.edges().into_iter().map(|[a, b]| (self.span(a, b), a, b));
             let mut short: Vec<_> = spans.filter(|edge| edge.0 < SHORTEST).collect();
-            short.sort_by(|a, b| a.0.total_cmp(&b.0));
+            sort_by_number(&mut short, |edge| edge.0);
             let mut is_taken = vec![false; self.vertices.len()];
             let mut collapsed = 0;
             for &(_, a, b) in &short {
@@ -131,7 +132,7 @@ impl Net<'_> {
             if self.is_sliver(face) {
                 let [a, b, c] = self.faces[face as usize].corners;
                 let mut edges = [[a, b], [b, c], [c, a]];
-                edges.sort_by(|x, y| self.span(x[0], x[1]).total_cmp(&self.span(y[0], y[1])));
+                sort_by_number(&mut edges, |ends| self.span(ends[0], ends[1]));
                 let is_gone = edges.iter().rev().any(|&[a, b]| self.flip(a, b, true))
                     || edges.iter().any(|&[a, b]| self.collapse(a, b, true));
                 if !is_gone {
