@@ -117,8 +117,9 @@ fn character_reach(character: &Character) -> Vec<Vec3> {
 /// Adds points that outline where a cloth starts, hangs, swings and is blown.
 fn add_reach(points: &mut Vec<Vec3>, cloth: &ClothInfo<'_>, settings: &Settings, samples: usize) {
     let start = |vertex: u32| Vec3::from(cloth.start[vertex as usize]);
-    // Taken from the triangles, because a vertex that none of them uses is not drawn.
-    let used = cloth.triangles.as_flattened();
+    // A vertex that no triangle or strand uses is not drawn.
+    let strands = cloth.rope.map(|rope| rope.lines.concat());
+    let used = strands.as_deref().unwrap_or(cloth.triangles.as_flattened());
     let outermost =
         [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis, -axis]).filter_map(|axis| {
             used.iter().copied().max_by(|&a, &b| start(a).dot(axis).total_cmp(&start(b).dot(axis)))

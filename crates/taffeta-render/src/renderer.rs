@@ -5,7 +5,7 @@ use taffeta::{Gpu, Result, World};
 
 use crate::Look;
 use crate::attachments::{Attachments, validate_target};
-use crate::cloth::ClothPainter;
+use crate::cloth::{ClothPainter, RopePainter};
 use crate::colliders::ColliderPainter;
 use crate::flat::FlatPicture;
 use crate::materials::MaterialPainter;
@@ -27,6 +27,7 @@ pub struct Renderer {
 struct Painters {
     format: wgpu::TextureFormat,
     cloth: ClothPainter,
+    ropes: RopePainter,
     colliders: ColliderPainter,
     particles: ParticlePainter,
     /// Made when first needed.
@@ -65,6 +66,7 @@ impl Renderer {
         let painters = self.painters.get_or_insert_with(|| Painters {
             format,
             cloth: ClothPainter::new(device, format, &self.view),
+            ropes: RopePainter::new(device),
             colliders: ColliderPainter::new(device, format, &self.view),
             particles: ParticlePainter::new(device, format, &self.view),
             materials: None,
@@ -77,6 +79,7 @@ impl Renderer {
         self.view.write((device, queue), &camera, target, is_sunny.then_some(look.background));
         painters.colliders.prepare(world, look, &camera)?;
         painters.cloth.prepare(world, look)?;
+        painters.ropes.prepare(world, look, format, &self.view)?;
         painters.particles.prepare(world, look, flat.as_ref())?;
         if painters.materials.is_some() || MaterialPainter::is_needed(world, look) {
             let new = || MaterialPainter::new(&self.gpu, format, &self.view);
@@ -96,6 +99,7 @@ impl Renderer {
         let mut encoder = device.create_command_encoder(&Default::default());
         if let Some(mut pass) = self.view.begin_shadows(&mut encoder) {
             painters.cloth.cast_shadows(&mut pass, look);
+            painters.ropes.cast_shadows(&mut pass);
             painters.materials.iter().for_each(|painter| painter.cast_shadows(&mut pass));
             painters.colliders.cast_shadows(&mut pass);
             painters.particles.cast_shadows(&mut pass);
@@ -103,6 +107,7 @@ impl Renderer {
         let mut pass = attachments.begin_pass(&mut encoder, target, clear, timestamps);
         pass.set_bind_group(0, self.view.group(), &[]);
         painters.cloth.draw(&mut pass, look);
+        painters.ropes.draw(&mut pass);
         // Among cloth and colliders, the walls only keep particles from going astray.
         if !is_sunny || world.cloths().next().is_none() {
             painters.particles.draw_walls(&mut pass, flat.is_some());

@@ -1,17 +1,21 @@
 //! The lines of wire mode.
 
-/// Each edge of the mesh once, leaving out the diagonals if it is a grid.
-pub(super) fn wire_edges(triangles: &[[u32; 3]], vertices: u32) -> Vec<[u32; 2]> {
-    let mut edges: Vec<_> = triangles
-        .iter()
-        .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
-        .map(|[a, b]| [a.min(b), a.max(b)])
-        .collect();
+/// The mesh's edges, without the diagonals if it is a grid. Each is two of the triangles' corners, whose vertices a tear
+/// may change. An edge comes once, or for each of its triangles if those `may_part`.
+pub(super) fn wire_edges(triangles: &[[u32; 3]], vertices: u32, may_part: bool) -> Vec<[u32; 2]> {
+    let corners = 0..3 * triangles.len() as u32;
+    let mut edges = Vec::from_iter(corners.map(|at| [at, at - at % 3 + (at + 1) % 3]));
+    let ends = |corners: &[u32; 2]| {
+        let [a, b] = corners.map(|at| triangles.as_flattened()[at as usize]);
+        [a.min(b), a.max(b)]
+    };
     if let Some(columns) = grid_columns(triangles, vertices) {
-        edges.retain(|[a, b]| a / columns == b / columns || a % columns == b % columns);
+        edges.retain(|edge| matches!(ends(edge), [a, b] if a / columns == b / columns || a % columns == b % columns));
     }
-    edges.sort_unstable();
-    edges.dedup();
+    if !may_part {
+        edges.sort_by_key(ends);
+        edges.dedup_by_key(|edge| ends(edge));
+    }
     edges
 }
 
@@ -43,7 +47,7 @@ mod tests {
     fn a_grid_has_rows_and_columns_but_no_diagonals() {
         for [columns, rows] in [[2, 2], [2, 5], [5, 2], [3, 3], [7, 4]] {
             let mesh = Mesh::grid([1.0, 1.0], [columns, rows]).unwrap();
-            let edges = wire_edges(&mesh.triangles, columns * rows);
+            let edges = wire_edges(&mesh.triangles, columns * rows, false);
             assert_eq!(edges.len() as u32, (columns - 1) * rows + (rows - 1) * columns);
         }
     }
@@ -51,8 +55,11 @@ mod tests {
     #[test]
     fn any_other_mesh_has_every_edge_once() {
         let tetrahedron = [[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]];
-        assert_eq!(wire_edges(&tetrahedron, 4), [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]]);
-        assert_eq!(wire_edges(&[[0, 1, 2]], 3).len(), 3);
-        assert!(wire_edges(&[], 0).is_empty());
+        let ends = |corners: [u32; 2]| corners.map(|at| tetrahedron.as_flattened()[at as usize]);
+        let edges = Vec::from_iter(wire_edges(&tetrahedron, 4, false).into_iter().map(ends));
+        assert_eq!(edges, [[0, 1], [2, 0], [3, 0], [1, 2], [3, 1], [2, 3]]);
+        assert_eq!(wire_edges(&tetrahedron, 4, true).len(), 12);
+        assert_eq!(wire_edges(&[[0, 1, 2]], 3, false).len(), 3);
+        assert!(wire_edges(&[], 0, false).is_empty());
     }
 }

@@ -1,7 +1,9 @@
 //! Draws cloth without materials: one indexed draw each, with its colour as its only instance.
 
 mod edges;
+mod ropes;
 mod strain;
+mod tubes;
 mod wire;
 
 use taffeta::interop::{self, ClothBuffers};
@@ -10,7 +12,9 @@ use taffeta::{Result, World};
 use crate::pipeline::{Draw, Pipelines, Surface, writable_buffer};
 use crate::view::View;
 use crate::{Look, Mode, materials};
+pub(crate) use ropes::RopePainter;
 use strain::StrainPainter;
+pub(crate) use tubes::Tubes;
 use wire::WirePainter;
 
 const COLOR_BYTES: u64 = size_of::<[f32; 3]>() as u64;

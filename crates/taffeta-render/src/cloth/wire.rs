@@ -17,6 +17,8 @@ use crate::view::View;
 struct Uniforms {
     color: [f32; 3],
     first_vertex: u32,
+    first_index: u32,
+    padding: [u32; 3],
 }
 
 struct BoundCloth {
@@ -35,7 +37,7 @@ pub(super) struct WirePainter {
 
 impl WirePainter {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, view: &View) -> Self {
-        let layout = buffer_layout::<Uniforms>(device, "wire", 2);
+        let layout = buffer_layout::<Uniforms>(device, "wire", 3);
         let layouts = [Some(&view.layout), Some(&layout)];
         let pipeline = Pipelines::new(device, format, "wire", include_str!("wire.wgsl"), &layouts)
             .create(Draw { vertex: "strip_vertex", fragment: "strip", ..Draw::default() }, &[]);
@@ -55,9 +57,9 @@ impl WirePainter {
         }
         let queue = interop::queue(world.gpu());
         for (index, cloth) in self.cloths.iter().enumerate() {
-            let first_vertex = cloth.buffers.first_vertex;
+            let ClothBuffers { first_vertex, first_index, .. } = cloth.buffers;
             let color = if look.show_strain { look.background } else { look.cloth_color(index) };
-            let uniforms = Uniforms { color, first_vertex };
+            let uniforms = Uniforms { color, first_vertex, first_index, padding: [0; 3] };
             queue.write_buffer(&cloth.uniforms, 0, bytemuck::bytes_of(&uniforms));
         }
         Ok(())
@@ -73,15 +75,21 @@ impl WirePainter {
 
     fn bind(&self, world: &World, id: ClothId, buffers: &ClothBuffers) -> Result<BoundCloth> {
         let device = interop::device(world.gpu());
-        let edges = wire_edges(world.cloth_info(id)?.triangles, buffers.vertex_count);
+        let info = world.cloth_info(id)?;
+        let edges = wire_edges(info.triangles, info.start.len() as u32, info.room_to_tear > 0);
         let bytes = size_of_val(edges.as_slice()) as u64;
         let limit = device.limits().max_storage_buffer_binding_size;
         at_most("the edges of wire mode, in bytes", bytes, limit)?;
-        let storage = writable_buffer(device, "edges", bytes, wgpu::BufferUsages::STORAGE);
+        // A rope has none, and a binding cannot be empty.
+        let storage = writable_buffer(device, "edges", bytes.max(8), wgpu::BufferUsages::STORAGE);
         interop::queue(world.gpu()).write_buffer(&storage, 0, bytemuck::cast_slice(&edges));
 
         let uniforms = uniform_buffer::<Uniforms>(device, "wire");
-        let group = bind_buffers(device, &self.layout, &[&uniforms, &buffers.positions, &storage]);
+        let group = bind_buffers(
+            device,
+            &self.layout,
+            &[&uniforms, &buffers.positions, &storage, &buffers.indices],
+        );
         Ok(BoundCloth { buffers: buffers.clone(), uniforms, group, edges: edges.len() as u32 })
     }
 }

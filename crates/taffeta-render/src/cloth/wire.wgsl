@@ -4,11 +4,13 @@
 struct Wire {
     color: vec3f,
     first_vertex: u32,
+    first_index: u32,
 }
 
 @group(1) @binding(0) var<uniform> wire: Wire;
 @group(1) @binding(1) var<storage> positions: array<vec4f>;
 @group(1) @binding(2) var<storage> edges: array<vec2u>;
+@group(1) @binding(3) var<storage> indices: array<u32>;
 
 // A line is a pixel wide, or this share of the picture's height if that is more.
 const WIDTH = 1.0 / 800.0;
@@ -17,7 +19,8 @@ const LIFT = 1.0005;
 
 @vertex
 fn strip_vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    let edge = edges[vertex / 6u] + wire.first_vertex;
+    let corners = edges[vertex / 6u] + wire.first_index;
+    let edge = vec2u(indices[corners.x], indices[corners.y]) + wire.first_vertex;
     let start = to_view(positions[edge.x].xyz);
     let end = to_view(positions[edge.y].xyz);
     // The direction on the screen, without dividing by a depth that may be zero.

@@ -83,7 +83,7 @@ impl ColliderPainter {
         }
     }
 
-    pub fn prepare(&mut self, world: &World, look: &Look, camera: &Camera) -> Result<()> {
+    pub fn prepare(&mut self, world: &mut World, look: &Look, camera: &Camera) -> Result<()> {
         let (device, queue) = (interop::device(world.gpu()), interop::queue(world.gpu()));
         let mut earlier = std::mem::take(&mut self.forms);
         let ground = look.ground.map(|height| Pose::at([0.0, height, 0.0]));
@@ -105,7 +105,7 @@ impl ColliderPainter {
             instances.push(Placed::new(
                 info.pose,
                 color,
-                is_round && info.collider.motion.is_some(),
+                is_round && (info.collider.motion.is_some() || info.collider.mass.is_some()),
             ));
             let form = match earlier.remove(&id) {
                 Some(form) if form.revision == info.revision => form,
@@ -136,7 +136,7 @@ impl ColliderPainter {
             self.instances = vertex_buffer(device, size_of_val(&instances[..]));
         }
         queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(&instances));
-        Ok(())
+        place_solids::<Placed>(world, &self.instances, self.forms.keys().copied().enumerate())
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
@@ -161,6 +161,32 @@ impl ColliderPainter {
             pass.draw(0..corners as u32, instance..instance + 1);
         }
     }
+}
+
+/// Only the GPU knows where a solid with mass is. This copies each one's pose into its instance, a `T` that starts with
+/// a rotation and a position. The colliders come with the places of their instances.
+pub(crate) fn place_solids<T>(
+    world: &mut World,
+    instances: &wgpu::Buffer,
+    colliders: impl IntoIterator<Item = (usize, ColliderId)>,
+) -> Result<()> {
+    let mut encoder = None;
+    for (instance, id) in colliders {
+        if world.collider_info(id)?.collider.mass.is_some()
+            && let Some((poses, from)) = interop::pose_buffer(world, id)?
+        {
+            let encoder = encoder.get_or_insert_with(|| {
+                interop::device(world.gpu()).create_command_encoder(&Default::default())
+            });
+            let to = (instance * size_of::<T>()) as u64;
+            encoder.copy_buffer_to_buffer(&poses, from + 16, instances, to, 16);
+            encoder.copy_buffer_to_buffer(&poses, from, instances, to + 16, 12);
+        }
+    }
+    if let Some(encoder) = encoder {
+        interop::queue(world.gpu()).submit([encoder.finish()]);
+    }
+    Ok(())
 }
 
 fn vertex_buffer(device: &wgpu::Device, bytes: usize) -> wgpu::Buffer {

@@ -4,6 +4,9 @@ struct Placement {
     rotation: vec4f,
     position: vec3f,
     first_vertex: u32,
+    first_index: u32,
+    // Zero where each corner has a vertex of its own.
+    is_indexed: u32,
 }
 
 struct Material {
@@ -15,6 +18,8 @@ struct Material {
 @group(1) @binding(0) var<uniform> placement: Placement;
 @group(1) @binding(1) var<storage> positions: array<vec4f>;
 @group(1) @binding(2) var<storage> normals: array<vec4f>;
+// A tear changes these.
+@group(1) @binding(3) var<storage> indices: array<u32>;
 
 @group(2) @binding(0) var<uniform> material: Material;
 @group(2) @binding(1) var picture: texture_2d<f32>;
@@ -29,8 +34,11 @@ struct Fragment {
 }
 
 @vertex
-fn corner(@location(0) vertex: u32, @location(1) uv: vec2f, @location(2) color: vec3f) -> Fragment {
-    let at = placement.first_vertex + vertex;
+fn corner(@location(0) number: u32, @location(1) uv: vec2f, @location(2) color: vec3f) -> Fragment {
+    var at = number;
+    if placement.is_indexed != 0u {
+        at = placement.first_vertex + indices[placement.first_index + number];
+    }
     let in_view = to_view(placement.position + turned(placement.rotation, positions[at].xyz));
     let normal = view.rotation * turned(placement.rotation, normals[at].xyz);
     return Fragment(to_clip(in_view), in_view, normal, vec2f(uv.x, 1.0 - uv.y), color * material.color);

@@ -26,6 +26,9 @@ struct Placement {
     rotation: [f32; 4],
     position: [f32; 3],
     first_vertex: u32,
+    first_index: u32,
+    is_indexed: u32,
+    padding: [u32; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,19 +37,27 @@ enum Owner {
     Collider(ColliderId),
 }
 
-/// Buffers of positions and normals, and where in them and in the world a mesh is.
+/// Buffers of positions, normals and indices, and where in them and in the world a mesh is.
 struct Vertices {
-    buffers: [wgpu::Buffer; 2],
-    first: u32,
+    buffers: [wgpu::Buffer; 3],
+    /// Its first vertex and its first index. Without these, each corner has a vertex of its own.
+    firsts: Option<[u32; 2]>,
     pose: Pose,
     /// Of a collider whose buffers are made here.
     revision: u64,
 }
 
 impl From<ClothBuffers> for Vertices {
-    fn from(ClothBuffers { positions, normals, first_vertex, .. }: ClothBuffers) -> Self {
+    fn from(
+        ClothBuffers { positions, normals, indices, first_vertex, first_index, .. }: ClothBuffers,
+    ) -> Self {
         let pose = Pose::default();
-        Self { buffers: [positions, normals], first: first_vertex, pose, revision: 0 }
+        Self {
+            buffers: [positions, normals, indices],
+            firsts: Some([first_vertex, first_index]),
+            pose,
+            revision: 0,
+        }
     }
 }
 
@@ -91,7 +102,7 @@ impl MaterialPainter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, view: &View) -> Self {
         let device = interop::device(gpu);
         let (layout, textures) =
-            (buffer_layout::<Placement>(device, "mesh", 2), Textures::new(gpu));
+            (buffer_layout::<Placement>(device, "mesh", 3), Textures::new(gpu));
         let layouts = [Some(&view.layout), Some(&layout), Some(&textures.layout)];
         let source = include_str!("materials.wgsl");
         let pipelines = Pipelines::new(device, format, "materials", source, &layouts);
@@ -131,7 +142,6 @@ impl MaterialPainter {
                 color: look.cloth_color(index),
                 vertices: info.start.len(),
                 triangles: info.triangles,
-                is_unshared: false,
             };
             let item = earlier.remove(&Owner::Cloth(id));
             let item = self.update(world.gpu(), item, &surface, vertices)?;
@@ -167,7 +177,6 @@ impl MaterialPainter {
             color: look.collider_color(index, shape),
             vertices: mesh.positions.len(),
             triangles: &mesh.triangles,
-            is_unshared: is_rigid,
         };
         self.update(world.gpu(), earlier, &surface, vertices).map(Some)
     }
@@ -190,12 +199,22 @@ impl MaterialPainter {
         let paint = paint.map_or_else(|| Paint::new(gpu, surface, &mut self.textures), Ok)?;
         let (placement, group) = bound.flatten().unwrap_or_else(|| {
             let placement = uniform_buffer::<Placement>(device, "placement");
-            let [positions, normals] = &vertices.buffers;
-            let group = bind_buffers(device, &self.layout, &[&placement, positions, normals]);
+            let [positions, normals, indices] = &vertices.buffers;
+            let group =
+                bind_buffers(device, &self.layout, &[&placement, positions, normals, indices]);
             (placement, group)
         });
         let Pose { rotation, position, .. } = vertices.pose;
-        let uniforms = Placement { rotation, position, first_vertex: vertices.first };
+        let ([first_vertex, first_index], is_indexed) =
+            (vertices.firsts.unwrap_or_default(), vertices.firsts.is_some().into());
+        let uniforms = Placement {
+            rotation,
+            position,
+            first_vertex,
+            first_index,
+            is_indexed,
+            padding: [0; 2],
+        };
         interop::queue(gpu).write_buffer(&placement, 0, bytemuck::bytes_of(&uniforms));
         Ok(Item { paint, vertices, placement, group })
     }
@@ -234,8 +253,9 @@ fn creased(world: &World, id: ColliderId, earlier: Option<&Vertices>) -> Result<
         bytes,
         device.limits().max_storage_buffer_binding_size,
     )?;
-    let new = || writable_buffer(device, "collider", bytes, wgpu::BufferUsages::STORAGE);
-    let buffers = earlier.map_or_else(|| [new(), new()], |earlier| earlier.buffers.clone());
+    let new = |bytes| writable_buffer(device, "collider", bytes, wgpu::BufferUsages::STORAGE);
+    let buffers =
+        earlier.map_or_else(|| [bytes, bytes, 4].map(new), |earlier| earlier.buffers.clone());
     if earlier.is_none_or(|earlier| earlier.revision != info.revision) {
         let shown = world.collider_positions(id)?;
         let positions = triangles.iter().map(|it| it.map(|vertex| shown[vertex as usize]));
@@ -246,5 +266,5 @@ fn creased(world: &World, id: ColliderId, earlier: Option<&Vertices>) -> Result<
             interop::queue(world.gpu()).write_buffer(buffer, 0, bytemuck::cast_slice(&padded));
         }
     }
-    Ok(Vertices { buffers, first: 0, pose: info.pose, revision: info.revision })
+    Ok(Vertices { buffers, firsts: None, pose: info.pose, revision: info.revision })
 }

@@ -16,7 +16,8 @@ use crate::pipeline::writable_buffer;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Corner {
-    vertex: u32,
+    /// Among all the corners of the mesh's triangles.
+    number: u32,
     uv: [f32; 2],
     color: [f32; 3],
 }
@@ -27,8 +28,6 @@ pub(super) struct Surface<'a> {
     pub color: [f32; 3],
     pub vertices: usize,
     pub triangles: &'a [[u32; 3]],
-    /// Whether its buffers have a position for each corner, and not for each vertex.
-    pub is_unshared: bool,
 }
 
 pub(super) struct Paint {
@@ -52,7 +51,7 @@ impl Paint {
         let corner = |triangle: usize, side: usize| {
             let vertex = triangles[triangle][side];
             Corner {
-                vertex: if surface.is_unshared { (3 * triangle + side) as u32 } else { vertex },
+                number: (3 * triangle + side) as u32,
                 uv: appearance.uvs.as_ref().map_or([0.0; 2], |uvs| uvs[triangle][side]),
                 color: colors.map_or([1.0; 3], |colors| to_linear(colors[vertex as usize])),
             }

@@ -8,7 +8,8 @@ use taffeta::{ColliderId, Gpu, Pose, Result, Shape, World};
 
 use crate::Camera;
 use crate::attachments::DEPTH_FORMAT;
-use crate::colliders::solid_mesh;
+use crate::cloth::Tubes;
+use crate::colliders::{place_solids, solid_mesh};
 use crate::pipeline::{
     Draw, Pipelines, SQUARE_VERTICES, Surface, attachment, bind_buffers, buffer_layout,
     uniform_buffer, writable_buffer,
@@ -21,7 +22,7 @@ use crate::view::View;
 pub struct Segmentation {
     /// How far in front of the camera, along its axis, in m. It is infinite where there is nothing.
     pub depth: Vec<f32>,
-    /// 0 for nothing or the look's ground. From 1 come the world's cloths, then its colliders, and
+    /// 0 for nothing or the look's ground. From 1 come the world's cloths and ropes, then its colliders, and
     /// then its sets of particles, each in their order.
     pub mask: Vec<u32>,
 }
@@ -73,6 +74,8 @@ pub(crate) struct Segmenter {
     planes: wgpu::RenderPipeline,
     balls: wgpu::RenderPipeline,
     balls_layout: wgpu::BindGroupLayout,
+    ropes: wgpu::RenderPipeline,
+    tubes: Tubes,
     /// Of solids and meshes, with their revisions.
     corners: BTreeMap<ColliderId, (u64, wgpu::Buffer)>,
 }
@@ -98,6 +101,21 @@ impl Segmenter {
         let [plain, with_balls] = [1, 2].map(|count| {
             Pipelines::new(device, Self::FORMAT, "segmentation", source, &layouts[..count])
         });
+        let (tubes, source) = (
+            Tubes::new(device),
+            concat!(
+                include_str!("segmentation.wgsl"),
+                include_str!("../cloth/tubes.wgsl"),
+                include_str!("ropes.wgsl")
+            ),
+        );
+        let with_tubes = Pipelines::new(
+            device,
+            Self::FORMAT,
+            "segmentation",
+            source,
+            &[Some(&view.layout), Some(&tubes.layout)],
+        );
         let draw =
             |vertex, fragment| Draw { vertex, fragment, lines: false, surface: Surface::Data };
         Self {
@@ -107,6 +125,8 @@ impl Segmenter {
             triangles: plain.create(draw("triangle_vertex", "triangle"), &buffers),
             planes: plain.create(draw("plane_vertex", "plane"), &buffers[..1]),
             balls: with_balls.create(draw("ball_vertex", "ball"), &[]),
+            ropes: with_tubes.create(draw("rope_vertex", "triangle"), &[]),
+            tubes,
             view,
             balls_layout,
             corners: BTreeMap::new(),
@@ -123,6 +143,9 @@ impl Segmenter {
         instances.push(placed(0, Pose::at([0.0, ground.unwrap_or_default(), 0.0])));
         things.extend(ground.map(|_| (Pose::default(), Geometry::Plane)));
         let instances = self.vertex_buffer(&instances)?;
+        let colliders = Vec::from_iter((world.cloths().count()..).zip(world.colliders()));
+        place_solids::<Placed>(world, &instances, colliders)?;
+        self.tubes.prepare(world, |_| [0.0; 3])?;
 
         let (device, queue) = (interop::device(&self.gpu), interop::queue(&self.gpu));
         self.view.write((device, queue), camera, &self.target, None);
@@ -151,6 +174,7 @@ impl Segmenter {
                 }
             }
         }
+        self.tubes.draw(&mut pass, &self.ropes);
         for (group, count) in &balls {
             pass.set_pipeline(&self.balls);
             pass.set_bind_group(1, group, &[]);

@@ -1,6 +1,7 @@
 //! Pictures of small worlds, checked at sampled pixels.
 
 mod materials;
+mod ropes_and_tears;
 mod segmentation;
 
 use std::f32::consts::PI;
