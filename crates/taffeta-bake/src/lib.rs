@@ -21,6 +21,7 @@ pub mod snapshots;
 mod staging;
 pub mod strain;
 mod subjects;
+mod tears;
 mod usd;
 mod warnings;
 
@@ -75,9 +76,13 @@ impl Bake<'_> {
         let Self { seconds, fps, look, .. } = *self;
         let playback = &mut Playback::new(world, seconds, watcher)?;
         let frames = Frames::new(seconds, fps);
-        let cast = |usual: bool| {
-            Cast::new(look, &self.models, playback.world, self.colliders.unwrap_or(usual))
-        };
+        match self.format.0 {
+            Kind::Png | Kind::Gif => {}
+            Kind::Obj => playback.find_tears(seconds)?,
+            _ => playback.foresee_tears(frames)?,
+        }
+        let cast =
+            |usual: bool| Cast::new(look, &self.models, playback, self.colliders.unwrap_or(usual));
         match &self.format.0 {
             Kind::Glb => glb::write(&cast(true)?, playback, frames, self.name, output),
             Kind::Usd(encoding) => usd::write(&cast(true)?, playback, frames, *encoding, output),
@@ -90,7 +95,7 @@ impl Bake<'_> {
                 output.write_main(|file| pc2::write(cast, playback, frames, file))
             }
             Kind::Npz => {
-                let scratch = output.scratch()?;
+                let scratch = [output.scratch()?, output.scratch()?];
                 output.write_main(|file| npz::write(playback, frames, file, scratch))
             }
             Kind::Png => {

@@ -6,51 +6,63 @@ use std::mem::ManuallyDrop;
 
 use anyhow::Result;
 use bytemuck::{bytes_of, cast_slice};
-use taffeta::{Frame, World};
+use taffeta::Pose;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::playback::{Frames, Playback};
+use crate::subjects::segments;
 
 /// The start of an array in version 1.0 of the format.
 const NPY_MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 
-/// `scratch` holds the particles for a while, if the scene has cloth too.
+/// A zip takes one array at a time, so the particles and the colliders wait in `scratch`.
 pub fn write(
     playback: &mut Playback,
     frames: Frames,
     file: impl Write + Seek,
-    mut scratch: BufWriter<File>,
+    scratch: [BufWriter<File>; 2],
 ) -> Result<()> {
     // Dropped after an error, it would try to finish the file, and print its own complaint.
     let mut zip = ManuallyDrop::new(ZipWriter::new(file));
+
     begin_array(&mut zip, "times", "f8", &[frames.count])?;
     for time in frames.times() {
         zip.write_all(bytes_of(&time))?;
     }
-    let (triangles, vertices) = joined_triangles(playback.world)?;
+
+    let Joined { triangles, segments, vertices } = Joined::of(playback)?;
     begin_array(&mut zip, "triangles", "u4", &[triangles.len() as u64, 3])?;
     zip.write_all(cast_slice(&triangles))?;
+    begin_array(&mut zip, "segments", "u4", &[segments.len() as u64, 2])?;
+    zip.write_all(cast_slice(&segments))?;
 
-    // A zip takes one array at a time, so only one of the two can go straight into it.
+    let [mut particles, mut poses] = scratch;
     let particles_shape = [frames.count, playback.world.stats().particles, 3];
     begin_array(&mut zip, "positions", "f4", &[frames.count, vertices.into(), 3])?;
     if vertices == 0 {
         begin_array(&mut zip, "particles", "f4", &particles_shape)?;
-        for time in frames.times() {
-            write_particles(&playback.read_at(time)?, playback.world, &mut *zip)?;
+    }
+    for time in frames.times() {
+        let (frame, world) = (playback.read_at(time)?, &*playback.world);
+        for cloth in world.cloths() {
+            zip.write_all(cast_slice(&playback.tears.completed(cloth, frame.positions(cloth)?)))?;
         }
-    } else {
-        for time in frames.times() {
-            let frame = playback.read_at(time)?;
-            for cloth in playback.world.cloths() {
-                zip.write_all(cast_slice(frame.positions(cloth)?))?;
-            }
-            write_particles(&frame, playback.world, &mut scratch)?;
+        let file: &mut dyn Write = if vertices == 0 { &mut *zip } else { &mut particles };
+        for set in world.particle_sets() {
+            file.write_all(cast_slice(frame.particles(set)?))?;
         }
-        scratch.rewind()?;
-        begin_array(&mut zip, "particles", "f4", &particles_shape)?;
-        io::copy(scratch.get_mut(), &mut *zip)?;
+        for collider in world.colliders() {
+            let Pose { position, rotation, .. } = frame.pose(collider)?;
+            poses.write_all(cast_slice(&[&position[..], &rotation].concat()))?;
+        }
+    }
+    let poses_shape = [frames.count, playback.world.colliders().count() as u64, 7];
+    let waiting = (vertices > 0).then_some(("particles", particles_shape, particles));
+    for (name, shape, mut file) in waiting.into_iter().chain([("colliders", poses_shape, poses)]) {
+        file.rewind()?;
+        begin_array(&mut zip, name, "f4", &shape)?;
+        io::copy(file.get_mut(), &mut *zip)?;
     }
     ManuallyDrop::into_inner(zip).finish()?;
     Ok(())
@@ -78,20 +90,25 @@ fn begin_array(
     Ok(writeln!(zip, "{header:<0$}", length - 1)?)
 }
 
-/// Every cloth's triangles, as indices into all the vertices, and the number of those.
-fn joined_triangles(world: &World) -> Result<(Vec<[u32; 3]>, u32)> {
-    let (mut triangles, mut vertices) = (Vec::new(), 0);
-    for cloth in world.cloths() {
-        let info = world.cloth_info(cloth)?;
-        triangles.extend(info.triangles.iter().map(|t| t.map(|v| v + vertices)));
-        vertices += u32::try_from(info.start.len())?;
-    }
-    Ok((triangles, vertices))
+/// Every cloth and rope, with indices into all their vertices.
+#[derive(Default)]
+struct Joined {
+    triangles: Vec<[u32; 3]>,
+    segments: Vec<[u32; 2]>,
+    vertices: u32,
 }
 
-fn write_particles(frame: &Frame, world: &World, file: &mut impl Write) -> Result<()> {
-    for set in world.particle_sets() {
-        file.write_all(cast_slice(frame.particles(set)?))?;
+impl Joined {
+    fn of(Playback { world, tears, .. }: &Playback) -> Result<Self> {
+        let mut all = Self::default();
+        for cloth in world.cloths() {
+            let (info, first) = (world.cloth_info(cloth)?, all.vertices);
+            let triangles = tears.triangles(cloth).unwrap_or(info.triangles);
+            all.triangles.extend(triangles.iter().map(|it| it.map(|vertex| first + vertex)));
+            let segments = info.rope.into_iter().flat_map(|rope| segments(&rope.lines));
+            all.segments.extend(segments.map(|it| it.map(|vertex| first + vertex)));
+            all.vertices += u32::try_from(tears.completed(cloth, info.start).len())?;
+        }
+        Ok(all)
     }
-    Ok(())
 }

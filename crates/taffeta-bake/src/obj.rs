@@ -101,6 +101,10 @@ impl<'a> Obj<'a> {
                 }
                 text.extend(line.into_iter().chain(*b"\n"));
             }
+            for strand in subject.strands() {
+                let numbers = strand.iter().map(|&vertex| format!(" {}", first + vertex as usize));
+                writeln!(text, "l{}", String::from_iter(numbers))?;
+            }
             let end = first + mesh.positions.len();
             if let Source::Particles(_) = subject.source {
                 (first..end).try_for_each(|vertex| writeln!(text, "p {vertex}"))?;
@@ -117,7 +121,7 @@ impl<'a> Obj<'a> {
         }
         for (subject, elements) in self.cast.subjects.iter().zip(&self.elements) {
             writeln!(file, "o {}", subject.name)?;
-            let pose = subject.pose(world)?;
+            let pose = subject.pose(frame)?;
             for (vertex, &position) in subject.positions(frame, world)?.iter().enumerate() {
                 let [x, y, z] = pose.map_or(position, |pose| placed(pose, position));
                 match subject.vertex_colors.as_ref().map(|colors| colors[vertex]) {

@@ -18,7 +18,8 @@ pub fn write(
         playback
             .watcher
             .note("note: a .pc2 holds only the cloth; .npz, .glb and .usdc hold particles too");
-        cast.subjects.retain(|subject| matches!(subject.source, Source::Cloth(_)));
+        cast.subjects
+            .retain(|subject| matches!(subject.source, Source::Cloth(..) | Source::Rope(..)));
     }
     let vertices: usize = cast.subjects.iter().map(|subject| subject.mesh.positions.len()).sum();
     ensure!(vertices > 0, "a .pc2 holds cloth or particles, and the scene has neither");

@@ -3,7 +3,9 @@
 use anyhow::Result;
 use taffeta::{Frame, World};
 
+use crate::models::heading;
 use crate::strain::Strain;
+use crate::tears::Tears;
 
 /// The most simulated time queued at once, so that the bar moves and the driver sees no hang.
 const STRIDE: f64 = 0.05;
@@ -52,6 +54,9 @@ pub struct Playback<'a> {
     end: f64,
     /// Until cloth has been found overstretched, with the time of the last look.
     strain: Option<(Strain, f64)>,
+    pub tears: Tears,
+    /// This run's place among those of the bake, and their number.
+    run: (f64, f64),
 }
 
 impl<'a> Playback<'a> {
@@ -59,7 +64,34 @@ impl<'a> Playback<'a> {
         let start = if world.ticks() == 0 { 0.0 } else { world.read_cloths()?.wait()?.time() };
         let strain = world.cloths().next().map(|_| Strain::new(world)).transpose()?;
         let strain = strain.map(|strain| (strain, 0.0));
-        Ok(Self { world, watcher, start, time: 0.0, end: seconds, strain })
+        Ok(Self {
+            world,
+            watcher,
+            start,
+            time: 0.0,
+            end: seconds,
+            strain,
+            tears: Tears::default(),
+            run: (0.0, 1.0),
+        })
+    }
+
+    /// Runs on to a time, and learns how cloth is torn then.
+    pub fn find_tears(&mut self, time: f64) -> Result<()> {
+        self.tears = Tears::of(&self.read_at(time)?, self.world)?;
+        Ok(())
+    }
+
+    /// Likewise for the last frame, but then comes back to the start. The second run has the same bits.
+    pub fn foresee_tears(&mut self, frames: Frames) -> Result<()> {
+        if Tears::are_possible(self.world) {
+            let start = self.world.snapshot()?.wait()?;
+            self.run = (0.0, 2.0);
+            self.find_tears(frames.time(frames.count - 1))?;
+            self.world.resume(&start)?;
+            (self.time, self.run, self.strain) = (0.0, (1.0, 2.0), None);
+        }
+        Ok(())
     }
 
     /// Makes the world show `time`. Ticks have a fixed length, so the stops change nothing.
@@ -68,7 +100,8 @@ impl<'a> Playback<'a> {
             self.time = time.min(self.time + STRIDE);
             self.world.advance_to(self.start + self.time)?;
             self.world.wait()?;
-            self.watcher.reached(self.world.time() - self.start, self.world)?;
+            let done = self.run.0 * self.end + self.world.time() - self.start;
+            self.watcher.reached(done / self.run.1, self.world)?;
             self.watch_stretch()?;
             if self.time == time {
                 return Ok(());
@@ -83,12 +116,13 @@ impl<'a> Playback<'a> {
         }
         *looked = self.time;
         let frame = self.world.read_cloths()?.wait()?;
-        if let Some((cloth, stretch)) = strain.overstretched(&frame, MOST_STRETCH)? {
+        if let Some((cloth, stretch)) = strain.overstretched(&frame, self.world, MOST_STRETCH)? {
             self.strain = None;
             self.watcher.note(&format!(
-                "warning: cloth {cloth}: at {:.2} s, 1% of its edges are stretched by {:.0}% or more; \
+                "warning: {}at {:.2} s, 1% of its edges are stretched by {:.0}% or more; \
                  look for a garment that is too small, an extreme wind, load or distance from the \
                  origin, or pins and colliders that pull it apart",
+                heading(self.world, Some(cloth)),
                 self.time,
                 100.0 * stretch
             ));
@@ -98,7 +132,8 @@ impl<'a> Playback<'a> {
 
     pub fn read_at(&mut self, time: f64) -> Result<Frame> {
         self.seek(time)?;
-        Ok(self.world.read()?.wait()?)
+        let frame = self.world.read()?.wait()?;
+        self.tears.check_leads_here(&frame).map(|()| frame)
     }
 }
 

@@ -5,6 +5,7 @@ use taffeta::{ClothId, Edges, Frame, World};
 
 /// The worst figures of the frames seen so far.
 pub struct Strain {
+    /// With their edges while they are whole.
     cloths: Vec<(ClothId, Edges)>,
     pub worst_mean: f64,
     pub worst_p99: f64,
@@ -16,26 +17,30 @@ impl Strain {
         Ok(Self { cloths: cloths.collect::<Result<_>>()?, worst_mean: 0.0, worst_p99: 0.0 })
     }
 
-    /// The first cloth, by its place, of which over 1% of the edges are stretched by more than
+    /// The first cloth of which over 1% of the edges are stretched by more than
     /// `most`, and the stretch of the shortest of those.
-    pub fn overstretched(&self, frame: &Frame, most: f32) -> Result<Option<(usize, f32)>> {
-        for (index, (cloth, edges)) in self.cloths.iter().enumerate() {
-            let (mut over, allowed) =
-                (edges.strain(frame.positions(*cloth)?)?, edges.ends().len() / 100);
+    pub fn overstretched(
+        &self,
+        frame: &Frame,
+        world: &World,
+        most: f32,
+    ) -> Result<Option<(ClothId, f32)>> {
+        for cloth in &self.cloths {
+            let mut over = strains(cloth, frame, world)?;
+            let allowed = over.len() / 100;
             over.retain(|&stretch| stretch > most);
             if over.len() > allowed {
                 let order = |a: &f32, b: &f32| b.total_cmp(a);
-                return Ok(Some((index, *over.select_nth_unstable_by(allowed, order).1)));
+                return Ok(Some((cloth.0, *over.select_nth_unstable_by(allowed, order).1)));
             }
         }
         Ok(None)
     }
 
-    pub fn observe(&mut self, frame: &Frame) -> Result<()> {
-        let mut strains = Vec::new();
-        for (cloth, edges) in &self.cloths {
-            strains.extend(edges.strain(frame.positions(*cloth)?)?.into_iter().map(f32::abs));
-        }
+    pub fn observe(&mut self, frame: &Frame, world: &World) -> Result<()> {
+        let each = self.cloths.iter().map(|cloth| strains(cloth, frame, world));
+        let mut strains = each.collect::<Result<Vec<_>>>()?.concat();
+        strains.iter_mut().for_each(|strain| *strain = strain.abs());
         let count = strains.len();
         if count > 0 {
             let mean = strains.iter().copied().map(f64::from).sum::<f64>() / count as f64;
@@ -45,4 +50,9 @@ impl Strain {
         }
         Ok(())
     }
+}
+
+fn strains((cloth, whole): &(ClothId, Edges), frame: &Frame, world: &World) -> Result<Vec<f32>> {
+    let torn = frame.torn(*cloth)?.map(|torn| world.torn_edges(*cloth, Some(torn))).transpose()?;
+    Ok(torn.as_ref().unwrap_or(whole).strain(frame.positions(*cloth)?)?)
 }

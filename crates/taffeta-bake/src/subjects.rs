@@ -1,4 +1,4 @@
-//! What a bake shows, in one form for every format: cloths, then particles, then colliders.
+//! What a bake shows, in one form for every format: cloths and ropes, then particles, then colliders.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -6,12 +6,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Quat, Vec3};
-use taffeta::{Character, ClothId, ColliderId, Frame, Mesh, ParticlesId, Pose, Shape, World};
+use taffeta::{Character, ClothId, ColliderId, Frame, Mesh, ParticlesId, Pose, Rope, Shape, World};
 use taffeta_render::interop::solid_mesh;
 use taffeta_render::{Appearance, Cut, Look};
 use taffeta_scene::ClothModel;
 
+use crate::models::names;
 use crate::palette::Palette;
+use crate::playback::Playback;
+use crate::tears::Tears;
 
 /// Half the side of the square that stands for a plane, in sizes of the rest of the scene.
 const PLANE_REACH: f32 = 1.5;
@@ -19,7 +22,7 @@ const PLANE_REACH: f32 = 1.5;
 pub struct Subject {
     pub name: String,
     pub source: Source,
-    /// As it starts; a collider in its own frame. Particles have no triangles.
+    /// As it starts; a collider in its own frame. Ropes and particles have no triangles.
     pub mesh: Mesh,
     /// Of a cloth whose file has polygons.
     pub cuts: Arc<[Cut]>,
@@ -32,7 +35,8 @@ pub struct Subject {
 }
 
 pub enum Source {
-    Cloth(ClothId),
+    Cloth(ClothId, Arc<Tears>),
+    Rope(ClothId, Box<Rope>),
     Particles(ParticlesId),
     /// A collider that keeps its shape.
     Rigid(ColliderId),
@@ -52,27 +56,33 @@ impl Cast {
     pub fn new(
         look: &Look,
         models: &[&ClothModel],
-        world: &World,
+        playback: &Playback,
         with_colliders: bool,
     ) -> Result<Self> {
-        let mut cast = Self::default();
-        for (index, (id, model)) in world.cloths().zip(models).enumerate() {
+        let (mut cast, world, tears) =
+            (Self::default(), &*playback.world, Arc::new(playback.tears.clone()));
+        for (index, ((id, name), model)) in names(world).zip(models).enumerate() {
             let info = world.cloth_info(id)?;
             let mut mesh = Mesh::new(info.start.to_vec(), info.triangles.to_vec());
             if let ClothModel::Fabric(cloth) = model {
                 mesh.uvs.clone_from(&cloth.mesh.uvs);
             }
             let appearance = look.cloth_appearances.get(index).cloned().flatten();
-            cast.add(
-                ("cloth", index),
-                Source::Cloth(id),
-                mesh,
-                appearance,
-                look.cloth_color(index),
-            )?;
-            if let Some((subject, cuts)) = cast.subjects.last_mut().zip(look.cloth_cuts.get(index))
-            {
-                subject.cuts = cuts.clone();
+            let source = match info.rope {
+                Some(rope) => Source::Rope(id, rope.clone().into()),
+                None => Source::Cloth(id, tears.clone()),
+            };
+            cast.add(name, source, mesh, appearance, look.cloth_color(index))?;
+            let Some(subject) = cast.subjects.last_mut() else { continue };
+            match tears.triangles(id) {
+                Some(triangles) => {
+                    let lists =
+                        [&mut subject.mesh.positions].into_iter().chain(&mut subject.vertex_colors);
+                    lists.for_each(|list| *list = tears.completed(id, list).into());
+                    subject.mesh.triangles = triangles.into();
+                }
+                // A tear may run through a polygon.
+                None => subject.cuts = look.cloth_cuts.get(index).cloned().unwrap_or_default(),
             }
         }
         for (index, id) in world.particle_sets().enumerate() {
@@ -149,7 +159,8 @@ impl Subject {
         world: &'a World,
     ) -> Result<Cow<'a, [[f32; 3]]>> {
         Ok(match self.source {
-            Source::Cloth(cloth) => frame.positions(cloth)?.into(),
+            Source::Cloth(cloth, ref tears) => tears.completed(cloth, frame.positions(cloth)?),
+            Source::Rope(rope, _) => frame.positions(rope)?.into(),
             Source::Particles(set) => frame.particles(set)?.into(),
             Source::Rigid(_) => Cow::Borrowed(&self.mesh.positions),
             Source::Character(id, _) => world.collider_positions(id)?.into(),
@@ -167,7 +178,7 @@ impl Subject {
         world: &World,
     ) -> Result<Option<Cow<'a, [[f32; 3]]>>> {
         Ok(match self.source {
-            Source::Cloth(cloth) => Some(frame.normals(cloth)?.into()),
+            Source::Cloth(cloth, ref tears) => Some(tears.completed(cloth, frame.normals(cloth)?)),
             Source::Character(..) | Source::Cached(_) => {
                 Some(smooth_normals(&self.positions(frame, world)?, &self.mesh.triangles).into())
             }
@@ -175,19 +186,27 @@ impl Subject {
         })
     }
 
-    /// Where it stands now, if it is rigid.
-    pub fn pose(&self, world: &World) -> Result<Option<Pose>> {
+    /// Where it stands in a frame, if it is rigid.
+    pub fn pose(&self, frame: &Frame) -> Result<Option<Pose>> {
         let Source::Rigid(collider) = self.source else { return Ok(None) };
-        Ok(Some(world.collider_info(collider)?.pose))
+        Ok(Some(frame.pose(collider)?))
     }
 
     /// Whether it has a pose, or joints, that may change.
     pub fn travels(&self, world: &World) -> Result<bool> {
         Ok(match self.source {
-            Source::Rigid(id) => world.collider_info(id)?.collider.motion.is_some(),
+            Source::Rigid(id) => {
+                let collider = world.collider_info(id)?.collider;
+                collider.motion.is_some() || collider.mass.is_some()
+            }
             Source::Character(..) => true,
             _ => false,
         })
+    }
+
+    /// The vertices of each, if it is a rope.
+    pub fn strands(&self) -> &[Vec<u32>] {
+        if let Source::Rope(_, rope) = &self.source { &rope.lines } else { &[] }
     }
 
     /// The numbers of its triangles, under their material's place in the palette.
@@ -198,6 +217,10 @@ impl Subject {
         }
         groups
     }
+}
+
+pub fn segments(strands: &[Vec<u32>]) -> Vec<[u32; 2]> {
+    strands.iter().flat_map(|strand| strand.array_windows().copied()).collect()
 }
 
 pub fn placed(pose: Pose, point: [f32; 3]) -> [f32; 3] {

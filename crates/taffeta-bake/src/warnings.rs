@@ -53,8 +53,7 @@ fn topic(warning: &Warning) -> Topic {
 fn line(world: &World, warning: &Warning, others: usize) -> String {
     let is_usual = matches!(warning, Warning::Softened { .. } | Warning::AddedInertia { .. });
     let level = if is_usual { "note" } else { "warning" };
-    let index = world.cloths().position(|id| Some(id) == warning.cloth());
-    let cloth = index.map(|index| format!("cloth {index}: ")).unwrap_or_default();
+    let cloth = crate::models::heading(world, warning.cloth());
     let likewise = match others {
         0 => String::new(),
         1 => " (likewise 1 other cloth)".into(),

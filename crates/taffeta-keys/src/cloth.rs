@@ -59,6 +59,9 @@ pub struct ClothKeys<Name> {
     /// Whether its mesh, which must then be closed, holds the air that it starts with, and so resists
     /// being squashed; false by default. `pressure` is then that of the start.
     pub trapped_gas: Option<bool>,
+    /// The strain along its threads past which it tears, such as 0.3 for 30%. By default it never does.
+    #[schemars(range(min = 0.01, max = 10))]
+    pub tear_strain: Option<f32>,
     /// The rate at which all velocity decays, in 1/s; 0 by default. It slows a fall too.
     #[schemars(range(min = 0))]
     pub damping: Option<f32>,
@@ -105,6 +108,24 @@ pub enum StiffnessName {
     Real,
 }
 
+impl From<RestShapeName> for RestShape {
+    fn from(name: RestShapeName) -> Self {
+        match name {
+            RestShapeName::Mesh => Self::Mesh,
+            RestShapeName::Flat => Self::Flat,
+        }
+    }
+}
+
+impl From<StiffnessName> for Stiffness {
+    fn from(name: StiffnessName) -> Self {
+        match name {
+            StiffnessName::Auto => Self::Auto,
+            StiffnessName::Real => Self::Real,
+        }
+    }
+}
+
 impl<Name> ClothKeys<Name> {
     /// A cloth of a mesh that is placed already. It has no pins yet.
     pub fn cloth(&self, mesh: Mesh) -> Result<Cloth> {
@@ -116,23 +137,16 @@ impl<Name> ClothKeys<Name> {
         assign(&mut cloth.friction, self.friction);
         assign(&mut cloth.self_collision, self.self_collision);
         assign(&mut cloth.quality, self.quality);
-        let stiffness = self.stiffness.map(|name| match name {
-            StiffnessName::Auto => Stiffness::Auto,
-            StiffnessName::Real => Stiffness::Real,
-        });
-        assign(&mut cloth.stiffness, stiffness);
+        assign(&mut cloth.stiffness, self.stiffness.map(Stiffness::from));
         assign(&mut cloth.warp, self.warp);
-        let rest_shape = self.rest_shape.map(|name| match name {
-            RestShapeName::Mesh => RestShape::Mesh,
-            RestShapeName::Flat => RestShape::Flat,
-        });
-        assign(&mut cloth.rest_shape, rest_shape);
+        assign(&mut cloth.rest_shape, self.rest_shape.map(RestShape::from));
         cloth.rest_uvs = self.rest_uvs;
         assign(&mut cloth.rest_scale, self.rest_scale);
         let sewing = (self.sewn == Some(false)).then_some(SEWING_SECONDS);
         assign(&mut cloth.weightless_until, self.weightless_until.or(sewing));
         assign(&mut cloth.pressure, self.pressure);
         assign(&mut cloth.trapped_gas, self.trapped_gas);
+        cloth.tear_strain = self.tear_strain;
         Ok(cloth)
     }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use taffeta::{Collider, VertexCache};
 
 use crate::error::Error;
-use crate::schema::each_required;
+use crate::schema::{Need, each_required};
 use crate::{Vector, assign};
 
 // `Mesh` is how triangles are given: by a file's path, or as arrays.
@@ -14,6 +14,7 @@ use crate::{Vector, assign};
 #[schemars(extend(
     "oneOf" = each_required(&["plane", "sphere", "capsule", "cylinder", "box", "mesh"])
 ))]
+#[schemars(transform = Need("velocity angular_velocity", "mass"))]
 pub struct ColliderKeys<Mesh> {
     /// All that is behind a plane. With no keys, it is the floor.
     pub plane: Option<PlaneKeys>,
@@ -34,6 +35,14 @@ pub struct ColliderKeys<Mesh> {
     /// The most that it presses on fabric, in Pa. Past that it passes through. No limit by default.
     #[schemars(range(min = 0), extend("unbounded" = true))]
     pub max_pressure: Option<f32>,
+    /// In kg, for a sphere, a capsule, a cylinder or a box. It then falls and spins, rests on solids without
+    /// mass, and is pushed by cloth, ropes and particles. By default nothing pushes it.
+    #[schemars(range(min = 0.001, max = 100_000))]
+    pub mass: Option<f32>,
+    /// That one with a `mass` starts with, in m/s.
+    pub velocity: Option<Vector>,
+    /// That one with a `mass` starts with, in rad/s about the world's axes.
+    pub angular_velocity: Option<Vector>,
 }
 
 /// How a vertex cache plays.
@@ -104,6 +113,14 @@ pub struct RodKeys {
 }
 
 impl<Mesh> ColliderKeys<Mesh> {
+    /// Gives a collider all that is not its shape.
+    pub fn finish(&self, collider: &mut Collider) {
+        assign(&mut collider.friction, self.friction);
+        (collider.max_pressure, collider.mass) = (self.max_pressure, self.mass);
+        assign(&mut collider.velocity, self.velocity);
+        assign(&mut collider.angular_velocity, self.angular_velocity);
+    }
+
     /// The key that gives the shape, and the collider where that key puts it. `open` makes the
     /// triangles of a `mesh`.
     pub fn shape<E: From<Error>>(

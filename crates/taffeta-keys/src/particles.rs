@@ -13,8 +13,8 @@ use crate::{OneOr, Packed, Vector, assign};
 #[serde(deny_unknown_fields)]
 #[schemars(
     extend("oneOf" = each_required(&["count", "positions"])),
-    transform = Need(&["start_box", "speed", "seed"], "count"),
-    transform = Need(&["velocities"], "positions")
+    transform = Need("start_box speed seed", "count"),
+    transform = Need("velocities", "positions")
 )]
 pub struct ParticleKeys {
     /// 3 by default. With 2 they stay in the xy plane, and the z of every vector is ignored.

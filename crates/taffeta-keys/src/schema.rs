@@ -7,13 +7,14 @@ use serde_json::{Map, Value, json};
 /// Marks a key whose numbers a program may make infinite. A scene file has no such numbers.
 pub const UNBOUNDED: &str = "unbounded";
 
-/// For `#[schemars(transform = …)]`: these keys are given only together with that one.
-pub struct Need<'a>(pub &'a [&'a str], pub &'a str);
+/// For `#[schemars(transform = …)]`: these keys are given only together with that one. Spaces
+/// separate them: the derive reads an array only where some other crate has turned on all of syn.
+pub struct Need<'a>(pub &'a str, pub &'a str);
 
 impl Transform for Need<'_> {
     fn transform(&mut self, schema: &mut Schema) {
         let all = schema.ensure_object().entry("dependencies").or_insert(Map::new().into());
-        self.0.iter().for_each(|key| all[*key] = json!([self.1]));
+        self.0.split(' ').for_each(|key| all[key] = json!([self.1]));
     }
 }
 

@@ -64,6 +64,9 @@ pub struct RegionKeys<Name> {
     pub fabric: Option<RegionFabricKeys>,
     /// In place of the cloth's `pressure`, in Pa.
     pub pressure: Option<f32>,
+    /// In place of the cloth's `tear_strain`, which it need not have.
+    #[schemars(range(min = 0.01, max = 10))]
+    pub tear_strain: Option<f32>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -85,11 +88,12 @@ impl<Name> RegionKeys<Name> {
     pub fn region(&self, selected: Vec<u32>) -> Result<Region> {
         let mut region = Region::vertices(selected);
         let RegionFabricKeys { density, bend, stretch } = self.fabric.unwrap_or_default();
-        if [self.rest_scale, self.pressure, density, bend, stretch] == [None; 5] {
-            let cause = "it changes nothing; give it a `rest_scale`, a `fabric` or a `pressure`";
+        if [self.rest_scale, self.pressure, self.tear_strain, density, bend, stretch] == [None; 6] {
+            let cause = "it changes nothing; give it a `rest_scale`, a `fabric`, a `pressure` or a `tear_strain`";
             return Err(Error::invalid(cause));
         }
         (region.rest_scale, region.pressure) = (self.rest_scale, self.pressure);
+        region.tear_strain = self.tear_strain;
         (region.density, region.bend, region.stretch) = (density, bend, stretch);
         Ok(region)
     }
@@ -114,10 +118,15 @@ pub struct SelectionKeys<Name> {
     pub material: Option<Name>,
     /// These vertices, counted from 0 in the order of the mesh or of the grid.
     pub vertices: Option<Packed<u32>>,
+    /// This many vertices from the root of each strand of a rope, which is its end with the lower number.
+    /// A pin on two clamps it, as a scalp does a hair.
+    #[schemars(range(min = 1))]
+    pub roots: Option<u32>,
 }
 
 /// The keys of [`SelectionKeys`].
-pub const SELECTORS: [&str; 6] = ["box", "top", "near_body", "color", "material", "vertices"];
+pub const SELECTORS: [&str; 7] =
+    ["box", "top", "near_body", "color", "material", "vertices", "roots"];
 
 /// Finds how far each vertex is from the wearer's body, in m.
 pub type Measure<'a> = &'a dyn Fn() -> taffeta::Result<Vec<f32>>;
@@ -127,6 +136,8 @@ pub struct Target<'a> {
     /// In the world, or on a wearer that is not yet placed.
     positions: &'a [[f32; 3]],
     pub(crate) triangles: &'a [[u32; 3]],
+    /// The vertices of each, if it is a rope.
+    pub strands: &'a [Vec<u32>],
     /// The metres in a unit of the positions.
     pub scale: f32,
     /// Of the last vertices, which refining added.
@@ -144,6 +155,7 @@ impl<'a> Target<'a> {
         Self {
             positions,
             triangles,
+            strands: &[],
             scale: 1.0,
             added: &[],
             colors: None,
@@ -172,6 +184,7 @@ impl<'a> Target<'a> {
             keys.top.map(|depth| self.top(depth).under("top")),
             keys.near_body.map(|distance| self.near_body(distance).under("near_body")),
             keys.color.map(|color| self.painted(color).under("color")),
+            keys.roots.map(|count| self.roots(count).under("roots")),
         ];
         let named = named.into_iter().map(|vertices| Ok(self.with_added(vertices)));
         let mut selections = listed.into_iter().chain(named).chain(found.into_iter().flatten());
@@ -206,13 +219,21 @@ impl<'a> Target<'a> {
     fn top(&self, depth: f32) -> Result<Vec<u32>> {
         let depth = not_negative(depth, " m")? / self.scale;
         // A stray vertex that no triangle uses is not the top of the cloth.
-        let mut used = self.triangles.as_flattened().to_vec();
+        let mut used = [self.triangles.as_flattened(), &self.strands.concat()].concat();
         used.sort_unstable();
         used.dedup();
         let height = |vertex: u32| self.positions[vertex as usize][1];
         let highest = used.iter().copied().map(height).fold(f32::MIN, f32::max);
         used.retain(|&vertex| height(vertex) >= highest - depth);
         Ok(used)
+    }
+
+    fn roots(&self, count: u32) -> Result<Vec<u32>> {
+        if self.strands.is_empty() {
+            return Err(Error::invalid("this key is for a rope"));
+        }
+        let roots = self.strands.iter().flat_map(|strand| strand.iter().take(count as usize));
+        not_empty(roots.copied().collect(), || "it is 0".into())
     }
 
     fn near_body(&self, distance: f32) -> Result<Vec<u32>> {

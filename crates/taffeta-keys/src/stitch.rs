@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use taffeta::{ClothId, Stitch, StitchSide};
 
-use crate::error::{Result, Under, not_negative, refuse_given};
+use crate::error::{Result, Under, not_negative, positive, refuse_given};
 use crate::{SelectionKeys, Target};
 
 // `Side` is a `SideKeys` with what a file or a program adds.
-/// Joins vertices of one cloth or of two. Sides of equally many vertices are joined one to one.
+/// Joins vertices of one cloth or rope, or of two. Sides of equally many vertices are joined one to one.
 /// Otherwise the side with more is spread along the other, and a single vertex goes to the nearest
 /// point of the other side. What starts apart is drawn shut.
 #[derive(Deserialize, JsonSchema)]
@@ -22,6 +22,16 @@ pub struct StitchKeys<Side> {
     /// How far apart they may be, in m; 0 by default. Any more makes ties, which can go slack.
     #[schemars(range(min = 0))]
     pub length: Option<f32>,
+    /// The pull past which each pair of vertices comes apart, in N. By default they never do.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub break_force: Option<f32>,
+}
+
+/// What joins the two sides. By default it is a seam that never breaks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Thread {
+    length: f32,
+    break_force: Option<f32>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -61,8 +71,15 @@ impl<Side> StitchKeys<Side> {
         [("a", &self.a), ("b", &self.b)]
     }
 
-    pub fn length(&self) -> Result<f32> {
-        not_negative(self.length.unwrap_or_default(), " m").under("length")
+    pub fn thread(&self) -> Result<Thread> {
+        Ok(Thread {
+            length: not_negative(self.length.unwrap_or_default(), " m").under("length")?,
+            break_force: self
+                .break_force
+                .map(|it| positive(it, " N"))
+                .transpose()
+                .under("break_force")?,
+        })
     }
 }
 
@@ -76,13 +93,15 @@ impl SelectedSide {
     }
 }
 
-pub fn stitch(sides: &[SelectedSide; 2], cloths: [ClothId; 2], length: f32) -> Stitch {
-    let [a, b] = [0, 1].map(|at| {
-        let mut side = StitchSide::ordered(cloths[at], sides[at].vertices.iter().copied());
-        side.is_ordered = sides[at].is_ordered;
-        side
-    });
-    let mut stitch = Stitch::new(a, b);
-    stitch.length = length;
-    stitch
+impl Thread {
+    pub fn stitch(self, sides: &[SelectedSide; 2], cloths: [ClothId; 2]) -> Stitch {
+        let [a, b] = [0, 1].map(|at| {
+            let mut side = StitchSide::ordered(cloths[at], sides[at].vertices.iter().copied());
+            side.is_ordered = sides[at].is_ordered;
+            side
+        });
+        let mut stitch = Stitch::new(a, b);
+        (stitch.length, stitch.break_force) = (self.length, self.break_force);
+        stitch
+    }
 }

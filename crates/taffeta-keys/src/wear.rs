@@ -19,7 +19,7 @@ pub const FOR_WORN_CLOTH: &str = "this key is for cloth that is `worn_by` a char
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = Need(&["fit", "at_joint", "clearance", "skin_joint", "max_distance", "backstop", "layer", "inertia", "blend"], "worn_by"))]
+#[schemars(transform = Need("fit at_joint clearance skin_joint max_distance backstop layer inertia blend", "worn_by"))]
 pub struct WearKeys<Name> {
     /// The wearer's pose that the mesh was made for: "rest" (the default), or "start". That is the
     /// first pose of its clip or, where a program poses it, the pose that it has been given.
@@ -104,7 +104,7 @@ pub enum FitName {
 #[serde(deny_unknown_fields)]
 #[schemars(
     extend("oneOf" = each_required(&["graded", "painted"])),
-    transform = Need(&["channel"], "painted")
+    transform = Need("channel", "painted")
 )]
 pub struct MaxDistanceKeys {
     /// From 0 at the pins to this at the vertex farthest from them, in m.
@@ -158,6 +158,11 @@ impl<Name> WearKeys<Name> {
             None | Some(FitName::Rest) => Fit::Rest,
             Some(FitName::Start) => Fit::Start,
         }
+    }
+
+    /// For a program's characters, which have no clip to start with.
+    pub(crate) fn posed_fit(&self) -> Fit {
+        Some(self.fit()).filter(|&fit| fit != Fit::Start).unwrap_or(Fit::Posed)
     }
 
     /// Whether [`place`](Self::place) has anything to do.

@@ -69,6 +69,26 @@ pub fn builtins() -> &'static [Builtin] {
             text: include_str!("../scenes/pillow.toml"),
         },
         Builtin {
+            name: "washing",
+            summary: "Washing flaps on a line, which sags and sways with it",
+            text: include_str!("../scenes/washing.toml"),
+        },
+        Builtin {
+            name: "parachute",
+            summary: "A crate hangs from a parachute by eight cords, and lands",
+            text: include_str!("../scenes/parachute.toml"),
+        },
+        Builtin {
+            name: "banner",
+            summary: "A heavy ball tears through a silk banner",
+            text: include_str!("../scenes/banner.toml"),
+        },
+        Builtin {
+            name: "ponytail",
+            summary: "The dancer has a ponytail of 150 strands",
+            text: include_str!("../scenes/ponytail.toml"),
+        },
+        Builtin {
             name: "sheet",
             summary: "The benchmark: a stiff square swings from two corners in a vacuum",
             text: include_str!("../scenes/sheet.toml"),

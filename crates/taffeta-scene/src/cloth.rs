@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use taffeta::{Cloth, ClothId, ColliderId, Ignore, Pin, SpringCloth, Wear, World};
-use taffeta_keys::{SelectedSide, stitch};
+use taffeta::{Cloth, ClothId, ColliderId, Ignore, Pin, Rope, SpringCloth, Wear, World};
+use taffeta_keys::{SelectedSide, Thread};
 use taffeta_render::Cut;
 
 use crate::copies::Copies;
@@ -12,7 +12,7 @@ use crate::copies::Copies;
 /// Copies are made about this many vertices at a time.
 const BATCH_VERTICES: usize = 1 << 18;
 
-/// One `[[cloth]]` of a scene, in world space.
+/// One `[[cloth]]` or `[[rope]]` of a scene, in world space.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SceneCloth {
@@ -70,14 +70,38 @@ pub enum ClothModel {
     Fabric(Cloth),
     /// A grid of masses and springs.
     Springs(SpringCloth),
+    /// Strands, with a line for each.
+    Rope(Rope),
 }
 
 impl SceneCloth {
+    /// One copy, which nobody wears.
+    pub(crate) fn new(model: ClothModel, pinned: Vec<u32>) -> Self {
+        Self {
+            model,
+            mesh_file: None,
+            grid: None,
+            pinned,
+            copies: 1,
+            worn_by: None,
+            wear: None,
+            origin: [0.0; 3],
+            is_asleep: false,
+            cuts: Default::default(),
+            ignored: Vec::new(),
+            frames: Vec::new(),
+            own_stitches: Vec::new(),
+            hint: None,
+            copy_spacing: [0.0; 2],
+        }
+    }
+
     /// Where the vertices of the first copy start, in metres.
     pub fn positions(&self) -> &[[f32; 3]] {
         match &self.model {
             ClothModel::Fabric(cloth) => &cloth.mesh.positions,
             ClothModel::Springs(cloth) => &cloth.positions,
+            ClothModel::Rope(rope) => &rope.points,
         }
     }
 
@@ -94,7 +118,7 @@ impl SceneCloth {
         let added = Vec::from_iter(world.cloths().skip(before));
         let seams = SelectedSide::of_pairs(&self.own_stitches);
         for &cloth in added.iter().filter(|_| !self.own_stitches.is_empty()) {
-            world.add_stitch(&stitch(&seams, [cloth; 2], 0.0))?;
+            world.add_stitch(&Thread::default().stitch(&seams, [cloth; 2]))?;
         }
         Ok(added)
     }
@@ -111,7 +135,8 @@ impl SceneCloth {
                     ClothModel::Fabric(cloth) => {
                         world.add_worn_cloth(&cloth, wearer, wear).map(drop)
                     }
-                    ClothModel::Springs(_) => unreachable!("only fabric has a `wear`"),
+                    ClothModel::Rope(rope) => world.add_worn_rope(&rope, wearer, wear).map(drop),
+                    ClothModel::Springs(_) => unreachable!("springs have no `wear`"),
                 }
             });
         }
@@ -123,6 +148,7 @@ impl SceneCloth {
                 match copy {
                     ClothModel::Fabric(cloth) => fabrics.push(cloth),
                     ClothModel::Springs(cloth) => _ = world.add_spring_cloth(&cloth)?,
+                    ClothModel::Rope(rope) => _ = world.add_rope(&rope)?,
                 }
             }
             world.add_cloths(&fabrics)?;
@@ -154,6 +180,7 @@ impl SceneCloth {
         let (positions, pins) = match &mut copy {
             ClothModel::Fabric(cloth) => (&mut cloth.mesh.positions, &mut cloth.pins),
             ClothModel::Springs(cloth) => (&mut cloth.positions, &mut cloth.pins),
+            ClothModel::Rope(rope) => (&mut rope.points, &mut rope.pins),
         };
         positions.iter_mut().for_each(|position| copies.shift(index, position));
         for &PinFrame { pin, table, joint } in &self.frames {

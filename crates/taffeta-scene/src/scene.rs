@@ -1,6 +1,7 @@
 //! A scene: from a name or a file to a world.
 
 use std::io;
+use std::iter::repeat;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,7 @@ pub struct Scene {
     /// Colours, mode and camera.
     pub look: Look,
     pub(crate) cloths: Vec<SceneCloth>,
+    pub(crate) ropes: Vec<SceneCloth>,
     pub(crate) stitches: Vec<SceneStitch>,
     pub(crate) particles: Vec<Particles>,
     pub(crate) colliders: Vec<Collider>,
@@ -126,6 +128,12 @@ impl Scene {
         &self.cloths
     }
 
+    /// Its ropes, in the file's order. In its world they come after the cloths.
+    #[doc(hidden)]
+    pub fn ropes(&self) -> &[SceneCloth] {
+        &self.ropes
+    }
+
     /// How many vertices of one of its cloths are named by stitches.
     #[doc(hidden)]
     pub fn stitched(&self, cloth: usize) -> usize {
@@ -183,7 +191,7 @@ impl Scene {
         .map_err(|error| error.under(character).under("character").in_file(&self.name))
     }
 
-    /// Makes a new world at the scene's start, with its cloths, particle sets and colliders in order.
+    /// Makes a new world at the scene's start, with its cloths, ropes, particle sets and colliders in order.
     pub fn build(&self, gpu: &Gpu) -> Result<World, Error> {
         let mut world = World::new(gpu, self.settings.clone())
             .map_err(|error| Error::from(error).in_file(&self.name))?;
@@ -209,11 +217,14 @@ impl Scene {
             tables.push(added.collect::<Result<Vec<_>, _>>().under(index).under("character")?);
         }
         let mut cloths = Vec::new();
-        for (index, cloth) in self.cloths.iter().enumerate() {
+        let named = [("cloth", &self.cloths), ("rope", &self.ropes)].into_iter();
+        for (kind, (index, cloth)) in
+            named.flat_map(|(kind, all)| repeat(kind).zip(all.iter().enumerate()))
+        {
             let wearer = cloth.worn_by.map(|it| plain + it);
-            let added = cloth.add_to(world, &tables, wearer).under(index).under("cloth")?;
+            let added = cloth.add_to(world, &tables, wearer).under(index).under(kind)?;
             let ignoring = cloth.ignore_in(world, &added, &tables, wearer);
-            ignoring.under("ignore").under(index).under("cloth")?;
+            ignoring.under("ignore").under(index).under(kind)?;
             cloths.push(added);
         }
         for (index, stitch) in self.stitches.iter().enumerate() {

@@ -91,7 +91,9 @@ fn pick(world: &World, frame: &Frame, orbit: &Orbit, pointer: Pos2) -> Option<Ca
         let (Ok(info), Ok(positions)) = (world.cloth_info(cloth), frame.positions(cloth)) else {
             continue;
         };
-        let mut pinned = vec![false; positions.len()];
+        // Only the vertices of its mesh can be held, and not those that tears add.
+        let mut pinned = vec![false; info.start.len()];
+        pinned.resize(positions.len(), true);
         for &vertex in info.pinned {
             pinned[vertex as usize] = true;
         }
@@ -99,7 +101,10 @@ fn pick(world: &World, frame: &Frame, orbit: &Orbit, pointer: Pos2) -> Option<Ca
             let (pos, depth) = project(positions[vertex as usize].into())?;
             Some(Catch { cloth, vertex, depth, offset: pos - pointer })
         };
-        for triangle in info.triangles {
+        let triangles = frame.torn(cloth).ok().flatten().map_or(info.triangles, |it| &it.triangles);
+        let of_strands =
+            info.rope.iter().flat_map(|rope| rope.lines.iter().flatten()).map(|&it| [it; 3]);
+        for triangle in triangles.iter().copied().chain(of_strands) {
             let [Some(a), Some(b), Some(c)] = triangle.map(candidate) else {
                 continue;
             };

@@ -288,7 +288,9 @@ impl Stage {
     }
 
     pub fn has_springs(&self) -> bool {
-        self.fabric_cloths().count() < self.world.cloths().count()
+        self.world
+            .cloths()
+            .any(|id| self.world.cloth_info(id).is_ok_and(|info| info.spring_grid.is_some()))
     }
 
     /// The stiffness that the first fabric cloth gets now, and the length under which its wrinkles get
@@ -329,7 +331,7 @@ impl Stage {
 fn laid_out(scene: &Scene) -> Result<Scene, taffeta_scene::Error> {
     let mut still = scene.clone();
     still.settings.settle = 0.0;
-    for cloth in scene.cloths() {
+    for cloth in scene.cloths().iter().chain(scene.ropes()) {
         if let Some((wearer, wear)) = cloth.worn_by.zip(cloth.wear.as_ref())
             && wear.fit == Fit::Rest
         {

@@ -6,12 +6,12 @@ use crate::report::{self, Refusal, Result};
 use bytemuck::cast_slice;
 use litemap::LiteMap;
 use taffeta::{
-    ClothId, Collider, ColliderId, EnvironmentId, Error, Forces, ParticlesId, Pose, StitchId,
-    Warning, World, interop,
+    ClothId, Collider, ColliderId, Edges, EnvironmentId, Error, Forces, ParticlesId, Pose,
+    StitchId, Torn, Warning, World, interop,
 };
 use taffeta_keys::program::{
     AddedCloth, CharacterOptions, ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions,
-    PinOptions, PoseKeys, StitchOptions,
+    PinOptions, PoseKeys, RopeOptions, SolidStateOptions, StitchOptions,
 };
 use taffeta_keys::{FabricChoice, InertiaKeys, SettingsKeys, assign};
 use wasm_bindgen::prelude::*;
@@ -81,6 +81,13 @@ impl Engine {
         Ok(self.things.collider(id)?)
     }
 
+    /// Without triangles, those of its mesh.
+    fn torn_edges(&self, id: u32, triangles: &[u32], parents: &[u32]) -> Result<Edges> {
+        let mut torn = Torn::default();
+        (torn.triangles, torn.parents) = (triangles.as_chunks().0.into(), parents.into());
+        Ok(self.world.torn_edges(self.cloth(id)?, (!triangles.is_empty()).then_some(&torn))?)
+    }
+
     /// A promise of a part of the newest tick's forces.
     fn forces(&mut self, part: PartOfForces) -> Result<js_sys::Promise> {
         let readback = self.world.read_forces()?;
@@ -126,6 +133,14 @@ impl Engine {
         let cloth: ClothOptions = read(options, "cloth")?;
         let added = cloth.add_to(&mut self.world, &|id| Ok(self.things.collider(id)?.0));
         Ok(self.keep(Thing::Cloth(added.map_err(|error| error.under("cloth"))?.0)))
+    }
+
+    #[wasm_bindgen(js_name = addRope)]
+    pub fn add_rope(&mut self, options: JsValue) -> Result<u32> {
+        let add =
+            |it: RopeOptions| it.add_to(&mut self.world, &|id| Ok(self.things.collider(id)?.0));
+        let (added, _) = read_and(options, "rope", add)?;
+        Ok(self.keep(Thing::Cloth(added)))
     }
 
     #[wasm_bindgen(js_name = addStitch)]
@@ -263,6 +278,28 @@ impl Engine {
         self.place(id, pose, World::teleport)
     }
 
+    #[wasm_bindgen(js_name = setSolidState)]
+    pub fn set_solid_state(&mut self, id: u32, state: JsValue) -> Result<()> {
+        let state = read::<SolidStateOptions>(state, "state")?.state();
+        Ok(self.world.set_solid_state(self.collider(id)?.0, state)?)
+    }
+
+    /// A promise of a report on each solid with a mass.
+    #[wasm_bindgen(js_name = readSolids)]
+    pub fn read_solids(&mut self) -> Result<js_sys::Promise> {
+        let numbers = Vec::from_iter(
+            self.things.0.keys().filter_map(|&id| Some((id, self.things.collider(id).ok()?.0))),
+        );
+        let readback = self.world.read_solids()?;
+        Ok(wasm_bindgen_futures::future_to_promise(async move {
+            let solids = readback.await.map_err(Refusal::from)?;
+            let each = numbers
+                .into_iter()
+                .filter_map(|(number, id)| report::solid(&solids, id, number).ok());
+            Ok(each.collect::<js_sys::Array>().into())
+        }))
+    }
+
     /// The pose that it was last given.
     #[wasm_bindgen(js_name = colliderPose)]
     pub fn collider_pose(&self, id: u32) -> Result<JsValue> {
@@ -372,7 +409,8 @@ impl Engine {
     #[wasm_bindgen(js_name = clothBuffers)]
     pub fn cloth_buffers(&mut self, id: u32) -> Result<JsValue> {
         let cloth = self.cloth(id)?;
-        Ok(report::cloth_buffers(&interop::cloth_buffers(&mut self.world, cloth)?))
+        let room_to_tear = self.world.cloth_info(cloth)?.room_to_tear;
+        Ok(report::cloth_buffers(&interop::cloth_buffers(&mut self.world, cloth)?, room_to_tear))
     }
 
     /// The positions of the last two ticks, and the ticks in a second.
@@ -382,12 +420,18 @@ impl Engine {
         Ok(report::last_ticks(&buffers, self.world.settings().tick_rate))
     }
 
-    pub fn edges(&self, id: u32) -> Result<Vec<u32>> {
-        Ok(self.world.edges(self.cloth(id)?)?.ends().as_flattened().into())
+    pub fn edges(&self, id: u32, triangles: &[u32], parents: &[u32]) -> Result<Vec<u32>> {
+        Ok(self.torn_edges(id, triangles, parents)?.ends().as_flattened().into())
     }
 
-    pub fn strain(&self, id: u32, positions: &[f32]) -> Result<Vec<f32>> {
-        Ok(self.world.edges(self.cloth(id)?)?.strain(positions.as_chunks().0)?)
+    pub fn strain(
+        &self,
+        id: u32,
+        positions: &[f32],
+        triangles: &[u32],
+        parents: &[u32],
+    ) -> Result<Vec<f32>> {
+        Ok(self.torn_edges(id, triangles, parents)?.strain(positions.as_chunks().0)?)
     }
 
     #[wasm_bindgen(js_name = particleBuffers)]

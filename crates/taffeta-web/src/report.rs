@@ -3,7 +3,7 @@
 use js_sys::{Array, Float32Array, Object, Reflect, Uint32Array};
 use taffeta::interop::{ClothBuffers, ParticleBuffers, wgpu};
 use taffeta::{
-    ClothId, ClothInfo, ColliderId, Error, Fabric, Forces, Pose, Refined, Stats, Warning,
+    ClothId, ClothInfo, ColliderId, Error, Fabric, Forces, Pose, Refined, Solids, Stats, Warning,
 };
 use taffeta_keys::Cause;
 use wasm_bindgen::JsValue;
@@ -97,6 +97,7 @@ pub fn warning(warning: &Warning, cloth: Option<u32>) -> JsValue {
         Warning::StartsCrossed { .. } => "startsCrossed",
         Warning::ContactOverflow { .. } => "contactOverflow",
         Warning::ContactOverload { .. } => "contactOverload",
+        Warning::OutOfRoomToTear { .. } => "outOfRoomToTear",
         _ => "other",
     };
     let message = warning.to_string();
@@ -116,6 +117,21 @@ fn fabric(fabric: Fabric) -> JsValue {
 }
 
 pub fn cloth_info(info: ClothInfo) -> JsValue {
+    if let Some(rope) = info.rope {
+        let [density, stretch, bend] = rope.material();
+        return object(&[
+            ("start", floats(info.start.as_flattened())),
+            ("lines", rope.lines.iter().map(|line| indices(line)).collect::<Array>().into()),
+            ("pinned", indices(info.pinned)),
+            ("radius", rope.radius.into()),
+            ("density", density.into()),
+            ("stretch", stretch.into()),
+            ("bend", bend.into()),
+            ("deliveredStretch", info.delivered_stretch.into()),
+            ("substeps", info.substeps.into()),
+            ("isAsleep", info.is_asleep.into()),
+        ]);
+    }
     object(&[
         ("start", floats(info.start.as_flattened())),
         ("triangles", indices(info.triangles.as_flattened())),
@@ -146,7 +162,20 @@ pub fn collider_forces(forces: &Forces, collider: ColliderId) -> Result<JsValue>
     ]))
 }
 
-pub fn cloth_buffers(buffers: &ClothBuffers) -> JsValue {
+pub fn solid(solids: &Solids, id: ColliderId, number: u32) -> taffeta::Result<JsValue> {
+    let state = solids.state(id)?;
+    Ok(object(&[
+        ("id", number.into()),
+        ("position", floats(&state.pose.position)),
+        ("rotation", floats(&state.pose.rotation)),
+        ("velocity", floats(&state.velocity)),
+        ("angularVelocity", floats(&state.angular_velocity)),
+        ("impulse", floats(&solids.impulse(id)?)),
+        ("angularImpulse", floats(&solids.angular_impulse(id)?)),
+    ]))
+}
+
+pub fn cloth_buffers(buffers: &ClothBuffers, room_to_tear: u32) -> JsValue {
     object(&[
         ("positions", buffer(&buffers.positions)),
         ("normals", buffer(&buffers.normals)),
@@ -155,6 +184,7 @@ pub fn cloth_buffers(buffers: &ClothBuffers) -> JsValue {
         ("indices", buffer(&buffers.indices)),
         ("firstIndex", buffers.first_index.into()),
         ("indexCount", buffers.index_count.into()),
+        ("roomToTear", room_to_tear.into()),
     ])
 }
 

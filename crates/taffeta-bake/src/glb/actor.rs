@@ -32,7 +32,7 @@ impl<'a> Actor<'a> {
         recording: &mut Recording,
     ) -> Result<Self> {
         let primitives = geometry.primitives(first, world, document)?;
-        let transforms = transforms(geometry.subject, world)?;
+        let transforms = transforms(geometry.subject, first, world)?;
         let changing = if geometry.subject.travels(world)? { transforms.len() } else { 0 };
         let channels = (0..changing).map(|_| recording.open_channel(TRANSFORM_NUMBERS)).collect();
         Ok(Self { geometry, primitives, targets: Vec::new(), transforms, channels })
@@ -48,7 +48,7 @@ impl<'a> Actor<'a> {
             self.targets.push(self.geometry.target(frame, world, document)?);
         }
         if !self.channels.is_empty() {
-            for it in transforms(self.geometry.subject, world)? {
+            for it in transforms(self.geometry.subject, frame, world)? {
                 recording.write(&[&it.translation[..], &it.rotation, &it.scale].concat())?;
             }
         }
@@ -116,12 +116,12 @@ impl<'a> Actor<'a> {
 }
 
 /// That of a rigid collider, or those of a character's joints.
-fn transforms(subject: &Subject, world: &World) -> Result<Vec<Transform>> {
+fn transforms(subject: &Subject, frame: &Frame, world: &World) -> Result<Vec<Transform>> {
     if let Source::Character(id, character) = &subject.source {
         return Ok(skeleton::local_transforms(character, &world.joint_matrices(*id)?));
     }
     let transform =
-        subject.pose(world)?.map(|it| Transform::new(it.position, it.rotation, [1.0; 3]));
+        subject.pose(frame)?.map(|it| Transform::new(it.position, it.rotation, [1.0; 3]));
     Ok(Vec::from_iter(transform))
 }
 

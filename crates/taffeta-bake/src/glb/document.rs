@@ -127,8 +127,8 @@ impl Document {
     }
 
     /// The functions from here on return the index of a new accessor.
-    pub fn indices(&mut self, triangles: &[[u32; 3]]) -> Result<usize> {
-        self.items(triangles.as_flattened(), UNSIGNED_INT, Some(INDEX_DATA))
+    pub fn indices<const N: usize>(&mut self, corners: &[[u32; N]]) -> Result<usize> {
+        self.items(corners.as_flattened(), UNSIGNED_INT, Some(INDEX_DATA))
     }
 
     pub fn attribute<const N: usize>(&mut self, values: &[[f32; N]]) -> Result<usize> {

@@ -10,9 +10,10 @@ use taffeta_render::interop::{corner_normals, to_linear};
 
 use super::document::{Document, Primitive, Target};
 use super::skeleton::influences;
-use crate::subjects::{Source, Subject, smooth_normals};
+use crate::subjects::{Source, Subject, segments, smooth_normals};
 
 const POINTS: u32 = 0;
+const LINES: u32 = 1;
 const TRIANGLES: u32 = 4;
 
 /// The subject's own vertices come first, in their order. Those that seams add follow.
@@ -57,7 +58,7 @@ impl<'a> Geometry<'a> {
     }
 
     pub fn morphs(&self) -> bool {
-        matches!(self.subject.source, Source::Cloth(_) | Source::Particles(_) | Source::Cached(_))
+        !matches!(self.subject.source, Source::Rigid(_) | Source::Character(..))
     }
 
     /// At most what its primitives take, and what each target does, in bytes.
@@ -87,11 +88,13 @@ impl<'a> Geometry<'a> {
         let mut attributes = json!({ "POSITION": document.vectors(&self.positions, true)? });
         if self.triangles.is_empty() {
             let (material, targets) = (subject.materials[0], Vec::new());
+            let lines = Some(segments(subject.strands())).filter(|all| !all.is_empty());
+            let indices = lines.map(|all| document.indices(&all)).transpose()?;
             return Ok(vec![Primitive {
                 attributes,
-                mode: POINTS,
+                mode: if indices.is_some() { LINES } else { POINTS },
                 material,
-                indices: None,
+                indices,
                 targets,
             }]);
         }

@@ -1,4 +1,4 @@
-//! Binary glTF, without extensions. Cloth and particles have a morph target for each frame,
+//! Binary glTF, without extensions. Cloth, ropes and particles have a morph target for each frame,
 //! and a character has a skin.
 
 mod actor;

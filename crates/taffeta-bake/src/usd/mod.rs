@@ -49,7 +49,7 @@ pub fn write(
     let first = playback.read_at(0.0)?;
     for subject in &cast.subjects {
         let faces = faces(subject.mesh.triangles.len(), &subject.cuts);
-        let mut prim = prim_of(subject, &faces, playback.world, palette)?;
+        let mut prim = prim_of(subject, &faces, (&first, playback.world), palette)?;
         bind_materials(&mut prim, subject, &faces, &scope, &names);
         for mut property in changing(subject, &first, playback.world)? {
             if let Content::Value(Value::Floats(form, numbers)) = &property.content {
@@ -88,7 +88,12 @@ pub fn write(
 }
 
 /// With all that stays the same.
-fn prim_of(subject: &Subject, faces: &[Face], world: &World, palette: &Palette) -> Result<Prim> {
+fn prim_of(
+    subject: &Subject,
+    faces: &[Face],
+    (first, world): (&Frame, &World),
+    palette: &Palette,
+) -> Result<Prim> {
     let mesh = &subject.mesh;
     let plain = [color_of(&palette.materials[subject.materials[0]])];
     let colors = subject.vertex_colors.as_deref().unwrap_or(&plain);
@@ -100,6 +105,16 @@ fn prim_of(subject: &Subject, faces: &[Face], world: &World, palette: &Palette) 
         let width = Value::array(&[[2.0 * world.particles_info(set)?.half_size[1]]]);
         properties.push(Property::new("float[]", "widths", width).interpolated("constant"));
         return Ok(Prim::new("Points", &subject.name, properties));
+    }
+    if let Source::Rope(_, rope) = &subject.source {
+        let counts = rope.lines.iter().map(|strand| strand.len() as u32).collect();
+        properties.extend([
+            Property::token("type", "linear").uniform(),
+            Property::new("int[]", "curveVertexCounts", Value::Ints(counts)),
+            Property::new("float[]", "widths", Value::array(&[[2.0 * rope.radius]]))
+                .interpolated("constant"),
+        ]);
+        return Ok(Prim::new("BasisCurves", &subject.name, properties));
     }
     let corners = || faces.iter().flat_map(|face| face.0.iter().copied());
     let counts = faces.iter().map(|face| face.0.len() as u32).collect();
@@ -126,7 +141,7 @@ fn prim_of(subject: &Subject, faces: &[Face], world: &World, palette: &Palette) 
         properties.push(each_corner("normal3f[]", "normals", Value::array(normals.as_flattened())));
         properties.push(Property::new("token[]", "xformOpOrder", order).uniform());
         if !subject.travels(world)? {
-            properties.extend(placement(subject, world)?);
+            properties.extend(placement(subject, first)?);
         }
     }
     Ok(Prim::new("Mesh", &subject.name, properties))
@@ -135,9 +150,14 @@ fn prim_of(subject: &Subject, faces: &[Face], world: &World, palette: &Palette) 
 /// What is sampled in every frame.
 fn changing(subject: &Subject, frame: &Frame, world: &World) -> Result<Vec<Property>> {
     if let Source::Rigid(_) = subject.source {
-        return if subject.travels(world)? { placement(subject, world) } else { Ok(Vec::new()) };
+        return if subject.travels(world)? { placement(subject, frame) } else { Ok(Vec::new()) };
     }
-    let mut properties = Vec::from(points(&subject.positions(frame, world)?));
+    let mut positions = subject.positions(frame, world)?;
+    if !subject.strands().is_empty() {
+        // Curves have no indices.
+        positions = subject.strands().iter().flatten().map(|&at| positions[at as usize]).collect();
+    }
+    let mut properties = Vec::from(points(&positions));
     if let Some(normals) = subject.normals(frame, world)? {
         let normals = Property::new("normal3f[]", "normals", Value::array(&normals));
         properties.push(normals.interpolated("vertex"));
@@ -152,8 +172,8 @@ fn points(positions: &[[f32; 3]]) -> [Property; 2] {
     ]
 }
 
-fn placement(subject: &Subject, world: &World) -> Result<Vec<Property>> {
-    let pose = subject.pose(world)?.unwrap_or_default();
+fn placement(subject: &Subject, frame: &Frame) -> Result<Vec<Property>> {
+    let pose = subject.pose(frame)?.unwrap_or_default();
     let rotation = Value::Floats(Form::Quaternion, pose.rotation.into());
     Ok(vec![
         Property::new("float3", "xformOp:translate", Value::single(&pose.position)),

@@ -82,13 +82,13 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     // Measuring would idle the GPU between frames, so it gets its own run, of the same bits.
-    if !scene.cloths().is_empty() {
+    if world.cloths().next().is_some() {
         world.reset()?;
         while world.ticks() < frames * ticks as u64 {
             let frame = (world.ticks() / ticks as u64 + SAMPLE_INTERVAL).min(frames);
             world.step((frame * ticks as u64 - world.ticks()) as u32)?;
             let sample = world.read_cloths()?.wait()?;
-            strain.observe(&sample)?;
+            strain.observe(&sample, &world)?;
             if let Some(pendulum) = &mut pendulum {
                 pendulum.observe(&sample, frame as f64 / frame_rate)?;
             }

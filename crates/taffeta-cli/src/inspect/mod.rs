@@ -5,6 +5,7 @@ mod layout;
 mod model;
 mod pattern;
 mod rig;
+mod rope;
 
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
@@ -97,6 +98,7 @@ struct SceneFacts {
     gravity: [f32; 3],
     wind: [f32; 3],
     cloths: Vec<ClothFacts>,
+    ropes: Vec<rope::RopeFacts>,
     particle_sets: Vec<u64>,
     colliders: Vec<ColliderFacts>,
 }
@@ -105,6 +107,7 @@ struct SceneFacts {
 struct ColliderFacts {
     shape: &'static str,
     friction: f32,
+    mass: Option<f32>,
     moves: bool,
     /// Where the scene places it, before any motion; a character in its rest pose.
     mesh: Option<MeshFacts>,
@@ -175,7 +178,11 @@ impl ColliderFacts {
         Ok(Self {
             shape,
             friction: collider.friction,
-            moves: plays || collider.motion.is_some() || collider.cache.is_some(),
+            mass: collider.mass,
+            moves: plays
+                || collider.mass.is_some()
+                || collider.motion.is_some()
+                || collider.cache.is_some(),
             mesh: mesh.map(in_place).transpose()?,
             animations: Vec::new(),
         })
@@ -207,8 +214,10 @@ impl SceneFacts {
         }
         let counts = scene.particles().iter().map(Particles::count);
         let particle_sets: Vec<u64> = counts.map(|count| count as u64).collect();
+        let ropes = Vec::from_iter(scene.ropes().iter().filter_map(rope::RopeFacts::of));
+        let of_ropes: u64 = ropes.iter().map(|it| it.vertices as u64 * u64::from(it.copies)).sum();
         Ok(Self {
-            vertices: total(|mesh| mesh.vertices as f64) as u64,
+            vertices: total(|mesh| mesh.vertices as f64) as u64 + of_ropes,
             triangles: total(|mesh| mesh.triangles as f64) as u64,
             area: total(|mesh| mesh.area),
             particles: particle_sets.iter().sum(),
@@ -216,6 +225,7 @@ impl SceneFacts {
             gravity: scene.settings.gravity,
             wind: scene.settings.wind.velocity,
             cloths,
+            ropes,
             particle_sets,
             colliders,
         })
@@ -273,6 +283,9 @@ impl Display for SceneFacts {
             }
             cloth.mesh.fmt(f)?;
         }
+        for (index, rope) in self.ropes.iter().enumerate() {
+            write!(f, "\nrope.{index:<11}{rope}")?;
+        }
         for (index, count) in self.particle_sets.iter().enumerate() {
             writeln!(f, "\nparticles.{index:<6}{count}")?;
         }
@@ -280,10 +293,11 @@ impl Display for SceneFacts {
             let moving = if collider.moves { ", moving" } else { "" };
             writeln!(f, "\ncollider.{index:<7}{}{moving}", collider.shape)?;
             writeln!(f, "friction        {}", collider.friction)?;
+            collider.mass.iter().try_for_each(|mass| writeln!(f, "mass            {mass} kg"))?;
             collider.mesh.iter().try_for_each(|mesh| mesh.fmt(f))?;
             collider.animations.iter().try_for_each(|animation| animation.fmt(f))?;
         }
-        if self.cloths.is_empty() && self.particle_sets.is_empty() {
+        if self.cloths.is_empty() && self.ropes.is_empty() && self.particle_sets.is_empty() {
             writeln!(f, "\nThe scene has no [[cloth]] and no [[particles]].")?;
         }
         Ok(())

@@ -86,7 +86,7 @@ fn reader(name: &str) -> PathBuf {
 impl Folder {
     /// Runs assertions on `shown`: what three.js or USD reads in a file at a time.
     #[track_caller]
-    fn check_shown(&self, file: &str, seconds: f64, script: &str) {
+    pub fn check_shown(&self, file: &str, seconds: f64, script: &str) {
         let (mut command, name) = match file.ends_with(".glb") {
             true => (Command::new("node"), "read_with_three.js"),
             false => (self.python(), "read_with_usd.py"),

@@ -44,6 +44,10 @@ fn every_listed_scene_prints_as_a_file_that_means_the_same() {
             "dancer",
             "shirt",
             "pillow",
+            "washing",
+            "parachute",
+            "banner",
+            "ponytail",
             "sheet",
             "bounce"
         ]

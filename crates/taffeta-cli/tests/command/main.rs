@@ -9,6 +9,7 @@ mod flags;
 mod formats;
 mod inspect;
 mod physics;
+mod ropes_and_tears;
 mod schema;
 mod sewing;
 mod snapshots;

@@ -37,7 +37,8 @@ fn every_key_is_described_and_documented_and_every_stiffness_has_its_unit() {
         for (key, entry) in schema["properties"].as_object().into_iter().flatten() {
             let description = entry["description"].as_str().unwrap_or_else(|| panic!("{key}"));
             let is_stiffness = ["stretch", "shear", "bend", "structural"].contains(&key.as_str());
-            let has_unit = description.contains("in N/m") || description.contains("in N·m");
+            let has_unit =
+                ["in N/m", "in N·m", "over strain, in N"].iter().any(|it| description.contains(it));
             assert_eq!(is_stiffness, has_unit, "{key}: {description}");
             let manual = include_str!("../../../../docs/scenes.md");
             let forms = [format!("`{key}`"), format!("{key} = "), format!("[{key}]")];

@@ -432,6 +432,7 @@ record! { Warning: Clone + Debug + Display + PartialEq + Send + Sync;
     open ContactOverflow { steps: u32 };
     open ContactOverload { steps: u32 };
     open InexactResume {};
+    open OutOfRoomToTear { cloth: ClothId };
     fn cloth(it: &Warning) -> Option<ClothId>;
 }
 
@@ -663,4 +664,82 @@ record! { World: Send;
     fn add_environment(it: &mut World) -> taffeta::EnvironmentId;
     fn environments(it: &World) -> impl Iterator<Item = taffeta::EnvironmentId>;
     fn reset_environment(it: &mut World, environment: taffeta::EnvironmentId) -> Result<()>;
+}
+
+record! { taffeta::Rope: Clone + Debug + PartialEq + Send + Sync;
+    field points: Vec<[f32; 3]>;
+    field lines: Vec<Vec<u32>>;
+    field radius: f32;
+    field density: Option<f32>;
+    field stretch: Option<f32>;
+    field bend: Option<f32>;
+    field pins: Vec<taffeta::Pin>;
+    field damping: f32;
+    field quality: f32;
+    field stiffness: taffeta::Stiffness;
+    field rest_shape: taffeta::RestShape;
+    field friction: f32;
+    field self_collision: bool;
+    fn new(points: Vec<[f32; 3]>) -> taffeta::Rope;
+    fn with_lines(points: Vec<[f32; 3]>, lines: Vec<Vec<u32>>) -> taffeta::Rope;
+    fn strands(it: &taffeta::Rope) -> Result<Vec<Vec<u32>>>;
+    fn roots(it: &taffeta::Rope, vertices: u32) -> Result<Vec<u32>>;
+    fn resample(it: &mut taffeta::Rope, segments: u32) -> Result<()>;
+    fn bundle(it: &mut taffeta::Rope, strands: u32, radius: [f32; 2]) -> Result<()>;
+}
+
+record! { taffeta::SolidState: Copy + Debug + Default + PartialEq + Send + Sync;
+    field pose: taffeta::Pose;
+    field velocity: [f32; 3];
+    field angular_velocity: [f32; 3];
+    fn new(pose: taffeta::Pose, velocity: [f32; 3], angular_velocity: [f32; 3]) -> taffeta::SolidState;
+}
+
+record! { taffeta::Solids: Clone + Debug + Default + PartialEq + Send + Sync;
+    fn state(it: &taffeta::Solids, solid: ColliderId) -> Result<taffeta::SolidState>;
+    fn impulse(it: &taffeta::Solids, solid: ColliderId) -> Result<[f32; 3]>;
+    fn angular_impulse(it: &taffeta::Solids, solid: ColliderId) -> Result<[f32; 3]>;
+}
+
+record! { taffeta::Torn: Clone + Debug + Default + PartialEq + Send + Sync;
+    field triangles: Vec<[u32; 3]>;
+    field parents: Vec<u32>;
+    fn extend(it: &taffeta::Torn, values: &mut Vec<[f32; 3]>, mesh_vertices: usize) -> ();
+}
+
+record! { taffeta::Collider: Clone;
+    field mass: Option<f32>;
+    field velocity: [f32; 3];
+    field angular_velocity: [f32; 3];
+}
+
+record! { taffeta::Cloth: Clone;
+    field tear_strain: Option<f32>;
+}
+
+record! { taffeta::Region: Clone;
+    field tear_strain: Option<f32>;
+}
+
+record! { taffeta::Stitch: Clone;
+    field break_force: Option<f32>;
+}
+
+record! { taffeta::ClothInfo<'static>: Clone;
+    field rope: Option<&'static taffeta::Rope>;
+    field delivered_stretch: Option<f32>;
+    field room_to_tear: u32;
+}
+
+record! { taffeta::Frame: Clone;
+    fn torn(it: &taffeta::Frame, cloth: ClothId) -> Result<Option<&taffeta::Torn>>;
+    fn pose(it: &taffeta::Frame, collider: ColliderId) -> Result<taffeta::Pose>;
+}
+
+record! { World: Send;
+    fn add_rope(it: &mut World, rope: &taffeta::Rope) -> Result<ClothId>;
+    fn add_worn_rope(it: &mut World, rope: &taffeta::Rope, wearer: ColliderId, wear: &taffeta::Wear) -> Result<ClothId>;
+    fn set_solid_state(it: &mut World, solid: ColliderId, state: taffeta::SolidState) -> Result<()>;
+    fn read_solids(it: &mut World) -> Result<Readback<taffeta::Solids>>;
+    fn torn_edges(it: &World, cloth: ClothId, torn: Option<&taffeta::Torn>) -> Result<taffeta::Edges>;
 }

@@ -7,7 +7,7 @@ use taffeta::{ClothId, ColliderId, Fit, StitchId, Wear, World};
 use super::selection::{Colliders, Labels, PinOptions};
 use crate::error::{Result, Under};
 use crate::schema::each_required;
-use crate::{Measure, SELECTORS, SelectionKeys, SideKeys, StitchKeys, Target, stitch};
+use crate::{Measure, SELECTORS, SelectionKeys, SideKeys, StitchKeys, Target};
 
 /// A cloth, with what selectors read of it that a world does not keep.
 pub struct AddedCloth {
@@ -23,7 +23,7 @@ pub type StitchOptions = StitchKeys<StitchSideOptions>;
 #[serde(deny_unknown_fields)]
 #[schemars(extend("anyOf" = each_required(&SELECTORS)))]
 pub struct StitchSideOptions {
-    /// Whose they are.
+    /// The cloth or the rope whose they are.
     cloth: u32,
     #[serde(rename = "+shared")]
     #[schemars(flatten)]
@@ -62,6 +62,7 @@ impl AddedCloth {
             }
         });
         let mut target = self.labels.target(info.start, info.triangles);
+        target.strands = info.rope.map_or(&[], |rope| &rope.lines);
         target.measure = measure.as_ref().map(|measure| measure as Measure);
         make(&target, self.labels.select((kind, 0), keys, &target)?)
     }
@@ -81,6 +82,6 @@ impl StitchOptions {
             side.under(name).map(|side| (side, cloth.id))
         });
         let ((a, first), (b, second)) = (a?, b?);
-        Ok(world.add_stitch(&stitch(&[a, b], [first, second], self.length()?))?)
+        Ok(world.add_stitch(&self.thread()?.stitch(&[a, b], [first, second]))?)
     }
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use taffeta::{Cloth, Collider, ColliderId, Fit, Mesh, Wear, World};
+use taffeta::{Cloth, Collider, ColliderId, Mesh, Wear, World};
 use taffeta_pattern::Pattern;
 
 use super::added::AddedCloth;
@@ -10,12 +10,12 @@ use super::geometry::{MeshKeys, SkinKeys};
 use super::selection::{Colliders, Labels, PinOptions, RegionOptions};
 use crate::error::{Error, Result, Under, refuse_given};
 use crate::schema::{Need, each_required};
-use crate::{ClothKeys, Garment, Measure, Packed, SelectedSide, Vector, scale_rest_shape, stitch};
+use crate::{ClothKeys, Garment, Measure, Packed, SelectedSide, Thread, Vector, scale_rest_shape};
 
 /// A piece of fabric. Give `mesh`, `grid` or `pattern`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(extend("oneOf" = each_required(&["mesh", "grid", "pattern"])), transform = Need(&["skin"], "worn_by"))]
+#[schemars(extend("oneOf" = each_required(&["mesh", "grid", "pattern"])), transform = Need("skin", "worn_by"))]
 pub struct ClothOptions {
     /// Where it starts, and by default its shape at rest.
     mesh: Option<MeshKeys>,
@@ -82,24 +82,19 @@ impl ClothOptions {
         target.measure = measure.as_ref().map(|measure| measure as Measure);
         let pins = self.pins.as_deref().unwrap_or_default();
         let regions = self.regions.as_deref().unwrap_or_default();
-        let held = Vec::from_iter(pins.iter().map(|it| &it.shared.selection));
         let within = Vec::from_iter(regions.iter().map(|it| &it.shared.selection));
-        let (held, within) = (
-            labels.select_each("pin", &held, &target)?,
-            labels.select_each("region", &within, &target)?,
-        );
+        let pins = labels.pins(pins, &target, colliders)?;
+        let within = labels.select_each("region", &within, &target)?;
         for (index, (keys, vertices)) in regions.iter().zip(within).enumerate() {
             cloth.regions.push(keys.shared.region(vertices).under(index).under("regions")?);
         }
-        for (index, (keys, vertices)) in pins.iter().zip(held).enumerate() {
-            cloth.pins.push(keys.pin(vertices, colliders).under(index).under("pins")?);
-        }
+        cloth.pins = pins;
         let id = match &worn {
             Some((wearer, wear)) => world.add_worn_cloth(&cloth, *wearer, wear)?,
             None => world.add_cloth(&cloth)?,
         };
         if !stitches.is_empty() {
-            let seams = stitch(&SelectedSide::of_pairs(&stitches), [id; 2], 0.0);
+            let seams = Thread::default().stitch(&SelectedSide::of_pairs(&stitches), [id; 2]);
             world.add_stitch(&seams).inspect_err(|_| _ = world.remove_cloth(id))?;
         }
         if self.shared.asleep == Some(true) {
@@ -132,7 +127,7 @@ impl ClothOptions {
             "this key is not for a `pattern`",
         )?;
         let (pattern, mut wear) = (Pattern::from_json(text).under("pattern")?, Wear::default());
-        wear.fit = self.fit();
+        wear.fit = self.shared.wear.posed_fit();
         let around = match wearer {
             Some(wearer) => world.fitting(wearer, &wear)?.obstacles(),
             None => world.obstacles(),
@@ -146,11 +141,6 @@ impl ClothOptions {
         Ok(Placed { unplaced: cloth.mesh.positions.clone(), cloth, stitches: garment.stitches })
     }
 
-    /// A program's characters have no clip to start with.
-    fn fit(&self) -> Fit {
-        Some(self.shared.wear.fit()).filter(|&fit| fit != Fit::Start).unwrap_or(Fit::Posed)
-    }
-
     fn wear(&self, mesh: &Mesh, colors: Option<&[[f32; 4]]>) -> Result<Wear> {
         let keys = &self.shared.wear;
         let both = [("skin_joint", keys.skin_joint.is_some() && self.skin.is_some())];
@@ -162,7 +152,7 @@ impl ClothOptions {
             skin: self.skin.as_ref().map(SkinKeys::skin).transpose().under("skin")?,
             skin_joint: keys.skin_joint,
         })?;
-        wear.fit = self.fit();
+        wear.fit = self.shared.wear.posed_fit();
         Ok(wear)
     }
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use taffeta::{Character, Collider, Joint, MorphTarget, Transform};
+use taffeta::{Character, Collider, Joint, MorphTarget, Pose, SolidState, Transform};
 
 use super::geometry::{MeshKeys, PoseKeys, SkinKeys, require_length};
 use crate::error::{Result, Under};
@@ -30,6 +30,32 @@ struct CacheOptions {
     #[serde(rename = "+playback")]
     #[schemars(flatten)]
     playback: CachePlaybackKeys,
+}
+
+/// Where a solid with a mass is, and how it moves.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SolidStateOptions {
+    /// Of its middle, in m.
+    position: Vector,
+    /// A quaternion: x, y, z, w. It is unturned by default.
+    rotation: Option<[f32; 4]>,
+    /// In m/s; 0 by default.
+    velocity: Option<Vector>,
+    /// In rad/s, about the world's axes; 0 by default.
+    angular_velocity: Option<Vector>,
+}
+
+impl SolidStateOptions {
+    pub fn state(&self) -> SolidState {
+        let mut pose = Pose::at(self.position);
+        assign(&mut pose.rotation, self.rotation);
+        SolidState::new(
+            pose,
+            self.velocity.unwrap_or_default(),
+            self.angular_velocity.unwrap_or_default(),
+        )
+    }
 }
 
 /// A body that joints move.
@@ -97,8 +123,8 @@ impl ColliderOptions {
     pub fn collider(&self) -> Result<Collider> {
         let (_, mut collider) = self.shared.shape(|mesh| mesh.mesh().under("mesh"))?;
         collider.cache = self.cache.as_ref().map(|it| it.playback.cache(it.positions.0.clone()));
-        collider.max_pressure = self.shared.max_pressure;
-        Ok(placed(collider, self.pose.as_ref(), self.shared.friction))
+        self.shared.finish(&mut collider);
+        Ok(placed(collider, self.pose.as_ref()))
     }
 }
 
@@ -122,12 +148,12 @@ impl CharacterOptions {
         assign(&mut character.scale, self.scale);
         let mut collider = Collider::character(character);
         collider.max_pressure = self.max_pressure;
-        Ok(placed(collider, self.pose.as_ref(), self.friction))
+        assign(&mut collider.friction, self.friction);
+        Ok(placed(collider, self.pose.as_ref()))
     }
 }
 
-fn placed(mut collider: Collider, pose: Option<&PoseKeys>, friction: Option<f32>) -> Collider {
+fn placed(mut collider: Collider, pose: Option<&PoseKeys>) -> Collider {
     collider.pose = pose.map_or(collider.pose, |pose| pose.changing(collider.pose));
-    assign(&mut collider.friction, friction);
     collider
 }

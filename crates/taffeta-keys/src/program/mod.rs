@@ -5,6 +5,7 @@ mod cloth;
 mod collider;
 mod geometry;
 mod ignore;
+mod rope;
 mod selection;
 
 use schemars::JsonSchema;
@@ -15,9 +16,10 @@ use taffeta::Particles;
 
 pub use added::{AddedCloth, StitchOptions};
 pub use cloth::{ClothOptions, Sewing};
-pub use collider::{CharacterOptions, ColliderOptions};
+pub use collider::{CharacterOptions, ColliderOptions, SolidStateOptions};
 pub use geometry::{MeshKeys, PoseKeys};
 pub use ignore::IgnoreOptions;
+pub use rope::RopeOptions;
 pub use selection::{Colliders, PinOptions, Selections};
 
 use crate::{FabricChoice, ParticleKeys, Result, SettingsKeys, assign};
@@ -46,7 +48,9 @@ pub fn schema() -> String {
     let mut generator = SchemaSettings::draft07().into_generator();
     generator.subschema_for::<SettingsKeys>();
     generator.subschema_for::<ClothOptions>();
+    generator.subschema_for::<RopeOptions>();
     generator.subschema_for::<ColliderOptions>();
+    generator.subschema_for::<SolidStateOptions>();
     generator.subschema_for::<CharacterOptions>();
     generator.subschema_for::<ParticlesOptions>();
     generator.subschema_for::<IgnoreOptions>();

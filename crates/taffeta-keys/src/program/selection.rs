@@ -64,6 +64,7 @@ impl PinOptions {
                 color: None,
                 material: None,
                 vertices: None,
+                roots: None,
             } => Pin::top(depth),
             _ => Pin::vertices(selected),
         };
@@ -103,6 +104,20 @@ impl Labels {
         let named = Vec::from_iter(named.transpose().under("material")?);
         let no_selector = || Error::invalid(format!("needs one of `{}`", SELECTORS.join("`, `")));
         target.select(owner, keys, named)?.ok_or_else(no_selector)
+    }
+
+    pub fn pins(
+        &self,
+        list: &[PinOptions],
+        target: &Target,
+        colliders: Colliders,
+    ) -> Result<Vec<Pin>> {
+        let held = Vec::from_iter(list.iter().map(|it| &it.shared.selection));
+        let each = list.iter().zip(self.select_each("pin", &held, target)?).enumerate();
+        each.map(|(index, (keys, vertices))| {
+            keys.pin(vertices, colliders).under(index).under("pins")
+        })
+        .collect()
     }
 
     /// The vertices of each of a list of this `kind`: pins or regions.

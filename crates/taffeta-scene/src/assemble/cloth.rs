@@ -176,11 +176,11 @@ impl<'a> ClothMaker<'a> {
         let measure = wearer.zip(wear.as_ref());
         let measure =
             measure.map(|(it, wear)| || wear.distances(&piece.mesh.positions, &it.collider));
-        let mut selector = Selector::new(keys, &piece, positions);
+        let mut selector = Selector::new(keys.shared.grid, &piece, positions);
         selector.target.scale = wearer.map_or(1.0, |wearer| wearer.placement.scale);
         selector.target.measure = measure.as_ref().map(|measure| measure as Measure);
         let Selected { mut pins, frames, mut pinned, regions } =
-            selector.pins_and_regions(wearer, self.frames)?;
+            selector.pins_and_regions((&keys.pin, &keys.region), wearer, self.frames)?;
         self.stitcher.select_on(self.index, &selector);
         let (own_stitches, hint) = stitches::own_pairs(keys, &piece)?;
         if keys.mesh.as_deref() == Some("") && keys.pin.is_none() {
@@ -229,14 +229,23 @@ impl<'a> ClothMaker<'a> {
         let mut mesh = Mesh::grid(grid.size, grid.vertices).under("grid")?;
         mesh.positions.clone_from(&cloth.positions);
         let piece = Piece::plain(mesh);
-        let selector = Selector::new(keys, &piece, &piece.mesh.positions);
-        let Selected { pins, frames, pinned, .. } = selector.pins_and_regions(None, self.frames)?;
+        let selector = Selector::new(keys.shared.grid, &piece, &piece.mesh.positions);
+        let Selected { pins, frames, pinned, .. } =
+            selector.pins_and_regions((&keys.pin, &keys.region), None, self.frames)?;
         self.stitcher.select_on(self.index, &selector);
         stitches::own_pairs(keys, &piece)?;
         Ok(SceneCloth {
             frames,
             ..entry(keys, models::spring_cloth(keys, springs, cloth, pins)?, pinned)
         })
+    }
+
+    /// Counts a rope's copies and their vertices.
+    pub fn count_rope(&mut self, rope: &SceneCloth) -> Result<()> {
+        self.copies = rope.copies.into();
+        self.cloths += self.copies;
+        limits::CLOTHS.check(self.cloths)?;
+        self.count(rope.positions().len() as u128, 0)
     }
 
     /// Before the grid is made.
@@ -272,27 +281,17 @@ pub(super) fn too_fine(error: Error) -> Error {
 
 fn entry(keys: &ClothKeys, model: ClothModel, pinned: Vec<u32>) -> SceneCloth {
     SceneCloth {
-        model,
-        mesh_file: None,
         grid: keys.shared.grid.map(|grid| grid.vertices),
-        pinned,
-        copies: 1,
-        worn_by: None,
-        wear: None,
-        origin: [0.0; 3],
         is_asleep: keys.shared.asleep == Some(true),
-        cuts: Default::default(),
-        ignored: Vec::new(),
-        frames: Vec::new(),
-        own_stitches: Vec::new(),
-        hint: None,
-        copy_spacing: [0.0; 2],
+        ..SceneCloth::new(model, pinned)
     }
 }
 
 fn is_plain_grid(keys: &ClothKeys) -> bool {
-    let rests_as_it_starts =
-        keys.rest_mesh.is_none() && keys.shared.rest_uvs.is_none() && keys.region.is_none();
+    let rests_as_it_starts = keys.rest_mesh.is_none()
+        && keys.shared.rest_uvs.is_none()
+        && keys.region.is_none()
+        && keys.shared.tear_strain.is_none();
     let has_air = keys.shared.pressure.is_some() || keys.shared.trapped_gas.is_some();
     keys.shared.grid.is_some()
         && keys.shared.edge_length.is_none()

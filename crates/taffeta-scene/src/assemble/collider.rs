@@ -2,7 +2,6 @@
 
 use glam::Quat;
 use taffeta::{Collider, Mesh, Pose, Shape, VertexCache};
-use taffeta_keys::assign;
 use taffeta_render::Appearance;
 
 use super::library::Library;
@@ -41,8 +40,7 @@ pub(super) fn collider(
     collider.pose = Pose::new(position[0], rotation.into());
     collider.validate().under(name)?;
 
-    assign(&mut collider.friction, keys.shared.friction);
-    collider.max_pressure = keys.shared.max_pressure;
+    keys.shared.finish(&mut collider);
     collider.motion = keys.motion.as_ref().map(motion::motion).transpose().under("motion")?;
     collider.validate()?;
     if let Some(cache_keys) = &keys.cache {

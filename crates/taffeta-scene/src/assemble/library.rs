@@ -50,6 +50,24 @@ impl<'a> Library<'a> {
         Ok(model.into_mesh().positions)
     }
 
+    /// With the lines of its chosen parts, in m and with y up.
+    pub(super) fn strands(&mut self, path: &str, keys: &ModelKeys) -> Result<Model> {
+        let file =
+            self.file(path).ok_or_else(|| Error::invalid("the path is empty")).under("mesh")?;
+        let mut model =
+            Model::open_lines(self.store, &file).map_err(|it| of_file(path, it)).under("mesh")?;
+        add_new(&mut self.files, model.files());
+        for (key, names, is_wanted) in
+            [("parts", &keys.parts, true), ("without", &keys.without, false)]
+        {
+            names
+                .iter()
+                .try_for_each(|it| model.retain_lines(it.as_slice(), is_wanted))
+                .under(key)?;
+        }
+        Ok(keys.convert(model))
+    }
+
     pub(super) fn pattern(&mut self, path: &str) -> Result<Pattern> {
         if path == builtins::PATTERN.0 {
             return Ok(Pattern::from_json(builtins::PATTERN.1).map_err(taffeta_keys::Error::from)?);

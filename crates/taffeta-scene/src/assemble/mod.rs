@@ -15,6 +15,7 @@ mod motion;
 mod names;
 mod pattern;
 mod piece;
+mod rope;
 mod selections;
 mod stitches;
 mod wear;
@@ -49,7 +50,7 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
     let names = keys.collider.iter().map(|keys| keys.name.as_deref().unwrap_or_default());
     let names = Vec::from_iter(names.chain(wearers.iter().map(|it| it.name.as_str())));
     let frames = selections::Frames { names: &names, characters: &wearers };
-    let stitcher = stitches::Stitcher::new(&keys.stitch, keys.cloth.len())?;
+    let stitcher = stitches::Stitcher::new(&keys.stitch, keys.cloth.len(), keys.rope.len())?;
     let mut maker = cloth::ClothMaker::new(frames, &colliders, stitcher);
     let mut cloths = Vec::new();
     for (index, (keys, worn)) in keys.cloth.iter().zip(worn).enumerate() {
@@ -68,7 +69,20 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
         look::add_cloth(&mut look, keys.color, appearance, &cloth);
         cloths.push(cloth);
     }
+    for (index, keys) in keys.rope.iter().enumerate() {
+        let mut make = || {
+            let mut rope =
+                rope::rope((cloths.len(), keys), frames, &mut maker.stitcher, &mut library)?;
+            let names = keys.ignore.as_ref().map_or(&[][..], OneOr::as_slice);
+            rope.ignored = ignore::ignored(names, rope.worn_by, frames).under("ignore")?;
+            maker.count_rope(&rope).map(|()| rope)
+        };
+        let rope = make().under(index).under("rope")?;
+        look::add_cloth(&mut look, keys.color, None, &rope);
+        cloths.push(rope);
+    }
     let stitches = maker.stitcher.finish(&cloths)?;
+    let ropes = cloths.split_off(keys.cloth.len());
     let mut characters = Vec::new();
     for (index, (keys, mut wearer)) in keys.character.iter().zip(wearers).enumerate() {
         if keys.hide_covered == Some(true) {
@@ -103,6 +117,7 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
         settings,
         look,
         cloths,
+        ropes,
         stitches,
         particles,
         colliders,

@@ -63,6 +63,7 @@ pub(super) fn spring_cloth(
             ("pressure", shared.pressure.is_some()),
             ("trapped_gas", shared.trapped_gas.is_some()),
             ("weightless_until", shared.weightless_until.is_some()),
+            ("tear_strain", shared.tear_strain.is_some()),
             ("region", region.is_some()),
             ("edge_length", shared.edge_length.is_some()),
         ],

@@ -1,7 +1,7 @@
 //! A cloth's `pin` and `region` lists. Each becomes vertex indices here, so that copies share them.
 
 use taffeta::{Pin, Region, Sway};
-use taffeta_keys::{FOR_WORN_CLOTH, SelectionKeys, Target};
+use taffeta_keys::{FOR_WORN_CLOTH, GridKeys, SelectionKeys, Target};
 
 use super::character::Wearer;
 use super::motion::motion;
@@ -9,7 +9,7 @@ use super::names;
 use super::piece::Piece;
 use crate::cloth::PinFrame;
 use crate::error::{Error, Result, Under};
-use crate::file::keys::{ClothKeys, GridPart, NamedKeys, PinKeys, selectors};
+use crate::file::keys::{GridPart, NamedKeys, PinKeys, RegionKeys, selectors};
 use crate::{Model, limits};
 
 #[derive(Default)]
@@ -31,17 +31,17 @@ pub(super) struct Frames<'a> {
 
 /// Selects on one cloth.
 pub(super) struct Selector<'a> {
-    cloth: &'a ClothKeys,
+    grid: Option<GridKeys>,
     piece: &'a Piece,
     pub target: Target<'a>,
 }
 
 impl<'a> Selector<'a> {
     /// Boxes find the piece's vertices at `positions`: in the world, or on a wearer that is not yet placed.
-    pub fn new(cloth: &'a ClothKeys, piece: &'a Piece, positions: &'a [[f32; 3]]) -> Self {
+    pub fn new(grid: Option<GridKeys>, piece: &'a Piece, positions: &'a [[f32; 3]]) -> Self {
         let mut target = Target::new(positions, &piece.mesh.triangles);
         (target.added, target.colors) = (&piece.added, piece.colors.as_deref());
-        Self { cloth, piece, target }
+        Self { grid, piece, target }
     }
 
     /// `owner` is what errors call the keys, with their place in their list.
@@ -52,13 +52,18 @@ impl<'a> Selector<'a> {
         own: &NamedKeys,
     ) -> Result<Vec<u32>> {
         let no_selector = || Error::invalid(format!("needs one of `{}`", selectors().join("`, `")));
-        let named = named(keys, own, self.cloth, self.piece)?;
+        let named = named(keys, own, self.grid, self.piece)?;
         self.target.select(owner, keys, named)?.ok_or_else(no_selector)
     }
 
-    pub fn pins_and_regions(&self, wearer: Option<&Wearer>, frames: Frames) -> Result<Selected> {
-        let pins = self.cloth.pin.as_deref().unwrap_or_default();
-        let regions = self.cloth.region.as_deref().unwrap_or_default();
+    pub fn pins_and_regions(
+        &self,
+        (pins, regions): (&Option<Vec<PinKeys>>, &Option<Vec<RegionKeys>>),
+        wearer: Option<&Wearer>,
+        frames: Frames,
+    ) -> Result<Selected> {
+        let (pins, regions) =
+            (pins.as_deref().unwrap_or_default(), regions.as_deref().unwrap_or_default());
         limits::PINS.check(pins.len()).under("pin")?;
         limits::REGIONS.check(regions.len()).under("region")?;
         let (mut all, mut in_regions) = (Selected::default(), 0);
@@ -119,11 +124,18 @@ fn pin(keys: &PinKeys, vertices: Vec<u32>, wearer: Option<&Wearer>) -> Result<Pi
 fn named(
     shared: &SelectionKeys<String>,
     keys: &NamedKeys,
-    cloth: &ClothKeys,
+    grid: Option<GridKeys>,
     piece: &Piece,
 ) -> Result<Vec<Vec<u32>>> {
-    let grid =
-        || cloth.shared.grid.ok_or_else(|| Error::invalid("this cloth is a mesh, and not a grid"));
+    let grid = || {
+        grid.ok_or_else(|| {
+            Error::invalid(if piece.mesh.triangles.is_empty() {
+                "this is a rope, and not a grid"
+            } else {
+                "this cloth is a mesh, and not a grid"
+            })
+        })
+    };
     let of_model = |name: &str, find: fn(&Model, &str) -> Result<Vec<u32>>| {
         find(piece.model.as_ref().ok_or_else(|| Error::invalid("this key is for a `mesh`"))?, name)
     };

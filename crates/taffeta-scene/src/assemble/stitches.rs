@@ -7,13 +7,15 @@ use taffeta_keys::{SelectedSide, refuse_given};
 use super::piece::Piece;
 use super::selections::Selector;
 use crate::error::{Error, Result, Under};
-use crate::file::keys::{ClothKeys, StitchKeys};
+use crate::file::keys::{ClothKeys, StitchKeys, StitchSideKeys};
 use crate::stitch::SceneStitch;
 use crate::{SceneCloth, limits};
 
 /// Selects the sides of stitches, cloth by cloth.
 pub(super) struct Stitcher<'a> {
     keys: &'a [StitchKeys],
+    /// The cloths of each one's sides.
+    tables: Vec<[usize; 2]>,
     /// For each cloth, the stitches and the sides that name it.
     wanted: Vec<Vec<(usize, usize)>>,
     sides: Vec<[Option<Result<SelectedSide>>; 2]>,
@@ -21,22 +23,36 @@ pub(super) struct Stitcher<'a> {
 }
 
 impl<'a> Stitcher<'a> {
-    pub fn new(keys: &'a [StitchKeys], cloths: usize) -> Result<Self> {
+    /// Ropes count on from the cloths, here and in all else.
+    pub fn new(keys: &'a [StitchKeys], cloths: usize, ropes: usize) -> Result<Self> {
         limits::STITCHES.check(keys.len())?;
-        let mut wanted = vec![Vec::new(); cloths];
+        let table = |keys: &StitchSideKeys| {
+            let (kind, place, first, count) = match (keys.cloth, keys.rope) {
+                (cloth, None) => ("cloth", cloth.unwrap_or_default() as usize, 0, cloths),
+                (None, Some(rope)) => ("rope", rope as usize, cloths, ropes),
+                _ => return Err(Error::invalid("give either `cloth` or `rope`")),
+            };
+            let missing = || {
+                Error::invalid(format!(
+                    "there is no {kind} {place}: there are {count}, counted from 0"
+                ))
+            };
+            (place < count).then_some(first + place).ok_or_else(missing).under(kind)
+        };
+        let (mut wanted, mut tables) = (vec![Vec::new(); cloths + ropes], vec![[0; 2]; keys.len()]);
         for (index, stitch) in keys.iter().enumerate() {
             for (side, (name, keys)) in stitch.sides().into_iter().enumerate() {
-                let cloth = keys.cloth;
-                let missing = || {
-                    Error::invalid(format!(
-                        "there is no cloth {cloth}: there are {cloths}, counted from 0"
-                    ))
-                };
-                let own = wanted.get_mut(cloth as usize).ok_or_else(missing);
-                own.under("cloth").under(name).under(index).under("stitch")?.push((index, side));
+                tables[index][side] = table(keys).under(name).under(index).under("stitch")?;
+                wanted[tables[index][side]].push((index, side));
             }
         }
-        Ok(Self { keys, wanted, sides: keys.iter().map(|_| [None, None]).collect(), vertices: 0 })
+        Ok(Self {
+            keys,
+            tables,
+            wanted,
+            sides: keys.iter().map(|_| [None, None]).collect(),
+            vertices: 0,
+        })
     }
 
     /// Any error waits for `finish`, so that it is blamed on the stitch and not on the cloth.
@@ -54,21 +70,20 @@ impl<'a> Stitcher<'a> {
     }
 
     pub fn finish(self, cloths: &[SceneCloth]) -> Result<Vec<SceneStitch>> {
-        let stitch = |keys: &StitchKeys, [a, b]: [Option<Result<SelectedSide>>; 2]| {
+        let stitch = |index: usize, [a, b]: [Option<Result<SelectedSide>>; 2]| {
             let side = |own: Option<_>| own.unwrap_or_else(|| unreachable!("every cloth was made"));
             let sides = [side(a).under("a")?, side(b).under("b")?];
-            let tables = keys.sides().map(|(_, side)| side.cloth as usize);
+            let (keys, tables) = (&self.keys[index], self.tables[index]);
             let [first, second] = tables.map(|table| cloths[table].copies);
             if first != second {
                 return Err(Error::invalid(format!(
                     "its cloths have {first} and {second} `copies`, but must have equally many"
                 )));
             }
-            Ok(SceneStitch { cloths: tables, sides, length: keys.length()? })
+            Ok(SceneStitch { cloths: tables, sides, thread: keys.thread()? })
         };
-        let each = self.keys.iter().zip(self.sides).enumerate();
-        each.map(|(index, (keys, sides))| stitch(keys, sides).under(index).under("stitch"))
-            .collect()
+        let each = self.sides.into_iter().enumerate();
+        each.map(|(index, sides)| stitch(index, sides).under(index).under("stitch")).collect()
     }
 }
 

@@ -103,6 +103,24 @@ impl Model {
         Ok(model)
     }
 
+    /// Reads an OBJ for its lines.
+    pub(crate) fn open_lines(store: &dyn Store, path: &Path) -> Result<Self, Error> {
+        let read = |bytes: Vec<u8>| {
+            source::refuse_pointer(&bytes)?;
+            if !matches!(Format::of(path), Some(Format::Obj) | None) {
+                return Err(ErrorKind::Unsupported("a file of strands other than OBJ").into());
+            }
+            obj::read_lines(&bytes, &mut References::new(store, None))
+        };
+        let model = store::read(store, path, &limits::MESH_FILE).and_then(read);
+        let file = path.display().to_string();
+        Ok(Self {
+            files: vec![path.into()],
+            file: file.clone(),
+            ..model.map_err(|error| error.in_file(file))?
+        })
+    }
+
     /// Reads a file that is already in memory, and no other. `file_name` tells its format.
     pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
         Self::read(Path::new(file_name), bytes, References::new(&Disk, None))

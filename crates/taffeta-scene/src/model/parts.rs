@@ -122,6 +122,21 @@ impl Model {
         Ok(self.vertices_in(&self.find_part(part)?))
     }
 
+    /// Keeps only the lines of a part, or only the others. All vertices stay.
+    pub(crate) fn retain_lines(&mut self, parts: &[String], is_wanted: bool) -> Result<()> {
+        let mut is_inside = vec![false; self.mesh.positions.len()];
+        for name in parts {
+            self.vertices_of(name)?
+                .into_iter()
+                .for_each(|vertex| is_inside[vertex as usize] = true);
+        }
+        self.lines.retain(|ends| ends.iter().all(|&at| is_inside[at as usize]) == is_wanted);
+        if self.lines.is_empty() {
+            return Err(Error::invalid("the chosen parts have no lines").in_file(&self.file));
+        }
+        Ok(())
+    }
+
     /// The vertices of the triangles that have a material, in rising order.
     pub fn vertices_of_material(&self, material: &str) -> Result<Vec<u32>> {
         Ok(self.vertices_in(&self.find("material", material, &[&self.painted])?))

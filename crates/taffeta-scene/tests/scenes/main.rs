@@ -13,6 +13,7 @@ mod models;
 mod obj;
 mod overrides;
 mod refusals;
+mod ropes;
 mod sewing;
 mod stitches;
 

@@ -187,9 +187,12 @@ fn a_key_in_the_wrong_table_is_told_where_it_belongs() {
         ("[[cloth]]\nsettle = 1", "at the top of the file, before any table"),
         ("[[cloth]]\nwind = [1, 0, 0]", "at the top of the file, before any table"),
         ("\nfabric = 'silk'", "under [[cloth]]"),
-        ("\nquality = 2", "under [[cloth]]"),
+        ("\nquality = 2", "under [[cloth]], or under [[rope]]"),
         ("\nground = 0", "under [look]"),
-        ("\nunit = 'cm'", "under [[character]], or under [[cloth]], or under [[collider]]"),
+        (
+            "\nunit = 'cm'",
+            "under [[character]], or under [[cloth]], or under [[collider]], or under [[rope]]",
+        ),
         ("[[cloth]]\ndensity = 1", "inside `fabric`, under [[cloth]]"),
         ("[[cloth]]\nstretch = 1", "inside `fabric`, under [[cloth]]"),
         ("[[cloth]]\njoint = 'hips'", "inside `pin`, under [[cloth]]"),
@@ -208,9 +211,11 @@ fn a_key_in_the_wrong_table_is_told_where_it_belongs() {
 
 #[test]
 fn a_key_that_another_kind_of_table_happens_to_have_is_not_sent_there() {
-    for lines in
-        ["[[collider]]\nmass = 1", "[[collider]]\nclip = 'run'", "[[character]]\nfabric = 'silk'"]
-    {
+    for lines in [
+        "[[collider]]\nrestitution = 1",
+        "[[collider]]\nclip = 'run'",
+        "[[character]]\nfabric = 'silk'",
+    ] {
         assert_says(
             &refusal(&format!("version = 1\n{lines}")),
             &["unknown key; choose from", "friction"],

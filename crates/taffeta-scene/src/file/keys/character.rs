@@ -13,7 +13,7 @@ use crate::file::Choice;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(extend("oneOf" = [{ "required": ["mesh"] }, { "required": ["figure"] }]))]
-#[schemars(transform = Need(&["joint_map"], "animation"))]
+#[schemars(transform = Need("joint_map", "animation"))]
 pub(crate) struct CharacterKeys {
     /// What `worn_by` calls it. By default, its file's name without the extension, or its figure's.
     pub name: Option<String>,

@@ -17,7 +17,7 @@ use crate::file::Choice;
     ],
     "not" = { "required": ["mesh", "grid"] }
 ))]
-#[schemars(transform = Need(&["springs"], "grid"), transform = Need(&["refine"], "edge_length"))]
+#[schemars(transform = Need("springs", "grid"), transform = Need("refine", "edge_length"))]
 pub(crate) struct ClothKeys {
     /// The path of an OBJ, glTF, GLB, VRM or FBX file. Give this, `grid`, `pattern`, or `worn_by`
     /// with `parts`.

@@ -9,7 +9,7 @@ use super::{ModelKeys, MotionKeys};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = Need(&["cache"], "mesh"))]
+#[schemars(transform = Need("cache", "mesh"))]
 pub(crate) struct ColliderKeys {
     /// What a cloth's `ignore` and a pin's `collider` call it.
     pub name: Option<String>,

@@ -10,6 +10,7 @@ mod collider;
 mod model;
 mod particles;
 mod pin;
+mod rope;
 mod stitch;
 
 use schemars::JsonSchema;
@@ -23,9 +24,10 @@ pub(crate) use collider::*;
 pub(crate) use model::*;
 pub(crate) use particles::*;
 pub(crate) use pin::*;
+pub(crate) use rope::*;
 pub(crate) use stitch::*;
 
-/// A scene of cloth, particles, colliders and characters. Units are SI, y is up, and paths are
+/// A scene of cloth, ropes, particles, colliders and characters. Units are SI, y is up, and paths are
 /// relative to the file.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -47,7 +49,10 @@ pub(crate) struct SceneKeys {
     /// The cloths, in the order that bakes keep.
     #[serde(default)]
     pub cloth: Vec<ClothKeys>,
-    /// Seams, buttons and ties, within a cloth or between two.
+    /// Ropes and hair. Bakes keep them in order, after the cloths.
+    #[serde(default)]
+    pub rope: Vec<RopeKeys>,
+    /// Seams, buttons and ties, within a cloth or a rope, or between two.
     #[serde(default)]
     pub stitch: Vec<StitchKeys>,
     /// The sets of particles.

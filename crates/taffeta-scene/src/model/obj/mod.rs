@@ -42,13 +42,24 @@ struct Contents {
     colors: Vec<Option<[f32; 4]>>,
     loose: Vec<u32>,
     lines: Vec<[u32; 2]>,
+    /// The first. It matters only where the lines are wanted.
+    fault_in_lines: Option<Error>,
     names: Names,
     /// The rest of each `mtllib` line.
     libraries: Vec<String>,
 }
 
 pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
-    let model = Contents::of(bytes)?.into_model(references)?;
+    let contents = Contents::of(bytes)?;
+    if contents.faces.is_empty() {
+        let hint = if contents.lines.is_empty() {
+            ""
+        } else {
+            "; its `l` lines can be the `mesh` of a [[rope]]"
+        };
+        return Err(Error::invalid(format!("the mesh has no surface: no `f` lines{hint}")));
+    }
+    let model = contents.into_model(references)?;
     let mut names = model.parts.iter().chain(&model.painted).map(Part::name);
     if let Some(name) = names.find(|name| percent_decode_str(name).decode_utf8().is_err()) {
         references.warn(format!(
@@ -57,6 +68,19 @@ pub(super) fn read(bytes: &[u8], references: &mut References) -> Result<Model> {
         ));
     }
     Ok(model)
+}
+
+/// For its lines, whether or not there are faces.
+pub(super) fn read_lines(bytes: &[u8], references: &mut References) -> Result<Model> {
+    let mut contents = Contents::of(bytes)?;
+    contents.libraries.clear();
+    match contents.fault_in_lines.take() {
+        Some(fault) => Err(fault),
+        None if contents.lines.is_empty() => Err(Error::invalid(
+            "the mesh has no strands: no `l` lines. Export curves as a mesh of edges",
+        )),
+        None => contents.into_model(references),
+    }
 }
 
 /// The vertices alone, whether or not there are faces.
@@ -82,10 +106,12 @@ impl Contents {
                 self.uvs.push(uv);
             }
             "f" => self.read_face(words, line)?,
-            "p" => self.read_loose(words)?,
+            "p" => _ = self.read_loose(words)?,
             "l" => {
                 let first = self.loose.len();
-                self.read_loose(words)?;
+                if let Some(fault) = self.read_loose(words)? {
+                    self.fault_in_lines.get_or_insert(fault.on_line(line));
+                }
                 self.lines.extend(self.loose[first..].windows(2).map(|ends| [ends[0], ends[1]]));
             }
             "o" => self.names.begin(Kind::Object, rest, self.progress())?,
@@ -117,15 +143,21 @@ impl Contents {
         Ok(())
     }
 
-    /// Points and lines are no surface, so a fault in one is no reason to refuse the file.
-    fn read_loose(&mut self, words: SplitWhitespace) -> Result<()> {
-        let count = self.positions.len();
-        let vertex = |word: &str| index(word.split('/').next()?, count, "vertex").ok();
-        for vertex in words.filter_map(vertex).filter(|&vertex| (vertex as usize) < count) {
-            limits::LOOSE_CORNERS.check(self.loose.len() + 1)?;
-            self.loose.push(vertex);
+    /// Points and lines are no surface, so a fault in one is no reason to refuse the file. Returns the first.
+    fn read_loose(&mut self, words: SplitWhitespace) -> Result<Option<Error>> {
+        let (count, mut fault) = (self.positions.len(), None);
+        for word in words {
+            match index(word.split('/').next().unwrap_or(word), count, "vertex") {
+                Ok(vertex) if (vertex as usize) < count => self.loose.push(vertex),
+                Ok(vertex) => {
+                    _ = fault
+                        .get_or_insert_with(|| out_of_range("vertex", i64::from(vertex) + 1, count))
+                }
+                Err(error) => _ = fault.get_or_insert(error),
+            }
+            limits::LOOSE_CORNERS.check(self.loose.len())?;
         }
-        Ok(())
+        Ok(fault)
     }
 
     fn read_face(&mut self, words: SplitWhitespace, line: usize) -> Result<()> {
@@ -147,9 +179,6 @@ impl Contents {
     }
 
     fn into_model(self, references: &mut References) -> Result<Model> {
-        if self.faces.is_empty() {
-            return Err(Error::invalid("the mesh has no surface: no `f` lines"));
-        }
         // Tools that strip the `vt` lines often leave the faces' references to them.
         let has_uvs = !self.uvs.is_empty() && self.corners.iter().any(|c| c.uv.is_some());
         let (mut triangles, mut cuts, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
