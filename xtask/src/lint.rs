@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{bevy, clippy, python, readers, setup, shell, wasm, web};
+use crate::{bevy, clippy, python, rapier, readers, setup, shell, wasm, web};
 
 /// And NumPy, for its types.
 const PYTHON_LINTERS: [&str; 3] = ["ruff==0.17.8", "mypy==2.5.0", "numpy==2.2.6"];
@@ -40,7 +40,7 @@ pub fn rust() -> Result<()> {
     setup::need_cargo_component("clippy", "clippy")?;
     shell::run(shell::cargo().args(["fmt", "--all", "--check"]))?;
     // Clippy would have to build Rapier and Bevy, so these get only their layout checked here.
-    for manifest in ["benchmarks/rapier/Cargo.toml", bevy::MANIFEST] {
+    for manifest in ["benchmarks/rapier/Cargo.toml", rapier::MANIFEST, bevy::MANIFEST] {
         shell::run(shell::cargo().args(["fmt", "--check", "--manifest-path", manifest]))?;
     }
     shell::run(clippy::during(shell::cargo_test().arg("--no-run")))?;

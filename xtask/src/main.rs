@@ -5,6 +5,7 @@ mod clippy;
 mod crates;
 mod lint;
 mod python;
+mod rapier;
 mod readers;
 mod setup;
 mod shell;
@@ -27,6 +28,7 @@ Usage: cargo xtask TASK
   test [PART]          Run all tests, or one part: `native`, `web` (in a browser),
                        `python`, or `crates` (the README's example, in a new crate)
   test bevy            Lint and test the Bevy plugin, which `test` leaves out
+  test rapier          Likewise the example with Rapier
   setup                Install all that the tests and lints need
   blender              Check bakes in Blender too: a large download, for Python 3.11
   web                  Build the viewer's web page
@@ -59,6 +61,7 @@ fn perform(arguments: &[&str]) -> Result<()> {
         ["test", "crates"] => crates::test(),
         ["test", "python"] => python::test(),
         ["test", "bevy"] => bevy::test(),
+        ["test", "rapier"] => rapier::test(),
         ["setup"] => install_everything(),
         ["blender"] => readers::test_with_blender(),
         ["web"] => {

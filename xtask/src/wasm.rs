@@ -15,10 +15,12 @@ pub struct Module {
     package: &'static str,
     /// What its files' names begin with.
     name: &'static str,
+    profile: &'static str,
 }
 
-pub const ENGINE: Module = Module { package: "taffeta-web", name: "taffeta" };
-pub const VIEWER: Module = Module { package: "taffeta-viewer", name: "taffeta_viewer" };
+pub const ENGINE: Module = Module { package: "taffeta-web", name: "taffeta", profile: "engine" };
+pub const VIEWER: Module =
+    Module { package: "taffeta-viewer", name: "taffeta_viewer", profile: "web" };
 pub const BOTH: [Module; 2] = [ENGINE, VIEWER];
 
 pub fn folder() -> PathBuf {
@@ -53,24 +55,25 @@ const ROUGH_IN_A_DRAFT: &[&str] = &[
 ];
 
 pub fn build(modules: &[Module], finish: Finish) -> Result<()> {
-    shell::run(&mut cargo_build(modules, finish)?)?;
-    modules.iter().try_for_each(|&module| bind(module))
+    modules.iter().try_for_each(|&module| {
+        shell::run(&mut cargo_build(&[module], module.profile, finish)?)?;
+        bind(module)
+    })
 }
 
 pub fn lint() -> Result<()> {
-    let mut build = cargo_build(&BOTH, Finish::Draft)?;
+    let mut build = cargo_build(&BOTH, VIEWER.profile, Finish::Draft)?;
     leave_unoptimised(&mut build, &["taffeta", ENGINE.package]);
     shell::run(clippy::during(&mut build))
 }
 
-/// One call for all modules, so that what they share is compiled once.
-fn cargo_build(modules: &[Module], finish: Finish) -> Result<Command> {
+fn cargo_build(modules: &[Module], profile: &str, finish: Finish) -> Result<Command> {
     setup::need_rust_target(TARGET)?;
     let mut command = shell::cargo();
-    command.args(["build", "--profile", "web", "--target", TARGET]);
+    command.args(["build", "--profile", profile, "--target", TARGET]);
     command.arg("--target-dir").arg(shell::target());
     command.args(modules.iter().flat_map(|module| ["--package", module.package]));
-    if finish == Finish::Draft {
+    if finish == Finish::Draft && profile == VIEWER.profile {
         leave_unoptimised(&mut command, ROUGH_IN_A_DRAFT);
     }
     Ok(command)
@@ -85,7 +88,7 @@ fn leave_unoptimised(build: &mut Command, packages: &[&str]) {
 /// A bound module gets the date of the built one, which is older again after a change of finish.
 fn bind(module: Module) -> Result<()> {
     let file = format!("{}.wasm", module.package.replace('-', "_"));
-    let built = shell::target().join(TARGET).join("web").join(file);
+    let built = shell::target().join(TARGET).join(module.profile).join(file);
     let bound = folder().join(format!("{}_bg.wasm", module.name));
     let date_of = |file: &Path| fs::metadata(file).and_then(|facts| facts.modified());
     let date = date_of(&built)?;
