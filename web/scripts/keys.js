@@ -23,7 +23,9 @@ const NAMES = {
   PoseKeys: "Pose",
   PresetName: "FabricPreset",
   RegionOptions: "Region",
+  RopeOptions: "RopeOptions",
   SettingsKeys: "Settings",
+  SolidStateOptions: "SolidState",
   SkinKeys: "Skin",
   StitchKeys: "StitchOptions",
   StitchSideOptions: "StitchSide",
@@ -42,7 +44,9 @@ const INPUT_NAMES = {
   PinOptions: "PinInput",
   PoseKeys: "PoseInput",
   RegionOptions: "RegionInput",
+  RopeOptions: "RopeInput",
   SettingsKeys: "SettingsInput",
+  SolidStateOptions: "SolidStateInput",
   StitchKeys: "StitchInput",
   StitchSideOptions: "StitchSideInput",
 };
@@ -50,7 +54,8 @@ const INPUT_NAMES = {
 /** Members whose type the schema cannot say. */
 const TYPES = {
   wornBy: "Character",
-  cloth: "Cloth",
+  cloth: "Cloth | Rope",
+  lines: "readonly Numbers[]",
   collider: "Collider | Character",
   dimensions: "2 | 3",
   color: "string | Numbers",
@@ -70,6 +75,7 @@ import type { Character } from "./character.js";
 import type { Cloth } from "./cloth.js";
 import type { Collider } from "./collider.js";
 import type { Numbers, QuaternionInput, Vector, VectorInput } from "./geometry.js";
+import type { Rope } from "./rope.js";
 import type { Schema } from "./schema.js";
 `;
 

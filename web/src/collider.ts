@@ -1,10 +1,31 @@
 import * as is from "./checks.js";
 import type { Numbers } from "./geometry.js";
 import { Handle } from "./handle.js";
-import type { Pose, PoseInput } from "./keys.js";
+import type { Pose, PoseInput, SolidStateInput } from "./keys.js";
 import { table } from "./schema.js";
 
 const pose = table<Pose>("PoseKeys");
+const solidState = table("SolidStateOptions");
+
+/** What cloth, ropes and particles have given a solid with a `mass`: x, y and z along the world's axes. */
+export interface Impulse {
+  /** In N·s. */
+  impulse: Float32Array;
+  /** Its moment about the solid's middle, in N·m·s. */
+  angularImpulse: Float32Array;
+}
+
+/** A solid with a `mass` after the newest tick, with its impulse since {@link World.readSolids} was last called. */
+export interface Solid extends Impulse {
+  /** Of its middle, in m. */
+  position: Float32Array;
+  /** A quaternion: x, y, z, w. */
+  rotation: Float32Array;
+  /** In m/s. */
+  velocity: Float32Array;
+  /** In rad/s, about the world's axes. */
+  angularVelocity: Float32Array;
+}
 
 /** What cloth and particles exerted on a collider: x, y and z of the mean over one tick. */
 export interface ColliderForces {
@@ -14,7 +35,7 @@ export interface ColliderForces {
   torque: Float32Array;
 }
 
-/** Something that cloth and particles meet, and that only the page moves. */
+/** Something that cloth and particles meet. Unless it has a `mass`, only the page moves it. */
 export abstract class Obstacle extends Handle {
   /**
    * Sets where it is in this frame. The next advance carries it there evenly, with whatever is in
@@ -48,6 +69,15 @@ export abstract class Obstacle extends Handle {
 
 /** A collider in a world, from {@link World.addCollider}. */
 export class Collider extends Obstacle {
+  /**
+   * Puts a solid with a `mass` in a state at once, from which it goes on by itself. A page with a
+   * rigid-body engine of its own does this in each frame.
+   */
+  setState(state: SolidStateInput): void {
+    const checked = solidState(state, "state");
+    this.call((engine, id) => engine.setSolidState(id, checked));
+  }
+
   /**
    * Sets x, y and z of each vertex of a mesh collider in this frame, in its own frame, in m. They
    * get there as in {@link move}.

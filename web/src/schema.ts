@@ -82,7 +82,8 @@ function checkOf(schema: Schema, inherited: is.Check<number>): is.Check<unknown>
 
 /** A list of any length is flat if it holds numbers, or tuples of them. */
 function listOf({ items = {}, maxItems }: Schema, number: is.Check<number>): is.Check<unknown> {
-  if (items.$ref) return is.listOf(checkOf(items, number));
+  const isRagged = items.type === "array" && !items.maxItems;
+  if (items.$ref || isRagged) return is.listOf(checkOf(items, number));
   const isWhole = (items.items ?? items).type === "integer";
   if (maxItems) return is.tuple(maxItems, isWhole ? is.index : number);
   return isWhole ? is.indices(items.maxItems ?? 1) : is.floats(items.maxItems ?? 1, number);

@@ -1,16 +1,19 @@
 import { Character } from "./character.js";
 import * as is from "./checks.js";
 import { Cloth } from "./cloth.js";
-import { Collider } from "./collider.js";
+import { Collider, type Solid } from "./collider.js";
+import { Deformable } from "./deformable.js";
 import { capableDevice, sharedDevice } from "./device.js";
 import { Environment } from "./environment.js";
 import type { TaffetaError } from "./error.js";
 import { vector, type Vector, type VectorInput } from "./geometry.js";
 import type { CharacterInput, CharacterOptions, ClothInput, ClothOptions } from "./keys.js";
 import type { ColliderInput, ColliderOptions, ParticlesInput, ParticlesOptions } from "./keys.js";
+import type { RopeInput, RopeOptions } from "./keys.js";
 import type { Settings, SettingsInput, StitchInput, StitchOptions, StitchSide } from "./keys.js";
 import { Particles } from "./particles.js";
 import { pin, pinIn } from "./pins.js";
+import { Rope } from "./rope.js";
 import { table } from "./schema.js";
 import { inCamelCase, Simulation } from "./simulation.js";
 import { Stitch } from "./stitch.js";
@@ -66,7 +69,9 @@ export type WarningCode =
   /** More touched at once than there was room for. Nothing crossed, and the room grows. */
   | "contactOverflow"
   /** Contact gave way: cloth was pulled apart or crushed. */
-  | "contactOverload";
+  | "contactOverload"
+  /** A cloth has used up its room for tears, and tears no further. */
+  | "outOfRoomToTear";
 
 /** Something worth telling the user, that does not stop the world. */
 export interface Warning {
@@ -76,6 +81,8 @@ export interface Warning {
   message: string;
   /** The cloth that it is about, if it is about one that is still in the world. */
   cloth?: Cloth;
+  /** Likewise the rope. */
+  rope?: Rope;
 }
 
 /** All are queued at once, since a page cannot wait for the GPU. */
@@ -86,15 +93,18 @@ const wearer: is.Check<Character> = (value, name) => {
   throw is.invalid(name, value, "a character, from addCharacter");
 };
 
-const cloth: is.Check<Cloth> = (value, name) => {
-  if (value instanceof Cloth) return value;
-  throw is.invalid(name, value, "a cloth, from addCloth");
+const cloth: is.Check<Deformable> = (value, name) => {
+  if (value instanceof Deformable) return value;
+  throw is.invalid(name, value, "a cloth, from addCloth, or a rope");
 };
 
 const side = table("StitchSideOptions", { own: { cloth } });
 const stitchOptions = table<StitchOptions>("StitchKeys", { own: { a: side, b: side } });
 const worldOptions = table<WorldOptions>("SettingsKeys", { own: { device: capableDevice } });
 const clothOptions = table<ClothOptions>("ClothOptions", {
+  own: { wornBy: wearer, pins: is.listOf(pin) },
+});
+const ropeOptions = table<RopeOptions>("RopeOptions", {
   own: { wornBy: wearer, pins: is.listOf(pin) },
 });
 const particlesOptions = table("ParticlesOptions");
@@ -136,21 +146,21 @@ export class World {
   addCloth(options: ClothOptions): Cloth;
   addCloth(options: ClothInput): Cloth {
     const cloth = clothOptions(options, "cloth");
-    return this.#simulation.add(Cloth, (engine) =>
-      engine.addCloth({
-        ...cloth,
-        wornBy: cloth.wornBy?.idIn(this.#simulation),
-        pins: cloth.pins?.map((each) => pinIn(this.#simulation, each)),
-      }),
-    );
+    return this.#simulation.add(Cloth, (engine) => engine.addCloth(this.#withIds(cloth)));
   }
 
-  /** Sews vertices of one cloth, or of two, together from the next tick on. */
+  /** Adds a rope, or many strands such as hair. It starts still, along its points. */
+  addRope(options: RopeInput): Rope {
+    const rope = ropeOptions(options, "rope");
+    return this.#simulation.add(Rope, (engine) => engine.addRope(this.#withIds(rope)));
+  }
+
+  /** Sews vertices of one cloth or rope, or of two, together from the next tick on. */
   addStitch(options: StitchInput): Stitch {
-    const { a, b, length } = stitchOptions(options, "stitch");
+    const { a, b, ...thread } = stitchOptions(options, "stitch");
     const sideIn = (own: StitchSide) => ({ ...own, cloth: own.cloth.idIn(this.#simulation) });
     return this.#simulation.add(Stitch, (engine) =>
-      engine.addStitch({ a: sideIn(a), b: sideIn(b), length }),
+      engine.addStitch({ a: sideIn(a), b: sideIn(b), ...thread }),
     );
   }
 
@@ -244,6 +254,15 @@ export class World {
     return this.#simulation.wait();
   }
 
+  /** Copies each solid that has a `mass` to the CPU. The world can run on meanwhile. */
+  async readSolids(): Promise<Map<Collider, Solid>> {
+    const reading = this.#simulation.call((engine) => engine.readSolids());
+    const all = await this.#simulation.settle<(Solid & { id: number })[]>(reading);
+    const { handles } = this.#simulation;
+    const kept = all.filter(({ id }) => handles.has(id));
+    return new Map(kept.map(({ id, ...solid }) => [handles.get(id) as Collider, solid]));
+  }
+
   /** Its size and cost. */
   stats(): Stats {
     return this.#simulation.call((engine) => engine.stats() as Stats);
@@ -253,11 +272,11 @@ export class World {
   takeWarnings(): Warning[] {
     type Raw = Omit<Warning, "cloth"> & { cloth?: number };
     const warnings = this.#simulation.call((engine) => engine.takeWarnings() as Raw[]);
-    return warnings.map(({ code, message, cloth }) => ({
-      code,
-      message: inCamelCase(message),
-      cloth: cloth === undefined ? cloth : (this.#simulation.handles.get(cloth) as Cloth),
-    }));
+    return warnings.map(({ code, message, cloth }) => {
+      const thing = cloth === undefined ? cloth : this.#simulation.handles.get(cloth);
+      const about = thing instanceof Rope ? { rope: thing } : { cloth: thing as Cloth | undefined };
+      return { code, message: inCamelCase(message), ...about };
+    });
   }
 
   /** Frees its GPU buffers and its memory at once, and leaves the device. A second call does nothing. */
@@ -268,5 +287,10 @@ export class World {
   /** The same as {@link dispose}, for `using`. */
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  #withIds(options: Pick<ClothOptions, "wornBy" | "pins">): object {
+    const pins = options.pins?.map((each) => pinIn(this.#simulation, each));
+    return { ...options, wornBy: options.wornBy?.idIn(this.#simulation), pins };
   }
 }

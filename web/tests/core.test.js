@@ -5,6 +5,7 @@ import "./core/particles.js";
 import "./core/contact.js";
 import "./core/environments.js";
 import "./core/stitches.js";
+import "./core/ropes-and-tears.js";
 import "./core/options.js";
 import "./core/native.js";
 import "./three/cloth.js";

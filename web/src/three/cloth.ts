@@ -14,7 +14,7 @@ import { GpuFeed, type Backend } from "./gpu-feed.js";
 import { Ignored } from "./ignored.js";
 import { isMesh, meshesIn, nameOf, naming, refusal, rootBone, trianglesOf } from "./objects.js";
 import { pin, type CheckedOptions, type CheckedPin, type ThreeClothInput } from "./options.js";
-import { colorsOf, patternOf, refined, uvsOf } from "./pattern.js";
+import { colorsOf, patternOf, refined, separable, uvsOf } from "./pattern.js";
 import { enginePin, PinnedVertices, select, type SelectedPin } from "./pins.js";
 import { ReadbackFeed } from "./readback-feed.js";
 import { rigidBind } from "./skin.js";
@@ -83,6 +83,7 @@ export class ThreeCloth {
       restScale: parts[at].restScale,
       fabric: parts[at].fabric,
       pressure: parts[at].pressure,
+      tearStrain: parts[at].tearStrain,
     }));
     this.#select = (keys, kind) => {
       const painted = keys.color === undefined ? undefined : (colors ?? colorsOf(pattern));
@@ -115,7 +116,8 @@ export class ThreeCloth {
     const carrier = atJoint && rigidBind(atJoint);
     const leader = isLoose ? (carrier ?? nearestBone(pattern, pinned, wearer)) : held.leader;
     const facing = normalsOf(pattern);
-    this.#drawn = pattern.panels.map((panel) => new Drawn(panel, pattern, facing));
+    const panels = this.core.buffers().roomToTear ? separable(pattern) : pattern.panels;
+    this.#drawn = panels.map((panel) => new Drawn(panel, pattern, facing));
     this.#feed = stage.backend
       ? new GpuFeed(stage.backend, this.#drawn)
       : new ReadbackFeed(this.#drawn, leader);

@@ -2,7 +2,7 @@
 
 import { BufferAttribute, Matrix3, Matrix4, Triangle, Vector3 } from "three";
 import type { BufferGeometry, Mesh } from "three";
-import type { ClothFrame } from "../cloth.js";
+import type { ClothFrame } from "../deformable.js";
 import { isSkinned, trianglesOf } from "./objects.js";
 import type { Panel, Pattern } from "./pattern.js";
 import { bindMatrix, rigidBind, type Bind } from "./skin.js";
@@ -24,7 +24,7 @@ export class Drawn {
   readonly geometry: BufferGeometry;
   /** Those that cloth changes: positions, normals and, if the mesh has them, tangents. */
   readonly attributes: BufferAttribute[];
-  /** How each vertex is made from the cloth's. */
+  /** How each vertex is made from the cloth's, or from its corners if it can tear. */
   readonly sources: ArrayBuffer;
   /** What three.js applies to the geometry. */
   readonly #bind: Bind;
@@ -59,7 +59,12 @@ export class Drawn {
     }
     mesh.geometry = geometry;
     const normals = facing.map((_, at) => facing[3 * pattern.twins[Math.floor(at / 3)] + (at % 3)]);
-    this.write({ positions: pattern.positions, normals });
+    const torn = { triangles: pattern.triangles, parents: new Uint32Array() };
+    this.write({
+      positions: pattern.positions,
+      normals,
+      ...(panel.firstCorner !== undefined && { torn }),
+    });
   }
 
   /** `carry` moves the cloth in the world first. */
@@ -79,14 +84,15 @@ export class Drawn {
     const [words, floats] = [new Uint32Array(this.sources), new Float32Array(this.sources)];
     const [position, normal, tangent] = this.attributes;
     const [own, facing, along, other] = [0, 0, 0, 0].map(() => new Vector3());
+    const source = (word: number) => 3 * (frame.torn?.triangles[words[word]] ?? words[word]);
     for (let vertex = 0, at = 0; vertex < position.count; vertex++, at += SOURCE_WORDS) {
-      own.fromArray(frame.positions, 3 * words[at]);
+      own.fromArray(frame.positions, source(at));
       other
         .copy(own)
         .applyMatrix3(linear)
         .add(shift)
         .toArray(position.array, 3 * vertex);
-      facing.fromArray(frame.normals, 3 * words[at]).multiplyScalar(floats[at + 3]);
+      facing.fromArray(frame.normals, source(at)).multiplyScalar(floats[at + 3]);
       facing
         .applyMatrix3(normals)
         .normalize()
@@ -94,7 +100,7 @@ export class Drawn {
       if (!tangent) continue;
       along.set(0, 0, 0);
       for (let edge = 1; edge <= 2; edge++) {
-        other.fromArray(frame.positions, 3 * words[at + edge]).sub(own);
+        other.fromArray(frame.positions, source(at + edge)).sub(own);
         along.addScaledVector(other, floats[at + 3 + edge]);
       }
       along.applyMatrix3(linear).projectOnPlane(facing).normalize();
@@ -136,12 +142,17 @@ export function normalsOf({ positions, triangles }: Pattern): Float32Array {
   return normals;
 }
 
-function sourcesOf({ geometry, vertices }: Panel, { twins }: Pattern, facing: Float32Array) {
+function sourcesOf(
+  { geometry, vertices, firstCorner }: Panel,
+  { twins }: Pattern,
+  facing: Float32Array,
+) {
+  const numberOf = (at: number) => (firstCorner === undefined ? vertices[at] : firstCorner + at);
   const sources = new ArrayBuffer(4 * SOURCE_WORDS * vertices.length);
   const [words, floats] = [new Uint32Array(sources), new Float32Array(sources)];
   const normalOf = (vertex: number) => new Vector3().fromArray(facing, 3 * vertex).normalize();
   vertices.forEach((vertex, at) => {
-    words.fill(vertex, SOURCE_WORDS * at, SOURCE_WORDS * at + 3);
+    words.fill(numberOf(at), SOURCE_WORDS * at, SOURCE_WORDS * at + 3);
     const isBack = normalOf(vertex).dot(normalOf(twins[vertex])) < BACK_TO_BACK;
     floats[SOURCE_WORDS * at + 3] = isBack ? -1 : 1;
   });
@@ -160,7 +171,7 @@ function sourcesOf({ geometry, vertices }: Panel, { twins }: Pattern, facing: Fl
     largest[own] = across.length();
     const basis = new Matrix3().setFromMatrix4(new Matrix4().makeBasis(u, v, across.normalize()));
     const shares = read(tangent, own).applyMatrix3(basis.invert());
-    words.set([vertices[others[0]], vertices[others[1]]], SOURCE_WORDS * own + 1);
+    words.set(others.map(numberOf), SOURCE_WORDS * own + 1);
     floats.set([shares.x, shares.y, tangent.getW(own) < 0 ? -1 : 1], SOURCE_WORDS * own + 4);
   });
   return sources;

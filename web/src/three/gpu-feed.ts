@@ -18,7 +18,7 @@ const WORKGROUP = 64;
 const PLACEMENT_FLOATS = 36;
 
 const SHADER = /* wgsl */ `
-struct Placement { points: mat4x4f, normals: mat4x4f, first_vertex: u32 }
+struct Placement { points: mat4x4f, normals: mat4x4f, first_vertex: u32, first_index: u32, can_tear: u32 }
 
 struct Source {
   vertex: u32,
@@ -37,6 +37,14 @@ struct Source {
 // All positions, then all normals, then any tangents, tightly packed.
 @group(0) @binding(4) var<storage, read_write> placed: array<f32>;
 
+@group(0) @binding(5) var<storage> indices: array<u32>;
+
+// The sources of a cloth that can tear name its corners.
+fn vertex_of(number: u32) -> u32 {
+  if (placement.can_tear == 0u) { return placement.first_vertex + number; }
+  return placement.first_vertex + indices[placement.first_index + number];
+}
+
 fn put(at: u32, value: vec3f) {
   for (var axis = 0u; axis < 3u; axis++) { placed[at + axis] = value[axis]; }
 }
@@ -50,14 +58,13 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
   let count = arrayLength(&sources);
   if (id.x >= count) { return; }
   let source = sources[id.x];
-  let first = placement.first_vertex;
-  let own = positions[first + source.vertex];
+  let own = positions[vertex_of(source.vertex)];
   put(3u * id.x, (placement.points * own).xyz);
-  let facing = unit((placement.normals * normals[first + source.vertex]).xyz * source.side);
+  let facing = unit((placement.normals * normals[vertex_of(source.vertex)]).xyz * source.side);
   put(3u * (count + id.x), facing);
   if (arrayLength(&placed) == 6u * count) { return; }
-  let sum = (positions[first + source.ends[0]] - own) * source.shares[0]
-    + (positions[first + source.ends[1]] - own) * source.shares[1];
+  let sum = (positions[vertex_of(source.ends[0])] - own) * source.shares[0]
+    + (positions[vertex_of(source.ends[1])] - own) * source.shares[1];
   let along = (placement.points * sum).xyz;
   put(6u * count + 4u * id.x, unit(along - facing * dot(along, facing)));
   placed[6u * count + 4u * id.x + 3u] = source.handedness;
@@ -102,7 +109,14 @@ export class GpuFeed implements Feed {
   }
 
   show(cloth: Cloth): void {
-    const { positions, normals, firstVertex } = cloth.buffers();
+    const {
+      positions,
+      normals,
+      firstVertex,
+      indices,
+      firstIndex,
+      roomToTear = 0,
+    } = cloth.buffers();
     const { device } = this.#backend;
     const pipeline = pipelineOn(device);
     const encoder = device.createCommandEncoder();
@@ -111,10 +125,10 @@ export class GpuFeed implements Feed {
       const uniform = new Float32Array(PLACEMENT_FLOATS);
       maps.points.toArray(uniform);
       new Matrix4().setFromMatrix3(maps.normals).toArray(uniform, 16);
-      new Uint32Array(uniform.buffer)[32] = firstVertex;
+      new Uint32Array(uniform.buffer).set([firstVertex, firstIndex, roomToTear], 32);
       device.queue.writeBuffer(placement, 0, uniform);
 
-      const bound = [placement, sources, positions, normals, placed];
+      const bound = [placement, sources, positions, normals, placed, indices];
       const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
       const layout = pipeline.getBindGroupLayout(0);
       const pass = encoder.beginComputePass({ label: "place" });

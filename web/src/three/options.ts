@@ -122,9 +122,10 @@ export const SELECTORS = { where, color, material };
 export const pin = table<CheckedPin>("PinOptions", {
   own: { ...SELECTORS, joint: object3D, collider },
   selectors: ["where"],
+  without: ["roots"],
 });
 
-const region = table("RegionOptions", { own: SELECTORS, selectors: ["where"] });
+const region = table("RegionOptions", { own: SELECTORS, selectors: ["where"], without: ["roots"] });
 
 /** @internal */
 export const clothOptions = table<CheckedOptions>("ClothOptions", {

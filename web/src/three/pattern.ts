@@ -2,6 +2,7 @@
 
 import { BufferAttribute, BufferGeometry, Color, SRGBColorSpace, type Mesh } from "three";
 import { refineMesh } from "../meshes.js";
+import { trianglesOf } from "./objects.js";
 import { emptySkin, setWeights, skinned, weightsOf, type Weight } from "./skin.js";
 import { joined, sewn, surfaceOf, twinsOf, type Surface } from "./surface.js";
 
@@ -12,6 +13,8 @@ export interface Panel {
   geometry: BufferGeometry;
   /** The cloth's vertex for each of that geometry's. */
   vertices: Uint32Array;
+  /** If those are the cloth's corners, whose vertices a tear changes: the number of the first. */
+  firstCorner?: number;
 }
 
 /** In the world, as its meshes are now. */
@@ -74,6 +77,25 @@ export function refined(coarse: Pattern, edgeLength: number): Pattern {
   });
   const surface = { positions: fine.positions, triangles: fine.triangles, skin };
   return { ...surface, panels, twins: twinsOf(surface), given: coarse.given, origin };
+}
+
+/** Its panels with a vertex for each corner, so that any two triangles can part. */
+export function separable({ panels }: Pattern): Panel[] {
+  let firstCorner = 0;
+  return panels.map(({ mesh, geometry, vertices }) => {
+    const corners = trianglesOf(geometry);
+    const origins = Array.from(corners, (vertex): Weight[] => [[vertex, 1]]);
+    const index = corners.map((_, at) => at);
+    const parts = refinedGeometry(geometry, origins, index, index.subarray(0, index.length / 3));
+    const panel = {
+      mesh,
+      geometry: parts,
+      vertices: corners.map((at) => vertices[at]),
+      firstCorner,
+    };
+    firstCorner += corners.length;
+    return panel;
+  });
 }
 
 /** `parents` has, for each new triangle, the drawn one that it is a part of. */

@@ -1,7 +1,8 @@
 // For WebGL: vertices come back to the CPU a frame or two late, and nothing waits for them.
 
 import { Matrix4 } from "three";
-import type { Cloth, ClothFrame } from "../cloth.js";
+import type { Cloth } from "../cloth.js";
+import type { ClothFrame } from "../deformable.js";
 import type { Drawn } from "./drawn.js";
 import type { Feed } from "./feed.js";
 import { bindMatrix, type Bind } from "./skin.js";

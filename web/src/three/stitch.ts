@@ -15,7 +15,7 @@ export interface ThreeStitchSide extends Omit<ThreeSelection, "box">, Pick<Stitc
 }
 
 /** For {@link ThreeWorld.addStitch}. */
-export interface ThreeStitchOptions extends Pick<StitchOptions, "length"> {
+export interface ThreeStitchOptions extends Omit<StitchOptions, "a" | "b"> {
   /** One side. */
   a: ThreeStitchSide;
   /** The other. */
@@ -29,8 +29,12 @@ const cloth: is.Check<unknown> = (value, name) => {
   throw is.invalid(name, value, "a cloth, from addCloth");
 };
 
-const side = table("StitchSideOptions", { own: { ...SELECTORS, cloth }, selectors: ["where"] });
-const stitchOptions = table<{ a: CheckedSide; b: CheckedSide; length?: number }>("StitchKeys", {
+const side = table("StitchSideOptions", {
+  own: { ...SELECTORS, cloth },
+  selectors: ["where"],
+  without: ["roots"],
+});
+const stitchOptions = table<{ a: CheckedSide; b: CheckedSide }>("StitchKeys", {
   own: { a: side, b: side },
 });
 
@@ -45,14 +49,14 @@ export class ThreeStitch {
 
   /** @internal */
   constructor(stage: Stage, options: ThreeStitchOptions) {
-    const { a, b, length } = stitchOptions(options, "options");
+    const { a, b, ...thread } = stitchOptions(options, "options");
     const [first, second] = [a, b].map(({ cloth, ...selection }) => cloth.side(selection));
     [this.#stage, this.#cloths] = [stage, [a.cloth, b.cloth]];
     this.#add = () =>
       stage.world.addStitch({
         a: { ...first, cloth: a.cloth.core },
         b: { ...second, cloth: b.cloth.core },
-        length,
+        ...thread,
       });
     [this.#stitch, this.#cores] = [this.#add(), this.#cloths.map(({ core }) => core)];
     stage.stitches.add(this);

@@ -2,10 +2,12 @@ import type { Mesh, Object3D, WebGLRenderer } from "three";
 import type { WebGPURenderer } from "three/webgpu";
 import * as is from "../checks.js";
 import { requireCore } from "../device.js";
+import { vector, type VectorInput } from "../geometry.js";
 import type { ColliderOptions } from "../keys.js";
 import { World, type WorldInput, type WorldOptions } from "../world.js";
 import { clothMeshes, ThreeCloth, type Stage } from "./cloth.js";
 import { ThreeCollider } from "./collider.js";
+import type { FreeSolid } from "./free-solid.js";
 import type { Backend } from "./gpu-feed.js";
 import { meshesIn, nameOf, naming, object3D, refusal } from "./objects.js";
 import { clothOptions, type ThreeClothInput, type ThreeClothOptions } from "./options.js";
@@ -18,19 +20,35 @@ export interface ThreeColliderOptions extends Pick<ColliderOptions, "friction"> 
   maxPressure?: number;
   /** Whether a character's meshes leave out the skin that its garments lie close over; false by default. */
   hideCovered?: boolean;
+  /** In kg, for a mesh of a sphere, a capsule, a cylinder or a box. The world then moves the mesh. */
+  mass?: number;
+  /** That one with a `mass` starts with, in m/s. */
+  velocity?: VectorInput;
+  /** That one with a `mass` starts with, in rad/s about the world's axes. */
+  angularVelocity?: VectorInput;
 }
 
 const colliderOptions = is.object({
   friction: is.optional(is.number),
   maxPressure: is.optional(is.limit),
   hideCovered: is.optional(is.flag),
+  mass: is.optional(is.number),
+  velocity: is.optional(vector),
+  angularVelocity: is.optional(vector),
 });
+const withMass = is.withOnly(
+  "mass",
+  "velocity",
+  is.withOnly("mass", "angularVelocity", colliderOptions),
+);
 
 /** A world whose cloths and colliders are objects of three.js. One unit of the scene is a metre. */
 export class ThreeWorld {
   /** The world under it, for wind, gravity, statistics, warnings and the loss of the device. */
   readonly core: World;
   readonly #stage: Stage;
+  /** The newest read of the solids with mass. */
+  #solidsRead?: Promise<void>;
 
   private constructor(world: World, backend?: Backend) {
     this.core = world;
@@ -99,7 +117,7 @@ export class ThreeWorld {
     const meshes = all.filter((mesh) => !clothMeshes.has(mesh));
     if (meshes.length === 0)
       throw refusal(`${nameOf(object)} has no visible mesh that is not cloth`);
-    const checked = colliderOptions(options, "options");
+    const checked = withMass(options, "options");
     return new ThreeCollider(this.core, this.#stage.colliders, { object, meshes, ...checked });
   }
 
@@ -112,6 +130,16 @@ export class ThreeWorld {
     [...colliders, ...cloths, ...stitches].forEach((each) => each.follow());
     const ticks = this.core.advance(elapsed);
     cloths.forEach((cloth) => cloth.show());
+    const solids = this.#solids();
+    if (solids.length > 0 && ticks > 0) {
+      const listeners = solids.map((solid) => solid.listener());
+      // A read fails only with its world, whose next call says why.
+      this.#solidsRead = this.core.readSolids().then(
+        (all) => listeners.forEach((hear) => hear(all)),
+        () => {},
+      );
+    }
+    solids.forEach((solid) => solid.show());
     return ticks;
   }
 
@@ -119,8 +147,10 @@ export class ThreeWorld {
   async wait(): Promise<void> {
     await Promise.all([
       this.core.wait(),
+      this.#solidsRead,
       ...Array.from(this.#stage.cloths, (cloth) => cloth.wait()),
     ]);
+    this.#solids().forEach((solid) => solid.show());
   }
 
   /** Gives every mesh its own geometry back, and frees the world. A second call does nothing. */
@@ -132,6 +162,10 @@ export class ThreeWorld {
   /** The same as {@link dispose}, for `using`. */
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  #solids(): FreeSolid[] {
+    return [...this.#stage.colliders].flatMap(({ solid }) => solid ?? []);
   }
 }
 
