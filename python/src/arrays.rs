@@ -20,7 +20,12 @@ pub fn of_cloths(session: &mut Session, places: Range<usize>, name: &str) -> Res
             "normals" => append(out, session.frame()?.normals(id)?),
             "velocities" => append(out, session.velocities(place)?),
             "start" => append(out, session.world().cloth_info(id)?.start),
-            "triangles" => append(out, session.world().cloth_info(id)?.triangles),
+            "triangles" => match session.torn(id)? {
+                Some(torn) => append(out, &torn.triangles),
+                None => append(out, session.world().cloth_info(id)?.triangles),
+            },
+            "parents" => append(out, &session.torn(id)?.unwrap_or_default().parents),
+            "can_tear" => out.push((session.world().cloth_info(id)?.room_to_tear > 0).into()),
             "pinned" => append(out, session.world().cloth_info(id)?.pinned),
             "is_asleep" => out.push(session.world().cloth_info(id)?.is_asleep.into()),
             "pin_forces" => append(out, session.forces()?.pin_forces(id)?),
@@ -43,9 +48,17 @@ pub fn of_colliders(session: &mut Session, places: Range<usize>, name: &str) -> 
         let (id, out) = (session.collider(place)?, &mut all);
         match name {
             "pose" => {
-                let pose = session.pose(place)?;
+                let has_mass = session.world().collider_info(id)?.collider.mass.is_some();
+                let pose = if has_mass {
+                    session.solid_state(place)?.pose
+                } else {
+                    session.pose(place)?
+                };
                 append(out, &[&pose.position[..], &pose.rotation].concat());
             }
+            "velocity" => append(out, &session.solid_state(place)?.velocity),
+            "angular_velocity" => append(out, &session.solid_state(place)?.angular_velocity),
+            "impulse" => append(out, &session.take_impulse(place)?),
             "force" => append(out, &session.forces()?.force(id)?),
             "torque" => append(out, &session.forces()?.torque(id)?),
             _ => return Err(Error::value(format!("a collider has no array `{name}`"))),

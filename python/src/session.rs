@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use taffeta::{
     ClothId, ColliderId, Edges, EnvironmentId, Forces, Frame, ParticlesId, Pose, Settings,
-    StitchId, Velocities, World,
+    SolidState, Solids, StitchId, Torn, Velocities, World,
 };
 use taffeta_bake::{Warnings, models};
-use taffeta_keys::program::{AddedCloth, ClothOptions, PinOptions, StitchOptions};
+use taffeta_keys::program::{AddedCloth, ClothOptions, PinOptions, RopeOptions, StitchOptions};
 use taffeta_render::{Camera, Look, Offscreen};
 use taffeta_scene::{ClothModel, Scene};
 
@@ -39,6 +39,9 @@ pub struct Session {
     frame: Option<Frame>,
     velocities: Option<Velocities>,
     forces: Option<Forces>,
+    solids: Option<Solids>,
+    /// What each solid with mass has been given, with its moment, that Python has not taken.
+    impulses: BTreeMap<ColliderId, [[f32; 3]; 2]>,
     edges: BTreeMap<ClothId, Edges>,
     offscreen: Option<([u32; 2], Offscreen)>,
     warnings: Warnings,
@@ -81,6 +84,8 @@ impl Session {
             frame: None,
             velocities: None,
             forces: None,
+            solids: None,
+            impulses: BTreeMap::new(),
             edges: BTreeMap::new(),
             offscreen: None,
             warnings: Warnings::default(),
@@ -94,7 +99,7 @@ impl Session {
 
     /// Forgets what was read from it.
     pub fn world_mut(&mut self) -> &mut World {
-        (self.frame, self.velocities, self.forces) = (None, None, None);
+        (self.frame, self.velocities, self.forces, self.solids) = (None, None, None, None);
         &mut self.world
     }
 
@@ -140,7 +145,10 @@ impl Session {
 
     pub fn reset_environment(&mut self, environment: usize) -> Result<()> {
         let [_, colliders] = self.things_of(environment)?;
-        self.colliders[colliders].iter().for_each(|id| _ = self.poses.remove(id));
+        for id in &self.colliders[colliders] {
+            self.poses.remove(id);
+            self.impulses.remove(id);
+        }
         let (id, _) = self.environments[environment];
         Ok(self.world_mut().reset_environment(id)?)
     }
@@ -171,6 +179,15 @@ impl Session {
         let (added, cloth) = added.map_err(|error| error.under("cloth"))?;
         self.cloths.push(added);
         self.added.push(ClothModel::Fabric(cloth));
+        Ok(())
+    }
+
+    pub fn add_rope(&mut self, options: &RopeOptions) -> Result<()> {
+        self.world_mut();
+        let added = options.add_to(&mut self.world, &by_place(&self.colliders));
+        let (added, rope) = added.map_err(|error| error.under("rope"))?;
+        self.cloths.push(added);
+        self.added.push(ClothModel::Rope(rope));
         Ok(())
     }
 
@@ -218,6 +235,7 @@ impl Session {
     /// After a reset or a resume.
     pub fn start_afresh(&mut self) {
         self.poses.clear();
+        self.impulses.clear();
         (self.has_moves, self.warnings) = (false, Warnings::default());
     }
 
@@ -238,9 +256,41 @@ impl Session {
         Ok(self.forces.insert(all))
     }
 
+    pub fn solid_state(&mut self, place: usize) -> Result<SolidState> {
+        let id = self.collider(place)?;
+        if self.solids.is_none() {
+            let solids = self.world.read_solids()?.wait()?;
+            for &id in &self.colliders {
+                let (Ok(linear), Ok(angular)) = (solids.impulse(id), solids.angular_impulse(id))
+                else {
+                    continue;
+                };
+                let sums = self.impulses.entry(id).or_default().as_flattened_mut();
+                sums.iter_mut()
+                    .zip(linear.iter().chain(&angular))
+                    .for_each(|(sum, part)| *sum += part);
+            }
+            self.solids = Some(solids);
+        }
+        Ok(self.solids.get_or_insert_default().state(id)?)
+    }
+
+    pub fn take_impulse(&mut self, place: usize) -> Result<[[f32; 3]; 2]> {
+        self.solid_state(place)?;
+        Ok(self.impulses.remove(&self.collider(place)?).unwrap_or_default())
+    }
+
+    /// `None` for a cloth that cannot tear.
+    pub fn torn(&mut self, id: ClothId) -> Result<Option<Torn>> {
+        let can_tear = self.world.cloth_info(id)?.room_to_tear > 0;
+        Ok(if can_tear { self.frame()?.torn(id)?.cloned() } else { None })
+    }
+
     pub fn edges(&mut self, place: usize) -> Result<&Edges> {
         let id = self.cloth(place)?;
-        if !self.edges.contains_key(&id) {
+        if let Some(torn) = self.torn(id)? {
+            self.edges.insert(id, self.world.torn_edges(id, Some(&torn))?);
+        } else if !self.edges.contains_key(&id) {
             self.edges.insert(id, self.world.edges(id)?);
         }
         Ok(&self.edges[&id])

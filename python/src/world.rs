@@ -11,7 +11,7 @@ use serde::Deserialize;
 use taffeta::{ClothId, Snapshot};
 use taffeta_keys::program::{
     ClothOptions, ColliderOptions, IgnoreOptions, ParticlesOptions, PinOptions, PoseKeys,
-    StitchOptions,
+    RopeOptions, SolidStateOptions, StitchOptions,
 };
 use taffeta_keys::{FabricChoice, InertiaKeys, SettingsKeys, Vector, assign};
 use taffeta_render::{Camera, Offscreen};
@@ -166,6 +166,11 @@ impl World {
     fn add_cloth(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
         let options: ClothOptions = read(&options, "cloth")?;
         self.with(py, |session| session.add_cloth(&options))
+    }
+
+    fn add_rope(&self, py: Python<'_>, options: Any<'_>) -> Result<()> {
+        let options: RopeOptions = read(&options, "rope")?;
+        self.with(py, |session| session.add_rope(&options))
     }
 
     fn add_stitch(&self, py: Python<'_>, options: Any<'_>) -> Result<usize> {
@@ -386,6 +391,14 @@ impl World {
         let pose: PoseKeys = read(&pose, "pose")?;
         self.with(py, |session| {
             session.place_collider(place, |last| pose.changing(last), taffeta::World::teleport)
+        })
+    }
+
+    fn set_solid_state(&self, py: Python<'_>, place: usize, state: Any<'_>) -> Result<()> {
+        let state = read::<SolidStateOptions>(&state, "state")?.state();
+        self.with(py, |session| {
+            let id = session.collider(place)?;
+            Ok(session.world_mut().set_solid_state(id, state)?)
         })
     }
 

@@ -73,6 +73,8 @@ class Environments:
         runs = [self._native.things_of(place) for place in range(len(self._all))]
         if runs[0][0][0] or runs[0][1][0]:
             raise ValueError("the world has a cloth or a collider before its first environment")
+        if any(self._native.cloth_array(0, self._native.counts()[0], "can_tear")):
+            raise ValueError("a cloth has a tear_strain, so its vertices would not fit one array")
         sizes = [self._sizes(*own) for own in runs]
         for place, own in enumerate(sizes):
             if own != sizes[0]:
@@ -153,7 +155,7 @@ class Environments:
 
     @property
     def poses(self) -> NDArray[np.float32]:
-        """What each collider was last given, of shape (N, C, 7): a position, then a quaternion."""
+        """Each `Collider.pose`, of shape (N, C, 7): a position, then a quaternion."""
         return self._of_colliders("pose", 7)
 
     def move(self, poses: ArrayLike, colliders: ArrayLike | None = None) -> None:

@@ -104,6 +104,7 @@ PinOptions = TypedDict("PinOptions", {
     "joint": int,
     "material": int,
     "near_body": float,
+    "roots": int,
     "top": float,
     "until": float,
     "vertices": ArrayLike,
@@ -132,6 +133,10 @@ class RegionOptions(TypedDict, total=False):
     """In place of the cloth's `pressure`, in Pa."""
     rest_scale: float
     """In place of the cloth's `rest_scale`. Under 1 it makes elastic."""
+    roots: int
+    """This many vertices from the root of each strand of a rope, which is its end with the lower number. A pin on two clamps it, as a scalp does a hair."""
+    tear_strain: float
+    """In place of the cloth's `tear_strain`, which it need not have."""
     top: float
     """The vertices that start no further than this below the cloth's highest, in m."""
     vertices: ArrayLike
@@ -226,6 +231,8 @@ class ClothOptions(TypedDict, total=False):
     """The wearer's joint that the whole cloth takes its weights from, such as the hips for a wide skirt. By default it has its own weights, or those of the nearest point of the body."""
     stiffness: StiffnessName
     """How much of its fabric's stiffness it gets: "auto" (the default), enough for its loads, or "real", all of it at whatever cost."""
+    tear_strain: float
+    """The strain along its threads past which it tears, such as 0.3 for 30%. By default it never does."""
     thickness: float
     """How far apart contact keeps two layers, in m; by default fitted to the mesh's edges."""
     translate: ArrayLike
@@ -238,6 +245,70 @@ class ClothOptions(TypedDict, total=False):
     """The time before which gravity does not pull on it, in s, so that it stays at its height while stitches draw it shut. By default 0, but a pattern that is not `sewn` gets a second."""
     worn_by: Collider
     """The character that wears it. The mesh is then in the world, around the character where its `pose` option puts it. Pins follow the character."""
+
+class BundleOptions(TypedDict, total=False):
+    radius: Required[float | ArrayLike]
+    """Of the disc that they fill, in m: one number, or one for the root and one for the tip."""
+    strands: Required[int]
+    """How many for each."""
+
+class RopeOptions(TypedDict, total=False):
+    at_joint: int
+    """The wearer's joint to put the middle of the cloth's top opening at, such as the hips for the waist of a skirt. `translate` then counts from there."""
+    backstop: float
+    """How far worn cloth may sink toward the body from where the skin would take it, in m. Any distance by default."""
+    bend: float
+    """The stiffness in bending and twisting, in N·m². By default 1e-4 at the default radius, and in proportion to its fourth power."""
+    blend: float
+    """Where worn cloth is drawn: from 0, where the skin would take it, to 1, as it is simulated. 1 by default."""
+    bundle: BundleOptions
+    """Puts many strands in place of each, as for a lock of hair. They count one after another."""
+    clearance: float
+    """Scales the cloth about the middle of its top opening, until all of that opening is this far outside the wearer's body, in m."""
+    damping: float
+    """The rate at which all velocity decays, in 1/s; 0 by default. It slows a fall too."""
+    density: float
+    """In kg/m. By default 0.05 at the default radius, and in proportion to its square."""
+    fit: FitName
+    """The wearer's pose that the mesh was made for: "rest" (the default), or "start". That is the first pose of its clip or, where a program poses it, the pose that it has been given."""
+    friction: float
+    """Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean."""
+    inertia: InertiaOptions
+    """How much of its wearer's motion worn cloth feels; all of it by default."""
+    layer: int
+    """Worn cloth starts outside its wearer's garments of lower layers, wherever its mesh is; 0 by default. Garments of one layer keep the order of their meshes."""
+    lines: ArrayLike
+    """The `points` that each strand runs through, counted from 0. By default one runs through all."""
+    max_distance: Distances
+    """How far worn cloth may stray from where the skin would take it, in m: one distance, or one that varies over the cloth. Any distance by default."""
+    pins: Sequence[PinOptions]
+    """What holds it; nothing by default. Two neighbours that stay pinned clamp a strand."""
+    points: Required[ArrayLike]
+    """Where it starts, in m, and by default its curve at rest."""
+    quality: float
+    """From 0.1 to 16. Substeps grow in proportion, so more takes longer and stretches less; 1 by default."""
+    radius: float
+    """In m; 0.005 by default."""
+    rest_shape: RestShapeName
+    """What bending returns to: "mesh" (the default), the curve that it starts in, or "flat", a straight line."""
+    rotate: ArrayLike
+    """In degrees about x, then y, then z. `[90, 0, 0]` stands a grid up, its first row on top."""
+    scale: float
+    """Applied first, about the origin; 1 by default."""
+    segments: int
+    """Cuts each strand into this many equal segments. The vertices are then those of one strand after another, each from its root. By default they are its points."""
+    self_collision: bool
+    """Whether its strands meet themselves and other ropes; false by default. They meet any cloth that has self-collision."""
+    skin_joint: int
+    """The wearer's joint that the whole cloth takes its weights from, such as the hips for a wide skirt. By default it has its own weights, or those of the nearest point of the body."""
+    stiffness: StiffnessName
+    """How much of its `stretch` it gets: "auto" (the default), enough for its loads, or "real", all of it at whatever cost."""
+    stretch: float
+    """Tension over strain, in N. By default 5,000 at the default radius, and in proportion to its square."""
+    translate: ArrayLike
+    """In m, applied last."""
+    worn_by: Collider
+    """The character that wears it. The points are then in the world, around the character where its `pose` option puts it. Pins follow the character."""
 
 class CacheOptions(TypedDict, total=False):
     fps: Required[float]
@@ -272,6 +343,8 @@ class SphereOptions(TypedDict, total=False):
     """In m."""
 
 class ColliderOptions(TypedDict, total=False):
+    angular_velocity: ArrayLike
+    """That one with a `mass` starts with, in rad/s about the world's axes."""
     box: BoxOptions
     """A solid box, with its sides along the axes until it is turned."""
     cache: CacheOptions
@@ -282,6 +355,8 @@ class ColliderOptions(TypedDict, total=False):
     """A rod with flat ends."""
     friction: float
     """Coulomb's coefficient; 0.4 by default. Two surfaces meet with their geometric mean."""
+    mass: float
+    """In kg, for a sphere, a capsule, a cylinder or a box. It then falls and spins, rests on solids without mass, and is pushed by cloth, ropes and particles. By default nothing pushes it."""
     max_pressure: float
     """The most that it presses on fabric, in Pa. Past that it passes through. No limit by default."""
     mesh: MeshOptions
@@ -292,6 +367,18 @@ class ColliderOptions(TypedDict, total=False):
     """Where it starts, in place of where its shape's points put it."""
     sphere: SphereOptions
     """A ball."""
+    velocity: ArrayLike
+    """That one with a `mass` starts with, in m/s."""
+
+class SolidStateOptions(TypedDict, total=False):
+    angular_velocity: ArrayLike
+    """In rad/s, about the world's axes; 0 by default."""
+    position: Required[ArrayLike]
+    """Of its middle, in m."""
+    rotation: ArrayLike
+    """A quaternion: x, y, z, w. It is unturned by default."""
+    velocity: ArrayLike
+    """In m/s; 0 by default."""
 
 class ParticlesOptions(TypedDict, total=False):
     collide: bool
@@ -335,7 +422,7 @@ class StitchSideOptions(TypedDict, total=False):
     box: BoxOptions
     """The vertices that start in this box or on it."""
     cloth: Required[Cloth]
-    """Whose they are."""
+    """The cloth or the rope whose they are."""
     color: Color
     """The vertices that are painted this colour, as displayed, to within 0.25 in each channel."""
     material: int
@@ -344,6 +431,8 @@ class StitchSideOptions(TypedDict, total=False):
     """The vertices that start inside the wearer's body, or no further than this from it, in m."""
     ordered: bool
     """Whether `vertices` are listed in the order that they are sewn in; true by default. Otherwise, as with any other selector, they are sewn along their edges, the nearer way round."""
+    roots: int
+    """This many vertices from the root of each strand of a rope, which is its end with the lower number. A pin on two clamps it, as a scalp does a hair."""
     top: float
     """The vertices that start no further than this below the cloth's highest, in m."""
     vertices: ArrayLike
@@ -354,5 +443,7 @@ class StitchOptions(TypedDict, total=False):
     """One side."""
     b: Required[StitchSideOptions]
     """The other."""
+    break_force: float
+    """The pull past which each pair of vertices comes apart, in N. By default they never do."""
     length: float
     """How far apart they may be, in m; 0 by default. Any more makes ties, which can go slack."""

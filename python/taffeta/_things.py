@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         PinOptions,
         PoseOptions,
         PresetName,
+        SolidStateOptions,
     )
 
 
@@ -54,7 +55,10 @@ def with_place(
 
 
 class Cloth(_Thing):
-    """One of `World.cloths`. Its vertices keep the number and order of its mesh."""
+    """One of `World.cloths`. A rope is one without triangles.
+
+    Its vertices keep the order of its mesh. Any that tears add come after those.
+    """
 
     @property
     def label(self) -> int:
@@ -83,12 +87,17 @@ class Cloth(_Thing):
 
     @property
     def triangles(self) -> NDArray[np.uint32]:
-        """Indices of vertices, of shape (T, 3)."""
+        """Indices of vertices, of shape (T, 3). A tear changes them, and keeps their order."""
         return np.frombuffer(self._array("triangles"), np.uint32).reshape(-1, 3)
 
     @property
+    def parents(self) -> NDArray[np.uint32]:
+        """For each vertex that tears have added, the earlier one that it parted from."""
+        return np.frombuffer(self._array("parents"), np.uint32)
+
+    @property
     def edges(self) -> NDArray[np.uint32]:
-        """Indices of vertices, of shape (E, 2): each side of a triangle that has a length, once."""
+        """Indices of vertices, of shape (E, 2): each segment or side of a triangle, once."""
         return np.frombuffer(self._array("edges"), np.uint32).reshape(-1, 2)
 
     @property
@@ -195,6 +204,32 @@ class Collider(_Thing):
     def torque(self) -> NDArray[np.float32]:
         """The torque of that about its position, in N·m."""
         return self._vector("torque")
+
+    @property
+    def pose(self) -> NDArray[np.float32]:
+        """A position, then a quaternion: where it is if it has a `mass`, else as last given."""
+        return self._vector("pose")
+
+    @property
+    def velocity(self) -> NDArray[np.float32]:
+        """Of one with a `mass`, in m/s."""
+        return self._vector("velocity")
+
+    @property
+    def angular_velocity(self) -> NDArray[np.float32]:
+        """Of one with a `mass`, in rad/s about the world's axes."""
+        return self._vector("angular_velocity")
+
+    def set_state(self, **state: Unpack[SolidStateOptions]) -> None:
+        """Puts one with a `mass` in a state at once, from which it goes on by itself."""
+        self._world.set_solid_state(self._place, state)
+
+    def take_impulse(self) -> NDArray[np.float32]:
+        """What cloth, ropes and particles have given one with a `mass` since this was last called.
+
+        Of shape (2, 3): the impulse in N·s, and its moment about the solid's middle in N·m·s.
+        """
+        return self._vector("impulse").reshape(2, 3)
 
     def move(self, **pose: Unpack[PoseOptions]) -> None:
         """Sets a pose. The next step carries it there evenly, with whatever is in its way."""

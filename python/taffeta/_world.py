@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         ClothOptions,
         ColliderOptions,
         ParticlesOptions,
+        RopeOptions,
         SettingsOptions,
         StitchOptions,
     )
@@ -65,7 +66,7 @@ class World:
 
     @property
     def cloths(self) -> tuple[Cloth, ...]:
-        """In the order that they were added, with each copy as one."""
+        """In the order that they were added, with each copy as one. A scene's ropes come last."""
         return tuple(Cloth(self._native, place) for place in range(self._native.counts()[0]))
 
     @property
@@ -100,13 +101,12 @@ class World:
 
     def add_cloth(self, **options: Unpack[ClothOptions]) -> Cloth:
         """Adds a piece of fabric, at rest. Give `mesh`, `grid` or `pattern`."""
-        given: dict[str, object] = dict(options)
-        if isinstance(pins := given.get("pins"), list | tuple):
-            given["pins"] = [
-                with_place(pin, "collider", Collider, self._native, f"cloth.pins[{place}]")
-                for place, pin in enumerate(pins)
-            ]
-        self._native.add_cloth(with_place(given, "worn_by", Collider, self._native, "cloth"))
+        self._native.add_cloth(self._with_places(options, "cloth"))
+        return Cloth(self._native, self._native.counts()[0] - 1)
+
+    def add_rope(self, **options: Unpack[RopeOptions]) -> Cloth:
+        """Adds a rope, or many strands such as hair, as a cloth without triangles."""
+        self._native.add_rope(self._with_places(options, "rope"))
         return Cloth(self._native, self._native.counts()[0] - 1)
 
     def add_stitch(self, **options: Unpack[StitchOptions]) -> Stitch:
@@ -214,6 +214,15 @@ class World:
             np.array([[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]]),
             np.vstack([np.column_stack([turn, -turn @ eye]), [0, 0, 0, 1]]),
         )
+
+    def _with_places(self, options: Mapping[str, object], name: str) -> object:
+        given = dict(options)
+        if isinstance(pins := given.get("pins"), list | tuple):
+            given["pins"] = [
+                with_place(pin, "collider", Collider, self._native, f"{name}.pins[{place}]")
+                for place, pin in enumerate(pins)
+            ]
+        return with_place(given, "worn_by", Collider, self._native, name)
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""

@@ -13,7 +13,9 @@ STUB = ROOT / "python/taffeta/_options.pyi"
 ROOTS = [
     "SettingsKeys",
     "ClothOptions",
+    "RopeOptions",
     "ColliderOptions",
+    "SolidStateOptions",
     "ParticlesOptions",
     "IgnoreOptions",
     "StitchKeys",
