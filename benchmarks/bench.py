@@ -20,8 +20,20 @@ from pathlib import Path
 from typing import Any
 
 import dress
+import hair
 
-CLOTHS = ("sheet", "irregular", "many", "curtain", "skirt", "dress", "drape", "twist")
+CLOTHS = (
+    "sheet",
+    "irregular",
+    "many",
+    "curtain",
+    "skirt",
+    "dress",
+    "drape",
+    "twist",
+    "hair",
+    "tear",
+)
 GROUPS = (*CLOTHS, "bounce", "balls")
 # For each side, the substeps that bring the baseline nearest to 2% strain.
 BASELINE_SUBSTEPS = {64: 40, 128: 76, 256: 160, 512: 320, 1024: 480}
@@ -55,6 +67,8 @@ class Sizes:
     particles: int = 64_000_000
     drape_sides: Sequence[int] = (128, 256)
     twist_grid: str = "[100,30]"
+    strands: int = hair.STRANDS
+    torn_side: int = 128
     balls: int = 1_048_576
     # The share of each scene's time that is run.
     duration: float = 1
@@ -67,6 +81,8 @@ TINY = Sizes(
     particles=1000,
     drape_sides=(8,),
     twist_grid="[10,3]",
+    strands=20,
+    torn_side=8,
     balls=1000,
     duration=0.125,
 )
@@ -173,6 +189,21 @@ def sheet(side: int) -> list[str]:
     return ["sheet", "--set", f"cloth.0.grid.vertices=[{side},{side}]"]
 
 
+def tear_cases(folder: Path, side: int) -> list[Case]:
+    """The same pull on silk that tears and on silk that cannot, without and with self-collision."""
+    torn, whole = Path(__file__).with_name("tear.toml"), folder / "whole.toml"
+    whole.write_text(torn.read_text().replace("\ntear_strain =", "\n# tear_strain ="))
+    grid = ["--set", f"cloth.0.grid.vertices=[{side},{side}]"]
+    return [
+        Case(f"Silk, {name}{remark}", [str(scene), *grid, *contact])
+        for remark, contact in (
+            ("", []),
+            (", self-colliding", ["--set", "cloth.0.self_collision=true"]),
+        )
+        for name, scene in (("torn", torn), ("whole", whole))
+    ]
+
+
 def cloth_cases(groups: Sequence[str], sizes: Sizes, taffeta: str, folder: Path) -> list[Case]:
     """The chosen scenes that have cloth."""
     cases = []
@@ -192,6 +223,11 @@ def cloth_cases(groups: Sequence[str], sizes: Sizes, taffeta: str, folder: Path)
     if "twist" in groups:
         grid = f"cloth.0.grid.vertices={sizes.twist_grid}"
         cases.append(Case("`twist`", ["twist", "--set", grid], timed=(6, 8)))
+    if "hair" in groups:
+        strands = str(hair.write(folder, sizes.strands))
+        cases.append(Case(f"{sizes.strands:,} hairs", [strands], timed=(0, 4)))
+    if "tear" in groups:
+        cases += tear_cases(folder, sizes.torn_side)
     corpus = os.environ.get("TAFFETA_CORPUS")
     if not corpus and {"skirt", "dress"} & set(groups):
         note("The skirt and the dress are skipped: TAFFETA_CORPUS is not set.")
