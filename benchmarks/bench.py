@@ -224,8 +224,10 @@ def cloth_cases(groups: Sequence[str], sizes: Sizes, taffeta: str, folder: Path)
         grid = f"cloth.0.grid.vertices={sizes.twist_grid}"
         cases.append(Case("`twist`", ["twist", "--set", grid], timed=(6, 8)))
     if "hair" in groups:
-        strands = str(hair.write(folder, sizes.strands))
-        cases.append(Case(f"{sizes.strands:,} hairs", [strands], timed=(0, 4)))
+        hair.write(folder, sizes.strands)
+        for head, seconds in (("ball", 2), ("dancer", 4)):
+            arguments = [str(folder / f"hair-{head}.toml")]
+            cases.append(Case(f"Hair on a {head}", arguments, timed=(0, seconds)))
     if "tear" in groups:
         cases += tear_cases(folder, sizes.torn_side)
     corpus = os.environ.get("TAFFETA_CORPUS")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the hair benchmark into a folder: `hair.py FOLDER`. Strands cover the dancer's scalp."""
+"""Writes the hair benchmarks into a folder: `hair.py FOLDER`. The head is a ball, or a dancer's."""
 
 import math
 import sys
@@ -14,26 +14,49 @@ SCALP = (0.088, 0.089, 0.099)
 # A strand leaves the scalp at a right angle, and has turned downward after this long, in m.
 TURN = 0.1
 
-SCENE = """\
-version = 1
-settle = 1
-
-[[character]]
-figure = "dancer"
-clip = "dance"
-parts = ["head", "bodice"]
-
+ROPE = """\
 [[rope]]
-worn_by = "dancer"
 mesh = "hair.obj"
 radius = 0.0005
 density = 0.0003
 stretch = 20
 bend = 1e-7
 damping = 1
-color = [0.42, 0.24, 0.12]
-pin = [{ roots = 2, joint = "head" }]
-"""
+color = [0.42, 0.24, 0.12]"""
+
+SHAKE = """motion = { ending = "repeat", keyframes = [
+  { time = 0 }, { time = 0.5, translate = [0.3, 0, 0], rotate = [0, 60, 0] }, { time = 1 },
+] }"""
+
+SCENES = {
+    "ball": f"""\
+version = 1
+
+{ROPE}
+
+[[rope.pin]]
+roots = 2
+{SHAKE}
+
+[[collider]]
+sphere = {{ center = {list(MIDDLE)}, radius = 0.08 }}
+max_pressure = 1e4
+{SHAKE}
+""",
+    "dancer": f"""\
+version = 1
+settle = 1
+
+{ROPE}
+worn_by = "dancer"
+pin = [{{ roots = 2, joint = "head" }}]
+
+[[character]]
+figure = "dancer"
+clip = "dance"
+parts = ["head", "bodice"]
+""",
+}
 
 
 def strand(number: int, count: int) -> list[list[float]]:
@@ -56,15 +79,15 @@ def strand(number: int, count: int) -> list[list[float]]:
     return points
 
 
-def write(folder: Path, count: int = STRANDS) -> Path:
-    """Writes the strands and their scene, and returns the path of that."""
+def write(folder: Path, count: int = STRANDS) -> None:
+    """Writes the strands and a scene for each head."""
     with (folder / "hair.obj").open("w") as obj:
         for number in range(count):
             obj.writelines(f"v {x:.6f} {y:.6f} {z:.6f}\n" for x, y, z in strand(number, count))
             obj.write(f"l {' '.join(map(str, range(-VERTICES, 0)))}\n")
-    (folder / "hair.toml").write_text(SCENE)
-    return folder / "hair.toml"
+    for head, scene in SCENES.items():
+        (folder / f"hair-{head}.toml").write_text(scene)
 
 
 if __name__ == "__main__":
-    print(write(Path(sys.argv[1])))
+    write(Path(sys.argv[1]))

@@ -54,7 +54,7 @@ const INPUT_NAMES = {
 /** Members whose type the schema cannot say. */
 const TYPES = {
   wornBy: "Character",
-  cloth: "Cloth | Rope",
+  cloth: "Cloth",
   lines: "readonly Numbers[]",
   collider: "Collider | Character",
   dimensions: "2 | 3",
@@ -75,7 +75,6 @@ import type { Character } from "./character.js";
 import type { Cloth } from "./cloth.js";
 import type { Collider } from "./collider.js";
 import type { Numbers, QuaternionInput, Vector, VectorInput } from "./geometry.js";
-import type { Rope } from "./rope.js";
 import type { Schema } from "./schema.js";
 `;
 

@@ -29,4 +29,4 @@ export type { ParticleBuffers, Particles } from "./particles.js";
 export type { StitchInput, StitchOptions, StitchSide, StitchSideInput } from "./keys.js";
 export type { Stitch } from "./stitch.js";
 export type { RopeInput, RopeOptions, SolidState, SolidStateInput } from "./keys.js";
-export type { Rope, RopeInfo } from "./rope.js";
+export type { Rope, RopeInfo, RopeStitchInput, RopeStitchSide } from "./rope.js";

@@ -1,4 +1,20 @@
+import type { Cloth } from "./cloth.js";
 import { Deformable } from "./deformable.js";
+import type { StitchInput, StitchSideInput } from "./keys.js";
+
+/** One side of a stitch, which may be on a rope. */
+export interface RopeStitchSide extends Omit<StitchSideInput, "cloth"> {
+  /** Whose its vertices are. */
+  cloth: Cloth | Rope;
+}
+
+/** For {@link World.addStitch}, with a rope on either side or on both. */
+export interface RopeStitchInput extends Omit<StitchInput, "a" | "b"> {
+  /** One side. */
+  a: RopeStitchSide;
+  /** The other. */
+  b: RopeStitchSide;
+}
 
 /** What a world knows of one rope. */
 export interface RopeInfo {

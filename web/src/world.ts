@@ -13,7 +13,7 @@ import type { RopeInput, RopeOptions } from "./keys.js";
 import type { Settings, SettingsInput, StitchInput, StitchOptions, StitchSide } from "./keys.js";
 import { Particles } from "./particles.js";
 import { pin, pinIn } from "./pins.js";
-import { Rope } from "./rope.js";
+import { Rope, type RopeStitchInput } from "./rope.js";
 import { table } from "./schema.js";
 import { inCamelCase, Simulation } from "./simulation.js";
 import { Stitch } from "./stitch.js";
@@ -156,7 +156,9 @@ export class World {
   }
 
   /** Sews vertices of one cloth or rope, or of two, together from the next tick on. */
-  addStitch(options: StitchInput): Stitch {
+  addStitch(options: StitchInput): Stitch;
+  addStitch(options: RopeStitchInput): Stitch;
+  addStitch(options: RopeStitchInput): Stitch {
     const { a, b, ...thread } = stitchOptions(options, "stitch");
     const sideIn = (own: StitchSide) => ({ ...own, cloth: own.cloth.idIn(this.#simulation) });
     return this.#simulation.add(Stitch, (engine) =>

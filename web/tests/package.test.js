@@ -24,7 +24,10 @@ test("the public interface is the recorded one", () => {
   // A table that is written out in a line may gain optional members.
   const asOf = (old, line) =>
     line.replace(/(?<=[{;] )\w+\?: [^;{}]*; /g, (member) => (old.includes(member) ? member : ""));
-  const isGone = (old) => !present.some((line) => asOf(old, line) === old);
+  // Warnings may gain codes, as `WarningCode` has always said.
+  const gainsCodes = (old, line) =>
+    old.startsWith("taffeta Warning: code: ") && line.startsWith(`${old} | `);
+  const isGone = (old) => !present.some((line) => asOf(old, line) === old || gainsCodes(old, line));
   assert.deepEqual(
     missingFrom(present, recorded).filter(isGone),
     [],

@@ -174,7 +174,7 @@ fn a_bad_stitch_is_refused_by_its_cause() {
         (&[0], 0.0, "is the same as side a"),
         (&[], 0.0, "vertices on side b of the stitch is 0"),
         (&[10], 0.0, "side b of the stitch names vertex 10"),
-        (&[1, 9], 0.0, "is 9, but must be one that a triangle uses"),
+        (&[1, 9], 0.0, "is 9, but must be one that a triangle or a line uses"),
         (&[1], f32::NAN, "the stitch's length is NaN"),
     ];
     for (vertices, length, cause) in cases {
