@@ -115,3 +115,39 @@ test("a mesh of three.js with a mass is moved by the world, and caught by cloth"
   assertNear(seen.put, [5, 2, 0], 1e-5);
   assert.match(seen.refusal.message, /sphere/);
 });
+
+// The browser's compiler is stricter than the native one. Only its checks run here, which take no time.
+test("the browser accepts every kernel of ropes, solids, tears and stitches that break", async () => {
+  const [kernels, faults] = await inPage(async ({ World, grid }) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const [kernels, faults] = [[], []];
+    device.createComputePipelineAsync = async ({ label, compute }) => {
+      kernels.push(label);
+      const { messages } = await compute.module.getCompilationInfo();
+      faults.push(...messages.map(({ message }) => `${label}: ${message}`));
+    };
+    for (const [measureForces, isHeld] of [
+      [false, false],
+      [true, true],
+    ]) {
+      const world = await World.create({ device, measureForces });
+      const collider = world.addCollider({ sphere: { center: [0, 1, 0], radius: 0.1 }, mass: 1 });
+      world.addCollider({ plane: { point: [0, -1, 0] }, maxPressure: 100 });
+      const pins = isHeld ? [{ vertices: [1], collider }] : [];
+      const a = {
+        cloth: world.addCloth({ grid: grid(0.2, 3), tearStrain: 0.2, pins }),
+        vertices: [0],
+      };
+      const b = { cloth: world.addRope({ points: [1, 0, 0, 2, 0, 0], pins }), roots: 1 };
+      world.addStitch({ a, b, breakForce: 1 });
+      await world.compile();
+      world.dispose();
+    }
+    device.destroy();
+    return [kernels, faults];
+  });
+  assert.deepEqual(faults, []);
+  for (const name of ["tear_faces", "rope_stretch", "rigid_step", "constraints_break"]) {
+    assert.ok(kernels.includes(name), `${name} is not among ${kernels}`);
+  }
+});

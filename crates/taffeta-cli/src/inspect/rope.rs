@@ -43,6 +43,9 @@ impl RopeFacts {
 impl Display for RopeFacts {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "radius {} m", self.radius)?;
+        if self.copies > 1 {
+            writeln!(f, "copies          {}", self.copies)?;
+        }
         writeln!(f, "strands         {}, of {:.4} m in all", self.strands, self.length)?;
         writeln!(f, "vertices        {}, of which {} are pinned", self.vertices, self.pinned)?;
         let Self { density, stretch, bend, .. } = self;

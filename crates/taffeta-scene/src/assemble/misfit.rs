@@ -3,7 +3,7 @@
 use glam::Vec3;
 use taffeta::{Fit, Mesh, Obstacles};
 
-use super::bounds::corners;
+use super::bounds::{corners, extent};
 use super::character::Wearer;
 use crate::error::{Result, excerpt};
 use crate::{ClothModel, SceneCloth};
@@ -21,14 +21,24 @@ const BODY_SAMPLES: usize = 64;
 
 /// Its values that suggest millimetres, centimetres or grams.
 pub(super) fn wrong_units(cloth: &SceneCloth) -> Vec<String> {
-    let ClothModel::Fabric(cloth) = &cloth.model else { return Vec::new() };
-    let (min, max) = box_of(&cloth.mesh);
-    let size = (max - min).max_element();
-    let values = [
-        ("thickness", cloth.thickness, THICKEST * size, "m"),
-        ("edge_length", cloth.edge_length, size, "m"),
-        ("fabric.density", Some(cloth.fabric.density), HEAVIEST, "kg/m²"),
-    ];
+    let values = match &cloth.model {
+        ClothModel::Fabric(cloth) => {
+            let (min, max) = box_of(&cloth.mesh);
+            let size = (max - min).max_element();
+            vec![
+                ("thickness", cloth.thickness, THICKEST * size, "m"),
+                ("edge_length", cloth.edge_length, size, "m"),
+                ("fabric.density", Some(cloth.fabric.density), HEAVIEST, "kg/m²"),
+            ]
+        }
+        ClothModel::Rope(rope) => vec![(
+            "radius",
+            Some(rope.radius),
+            extent(rope.points.iter().copied()).max_element(),
+            "m",
+        )],
+        ClothModel::Springs(_) => Vec::new(),
+    };
     let warning = |(key, value, most, unit): (_, Option<f32>, f32, _)| {
         let value = value.filter(|&value| value > most)?;
         Some(format!("`{key}` is {value} {unit}, which suggests a wrong unit"))

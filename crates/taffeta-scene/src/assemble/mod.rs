@@ -78,6 +78,8 @@ pub(crate) fn scene(name: String, keys: SceneKeys, mut library: Library) -> Resu
             maker.count_rope(&rope).map(|()| rope)
         };
         let rope = make().under(index).under("rope")?;
+        let oddities = misfit::wrong_units(&rope).into_iter();
+        library.warnings.extend(oddities.map(|odd| format!("{name}: rope.{index}: {odd}")));
         look::add_cloth(&mut look, keys.color, None, &rope);
         cloths.push(rope);
     }

@@ -61,6 +61,13 @@ fn mass_and_tear_strain_reach_the_engine() {
 }
 
 #[test]
+fn a_radius_in_millimetres_gets_a_warning() {
+    let warnings =
+        |radius| scene(&format!("{LINE}radius = {radius}"), "").unwrap().warnings().concat();
+    assert!(warnings(5.0).contains("rope.0: `radius` is 5 m") && warnings(0.005).is_empty());
+}
+
+#[test]
 fn each_fault_is_named() {
     let line = |more: &str| format!("{LINE}{more}");
     let file = |more: &str| format!("[[rope]]\nmesh = 'hair.obj'\n{more}");

@@ -24,7 +24,7 @@ fn tear_face(number: u32) {
         let corners = nodes_around(place);
         if place % 3u == 0u && link_of(corners.y).original == whole.y && link_of(corners.z).original == whole.z {
             let owns = owned_at(corners, 0u, place / 3u) | owned_at(corners, 1u, place / 3u) | owned_at(corners, 2u, place / 3u);
-            placed_faces[own.first_face + number] = Face(corners + own.first_node, owns | (OWNS_ALL + 1u) / 2u);
+            placed_faces[own.first_face + number] = Face(corners + own.first_node, owns | ((OWNS_ALL + 1u) / 2u));
         }
     }
 }
