@@ -2,12 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use taffeta::interop::at_most;
 use taffeta::{RestShape, Rope, Stiffness};
 
 use crate::cloth::{RestShapeName, StiffnessName};
 use crate::error::{Result, Under, refuse_given};
 use crate::schema::Need;
 use crate::{OneOr, Packed, PlacementKeys, Vector, WearKeys, assign};
+
+/// As many as a scene may have, or a mesh in a browser. A few keys could ask for any number.
+const MOST_VERTICES: u64 = if cfg!(target_family = "wasm") { 1 << 20 } else { 1 << 22 };
 
 // `Name` is as for a cloth.
 #[derive(Deserialize, JsonSchema)]
@@ -89,6 +93,12 @@ impl<Name> RopeKeys<Name> {
         ];
         refuse_given(&fitted, "this key goes by a garment's top opening, and a rope has none")?;
         rope.lines = rope.strands()?;
+        let cut = self.segments.map(|it| (u64::from(it) + 1) * rope.lines.len() as u64);
+        at_most("the vertices of a rope", cut.unwrap_or_default(), MOST_VERTICES)
+            .under("segments")?;
+        let guides = cut.unwrap_or_else(|| rope.lines.iter().map(|line| line.len() as u64).sum());
+        let bundled = self.bundle.as_ref().map_or(0, |it| guides.saturating_mul(it.strands.into()));
+        at_most("the vertices of a rope", bundled, MOST_VERTICES).under("bundle")?;
         self.placement.placement()?.apply(&mut rope.points)?;
         self.segments.map_or(Ok(()), |it| rope.resample(it)).under("segments")?;
         if let Some(BundleKeys { strands, radius }) = &self.bundle {
