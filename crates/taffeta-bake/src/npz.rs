@@ -6,12 +6,11 @@ use std::mem::ManuallyDrop;
 
 use anyhow::Result;
 use bytemuck::{bytes_of, cast_slice};
-use taffeta::Pose;
+use taffeta::{Pose, Rope};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::playback::{Frames, Playback};
-use crate::subjects::segments;
 
 /// The start of an array in version 1.0 of the format.
 const NPY_MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
@@ -105,7 +104,7 @@ impl Joined {
             let (info, first) = (world.cloth_info(cloth)?, all.vertices);
             let triangles = tears.triangles(cloth).unwrap_or(info.triangles);
             all.triangles.extend(triangles.iter().map(|it| it.map(|vertex| first + vertex)));
-            let segments = info.rope.into_iter().flat_map(|rope| segments(&rope.lines));
+            let segments = info.rope.into_iter().flat_map(Rope::segments);
             all.segments.extend(segments.map(|it| it.map(|vertex| first + vertex)));
             all.vertices += u32::try_from(tears.completed(cloth, info.start).len())?;
         }

@@ -76,9 +76,11 @@ impl<'a> Playback<'a> {
         })
     }
 
-    /// Runs on to a time, and learns how cloth is torn then.
+    /// If any cloth can tear, runs on to a time, and learns how it is torn then.
     pub fn find_tears(&mut self, time: f64) -> Result<()> {
-        self.tears = Tears::of(&self.read_at(time)?, self.world)?;
+        if Tears::are_possible(self.world) {
+            self.tears = Tears::of(&self.read_at(time)?, self.world)?;
+        }
         Ok(())
     }
 

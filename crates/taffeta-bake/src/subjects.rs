@@ -219,10 +219,6 @@ impl Subject {
     }
 }
 
-pub fn segments(strands: &[Vec<u32>]) -> Vec<[u32; 2]> {
-    strands.iter().flat_map(|strand| strand.array_windows().copied()).collect()
-}
-
 pub fn placed(pose: Pose, point: [f32; 3]) -> [f32; 3] {
     (Vec3::from(pose.position) + Quat::from_array(pose.rotation) * Vec3::from(point)).into()
 }

@@ -10,7 +10,7 @@ use taffeta_render::interop::{corner_normals, to_linear};
 
 use super::document::{Document, Primitive, Target};
 use super::skeleton::influences;
-use crate::subjects::{Source, Subject, segments, smooth_normals};
+use crate::subjects::{Source, Subject, smooth_normals};
 
 const POINTS: u32 = 0;
 const LINES: u32 = 1;
@@ -88,8 +88,10 @@ impl<'a> Geometry<'a> {
         let mut attributes = json!({ "POSITION": document.vectors(&self.positions, true)? });
         if self.triangles.is_empty() {
             let (material, targets) = (subject.materials[0], Vec::new());
-            let lines = Some(segments(subject.strands())).filter(|all| !all.is_empty());
-            let indices = lines.map(|all| document.indices(&all)).transpose()?;
+            let indices = match source {
+                Source::Rope(_, rope) => Some(document.indices(&Vec::from_iter(rope.segments()))?),
+                _ => None,
+            };
             return Ok(vec![Primitive {
                 attributes,
                 mode: if indices.is_some() { LINES } else { POINTS },

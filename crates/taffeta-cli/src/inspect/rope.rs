@@ -24,14 +24,13 @@ impl RopeFacts {
     pub fn of(entry: &SceneCloth) -> Option<Self> {
         let ClothModel::Rope(rope) = &entry.model else { return None };
         let at = |vertex: u32| Vec3::from(rope.points[vertex as usize]);
-        let segments = rope.lines.iter().flat_map(|strand| strand.array_windows());
         let [density, stretch, bend] = rope.material();
         Some(Self {
             strands: rope.lines.len(),
             vertices: rope.points.len(),
             copies: entry.copies,
             pinned: entry.pinned.len(),
-            length: segments.map(|&[a, b]| f64::from(at(a).distance(at(b)))).sum(),
+            length: rope.segments().map(|[a, b]| f64::from(at(a).distance(at(b)))).sum(),
             radius: rope.radius,
             density,
             stretch,

@@ -43,7 +43,9 @@ impl Tubes {
     /// `color` is asked with each rope's place among the cloths.
     pub fn prepare(&mut self, world: &mut World, color: impl Fn(usize) -> [f32; 3]) -> Result<()> {
         let mut earlier = std::mem::take(&mut self.ropes).into_iter();
-        for (index, id) in Vec::from_iter(world.cloths()).into_iter().enumerate() {
+        let is_rope =
+            |&(_, id): &(usize, ClothId)| world.cloth_info(id).is_ok_and(|it| it.rope.is_some());
+        for (index, id) in Vec::from_iter(world.cloths().enumerate().filter(is_rope)) {
             let owner = (id, interop::cloth_buffers(world, id)?);
             let Some(rope) = world.cloth_info(id)?.rope else { continue };
             let (color, radius, label) = (color(index), rope.radius, index as u32 + 1);

@@ -34,6 +34,11 @@ impl<'a> Library<'a> {
         (!path.is_empty()).then(|| self.folder.join(path))
     }
 
+    /// For a key that no bare model can stand in for.
+    fn needed_file(&self, path: &str) -> Result<PathBuf> {
+        self.file(path).ok_or_else(|| Error::invalid("the path is empty"))
+    }
+
     /// The whole model, in its own unit and axes.
     pub(super) fn model(&mut self, path: &str) -> Result<Model> {
         let model = self.any_model(path);
@@ -52,8 +57,7 @@ impl<'a> Library<'a> {
 
     /// With the lines of its chosen parts, in m and with y up.
     pub(super) fn strands(&mut self, path: &str, keys: &ModelKeys) -> Result<Model> {
-        let file =
-            self.file(path).ok_or_else(|| Error::invalid("the path is empty")).under("mesh")?;
+        let file = self.needed_file(path).under("mesh")?;
         let mut model =
             Model::open_lines(self.store, &file).map_err(|it| of_file(path, it)).under("mesh")?;
         add_new(&mut self.files, model.files());
@@ -72,7 +76,7 @@ impl<'a> Library<'a> {
         if path == builtins::PATTERN.0 {
             return Ok(Pattern::from_json(builtins::PATTERN.1).map_err(taffeta_keys::Error::from)?);
         }
-        let file = self.file(path).ok_or_else(|| Error::invalid("the path is empty"))?;
+        let file = self.needed_file(path)?;
         let pattern = pattern::open_from(self.store, &file).map_err(|it| of_file(path, it))?;
         add_new(&mut self.files, &[file]);
         Ok(pattern)
@@ -95,7 +99,7 @@ impl<'a> Library<'a> {
 
     /// For a mesh with this many vertices, in its file's own unit and axes.
     pub(super) fn recording(&mut self, path: &str, vertices: usize) -> Result<Recording> {
-        let file = self.file(path).ok_or_else(|| Error::invalid("the path is empty"))?;
+        let file = self.needed_file(path)?;
         let mut recording =
             Recording::open(self.store, &file, vertices).map_err(|it| of_file(path, it))?;
         self.cached_vertices += recording.positions.len();
@@ -105,7 +109,7 @@ impl<'a> Library<'a> {
     }
 
     pub(super) fn animation(&mut self, path: &str) -> Result<Animation> {
-        let file = self.file(path).ok_or_else(|| Error::invalid("the path is empty"))?;
+        let file = self.needed_file(path)?;
         let animation = Animation::open_from(self.store, &file).map_err(|it| of_file(path, it))?;
         add_new(&mut self.files, animation.files());
         add_new(&mut self.warnings, animation.warnings());

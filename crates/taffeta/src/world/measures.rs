@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::{self, Error, Result};
-use crate::{ClothId, Readback, Torn};
+use crate::{ClothId, Readback, Rope, Torn};
 use glam::Vec3;
 use litemap::LiteMap;
 
@@ -107,11 +107,9 @@ impl World {
                 [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b), a.max(b)]).into_iter().zip(rests)
             });
         let at = |vertex: u32| Vec3::from(info.start[vertex as usize]);
-        let segments = info.rope.iter().flat_map(|it| &it.lines).flat_map(|line| line.windows(2));
-        let sides = sides.chain(
-            segments
-                .map(|it| ([it[0].min(it[1]), it[0].max(it[1])], at(it[0]).distance(at(it[1])))),
-        );
+        let segments = info.rope.into_iter().flat_map(Rope::segments);
+        let sides =
+            sides.chain(segments.map(|[a, b]| ([a.min(b), a.max(b)], at(a).distance(at(b)))));
         let mut sides = Vec::from_iter(
             sides.filter(|side| side.1 > 0.0).map(|(ends, rest)| (ends, rest.to_bits())),
         );

@@ -37,6 +37,12 @@ impl Rope {
             .map(|()| strands)
     }
 
+    /// The two ends of each segment of its lines.
+    #[doc(hidden)]
+    pub fn segments(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.lines.iter().flat_map(|line| line.array_windows().copied())
+    }
+
     /// The first vertices of each strand, for a pin. With two, they are clamped.
     pub fn roots(&self, vertices: u32) -> Result<Vec<u32>> {
         Ok(self
