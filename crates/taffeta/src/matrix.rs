@@ -1,6 +1,18 @@
-//! What glam lacks for 3 × 3 matrices.
+//! What glam lacks for matrices.
 
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3};
+
+pub(crate) type Rows = [[f32; 4]; 3];
+
+/// A point, with w = 1, times these is the point moved.
+pub(crate) fn rows(matrix: DAffine3) -> Rows {
+    let matrix = DMat4::from(matrix).as_mat4();
+    [0, 1, 2].map(|row| matrix.row(row).into())
+}
+
+pub(crate) fn columns(matrix: DAffine3) -> [[f32; 4]; 4] {
+    DMat4::from(matrix).as_mat4().to_cols_array_2d()
+}
 
 /// a·bᵀ
 pub(crate) fn outer(a: DVec3, b: DVec3) -> DMat3 {

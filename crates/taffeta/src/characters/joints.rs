@@ -1,7 +1,8 @@
 //! A hierarchy of joints, and the poses that it takes.
 
 use crate::error::{self, Result};
-use glam::{DAffine3, DMat4, DQuat, DVec3, Mat4, Quat, Vec3, Vec4};
+use crate::matrix::columns;
+use glam::{DAffine3, DQuat, DVec3, Mat4, Quat, Vec3, Vec4};
 
 /// Scales, then turns, then moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,18 +70,6 @@ impl Joint {
 
 pub(super) fn affine(columns: &[[f32; 4]; 4]) -> DAffine3 {
     DAffine3::from_mat4(Mat4::from_cols_array_2d(columns).as_dmat4())
-}
-
-pub(crate) type Rows = [[f32; 4]; 3];
-
-/// A point, with w = 1, times these is the point moved.
-pub(crate) fn rows(matrix: DAffine3) -> Rows {
-    let matrix = DMat4::from(matrix).as_mat4();
-    [0, 1, 2].map(|row| matrix.row(row).into())
-}
-
-pub(crate) fn columns(matrix: DAffine3) -> [[f32; 4]; 4] {
-    DMat4::from(matrix).as_mat4().to_cols_array_2d()
 }
 
 /// A transform, in the types that do arithmetic.

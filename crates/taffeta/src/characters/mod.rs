@@ -24,7 +24,6 @@ pub(crate) mod skinning;
 pub(crate) mod wear;
 
 pub(crate) use actor::{Actor, Dressing};
-pub(crate) use joints::{Rows, columns, rows};
 pub(crate) use limbs::Limb;
 pub(crate) use morph::MorphOffsets;
 pub(crate) use posture::Posture;
@@ -41,6 +40,7 @@ pub use skin::{Bind, Skin, Weights};
 use crate::Mesh;
 use crate::colliders::check_pressure;
 use crate::error::{self, Result};
+use crate::matrix;
 use glam::{DAffine3, Vec3};
 use joints::{Parts, Skeleton};
 
@@ -112,7 +112,7 @@ impl Character {
     /// A bind to a joint, for a mesh that is modelled around the joints as they stand at rest.
     pub fn bind_at_rest(&self, joint: u32) -> Result<Bind> {
         error::index("the joint", joint as usize, self.joints.len(), "joints")?;
-        let inverse = joints::columns(self.globals(None, 0.0)?[joint as usize].inverse());
+        let inverse = matrix::columns(self.globals(None, 0.0)?[joint as usize].inverse());
         skin::check_matrix("the inverse of the joint's matrix", &inverse)?;
         Ok(Bind::new(joint, inverse))
     }
@@ -120,7 +120,7 @@ impl Character {
     /// The columns of each joint's matrix in the character's own frame and unit, at a time of a
     /// clip, in s, or else at rest. Past its end a clip holds.
     pub fn joint_matrices(&self, clip: Option<usize>, seconds: f32) -> Result<Vec<[[f32; 4]; 4]>> {
-        Ok(self.globals(clip, seconds)?.into_iter().map(joints::columns).collect())
+        Ok(self.globals(clip, seconds)?.into_iter().map(matrix::columns).collect())
     }
 
     /// The body's vertices in that pose, in the collider's own frame, in m.

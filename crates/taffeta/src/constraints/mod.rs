@@ -17,7 +17,6 @@ mod stitch;
 
 pub(crate) use attachment::Attachment;
 pub(crate) use groups::{Groups, Hanging};
-pub(crate) use pairing::EdgePoint;
 pub(crate) use stitch::Seam;
 pub use stitch::{Stitch, StitchSide};
 

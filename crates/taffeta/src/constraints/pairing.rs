@@ -3,21 +3,8 @@
 use crate::Mesh;
 use crate::maps::distinct;
 use crate::mesh::geometry::nearest_on_edge;
-use crate::mesh::{NONE, Topology};
+use crate::mesh::{EdgePoint, NONE, Topology};
 use glam::{DVec3, Vec3};
-
-/// A share of the way from one vertex to another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct EdgePoint {
-    pub ends: [u32; 2],
-    pub share: f32,
-}
-
-impl EdgePoint {
-    pub fn at(vertex: u32) -> Self {
-        Self { ends: [vertex; 2], share: 0.0 }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Order {

@@ -1,9 +1,10 @@
 //! Stitches, as the user describes them.
 
-use super::pairing::{EdgePoint, Side, pair};
+use super::pairing::{Side, pair};
 use crate::ClothId;
 use crate::error::{self, Error, Result};
 use crate::ids::{StitchId, new_id};
+use crate::mesh::EdgePoint;
 use crate::surface::Surface;
 
 /// Joins vertices of one cloth, or of two, to give to [`World::add_stitch`](crate::World::add_stitch).
@@ -56,6 +57,23 @@ impl StitchSide {
         Self { is_ordered: false, ..Self::ordered(cloth, vertices) }
     }
 
+    /// Those of a side's vertices that can be sewn. `name` is what an error calls the side.
+    #[doc(hidden)]
+    pub fn sewn(
+        name: &str,
+        vertices: &[u32],
+        is_ordered: bool,
+        is_in_use: &dyn Fn(u32) -> bool,
+    ) -> Result<Vec<u32>> {
+        let (used, unused): (Vec<u32>, Vec<u32>) = vertices.iter().partition(|&&at| is_in_use(at));
+        // Leaving one out of a list would shift all that come after it.
+        if let Some(vertex) = unused.first().filter(|_| is_ordered || used.is_empty()) {
+            let name = format!("a vertex on {name}");
+            return Err(error::invalid(&name, vertex, "one that a triangle or a line uses"));
+        }
+        Ok(used)
+    }
+
     fn on<'a>(
         &'a self,
         name: &str,
@@ -68,13 +86,8 @@ impl StitchSide {
         if let Some(&index) = self.vertices.iter().find(|&&vertex| vertex as usize >= count) {
             return Err(Error::IndexOutOfRange { name, index, count });
         }
-        let (used, unused): (Vec<u32>, Vec<u32>) =
-            self.vertices.iter().partition(|&&vertex| is_in_use(self.cloth, vertex));
-        // Leaving one out of a list would shift all that come after it.
-        if let Some(vertex) = unused.first().filter(|_| self.is_ordered || used.is_empty()) {
-            let name = format!("a vertex on {name}");
-            return Err(error::invalid(&name, vertex, "one that a triangle or a line uses"));
-        }
+        let is_in_use = |vertex| is_in_use(self.cloth, vertex);
+        let used = Self::sewn(&name, &self.vertices, self.is_ordered, &is_in_use)?;
         Ok(Side::new(&member.start, &member.triangles, used, self.is_ordered))
     }
 }

@@ -17,6 +17,7 @@ pub(crate) use border::Border;
 pub(crate) use fans::Fans;
 pub(crate) use geometry::{blend, nearest};
 pub(crate) use nearest::Nearest;
+pub(crate) use origin::EdgePoint;
 pub use origin::VertexOrigin;
 pub use refine::Refined;
 pub use report::MeshReport;
@@ -78,6 +79,12 @@ impl Mesh {
     pub fn report(&self) -> Result<MeshReport> {
         self.validate()?;
         Ok(MeshReport::new(self, &Topology::new(self)))
+    }
+
+    /// Whether the solver moves each vertex. The mesh must be valid.
+    #[doc(hidden)]
+    pub fn vertices_in_use(&self) -> Vec<bool> {
+        Topology::new(self).node_of.iter().map(|&node| node != NONE).collect()
     }
 
     /// Checks its size, its numbers and its indices.

@@ -37,3 +37,16 @@ impl VertexOrigin {
         Self::new([0, 1, 2].map(|at| strongest.binds[at]), weights / weights.element_sum())
     }
 }
+
+/// A share of the way from one vertex to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct EdgePoint {
+    pub ends: [u32; 2],
+    pub share: f32,
+}
+
+impl EdgePoint {
+    pub fn at(vertex: u32) -> Self {
+        Self { ends: [vertex; 2], share: 0.0 }
+    }
+}

@@ -2,9 +2,9 @@
 //! packed.
 
 use super::Surface;
-use crate::characters::rows;
 use crate::gpu::{Gpu, LANES, Shared, shared_struct, wgsl};
 use crate::maps::SortedMap;
+use crate::matrix::rows;
 use crate::pose::Place;
 use crate::{ClothId, Result};
 use glam::{Mat3, Vec3};

@@ -24,10 +24,10 @@ pub(crate) use layout::Tick;
 use layout::{Body, Fault, PinSpot};
 pub use tears::Torn;
 
-use crate::constraints::EdgePoint;
 use crate::error::{self, Error, Result};
 use crate::gpu::{AnyPool, Gpu, LANES, Named, Pool, Recorder, Shader, Stage, Table, wgsl};
 use crate::maps::SortedMap;
+use crate::mesh::EdgePoint;
 use crate::mesh::{SimulationMesh, Topology};
 use crate::pins::{Anchor, PinTrack};
 use crate::{ClothId, Mesh, VertexOrigin};

@@ -2,12 +2,13 @@
 
 use super::{ClothId, ColliderId, World};
 use crate::characters::skinning::RenderMesh;
-use crate::characters::wear::{Fitting, Stride};
-use crate::characters::{Posture, Tied, Worn, columns};
+use crate::characters::wear::{Fitting, Stride, require_whole};
+use crate::characters::{Posture, Tied, Worn};
 use crate::colliders::ColliderTrack;
 use crate::error;
 use crate::fabric::PreparedCloth;
 use crate::maps::SortedMap;
+use crate::matrix::columns;
 use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use crate::pins::Anchor;
 use crate::pose::Place;
@@ -27,12 +28,6 @@ pub(super) struct Garment {
     pub last_stride: Stride,
     /// False until it is put where its wearer is.
     pub is_on: bool,
-}
-
-/// The skin has no place for the vertices that tears add.
-pub(super) fn require_whole(holds: bool) -> Result<()> {
-    let expected = "none, for a garment that sleeps or is blended with its skin";
-    error::require(holds, "tear_strain", "given", expected)
 }
 
 fn unworn() -> Error {
@@ -74,7 +69,6 @@ impl World {
         wear: &Wear,
     ) -> Result<ClothId> {
         self.require_capacity_for(cloth)?;
-        require_whole(wear.blend == 1.0 || !cloth.can_tear())?;
         let fitting = self.fitting(wearer, wear)?;
         let is_beside = self.environments.newest().contains(&wearer.0);
         error::require(is_beside, "the wearer", "in an earlier environment", "in the cloth's")?;

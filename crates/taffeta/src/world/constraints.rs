@@ -1,11 +1,12 @@
 //! Stitches, and pins that take hold and let go.
 
 use super::{Census, World};
-use crate::constraints::{Attachment, EdgePoint, Groups, Hanging, MOST_CONSTRAINTS, Seam};
+use crate::constraints::{Attachment, Groups, Hanging, MOST_CONSTRAINTS, Seam};
 use crate::contact::Constraint;
 use crate::contact::constraints::STITCHES;
 use crate::error::{self, Error, Result};
 use crate::fabric::Held;
+use crate::mesh::EdgePoint;
 use crate::mesh::NONE;
 use crate::pins::PinTrack;
 use crate::surface::Surface;

@@ -140,7 +140,7 @@ impl World {
         }
         let mut taken = Vec::new();
         for (place, &(vertex, _)) in (pins.len()..).zip(held) {
-            let blend = member.simulated_point(crate::constraints::EdgePoint::at(vertex));
+            let blend = member.simulated_point(crate::mesh::EdgePoint::at(vertex));
             for (vertex, weight) in blend.vertices.into_iter().zip(blend.weights) {
                 let node = self.fabric.node_of(cloth, vertex).unwrap_or(NONE);
                 if let (Err(at), true) = (taken.binary_search(&node), node != NONE && weight > 0.0)

@@ -144,7 +144,7 @@ impl World {
     }
 
     /// The name and the WGSL of each kernel that it is about to compile. wgpu can compile only while
-    /// its caller waits, so the npm package has the browser do it beforehand.
+    /// its caller waits, so the npm package and the viewer have the browser do it beforehand.
     #[doc(hidden)]
     pub fn kernels_to_compile(&mut self) -> Result<Vec<(&'static str, String)>> {
         self.lay_out()?;

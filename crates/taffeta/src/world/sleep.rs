@@ -11,7 +11,7 @@ impl World {
         let can_tear = |it: &ClothId| {
             self.surface.member(*it).is_ok_and(|it| it.copies > 0 && it.pins.are_worn)
         };
-        super::characters::require_whole(!all.iter().any(can_tear))?;
+        crate::characters::wear::require_whole(!all.iter().any(can_tear))?;
         all.into_iter().try_for_each(|cloth| self.set_asleep(cloth, true))
     }
 

@@ -8,13 +8,12 @@ pub(crate) mod twin;
 pub(crate) use garments::GarmentSkins;
 pub(crate) use render_mesh::RenderMesh;
 
-use crate::characters::{
-    Actor, Bind, MorphOffsets, Posture, Rig, Rows, Tied, Weights, palette, rows,
-};
+use crate::characters::{Actor, Bind, MorphOffsets, Posture, Rig, Tied, Weights, palette};
 use crate::colliders::ColliderTrack;
 use crate::gpu::{
     Cache, Gpu, LANES, Named, Recorder, Shared, Stage, in_rows_of_four, shared_struct, wgsl,
 };
+use crate::matrix::{Rows, rows};
 use crate::parallel::{CHARACTER_BATCH, map_in_parallel};
 use glam::Vec3;
 

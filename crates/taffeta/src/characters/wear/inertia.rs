@@ -6,10 +6,10 @@
 //! r₊ = R₊ (2r − R r₋) − (f₊ − f), as if the trunk had only the felt motion. That is along chords, which stiff
 //! cloth does not quite follow: it lags by the cube of the unfelt turn of a tick.
 
-use crate::characters::rows;
 use crate::colliders::ColliderTrack;
 use crate::error::{self, Result};
 use crate::fabric::layout::ClothFrame;
+use crate::matrix::rows;
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 
 /// How much of the motion of its wearer's trunk a garment feels. The rest takes it along unshaken. By

@@ -137,6 +137,7 @@ impl Wear {
         self.skin.iter().try_for_each(|skin| skin.validate(joints, vertices))?;
         self.inertia.validate()?;
         error::within("blend", self.blend, 0.0..=1.0)?;
+        require_whole(self.blend == 1.0 || !cloth.can_tear())?;
         self.backstop.iter().try_for_each(|&depth| error::not_negative("backstop", depth, "m"))?;
         match &self.max_distance {
             MaxDistance::Unlimited => Ok(()),
@@ -157,4 +158,10 @@ impl Wear {
             }
         }
     }
+}
+
+/// The skin has no place for the vertices that tears add.
+pub(crate) fn require_whole(holds: bool) -> Result<()> {
+    let expected = "none, for a garment that sleeps or is blended with its skin";
+    error::require(holds, "tear_strain", "given", expected)
 }

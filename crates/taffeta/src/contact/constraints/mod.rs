@@ -12,8 +12,8 @@ mod twin;
 use super::Contact;
 use super::layout::Setup;
 use super::stages::Bindings;
-use crate::characters::rows;
 use crate::gpu::{Cache, Gpu, Named, Recorder, Shared, Stage, Table, shared_struct, wgsl};
+use crate::matrix::rows;
 use crate::surface::Surface;
 use glam::{DAffine3, Vec3};
 
