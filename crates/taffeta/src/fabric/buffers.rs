@@ -1,10 +1,9 @@
 //! The buffers that all of a world's fabric shares.
 
 use super::layout::{
-    Cell, Child, CoarseNode, FORCE_ROWS, FRAME_ROWS, Folds, Node, Patch, Piece, Slot, Source,
+    Cell, Child, CoarseNode, FORCE_ROWS, FRAME_ROWS, Folds, Node, Patch, Piece, Rod, Slot, Source,
     Tether, Weaves,
 };
-use super::rope::Rod;
 use super::upload::Tables;
 use crate::gpu::{AnyPool, Gpu, Named, Pool};
 use crate::mesh::NONE;

@@ -261,6 +261,70 @@ shared_struct! {
 /// The workgroup size of `fabric_restrict`: a power of four.
 pub(super) const RESTRICT_LANES: u32 = 256;
 
+shared_struct! {
+    /// The segment of a rope from a node to the next.
+    pub(super) struct Rod {
+        /// Its frame at rest, in that of the segment before; for the first, where it starts.
+        rest: [f32; 4],
+        /// In m; 0 at the end of a strand.
+        length: f32,
+        /// That which its stiffness and its inertia go by.
+        stiff_length: f32,
+        /// Against the turn from the segment before, in N·m.
+        bending: f32,
+        /// `NONE`, or both its ends are pinned. Its x axis then faces this node, which may be its own.
+        reference: u32,
+        /// Two copies, as of creep. Each is its frame, and then its spin with its creep.
+        first_state: [[f32; 4]; 2],
+        second_state: [[f32; 4]; 2],
+    }
+}
+
+shared_struct! {
+    /// A patch of a cloth that can tear, with what the stages need of that cloth.
+    pub(super) struct TornPatch {
+        /// Of its kick and of its runs: where each halo starts, its nodes before any tear, and its room.
+        first_halo: [u32; 2],
+        whole_halo: [u32; 2],
+        halo: [u32; 2],
+        number: u32,
+        patches: u32,
+        first_core: u32,
+        whole_core: u32,
+        core: u32,
+        first_cell: u32,
+        cells: u32,
+        first_slot: u32,
+        slots: u32,
+        /// The cloth's first row in `tears`. The next four count from that.
+        first_row: u32,
+        first_link: u32,
+        first_corner: u32,
+        first_element: u32,
+        first_pair: u32,
+        /// As in its piece.
+        row: u32,
+        body: u32,
+        first_node: u32,
+        first_source: u32,
+        first_folds: u32,
+        first_plane_row: u32,
+        quantum: f32,
+        nodes: u32,
+        /// On the surface.
+        first_vertex: u32,
+        first_triangle: u32,
+        /// The user's, and the room for copies.
+        vertices: u32,
+        triangles: u32,
+        copies: u32,
+        /// In contact, with the row of the first among the prepared.
+        first_face: u32,
+        faces: u32,
+        first_prepared_face: u32,
+    }
+}
+
 pub(crate) fn wgsl() -> String {
     let state = [Piece::wgsl(), Node::wgsl(), Source::wgsl(), Tether::wgsl()];
     let rest = [Weaves::wgsl(), Cell::wgsl(), Folds::wgsl(), Slot::wgsl(), Patch::wgsl()];

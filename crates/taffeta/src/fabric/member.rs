@@ -1,17 +1,17 @@
 //! What the host keeps of one cloth in the solver.
 
-use super::layout::{Patch, Piece};
+use super::layout::{Patch, Piece, TornPatch};
 use super::loads::{Held, RecentMotion, Surroundings};
 use super::plan::Plan;
 use super::schedule::Listing;
 use super::sizing::{Loaded, Sizing};
-use super::tearing::TornPatch;
 use super::upload::PinnedNode;
 use super::variants::{Variant, Variants};
 use super::{Cloth, RestTriangles, Rope, encode};
 use crate::ClothId;
 use crate::contact::{CollisionMesh, MeshSource, Needs, StepRules};
 use crate::mesh::{NONE, Topology, bounds};
+use crate::slicing::Slicing;
 
 pub(super) struct Member {
     /// Names what is prepared from it. Its nodes change when it is made again, and so does this.
@@ -59,8 +59,9 @@ impl Member {
     }
 
     /// The variant in which it meets what it can, if that asks for no more steps than it does.
-    pub fn usual_variant(&self, plan: Plan, rules: Option<StepRules>, segments: u32) -> Variant {
-        let Some(rules) = rules else { return Variant::without_contact(plan, segments) };
+    pub fn usual_variant(&self, plan: Plan, rules: Option<StepRules>, slicing: Slicing) -> Variant {
+        let Slicing { slices, segments } = slicing;
+        let Some(rules) = rules else { return Variant::without_contact(plan, slices) };
         let Needs { for_weight, for_blows, .. } = self.variants(plan, rules, segments).needs;
         let slices = if self.description.self_collision { for_blows } else { for_weight };
         Variant::in_contact(plan, slices)

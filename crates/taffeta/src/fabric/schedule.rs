@@ -104,7 +104,8 @@ impl Schedule {
         let both_ways = |shader, name, workgroup: Workgroup| {
             let can_tear = listings[0].can_tear();
             let source = || unrolled(shader, workgroup, can_tear);
-            let kernel = gpu.sized_kernel(name, workgroup.nodes + u32::from(can_tear), &source);
+            let constants = [workgroup.lanes, workgroup.nodes, can_tear.into()];
+            let kernel = gpu.specialized_kernel(name, constants, &source);
             [(even, odd), (odd, even)].map(|(before, after)| {
                 kernel.bind(gpu, &[&shared[..], &[("before", before), ("after", after)]].concat())
             })

@@ -7,7 +7,6 @@ use super::coarse::{Aim, CoarseLevel};
 use super::loads::{Exposure, Load};
 use super::model::{Model, STANDARD_GRAVITY};
 use super::plan::{Demand, MOST_STEPS, Plan, Spectrum};
-use super::rope::BEND_SHARE;
 use super::stability::{Bounds, Rates, percentile};
 use super::{Cloth, Fabric, Stiffness};
 use crate::mesh::Topology;
@@ -34,6 +33,8 @@ const TETHER_SLACK: f64 = 1.25;
 const REAL_SLACK: f64 = 1.0;
 /// A rope has no tethers and few vertices, so it gets the stiffness of cloth of this many times its quality.
 const ROPE_QUALITY: f64 = 2.0;
+/// A rope's substeps that carry a stretch k carry a bend of this share of k·ℓ², and leave room for its damping.
+const BEND_SHARE: f64 = 0.06;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sizing {

@@ -3,13 +3,14 @@
 use super::capacity::Capacity;
 use super::coarse::Transfer;
 use super::halos::{Reach, Region};
-use super::layout::{Cell, Folds, Node, Patch, Piece, Slot, Source, TWIN, Tether, Weaves};
+use super::layout::{
+    Cell, Folds, Node, Patch, Piece, Rod, Slot, Source, TWIN, Tether, TornPatch, Weaves,
+};
 use super::model::Model;
 use super::pairs::Pairs;
-use super::rope::Rod;
 use super::sizing::Sizing;
 use super::stability::Bounds;
-use super::tearing::{self, Spares, TornPatch};
+use super::tearing::{self, Spares};
 use super::{Cloth, banks, encode, patches};
 use crate::mesh::{NONE, Topology};
 use crate::parallel;

@@ -21,6 +21,18 @@ impl Variant {
         Self { slices: segments, plan: whole.even_slice(segments) }
     }
 
+    /// The slices, this many or up to twice that, at which these plans cost least without contact, if cloth tears
+    /// before each. Most counts would round their steps up.
+    pub fn cheapest_slices(wholes: &[Plan], fewest: u32) -> u32 {
+        /// In the unit of a plan's.
+        const COST_OF_TEARING: u64 = 20;
+        let cost = |&slices: &u32| {
+            let dearest = wholes.iter().map(|whole| whole.even_slice(slices).cost()).max();
+            u64::from(slices) * (dearest.unwrap_or(0) + COST_OF_TEARING)
+        };
+        (fewest..2 * fewest).min_by_key(cost).unwrap_or(fewest)
+    }
+
     pub fn in_contact(whole: Plan, slices: u32) -> Self {
         Self { slices, plan: whole.slice(slices) }
     }
@@ -102,5 +114,17 @@ impl Variants {
         let possible = counts.iter().filter(|&&steps| steps >= self.needs.for_weight);
         let in_company = possible.map(|&steps| Variant::in_contact(self.whole, steps));
         std::iter::once(self.alone).chain(in_company).collect()
+    }
+}
+
+#[test]
+fn tearing_cuts_a_tick_where_that_adds_no_steps() {
+    for (steps, expected) in [(12, 6), (14, 7), (16, 8), (48, 6)] {
+        let whole = Plan { steps, runs: 2, substeps: 4, step: 1e-3, has_coarse_level: false };
+        let slices = Variant::cheapest_slices(&[whole], 6);
+        assert_eq!(
+            (slices, Variant::without_contact(whole, slices).substeps()),
+            (expected, 8 * steps)
+        );
     }
 }

@@ -16,13 +16,15 @@ pub(crate) const LANES: u32 = 256;
 /// A buffer, with its name in WGSL.
 pub(crate) type Named<'a> = (&'static str, &'a wgpu::Buffer);
 
-/// By name and size.
-pub(super) type Kernels = LiteMap<(&'static str, u32), Arc<Kernel>>;
+/// The values that are written into a kernel's source, where it has several forms.
+type Constants = [u32; 3];
+
+pub(super) type Kernels = LiteMap<(&'static str, Constants), Arc<Kernel>>;
 
 /// Its name is its WGSL entry point and its GPU label.
 pub(crate) struct Kernel {
     pub name: &'static str,
-    size: u32,
+    constants: Constants,
     pub source: String,
     /// Their names, in the order of their bindings.
     pub buffers: Vec<String>,
@@ -32,23 +34,23 @@ pub(crate) struct Kernel {
 impl Gpu {
     /// The device's kernel of this name, which all its worlds share.
     pub(crate) fn kernel(&self, shader: Shader, name: &'static str) -> Arc<Kernel> {
-        self.sized_kernel(name, 0, &|| shader.text())
+        self.specialized_kernel(name, [0; 3], &|| shader.text())
     }
 
-    /// The same for a stage whose source depends on a size.
-    pub(crate) fn sized_kernel(
+    /// The same for a stage whose source depends on some constants.
+    pub(crate) fn specialized_kernel(
         &self,
         name: &'static str,
-        size: u32,
+        constants: Constants,
         text: &dyn Fn() -> String,
     ) -> Arc<Kernel> {
         let mut kernels = self.kernels.lock().unwrap_or_else(|held| held.into_inner());
         let new = || {
             let text = format!("const LANES = {LANES}u;\n{}", text());
             let Linked { source, buffers } = link(&text, name);
-            Arc::new(Kernel { name, size, source, buffers, compiled: OnceLock::new() })
+            Arc::new(Kernel { name, constants, source, buffers, compiled: OnceLock::new() })
         };
-        kernels.entry((name, size)).or_insert_with(new).clone()
+        kernels.entry((name, constants)).or_insert_with(new).clone()
     }
 
     /// On all cores.
@@ -175,7 +177,7 @@ impl<'a> Recorder<'a> {
         let kernel = &stage.kernel;
         let Some(pass) = &mut self.pass else {
             if kernel.compiled.get().is_none() {
-                self.missing.insert((kernel.name, kernel.size), kernel.clone());
+                self.missing.insert((kernel.name, kernel.constants), kernel.clone());
             }
             return;
         };

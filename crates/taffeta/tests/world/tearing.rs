@@ -10,7 +10,7 @@ use crate::solids::{ball, state, under};
 use crate::support::*;
 
 /// Along x, with both ends pinned. The vertices of an uneven one are shaken.
-fn strip([columns, rows]: [u32; 2], is_uneven: bool) -> Cloth {
+pub fn strip([columns, rows]: [u32; 2], is_uneven: bool) -> Cloth {
     let mut cloth = Cloth::new(Mesh::grid([0.4, 0.1], [columns, rows]).unwrap());
     let (mut random, is_end) =
         (fastrand::Rng::with_seed(1), |at: &u32| (at % columns).is_multiple_of(columns - 1));
@@ -70,7 +70,8 @@ fn a_strip_is_whole_below_its_tear_strain_and_in_two_above_it_with_all_its_mass(
     ids.iter().for_each(|&id| {
         world.set_fabric(id, world.cloth_info(id).unwrap().fabric.unwrap()).unwrap()
     });
-    world.step(10).unwrap();
+    // The halves whip about as they recoil.
+    world.step(30).unwrap();
     let frame = read(&mut world);
     for (id, case) in ids.into_iter().zip(cases) {
         assert_eq!(pieces(&frame, id), 2, "{case:?}");
@@ -172,6 +173,16 @@ fn tears_go_on_from_a_snapshot_and_a_reset_mends_them() {
     whole.add_collider(&Collider::sphere([9.0; 3], 1.0)).unwrap();
     let error = whole.resume(&Snapshot::from_bytes(&saved).unwrap()).unwrap_err().to_string();
     assert!(error.contains("tear"), "{error}");
+}
+
+#[test]
+fn edges_that_tear_in_a_perfect_plane_leave_it_and_so_can_pass_each_other() {
+    let mut world = under(0.0);
+    let cloth = world.add_cloth(&strip([9, 4], false)).unwrap();
+    pull(&mut world, [0.0, 0.2], 3);
+    assert!(positions(&mut world, cloth).iter().all(|at| at[1] == 0.0), "while it is whole");
+    pull(&mut world, [0.2, 0.5], 6);
+    assert!(positions(&mut world, cloth).iter().any(|at| at[1].abs() > 1e-3));
 }
 
 #[test]

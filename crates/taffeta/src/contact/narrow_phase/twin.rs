@@ -57,7 +57,8 @@ fn gaps_are_the_least_distances_for_parallel_and_collapsed_features_too() {
     let gpu = Gpu::new().unwrap();
     let buffer = gpu.storage_with("cases", &cases);
     let text = || wgsl!(contact::narrow_phase::solids).text() + PROBE;
-    let stage = gpu.sized_kernel("contact_probe", 0, &text).bind(&gpu, &[("cases", &buffer)]);
+    let stage =
+        gpu.specialized_kernel("contact_probe", [0; 3], &text).bind(&gpu, &[("cases", &buffer)]);
     let mut encoder = gpu.encoder();
     Recorder::new(encoder.begin_compute_pass(&Default::default())).each(&stage, CASES as u32);
     encoder.submit();

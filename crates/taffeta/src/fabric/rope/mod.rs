@@ -13,8 +13,9 @@ mod strands;
 #[cfg(test)]
 mod twin;
 
-pub(super) use rods::{BEND_SHARE, LANES, Rod, upload};
+pub(super) use rods::{LANES, upload};
 
+use super::layout::Rod;
 use super::{Cloth, Fabric, RestShape, Stiffness};
 use crate::error::{self, Result};
 use crate::friction::DEFAULT_FRICTION;

@@ -1,13 +1,12 @@
 //! Turns a rope into what the shaders read.
 
 use super::Rope;
-use crate::fabric::layout::{Node, Patch, Piece, Tether};
+use crate::fabric::layout::{Node, Patch, Piece, Rod, Tether};
 use crate::fabric::loads::Exposure;
 use crate::fabric::sizing::Sizing;
 use crate::fabric::stability::percentile;
 use crate::fabric::upload::{PinnedNode, Tables, Upload, sources};
 use crate::fabric::{Cloth, RestShape, encode};
-use crate::gpu::shared_struct;
 use crate::mesh::{NONE, Topology, bounds};
 use crate::pins::PinTrack;
 use glam::{DMat3, DQuat, DVec3};
@@ -15,8 +14,6 @@ use std::ops::Range;
 
 /// A segment's frame has this share of μℓ³ as its inertia.
 pub(super) const INERTIA_SHARE: f64 = 1.0 / 8.0;
-/// The substeps that carry a stretch k carry a bend of this share of k·ℓ², and leave room for its damping.
-pub(in crate::fabric) const BEND_SHARE: f64 = 0.06;
 /// S is at least this many times EI/ℓ. Its give then bends a rope of n segments by 3/n² too much.
 pub(super) const LEAST_SHEAR: f64 = 1.33;
 /// A segment under this share of the median has the mass and the stiffness of one of that length.
@@ -25,25 +22,6 @@ const SHORTEST: f64 = 0.25;
 /// a step can have substeps.
 pub(in crate::fabric) const LANES: u32 = 256;
 const HALO: usize = 13;
-
-shared_struct! {
-    /// The segment from a node to the next.
-    pub(in crate::fabric) struct Rod {
-        /// Its frame at rest, in that of the segment before; for the first, where it starts.
-        rest: [f32; 4],
-        /// In m; 0 at the end of a strand.
-        length: f32,
-        /// That which its stiffness and its inertia go by.
-        stiff_length: f32,
-        /// Against the turn from the segment before, in N·m.
-        bending: f32,
-        /// `NONE`, or both its ends are pinned. Its x axis then faces this node, which may be its own.
-        reference: u32,
-        /// Two copies, as of creep. Each is its frame, and then its spin with its creep.
-        first_state: [[f32; 4]; 2],
-        second_state: [[f32; 4]; 2],
-    }
-}
 
 pub(in crate::fabric) fn upload(
     rope: &Rope,

@@ -12,6 +12,9 @@ const CONCENTRATION = 1.25;
 // to start another.
 const RELIEF_TIME = 0.1;
 
+// In m/s. Torn edges curl out of the cloth's plane. In a perfect plane they could not, and would jam.
+const CURLING_SPEED = 0.1;
+
 // Gives a node the mass of the triangles that it has now.
 fn weigh(node: u32) {
     var link = link_of(node);
@@ -197,6 +200,15 @@ fn tear_find(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) 
     }
 }
 
+// Parts two nodes across the plane of two sides, and keeps their momentum.
+fn curl(node: u32, copy: u32, sides: mat2x3f) {
+    let normal = cross(sides[0], sides[1]);
+    let inverse_masses = vec2f(nodes[node].inverse_mass, nodes[copy].inverse_mass);
+    let impulse = CURLING_SPEED * normal / ((length(normal) + 1e-20) * (inverse_masses.x + inverse_masses.y + 1e-10));
+    nodes[node].velocity += impulse * inverse_masses.x;
+    nodes[copy].velocity -= impulse * inverse_masses.y;
+}
+
 fn split(patch_index: u32, node: u32, side: u32) {
     let count = torn_triangles[place_of_count()];
     if count == own.copies {
@@ -222,6 +234,7 @@ fn split(patch_index: u32, node: u32, side: u32) {
     }
     weigh(node);
     weigh(copy);
+    curl(own.first_node + node, own.first_node + copy, sides_of(nodes_around(corner_at(link.fan.x).place)));
     tears[choice_row(torn_patches[patch_index].number)].w = copy;
 }
 

@@ -1,9 +1,9 @@
 //! The room that a cloth takes to tear, and its table in `tears`, which `shared.wgsl` describes.
 
-use super::{HALO_MARGIN, TornPatch};
+use super::HALO_MARGIN;
 use crate::fabric::capacity::{Capacity, Workgroup};
 use crate::fabric::halos::Region;
-use crate::fabric::layout::{ENDLESS, Folds};
+use crate::fabric::layout::{ENDLESS, Folds, TornPatch};
 use crate::fabric::model::Model;
 use crate::fabric::pairs::Pairs;
 use crate::fabric::regions::NodeValues;
