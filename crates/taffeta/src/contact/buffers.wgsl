@@ -6,6 +6,7 @@ import host::surface::layout;
 
 var<storage, read_write> lists: array<atomic<u32>>;
 var<storage, read> contact_bodies: array<ContactBody>;
+// After them come words that never change. In `lists`, Direct3D would have all who read one queue for it.
 var<storage, read> faces: array<Face>;
 // For each axis: the low side now and at the end of the pairs' life, then the high side, negated.
 var<storage, read_write> boxes: array<mat3x4f>;
@@ -44,10 +45,15 @@ fn can_be_pushed(face: u32) -> bool {
     return (face < setup.first_collider_leaf || face >= setup.first_ball_face) && faces[face].owns != 0u;
 }
 
+fn words_after_faces(row: u32) -> vec4u {
+    let words = faces[setup.faces + row];
+    return vec4u(words.corners, words.owns);
+}
+
 // One of the ranges in a body's `Scope`.
 fn scope_of(body: u32, range: u32) -> vec2u {
-    let at = setup.first_scope + 8u * body + 2u * range;
-    return vec2u(atomicLoad(&lists[at]), atomicLoad(&lists[at + 1u]));
+    let two = words_after_faces(2u * body + range / 2u);
+    return select(two.xy, two.zw, range % 2u == 1u);
 }
 
 // Where the rows of the solids in a body's environment start and end.
@@ -57,8 +63,8 @@ fn solids_for(body: u32) -> vec2u {
 
 // Whether a body makes pairs with the collider of a row.
 fn body_meets_collider(body: u32, row: u32) -> bool {
-    return body >= setup.cloths
-        || ((atomicLoad(&lists[setup.first_ignored + body * setup.ignored_words + row / 32u]) >> (row % 32u)) & 1u) == 0u;
+    let word = body * setup.ignored_words + row / 32u;
+    return body >= setup.cloths || ((words_after_faces(2u * setup.bodies + word / 4u)[word % 4u] >> (row % 32u)) & 1u) == 0u;
 }
 
 // Whether a body without self-collision meets a solid in its substeps. It then needs pairs with that only

@@ -10,7 +10,7 @@ pub(super) const FEW_LANES: u32 = 64;
 
 /// The sizes of the structs of atomics, which only WGSL declares.
 pub(super) const CONTROL_BYTES: u64 = 4 * 19;
-pub(super) const ISLAND_BYTES: u64 = 4 * 24;
+pub(super) const ISLAND_BYTES: u64 = 4 * 26;
 pub(super) const TALLY_BYTES: u64 = 4 * 32;
 pub(super) const BOX_BYTES: u64 = 48;
 /// In each half of the list.
@@ -81,11 +81,10 @@ shared_struct! {
         /// How many leaves one face may meet before it gives up.
         most_leaves: u32,
         /// The parts of `lists` after the zoned points: due faces, faces' stamps, the heads of
-        /// chains, cloths' verdicts, points' fans.
+        /// chains, points' fans.
         first_due: u32,
         first_stamp: u32,
         first_chain: u32,
-        first_verdict: u32,
         first_fan: u32,
         most_pairs: u32,
         most_contacts: u32,
@@ -93,18 +92,19 @@ shared_struct! {
         spread_rounds: u32,
         /// After this many faces of fans, `lists` has for each the corner that follows the fan's point.
         fan_entries: u32,
-        /// Then each body's `Scope`.
-        first_scope: u32,
-        /// Then it has this many words for each cloth, with a bit for each collider that it does not meet.
-        first_ignored: u32,
+        /// After the faces, their buffer has each body's `Scope`. Then it has this many words for each cloth,
+        /// with a bit for each collider that it does not meet.
         ignored_words: u32,
-        /// Then, unless this is `NONE`, four words for each point of cloth: as `sewn_place` gives them.
+        /// Unless this is `NONE`, `lists` ends in four words for each point of cloth, as `sewn_place` gives them.
         first_seam: u32,
         constraints: u32,
         has_hard_planes_in_substeps: u32,
         rigid_bodies: u32,
         first_rigid_point: u32,
+        /// What one invocation may spend on checking faces again, in one dispatch.
+        most_effort: u32,
         padding: u32,
+        paddings: [u32; 2],
     }
 }
 

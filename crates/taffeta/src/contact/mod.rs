@@ -87,7 +87,7 @@ pub(crate) struct Contact {
     setup: Setup,
     meshes: PreparedMeshes,
     bodies: Table<ContactBody>,
-    /// The part of `lists` that says which colliders each cloth ignores.
+    /// The words after the faces that say which colliders each cloth ignores.
     ignored: Vec<u32>,
     spread: Spread,
     /// Of each body.
@@ -123,11 +123,13 @@ impl Contact {
         [points, triangles, cloths, colliders]: [u64; 4],
     ) -> Result<()> {
         let leaves = most_faces(triangles, cloths + colliders);
-        gpu.require_capacity("the table of what each cloth ignores", cloths * colliders / 4)?;
+
         let what = "the vertices, triangles or particles in contact";
         error::at_most(what, points.max(leaves), u64::from(LANES) * 65_535)?;
         gpu.require_capacity("the points in contact", rows::bytes::<Point>(points))?;
-        gpu.require_capacity("the boxes of the triangles in contact", leaves * 3 * BOX_BYTES)
+        gpu.require_capacity("the boxes of the triangles in contact", leaves * 3 * BOX_BYTES)?;
+        let with_faces = cloths * colliders / 4 + leaves * size_of::<Face>() as u64;
+        gpu.require_capacity("the table of what each cloth ignores", with_faces)
     }
 
     /// It takes over all that it can from the world's last layout, but remembers no step. It must be
@@ -173,20 +175,22 @@ impl Contact {
 
         let cloths = Vec::from_iter(meshes.list.iter().filter_map(|mesh| mesh.cloth));
         let ignored = obstacles::ignored_colliders(&cloths, movers.fabrics, colliders);
-        let mut words = u64::from(setup.first_ignored) + ignored.len() as u64;
+        let last_fan = setup.first_fan + setup.points;
+        let mut words = u64::from(last_fan + 1 + 2 * setup.fan_entries);
         setup.first_seam = if movers.has_seams { words as u32 } else { NONE };
         words += u64::from(movers.has_seams) * 4 * u64::from(setup.first_ball_point);
         let lists = gpu.storage("contact lists", 4 * words);
-        let last_fan = setup.first_fan + setup.points;
         gpu.write(&lists, last_fan as usize, &[last_fan + 1 + setup.fan_entries]);
         let solids = colliders.iter().filter(|track| track.topology.is_none());
         let solids = Vec::from_iter(solids.map(|track| movers.environments.number_of(track.id)));
         let scopes = scopes(&meshes.list, &placements, &setup, &solids);
-        let scopes = scopes.as_flattened().as_flattened();
-        gpu.write(&lists, setup.first_scope as usize, &[scopes, &ignored].concat());
+        let after_faces = [scopes.as_flattened().as_flattened(), &ignored].concat();
+        let face_rows = setup.faces as usize + after_faces.len().div_ceil(4);
+        let faces = gpu.storage("contact faces", (face_rows * size_of::<Face>()) as u64);
+        gpu.write(&faces, 4 * setup.faces as usize, &after_faces);
         let nodes = ((1 << (2 * setup.depth)) - 1) / 3
             + u64::from(setup.leaves.max(1).next_multiple_of(LANES));
-        let [points, faces, bodies] = [setup.points, setup.faces, setup.bodies].map(u64::from);
+        let [points, bodies] = [setup.points, setup.bodies].map(u64::from);
         let body = |(mesh, placement)| contact_body(mesh, placement, &setup);
         let rows = meshes.list.iter().zip(&placements).map(body).collect();
         let mut contact = Self {
@@ -203,7 +207,7 @@ impl Contact {
             work: gpu.storage("contact tallies", CONTROL_BYTES + TALLY_BYTES * points),
             islands: gpu.storage("contact islands", ISLAND_BYTES * bodies),
             lists,
-            faces: gpu.storage("contact faces", size_of::<Face>() as u64 * faces),
+            faces,
             boxes: gpu.storage("contact boxes", nodes * BOX_BYTES),
             moves: [(); 3].map(|()| gpu.storage("contact moves", 16 * points)),
             growing: GrowingList::both(gpu, &setup, spare),
@@ -270,7 +274,7 @@ impl Contact {
 
     /// The same, for a stage that measures its points against the solids.
     pub fn buffers_for_solids(&self) -> Vec<Named<'_>> {
-        [&self.shared_buffers()[..], &self.obstacles.buffers(), &[("lists", &self.lists)]].concat()
+        [&self.shared_buffers()[..], &self.obstacles.buffers(), &[("faces", &self.faces)]].concat()
     }
 
     /// From the next tick on, with what each fabric needs. Springs and particles need the fewest.

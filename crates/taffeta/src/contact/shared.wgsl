@@ -36,8 +36,12 @@ struct Control {
     due: atomic<u32>,
     // Whether zones have grown since they were last merged.
     grown: atomic<u32>,
+    // Why contact has given way in this slice, as bits.
     gave_way: atomic<u32>,
 }
+
+const OVERLOADED = 1u;
+const OUT_OF_TIME = 2u;
 
 // A point's part in a zone, and in a tangle. Sums are integers, so that the order of their terms does not matter.
 struct Tally {

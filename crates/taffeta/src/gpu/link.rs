@@ -62,27 +62,46 @@ pub(super) fn link(text: &str, entry_point: &str) -> Linked {
 /// as a read-modify-write, for which all invocations would queue.
 fn with_plain_loads(text: String) -> String {
     const LOAD: &str = "atomicLoad(&";
+    let loads = Vec::from_iter(text.match_indices(LOAD).map(|(at, _)| {
+        let name = name_of_place(&text[at + LOAD.len() - 1..]);
+        (at, name)
+    }));
+    let is_only_loaded = |name: &str| {
+        // A name that is only `&` is that of a pointer, which could be to anything.
+        let whole_words = text.split(name).skip(1).filter(|rest| !rest.starts_with(is_in_word));
+        name.len() > 1 && whole_words.count() == loads.iter().filter(|load| load.1 == name).count()
+    };
     let mut source = text.clone();
-    for rest in text.split(LOAD).skip(1) {
-        let Some(end) = rest.find(['[', ')']) else { continue };
-        let (place, path) = (&rest[..=end], &rest[..end]);
-        let (mention, atomic) = match path.rsplit_once('.') {
-            Some((_, field)) if place.ends_with(')') => {
-                (format!(".{field}"), format!("{field}: atomic<u32>"))
+    let mut plain = Vec::new();
+    for &(at, name) in loads.iter().rev().filter(|load| is_only_loaded(load.1)) {
+        source.replace_range(at..at + LOAD.len(), "(");
+        plain.push(&name[1..]);
+    }
+    for name in plain {
+        for (outer, scalar) in [("", "u32"), ("", "i32"), ("array<", "u32"), ("array<", "i32")] {
+            for before in [" ", "\n"] {
+                let start = format!("{before}{name}: {outer}");
+                source = source
+                    .replace(&format!("{start}atomic<{scalar}>"), &format!("{start}{scalar}"));
             }
-            None if place.ends_with('[') => {
-                (format!("&{place}"), format!("> {path}: array<atomic<u32>>"))
-            }
-            _ => continue,
-        };
-        let load = format!("{LOAD}{place}");
-        if source.contains(&atomic) && text.matches(&mention).count() == text.matches(&load).count()
-        {
-            let plain = atomic.replace("atomic<u32>", "u32");
-            source = source.replace(&atomic, &plain).replace(&load, &format!("({place}"));
         }
     }
     source
+}
+
+/// The last field in the place that the text starts with, as `.field`, or else its variable, as `&variable`.
+fn name_of_place(text: &str) -> &str {
+    let (mut start, mut depth) = (0, 0);
+    for (at, letter) in text.char_indices() {
+        depth += i32::from(matches!(letter, '(' | '[')) - i32::from(matches!(letter, ')' | ']'));
+        match (depth, letter) {
+            (..0, _) => break,
+            (0, '.') => start = at,
+            _ => {}
+        }
+    }
+    let length = text[start + 1..].find(|letter| !is_in_word(letter)).unwrap_or(0);
+    &text[start..=start + length]
 }
 
 /// A function, struct, constant or variable of a module.
@@ -165,17 +184,19 @@ fn a_kernel_gets_the_buffers_that_it_reaches_and_none_that_it_only_seems_to_name
 #[test]
 fn only_what_a_kernel_changes_stays_atomic() {
     let text = "
-        struct Counts { seen: atomic<u32>, added: atomic<u32> }
+        struct Counts { seen: atomic<u32>, added: atomic<u32>, sides: array<atomic<i32>, 2> }
         var<storage, read_write> counts: Counts;
         var<storage, read_write> table: array<atomic<u32>>;
         var<storage, read_write> sums: array<atomic<u32>>;
         @compute @workgroup_size(1)
         fn main() {
             atomicAdd(&counts.added, atomicLoad(&counts.added) + atomicLoad(&counts.seen));
-            atomicAdd(&sums[0], atomicLoad(&sums[atomicLoad(&table[1])]));
+            let own = &counts;
+            atomicAdd(&sums[atomicLoad(&(*own).sides[(1)])], atomicLoad(&sums[atomicLoad(&table[1])]));
         }";
     let source = link(text, "main").source;
     assert!(source.contains("seen: u32") && source.contains("table: array<u32>"), "{source}");
+    assert!(source.contains("sides: array<i32, 2>"), "{source}");
     assert_eq!(source.matches("atomicLoad").count(), 2);
     naga::front::wgsl::parse_str(&source).unwrap();
 }

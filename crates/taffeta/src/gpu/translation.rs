@@ -14,6 +14,23 @@ use crate::{
     Result, Rope, Settings, SpringCloth, Stitch, StitchSide, Wear, World, interop,
 };
 
+/// Direct3D has invocations queue for an atomic that they load. These are of one workgroup or one point.
+const SPREAD_ATOMICS: [&str; 13] = [
+    "(*sum).",
+    "listed[",
+    "worst)",
+    "stacked)",
+    "met)",
+    "work.tallies[",
+    "(*tally).",
+    "lists[chain_of(",
+    "lists[setup.first_fan + point",
+    "lists[fan.x",
+    "lists[at",
+    "lists[entry",
+    "lists[setup.first_due + face]",
+];
+
 /// Has the device gather all kernels, which happens as worlds come to need them.
 fn use_every_feature(gpu: &Gpu) -> Result<()> {
     let mut world = World::new(gpu, Settings { measure_forces: true, ..Settings::default() })?;
@@ -120,9 +137,13 @@ fn every_kernel_translates_to_hlsl_and_msl() {
     assert!(unseen.contains("contact_search"));
     for ((name, _), kernel) in gpu.kernels.lock().unwrap().iter() {
         translate(kernel);
-        // Those two are a single workgroup.
-        let may_queue = ["contact_merge", "contact_settle"].contains(name);
-        assert!(may_queue || !kernel.source.contains("atomicLoad(&work.control"), "{name}");
+        // These are a single workgroup.
+        if !["contact_merge", "contact_settle", "contact_form_islands"].contains(name) {
+            for place in kernel.source.split("atomicLoad(&").skip(1) {
+                let is_known = SPREAD_ATOMICS.iter().any(|known| place.starts_with(known));
+                assert!(is_known, "{name} loads {}", place.lines().next().unwrap());
+            }
+        }
         unseen.remove(*name);
     }
     assert!(unseen.is_empty(), "no world above uses {unseen:?}");

@@ -65,7 +65,7 @@ fn plan_turn() {
     turn.meetings_left -= turn.count;
     atomicStore(&met, turn.first);
     if turn.count == 0u && found != 0u {
-        atomicStore(&work.control.gave_way, 1u);
+        atomicOr(&work.control.gave_way, OVERLOADED);
     }
 }
 

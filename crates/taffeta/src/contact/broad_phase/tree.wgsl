@@ -195,7 +195,7 @@ fn next_leaf(walk: ptr<function, Walk>) -> u32 {
         (*walk).in_hand = gathered[(*walk).gathered];
     }
     if (*walk).leaves_left == 0u {
-        atomicStore(&work.control.gave_way, 1u);
+        atomicOr(&work.control.gave_way, OVERLOADED);
         return NONE;
     }
     let found = (*walk).in_hand;

@@ -17,6 +17,17 @@ const ANCHOR_BIAS = 0x80000000u;
 const HELD_BY_PIN = 1u;
 const HELD_BY_SOLID = 2u;
 
+// What this invocation has done in this dispatch, in faces looked at. A pair of features counts as two.
+var<private> effort: u32;
+
+fn is_spent() -> bool {
+    return effort >= setup.most_effort;
+}
+
+fn halt_island_of(point: u32) {
+    islands[island_of(point)].halted_until = work.control.count + 1u;
+}
+
 fn anchor(point: u32, displacement: vec3f) {
     let grains = to_grains(displacement);
     for (var axis = 0u; axis < 3u; axis++) {
@@ -74,6 +85,7 @@ fn join(sweep: Sweep, weights: vec4f, is_solid: bool) {
 }
 
 fn visit(sweep: Sweep, is_solid: bool) {
+    effort += 2u;
     let floor = FLOOR * sweep.reach;
     let found = approach(sweep, floor, floor, is_solid);
     let is_too_near = found.time < 1.0 || found.gap.distance < 0.999 * min(floor, found.start);
@@ -106,11 +118,9 @@ fn check_face(index: u32, share: Share, taken: u32) {
     let face = faces[index];
     let p = face.corners;
     let island = &islands[island_of(p.x)];
-    if (*island).is_due == 0u {
-        return;
-    }
     let rows = solids_for(point_body(p.x));
-    for (var solid = rows.x + share.number; solid < rows.y; solid += 1u << (2u * share.levels)) {
+    for (var solid = rows.x + share.number; solid < rows.y && !is_spent(); solid += 1u << (2u * share.levels)) {
+        effort++;
         let near = features_near(face, solid, displacements_of(p), 1.0, point_radius(p.x));
         for (var bits = near & taken; bits != 0u; bits &= bits - 1u) {
             visit(solid_sweep(solid_pair(face, firstTrailingBit(bits), solid)), true);
@@ -126,7 +136,8 @@ fn check_face(index: u32, share: Share, taken: u32) {
     // Most neighbours of a face in a zone are in it too.
     let displacement = point_displacement(p.x);
     let is_rigid = all((point_displacement(p.y) == displacement) & (point_displacement(p.z) == displacement));
-    for (var leaf = next_leaf(&walk); leaf != NONE; leaf = next_leaf(&walk)) {
+    for (var leaf = next_leaf(&walk); leaf != NONE && !is_spent(); leaf = next_leaf(&walk)) {
+        effort++;
         let other = faces[leaf];
         let q = other.corners;
         let displacements = displacements_of(q);
@@ -155,9 +166,18 @@ fn recheck(invocation: u32, invocations: u32) {
         if !takes_all {
             face = atomicLoad(&lists[setup.first_due + face]);
         }
-        if can_be_pushed(face) {
+        if !can_be_pushed(face) || !is_due(island_of(faces[face].corners.x)) {
+            continue;
+        }
+        if !is_spent() {
+            effort++;
             let share = share_of(job >> (2u * of_features), levels - of_features);
             check_face(face, share, every_nth << share_of(job, of_features).number);
+        }
+        // What could not be checked must not move.
+        if is_spent() {
+            halt_island_of(faces[face].corners.x);
+            atomicOr(&work.control.gave_way, OUT_OF_TIME);
         }
     }
 }

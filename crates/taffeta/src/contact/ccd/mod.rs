@@ -36,3 +36,31 @@ impl Ccd {
         recorder.groups(&self.settle, [1, 1]);
     }
 }
+
+#[test]
+fn what_there_is_no_time_to_check_is_held_still_with_a_warning() -> crate::Result<()> {
+    use crate::{Cloth, Gpu, Mesh, Settings, Warning, World};
+    let gpu = Gpu::with_default_limits()?;
+    // A sheet is thrown at a pinned one, so hard that pushes alone cannot stop it.
+    let settings = Settings { gravity: [0.0, -2000.0, 0.0], ..Settings::default() };
+    let mut world = World::new(&gpu, settings)?;
+    let mut floor = Cloth::new(Mesh::grid([1.0; 2], [3; 2])?);
+    floor.pins.push(crate::Pin::vertices(0..9));
+    let mut sheet = Cloth::new(Mesh::grid([0.2; 2], [5; 2])?);
+    sheet.mesh.positions.iter_mut().for_each(|at| at[1] = 0.2 + 0.5 * at[0]);
+    let [_, sheet] = [world.add_cloth(&floor)?, world.add_cloth(&sheet)?];
+    for (most_effort, gives_way) in [(1 << 15, false), (1, true)] {
+        world.reset()?;
+        world.step(0)?;
+        let contact = world.contact.as_mut().unwrap();
+        contact.setup.most_effort = most_effort;
+        gpu.write(&contact.uniform, 0, &[contact.setup]);
+        world.step(3)?;
+        let frame = world.read_cloths()?.wait()?;
+        assert!(frame.positions(sheet)?.iter().all(|at| at[1] > 0.0), "it went through");
+        world.wait()?;
+        let is_overload = |it: &Warning| matches!(it, Warning::ContactOverload { .. });
+        assert_eq!(world.take_warnings().iter().any(is_overload), gives_way);
+    }
+    Ok(())
+}

@@ -14,6 +14,10 @@ const INTERSECTION_TEST_INTERVAL = 32u;
 
 var<workgroup> has_work: bool;
 
+fn is_out_of_time() -> bool {
+    return (atomicLoad(&work.control.gave_way) & OUT_OF_TIME) != 0u;
+}
+
 // Begins a round. The first also has the faces that the pushes took off their paths.
 fn all_agree_on_a_round(lane: u32) -> bool {
     storageBarrier();
@@ -21,7 +25,7 @@ fn all_agree_on_a_round(lane: u32) -> bool {
         let control = &work.control;
         let counts = vec3u((*control).round, (*control).busy_rounds, (*control).stamp);
         let has_strays = (atomicLoad(&(*control).due) != 0u) | pairs_overflowed();
-        has_work = (atomicLoad(&(*control).grown) != 0u) | ((counts.x == 0u) & has_strays);
+        has_work = ((atomicLoad(&(*control).grown) != 0u) | ((counts.x == 0u) & has_strays)) & !is_out_of_time();
         atomicStore(&(*control).grown, 0u);
         (*control).round = counts.x + 1u;
         (*control).busy_rounds = counts.y + u32(has_work);
@@ -51,6 +55,7 @@ fn anchors_of(root: u32, first: u32) -> vec3f {
 // A zone goes with what holds it, or else keeps its momentum.
 fn merge(lane: u32) {
     let count = atomicLoad(&work.control.zoned);
+    effort += 4u * (count / LANES);
     for (var index = lane; index < count; index += LANES) {
         let point = zoned_point(index);
         let tally = &work.tallies[point];
@@ -151,11 +156,11 @@ fn dissolve_zones(lane: u32) {
     }
 }
 
-// If zones never stop growing, their islands are held still.
+// If zones do not stop growing in time, their islands are held still.
 fn halt_zoned_islands(lane: u32) {
     let count = atomicLoad(&work.control.zoned);
     for (var index = lane; index < count; index += LANES) {
-        islands[island_of(zoned_point(index))].halted_until = work.control.count + 1u;
+        halt_island_of(zoned_point(index));
     }
 }
 
@@ -165,7 +170,8 @@ fn end_slice(is_settled: bool, side: u32, pair_count: u32, next: Slice) {
     let contact_count = atomicLoad(&(*control).contacts);
     let is_overloaded = atomicLoad(&(*control).gave_way) != 0u || !is_settled;
     let is_suspect = atomicLoad(&(*control).suspect) != 0u || is_overloaded;
-    let rounds = max((*control).busy_rounds, select(atomicLoad(&report[ROUNDS]), 0u, (*control).slice == 0u));
+    // Rounds that have dispatches of their own have more time.
+    let rounds = max(select((*control).busy_rounds, MOST_ROUNDS, is_out_of_time()), select(atomicLoad(&report[ROUNDS]), 0u, (*control).slice == 0u));
     let counts = vec3u((*control).count, (*control).stamp, (*control).ticks) + 1u;
 
     atomicMax(&report[PEAK_PAIRS], pair_count);
@@ -219,7 +225,7 @@ fn contact_settle(@builtin(local_invocation_index) lane: u32) {
             }
         }
         storageBarrier();
-        if !is_settled {
+        if !is_settled || is_out_of_time() {
             halt_zoned_islands(lane);
         }
         bury_crushed_zones(lane);

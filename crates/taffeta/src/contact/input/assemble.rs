@@ -11,6 +11,8 @@ use crate::mesh::bounds;
 const ALIGNMENTS: [u32; 2] = [16, 1024];
 /// The meetings of two faces that one search may take. It keeps a crushed world from hanging a GPU.
 const MOST_MEETINGS: u32 = 1 << 26;
+/// In faces looked at, roughly. Windows resets a GPU that spends 2 s on one dispatch.
+const MOST_EFFORT: u32 = 1 << 15;
 
 fn alignment(faces: u32) -> u32 {
     1 << ((faces / 4).clamp(ALIGNMENTS[0], ALIGNMENTS[1]).ilog2() / 2 * 2)
@@ -51,8 +53,7 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
     let cloths = meshes.iter().filter(|mesh| mesh.cloth.is_some());
     let [low, high] = bounds(cloths.clone().flat_map(|mesh| mesh.bounds));
     let cloths = cloths.count() as u32;
-    let first_verdict = (1 + 2 * CHAINS) * points + 2 * faces;
-    let first_fan = first_verdict + 2 * cloths;
+    let first_fan = (1 + 2 * CHAINS) * points + 2 * faces;
 
     let mut least_skins = vec![f32::MAX; order.last().map_or(0, |it| it[0] as usize + 1)];
     for mesh in meshes.iter().filter(|mesh| !matches!(mesh.role, Role::Collider | Role::Rigid)) {
@@ -74,7 +75,6 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
     let can_meet =
         meshes.iter().any(|mesh| !matches!(mesh.role, Role::WithoutSelfCollision | Role::Rigid));
     let leaves = if can_meet { first_ball_face } else { 0 };
-    let first_scope = first_fan + points + 1 + 2 * fan_entries;
     let setup = Setup {
         // Whole multiples of 4 m leave most scenes at the true origin.
         origin: ((low.midpoint(high) / 4.0).round() * 4.0).into(),
@@ -95,11 +95,9 @@ pub(in crate::contact) fn assemble(meshes: &[PreparedMesh]) -> (Setup, Vec<Place
         first_due: points,
         first_stamp: points + faces,
         first_chain: points + 2 * faces,
-        first_verdict,
         first_fan,
         fan_entries,
-        first_scope,
-        first_ignored: first_scope + (size_of::<Scope>() / 4 * meshes.len()) as u32,
+        most_effort: MOST_EFFORT,
         ..Setup::default()
     };
     (setup, placements)

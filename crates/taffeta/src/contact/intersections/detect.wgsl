@@ -28,8 +28,8 @@ fn contact_forget(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     if id.x < setup.cloths {
-        atomicStore(&lists[crossed_meshes(id.x)], 0u);
-        atomicStore(&lists[inside_votes(id.x)], 0u);
+        atomicStore(&islands[id.x].crossed_meshes, 0u);
+        atomicStore(&islands[id.x].inside_votes, 0);
     }
     let tally = &work.tallies[id.x];
     let was_crossed = (atomicExchange(&(*tally).tangle, 0u) & (CROSSES_CLOTH | CROSSES_MESH)) != 0u;
@@ -110,7 +110,7 @@ fn entangle(point: u32, other: u32, exit: vec3f) {
     let tally = &work.tallies[point];
     let is_mesh = other >= setup.first_collider_point;
     if is_mesh {
-        atomicOr(&lists[crossed_meshes(point_body(point))], 1u << (point_owner(other) % 32u));
+        atomicOr(&islands[point_body(point)].crossed_meshes, 1u << (point_owner(other) % 32u));
     }
     atomicOr(&(*tally).tangle, select(CROSSES_CLOTH, CROSSES_MESH, is_mesh) | select(0u, PARTING, (*tally).tangled_for < patience()));
     atomicMax(&(*tally).guide, other);
@@ -199,9 +199,9 @@ fn contact_intersections(@builtin(local_invocation_index) lane: u32, @builtin(wo
 fn contact_enclose(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let count = select(0u, setup.first_ball_point, work.control.is_clear == 0u);
     for (var point = id.x; point < count; point += groups.x * FEW_LANES) {
-        let meshes = atomicLoad(&lists[crossed_meshes(point_body(point))]);
+        let meshes = atomicLoad(&islands[point_body(point)].crossed_meshes);
         if meshes != 0u {
-            atomicAdd(&lists[inside_votes(point_body(point))], select(0xffffffffu, 1u, enclose(point, meshes)));
+            atomicAdd(&islands[point_body(point)].inside_votes, select(-1, 1, enclose(point, meshes)));
         }
     }
 }

@@ -19,20 +19,10 @@ const INSIDE_MESH = 8u;
 const FROM_MESH = vec2f(0.1, 300.0);
 const FROM_CLOTH = vec2f(0.015, 50.0);
 
-// The mesh colliders that a cloth crosses, each as the bit of its row.
-fn crossed_meshes(cloth: u32) -> u32 {
-    return setup.first_verdict + 2u * cloth;
-}
-
-// How many more of its vertices are inside them than outside.
-fn inside_votes(cloth: u32) -> u32 {
-    return setup.first_verdict + 2u * cloth + 1u;
-}
-
 fn tangle_of(point: u32) -> u32 {
     let tangle = atomicLoad(&work.tallies[point].tangle);
     // Cloth that is mostly inside was put there, as in a room.
-    if tangle >= CROSSES_MESH && i32(atomicLoad(&lists[inside_votes(point_body(point))])) >= 0 {
+    if tangle >= CROSSES_MESH && atomicLoad(&islands[point_body(point)].inside_votes) >= 0 {
         return tangle % CROSSES_MESH;
     }
     return tangle;

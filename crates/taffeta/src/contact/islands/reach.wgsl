@@ -15,10 +15,13 @@ struct Extent {
     half: vec3f,
 }
 
+fn side_of(body: u32, side: u32) -> u32 {
+    return atomicLoad(&islands[body].survey.sides[side]);
+}
+
 fn extent_of(body: u32) -> Extent {
-    let sides = &islands[body].survey.sides;
-    let high = from_order(vec3u(atomicLoad(&(*sides)[0]), atomicLoad(&(*sides)[1]), atomicLoad(&(*sides)[2])));
-    let low = -from_order(vec3u(atomicLoad(&(*sides)[3]), atomicLoad(&(*sides)[4]), atomicLoad(&(*sides)[5])));
+    let high = from_order(vec3u(side_of(body, 0u), side_of(body, 1u), side_of(body, 2u)));
+    let low = -from_order(vec3u(side_of(body, 3u), side_of(body, 4u), side_of(body, 5u)));
     return Extent(0.5 * (low + high), 0.5 * (high - low));
 }
 

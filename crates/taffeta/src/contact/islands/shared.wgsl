@@ -40,6 +40,10 @@ struct Island {
     halted_until: u32,
     // The bits of the furthest that a point has strayed from its path, beyond its leeway.
     excess: atomic<u32>,
+    // Of a cloth's own body: the mesh colliders that it crosses, each as the bit of its row, and how many more of
+    // its vertices are inside them than outside.
+    crossed_meshes: atomic<u32>,
+    inside_votes: atomic<i32>,
     survey: Survey,
 }
 

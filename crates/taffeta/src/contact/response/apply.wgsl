@@ -31,7 +31,7 @@ fn let_go_if_torn(point: u32) {
     }
     if worst > TORN.y * contact_bodies[point_body(point)].typical_edge {
         set_point_loose_for(point, u32(LOOSE_SECONDS / step_length(point)) + 2u);
-        atomicStore(&work.control.gave_way, 1u);
+        atomicOr(&work.control.gave_way, OVERLOADED);
     }
 }
 

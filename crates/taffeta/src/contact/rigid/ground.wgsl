@@ -100,3 +100,12 @@ fn supported(free: Rigid, count: u32) -> Rigid {
     }
     return body;
 }
+
+// Whether any of its supports presses on it.
+fn is_borne(count: u32) -> bool {
+    var found = false;
+    for (var at = 0u; at < count; at++) {
+        found = found || dot(supports[at].impulse, supports[at].normal) > 0.0;
+    }
+    return found;
+}

@@ -122,12 +122,13 @@ fn rigid_step(@builtin(global_invocation_id) id: vec3u) {
     let axes = rotation_of(state.rotation);
     let fall = clamp(tick.gravity * seconds, vec3f(-FASTEST_SOLID), vec3f(FASTEST_SOLID));
     let free = Rigid(position_of(state, setup.origin), axes, state.velocity.xyz + fall, state.angular_velocity.xyz, 1.0 / own.mass, along_axes(axes, 1.0 / own.inertia));
-    var body = supported(free, find_supports(free, solid, solids_for(point_body(point)), share, seconds));
+    let count = find_supports(free, solid, solids_for(point_body(point)), share, seconds);
+    var body = supported(free, count);
     body.velocity = limited(body.velocity, FASTEST_SOLID);
     body.spin = limited(body.spin, MOST_TURN / setup.tick_seconds);
 
     // Off the ground it goes at the velocity of the step's middle, and expects its last reaction again.
-    let lead = 0.5 * f32(all(body.velocity == free.velocity));
+    let lead = select(0.5, 0.0, is_borne(count));
     let goes = f32(1u - own.is_waiting);
     let velocity = (body.velocity + lead * (state.taken[0].xyz / own.mass - fall)) * goes;
     let spin = limited(body.spin + lead * (body.inverse_inertia * state.taken[1].xyz), MOST_TURN / setup.tick_seconds) * goes;
