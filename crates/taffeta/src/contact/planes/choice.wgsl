@@ -1,5 +1,6 @@
 // Which two planes a probe keeps, of all that it finds.
 
+import contact::buffers;
 import contact::planes::shared;
 import fabric::press;
 import fabric::shared;
@@ -25,6 +26,8 @@ struct Candidate {
     is_firm: u32,
     // The row of its collider.
     owner: u32,
+    // How far the probe has slid along it since it was found, in m.
+    slide: f32,
 }
 
 // The nearest that is firm, and the nearest of the rest. So no number of fingers hides the leg under them.
@@ -34,7 +37,7 @@ struct Choice {
 }
 
 fn no_candidate() -> Candidate {
-    return Candidate(vec3f(), FAR, vec3f(), 0.0, 0.0, NONE, 0u, 0u);
+    return Candidate(vec3f(), FAR, vec3f(), 0.0, 0.0, NONE, 0u, 0u, 0.0);
 }
 
 fn is_nearer(own: Candidate, other: Candidate) -> bool {
@@ -75,10 +78,34 @@ fn store_choice(index: u32, choice: Choice, probe: Probe) {
 fn load_candidate(row: u32, probe: Probe, number: u32, is_firm: u32) -> Candidate {
     let plane = load_plane(row);
     let gap = gap_to(plane, nodes[probe.corners.x].position, probe.quantum, elapsed * tick.seconds);
-    return Candidate(plane.normal, select(FAR, gap, plane.pressure > 0.0), plane.velocity, plane.pressure, plane.friction, number, is_firm, extractBits(probe.owners, 16u * is_firm, 16u));
+    return Candidate(plane.normal, select(FAR, gap, plane.pressure > 0.0), plane.velocity, plane.pressure, plane.friction, number, is_firm, extractBits(probe.owners, 16u * is_firm, 16u), 0.0);
 }
 
 fn load_choice(index: u32, probe: Probe) -> Choice {
     let rows = rows_of_planes(search.first_row, index);
     return Choice(load_candidate(rows.y, probe, 2u * index, 1u), load_candidate(rows.x, probe, 2u * index + 1u, 0u));
+}
+
+// In m. A plane stands for its part until the probe has slid this far along it, and this share of its gap more.
+const MOST_SLIDE = 0.002;
+const SLIDE_IN_GAP = 0.25;
+
+// One of a probe's two planes from the last search, if it still holds.
+fn kept_candidate(index: u32, probe: Probe, which: u32) -> Candidate {
+    let part = probe.parts[which] / 2u;
+    // A sample's planes are stored by one of its corners, which does not tell how the sample has moved.
+    if search.segment == 0u || index >= search.nodes || part >= search.parts {
+        return no_candidate();
+    }
+    let plane = load_plane(rows_of_planes(search.first_row, index)[which]);
+    let offset = vec3f(nodes[probe.corners.x].position - plane.point) * probe.quantum - plane.velocity * (elapsed * tick.seconds);
+    let gap = dot(offset, plane.normal);
+    let owner = extractBits(probe.owners, 16u * which, 16u);
+    let slide = probe.slides[which] + length(offset - gap * plane.normal);
+    // A plane goes straight, where a collider that turns does not.
+    let drift = 0.5 * length(solids[owner].turn) * length(plane.velocity) * tick.seconds * elapsed * elapsed;
+    if slide + drift >= MOST_SLIDE + SLIDE_IN_GAP * gap {
+        return no_candidate();
+    }
+    return Candidate(plane.normal, gap, plane.velocity, plane.pressure, plane.friction, part, probe.parts[which] % 2u, owner, slide);
 }

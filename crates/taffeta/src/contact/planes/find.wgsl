@@ -58,6 +58,7 @@ fn planes_enter(@builtin(global_invocation_id) id: vec3u) {
         probes[index].start = unwrapped(nodes[index].position, piece.quantum, near);
         probes[index].start_in_quanta = nodes[index].position;
         probes[index].steps = piece.slices;
+        probes[index].parts = vec2u(NONE);
         probes[index].is_buried = u32(is_buried(index, probes[index].start, piece));
     }
 }
@@ -91,11 +92,12 @@ fn next_collider(probe: Probe, position: vec3f, first: u32) -> u32 {
     return row;
 }
 
-// A bit for each of 32 parts, `search.lanes` apart, that a probe may be in range of.
-fn parts_in_range(probe: Probe, point: vec3f, first: u32, end: u32) -> u32 {
+// A bit for each of 32 parts, `search.lanes` apart, that a probe may be in range of and has kept no plane of.
+fn parts_in_range(probe: Probe, kept: vec2u, point: vec3f, first: u32, end: u32) -> u32 {
     var bits = 0u;
     for (var bit = 0u; bit < 32u && first + bit * search.lanes < end; bit++) {
-        bits |= u32(distance_to_box(parts[first + bit * search.lanes].first_box, point) <= probe.radius + search.range) << bit;
+        let part = first + bit * search.lanes;
+        bits |= u32(distance_to_box(parts[part].first_box, point) <= probe.radius + search.range && all(kept != vec2u(part))) << bit;
     }
     return bits;
 }
@@ -118,7 +120,7 @@ fn answer(query: Query) -> Candidate {
     let friction = sqrt(probe.friction * solid.friction);
     if solid.parts.x == solid.parts.y {
         let out = field(solid.shape, solid.size, arm * axes);
-        return Candidate(axes * out.xyz, max(out.w, -HARD_RANGE) - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + query.row, 1u, query.row);
+        return Candidate(axes * out.xyz, max(out.w, -HARD_RANGE) - probe.radius, carried / tick.seconds, faded(solid.max_pressure, out.w), friction, search.parts + query.row, 1u, query.row, 0.0);
     }
     let part = parts[query.part];
     let range = probe.radius + search.range;
@@ -131,7 +133,7 @@ fn answer(query: Query) -> Candidate {
         return no_candidate();
     }
     let velocity = (carried + axes * nearest.displacement) / tick.seconds;
-    return Candidate(axes * nearest.normal, nearest.distance - probe.radius, velocity, faded(pressure, nearest.distance), friction, query.part, u32(pressure >= solid.max_pressure), query.row);
+    return Candidate(axes * nearest.normal, nearest.distance - probe.radius, velocity, faded(pressure, nearest.distance), friction, query.part, u32(pressure >= solid.max_pressure), query.row, 0.0);
 }
 
 // Few of a body's parts are near a probe, so a workgroup pools its queries and every lane answers one.
@@ -170,10 +172,16 @@ fn all_ask(lane: u32, was: Choice, query: Query, all_bits: u32, first_place: u32
 // Of each collider's parts, a lane takes those whose numbers leave its remainder.
 fn all_search(lane: u32, index: u32) -> Choice {
     let remainder = lane % search.lanes;
-    let probe = probes[min(index, search.probes - 1u)];
+    let own = min(index, search.probes - 1u);
+    let probe = probes[own];
     let position = position_of(probe);
     keep_time_with(probe);
+    let last = array(kept_candidate(own, probe, 0u), kept_candidate(own, probe, 1u));
+    let kept = vec2u(last[0].number, last[1].number);
     var choice = Choice(no_candidate(), no_candidate());
+    if remainder == 0u {
+        choice = with_both(choice, Choice(last[1], last[0]));
+    }
     var row = next_collider(probe, position, select(search.colliders, 0u, index < search.probes));
     var parts_done = 0u;
     loop {
@@ -183,7 +191,7 @@ fn all_search(lane: u32, index: u32) -> Choice {
             keep_time_with(probe);
             let solid = solids[row];
             query.part = solid.parts.x + parts_done + remainder;
-            bits = parts_in_range(probe, in_frame_of(solid, position), query.part, solid.parts.y);
+            bits = parts_in_range(probe, kept, in_frame_of(solid, position), query.part, solid.parts.y);
             bits |= u32(solid.parts.x == solid.parts.y && remainder == 0u);
             parts_done += 32u * search.lanes;
             if solid.parts.x + parts_done >= solid.parts.y {
@@ -228,6 +236,8 @@ fn planes_find(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id
     if lane % search.lanes == 0u && index < search.probes {
         store_choice(index, choice, probes[index]);
         probes[index].gap = min(choice.firm.gap, choice.other.gap);
+        probes[index].parts = 2u * vec2u(choice.other.number, choice.firm.number) + vec2u(choice.other.is_firm, choice.firm.is_firm);
+        probes[index].slides = vec2f(choice.other.slide, choice.firm.slide);
     }
 }
 
@@ -254,5 +264,6 @@ fn planes_share_samples(@builtin(global_invocation_id) id: vec3u) {
     }
     if has_changed {
         store_choice(id.x, choice, own);
+        probes[id.x].parts = vec2u(NONE);
     }
 }

@@ -93,6 +93,10 @@ shared_struct! {
         owners: u32,
         /// The rows of its environment's solids, and of its meshes: the first, and in the high half the end.
         scope: [u32; 2],
+        /// Of each plane: twice the part that it is of, plus one if it is firm; or `NONE`.
+        parts: [u32; 2],
+        /// How far it has slid along each since that was found, in m.
+        slides: [f32; 2],
     }
 }
 

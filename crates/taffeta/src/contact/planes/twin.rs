@@ -57,7 +57,7 @@ fn each_probe_finds_the_signed_distance_to_a_mesh_that_moves_and_deforms() {
     let positions = from.positions.iter().zip(&to.positions).map(placed).collect();
     let body = Topology::new(&Mesh::new(positions, from.triangles.clone()));
     let planes = world.planes.as_ref().unwrap();
-    let (mut inside, mut missed) = (0, 0);
+    let (mut inside, mut missed, mut kept) = (0, 0, 0);
     for probe in &Mapping::read_now::<Probe>(&gpu, &planes.buffers[1])[..600] {
         let at = Vec3::from(probe.start).as_dvec3();
         let distance = |triangle| {
@@ -68,7 +68,13 @@ fn each_probe_finds_the_signed_distance_to_a_mesh_that_moves_and_deforms() {
         let is_inside = Nearest::new(&body).encloses(at.as_vec3(), 1.0);
         let exact = if is_inside { -distance } else { distance } - probe.radius;
         inside += u32::from(is_inside);
-        if probe.gap < 1.0 {
+        if probe.gap < 1.0 && probe.slides != [0.0; 2] {
+            // It kept a plane of an earlier search.
+            let slide = probe.slides[0].max(probe.slides[1]);
+            assert!(slide < 0.002 + 0.25 * probe.gap.max(0.0), "it slid {slide} m");
+            assert!((probe.gap - exact).abs() < slide, "{} m for {exact}", probe.gap);
+            kept += 1;
+        } else if probe.gap < 1.0 {
             assert!((probe.gap - exact).abs() < 5e-5, "{} m for {exact}", probe.gap);
         } else {
             assert!(is_inside || exact > 0.999 * planes.search.range, "none at {exact} m");
@@ -76,4 +82,5 @@ fn each_probe_finds_the_signed_distance_to_a_mesh_that_moves_and_deforms() {
         }
     }
     assert!(inside > 50 && 20 * missed < inside, "{missed} of {inside} inside were missed");
+    assert!(kept > 0);
 }
