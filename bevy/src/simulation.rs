@@ -150,9 +150,5 @@ impl Simulation {
 fn log(warning: &Warning, cloths: &Roster<Piece>) {
     let about = cloths.things().find(|(_, piece)| Some(piece.id) == warning.cloth());
     let about = about.map(|(entity, _)| format!("{entity}: ")).unwrap_or_default();
-    match warning {
-        // Nearly every cloth gets these.
-        Warning::Softened { .. } | Warning::AddedInertia { .. } => debug!("{about}{warning}"),
-        _ => warn!("{about}{warning}"),
-    }
+    if warning.is_usual() { debug!("{about}{warning}") } else { warn!("{about}{warning}") }
 }

@@ -67,7 +67,7 @@ pub fn write(
     Ok(())
 }
 
-/// Writes an array's `.npy` header. Its items follow, in the machine's byte order.
+/// Writes an array's `.npy` header. Its items follow.
 fn begin_array(
     zip: &mut ZipWriter<impl Write + Seek>,
     name: &str,
@@ -77,10 +77,8 @@ fn begin_array(
     let options =
         SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
     zip.start_file(format!("{name}.npy"), options)?;
-    let order = if cfg!(target_endian = "little") { '<' } else { '>' };
     let shape: String = shape.iter().map(|length| format!("{length},")).collect();
-    let header =
-        format!("{{'descr': '{order}{item_type}', 'fortran_order': False, 'shape': ({shape})}}");
+    let header = format!("{{'descr': '<{item_type}', 'fortran_order': False, 'shape': ({shape})}}");
     // Padding starts the items at a multiple of 64 bytes, as the format asks.
     let before = NPY_MAGIC.len() + size_of::<u16>();
     let length = (before + header.len() + 1).next_multiple_of(64) - before;

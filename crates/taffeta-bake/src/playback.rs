@@ -3,14 +3,12 @@
 use anyhow::Result;
 use taffeta::{Frame, World};
 
-use crate::models::heading;
 use crate::strain::Strain;
 use crate::tears::Tears;
 
 /// The most simulated time queued at once, so that the bar moves and the driver sees no hang.
 const STRIDE: f64 = 0.05;
-/// No woven fabric stretches further, and the simulated seconds between two looks at that.
-const MOST_STRETCH: f32 = 0.2;
+/// The simulated seconds between two looks at the cloth's stretch.
 const STRETCH_INTERVAL: f64 = 0.2;
 
 /// Evenly spaced times from 0, none past the end of the bake.
@@ -118,16 +116,9 @@ impl<'a> Playback<'a> {
         }
         *looked = self.time;
         let frame = self.world.read_cloths()?.wait()?;
-        if let Some((cloth, stretch)) = strain.overstretched(&frame, self.world, MOST_STRETCH)? {
+        if let Some(warning) = strain.warning(&frame, self.world, self.time)? {
             self.strain = None;
-            self.watcher.note(&format!(
-                "warning: {}at {:.2} s, 1% of its edges are stretched by {:.0}% or more; \
-                 look for a garment that is too small, an extreme wind, load or distance from the \
-                 origin, or pins and colliders that pull it apart",
-                heading(self.world, Some(cloth)),
-                self.time,
-                100.0 * stretch
-            ));
+            self.watcher.note(&warning);
         }
         Ok(())
     }

@@ -3,6 +3,11 @@
 use anyhow::Result;
 use taffeta::{ClothId, Edges, Frame, World};
 
+use crate::models::heading;
+
+/// No woven fabric stretches further.
+const MOST_STRETCH: f32 = 0.2;
+
 /// The worst figures of the frames seen so far.
 pub struct Strain {
     /// With their edges while they are whole.
@@ -17,18 +22,25 @@ impl Strain {
         Ok(Self { cloths: cloths.collect::<Result<_>>()?, worst_mean: 0.0, worst_p99: 0.0 })
     }
 
-    /// The first cloth of which over 1% of the edges are stretched by more than
-    /// `most`, and the stretch of the shortest of those.
-    pub fn overstretched(
-        &self,
-        frame: &Frame,
-        world: &World,
-        most: f32,
-    ) -> Result<Option<(ClothId, f32)>> {
+    /// The line for a user, if a cloth is overstretched in a frame that shows this time, in s.
+    pub fn warning(&self, frame: &Frame, world: &World, time: f64) -> Result<Option<String>> {
+        Ok(self.overstretched(frame, world)?.map(|(cloth, stretch)| {
+            format!(
+                "warning: {}at {time:.2} s, 1% of its edges are stretched by {:.0}% or more; \
+                 look for a garment that is too small, an extreme wind, load or distance from the \
+                 origin, or pins and colliders that pull it apart",
+                heading(world, Some(cloth)),
+                100.0 * stretch
+            )
+        }))
+    }
+
+    /// The first cloth of which over 1% of the edges are too stretched, and the least stretch of those.
+    fn overstretched(&self, frame: &Frame, world: &World) -> Result<Option<(ClothId, f32)>> {
         for cloth in &self.cloths {
             let mut over = strains(cloth, frame, world)?;
             let allowed = over.len() / 100;
-            over.retain(|&stretch| stretch > most);
+            over.retain(|&stretch| stretch > MOST_STRETCH);
             if over.len() > allowed {
                 let order = |a: &f32, b: &f32| b.total_cmp(a);
                 return Ok(Some((cloth.0, *over.select_nth_unstable_by(allowed, order).1)));

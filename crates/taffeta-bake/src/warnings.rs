@@ -51,8 +51,7 @@ fn topic(warning: &Warning) -> Topic {
 }
 
 fn line(world: &World, warning: &Warning, others: usize) -> String {
-    let is_usual = matches!(warning, Warning::Softened { .. } | Warning::AddedInertia { .. });
-    let level = if is_usual { "note" } else { "warning" };
+    let level = if warning.is_usual() { "note" } else { "warning" };
     let cloth = crate::models::heading(world, warning.cloth());
     let likewise = match others {
         0 => String::new(),

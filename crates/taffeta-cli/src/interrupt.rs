@@ -1,7 +1,5 @@
 //! What Ctrl-C does to a bake.
 
-use std::process;
-
 use anyhow::Result;
 use taffeta_bake::HiddenFolder;
 
@@ -10,7 +8,19 @@ const INTERRUPTED: i32 = 130;
 
 /// Takes over the process's Ctrl-C handler, so it can be called only once.
 pub fn remove_on_interrupt(folder: HiddenFolder) -> Result<()> {
-    on_interrupt(move || folder.remove_and(|| process::exit(INTERRUPTED)))
+    on_interrupt(move || folder.remove_and(|| exit_at_once(INTERRUPTED)))
+}
+
+/// Without exit handlers: a GPU driver's would free what the bake's own thread is still using.
+#[cfg(unix)]
+fn exit_at_once(code: i32) {
+    // SAFETY: it only ends the process.
+    unsafe { nix::libc::_exit(code) }
+}
+
+#[cfg(not(unix))]
+fn exit_at_once(code: i32) {
+    std::process::exit(code)
 }
 
 /// Under `nohup`, a hang-up stays ignored.

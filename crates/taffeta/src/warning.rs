@@ -108,6 +108,12 @@ impl Warning {
         (!is_likely).then_some(Self::UnlikelySize { cloth, size })
     }
 
+    /// Whether most fabric gets it, so that it is a note and no fault.
+    #[doc(hidden)]
+    pub fn is_usual(&self) -> bool {
+        matches!(self, Self::Softened { .. } | Self::AddedInertia { .. })
+    }
+
     /// The cloth that this is about, if it is about one.
     pub fn cloth(&self) -> Option<ClothId> {
         match self {

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use taffeta::{Gpu, World};
+use taffeta_bake::Watcher;
 use taffeta_bake::strain::Strain;
 
 use crate::console::{self, Progress};
@@ -84,11 +85,16 @@ pub fn run(options: &Options) -> Result<()> {
     // Measuring would idle the GPU between frames, so it gets its own run, of the same bits.
     if world.cloths().next().is_some() {
         world.reset()?;
+        let mut has_warned = false;
         while world.ticks() < frames * ticks as u64 {
             let frame = (world.ticks() / ticks as u64 + SAMPLE_INTERVAL).min(frames);
             world.step((frame * ticks as u64 - world.ticks()) as u32)?;
             let sample = world.read_cloths()?.wait()?;
             strain.observe(&sample, &world)?;
+            if !has_warned && let Some(warning) = strain.warning(&sample, &world, world.time())? {
+                has_warned = true;
+                progress.note(&warning);
+            }
             if let Some(pendulum) = &mut pendulum {
                 pendulum.observe(&sample, frame as f64 / frame_rate)?;
             }

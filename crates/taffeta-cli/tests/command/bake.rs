@@ -170,4 +170,6 @@ fn cloth_that_is_stretched_far_past_any_fabric_gets_one_warning() {
             "{set}: {notes}"
         );
     }
+    let notes = folder.notes(&format!("bench a.toml --seconds 0.4 --set {pulled}"));
+    assert_eq!(notes.matches("of its edges are stretched by").count(), 1, "{notes}");
 }

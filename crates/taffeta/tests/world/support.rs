@@ -138,9 +138,7 @@ pub fn moved_by(points: &[Point], offset: Vec3) -> Vec<Point> {
 pub fn troubles(world: &mut World) -> Vec<Warning> {
     world.wait().unwrap();
     let mut warnings = world.take_warnings();
-    warnings.retain(|warning| {
-        !matches!(warning, Warning::Softened { .. } | Warning::AddedInertia { .. })
-    });
+    warnings.retain(|warning| !warning.is_usual());
     warnings
 }
 
