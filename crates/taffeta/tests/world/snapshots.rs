@@ -1,19 +1,24 @@
 //! Saving a world, and resuming it.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
 use glam::Vec3;
 use proptest::prelude::*;
 use taffeta::{
-    Collider, ColliderId, Dimensions, Error, Fabric, MaxDistance, Mesh, Pose, Snapshot, Warning,
-    Wear, Wind, World,
+    Collider, ColliderId, Dimensions, Error, Fabric, MaxDistance, Mesh, Pin, Pose, Rope, Snapshot,
+    Stitch, StitchSide, Warning, Wear, Wind, World,
 };
 
 use crate::characters::{RUN, TRAVEL, figure, skirt};
+use crate::solids::ball;
 use crate::support::*;
+use crate::tearing::strip;
 
 /// Taken from `eventful` in the first release, without its `solver` folder. Never replace it.
 const VERSION_1: &[u8] = include_bytes!("../fixtures/version-1.snapshot");
+/// Likewise from the world of `wreck`, once it had torn and broken. Never replace it.
+const VERSION_1_TORN: &[u8] = include_bytes!("../fixtures/version-1-torn.snapshot");
 
 /// One of everything: a runner in a skirt, a posed figure, springs, a mesh, and a pile on a floor.
 fn everything() -> World {
@@ -142,6 +147,46 @@ fn a_snapshot_of_version_1_goes_on_closely_and_says_so() {
         let pins = pins_moved_by(&world, springs, Vec3::Z * 0.05);
         assert_within(&positions(&mut world, springs)[..4], &pins, 1e-6, "the pins");
     }
+}
+
+/// A cloth that can tear, a ball on a rope, a weak stitch, a pin that lets go, and a garment.
+fn wreck() -> World {
+    let mut world = airless();
+    let ball = world.add_collider(&ball([2.0, -0.3, 0.0], 0.05, 0.1, [1.0, 0.0, 0.0])).unwrap();
+    let mut rope = Rope::new(vec![[2.0, 0.0, 0.0], [2.0, -0.1, 0.0], [2.0, -0.2, 0.0]]);
+    rope.pins = vec![Pin::vertices([0]), Pin::vertices([2]).with_collider(ball)];
+    let mut weak = strip([5, 3], false);
+    weak.pins.push(Pin::vertices([7]).with_until(0.02));
+    let sides = [world.add_cloth(&weak), world.add_rope(&rope)];
+    let [a, b] = sides.map(|it| StitchSide::ordered(it.unwrap(), [1]));
+    let mut stitch = Stitch::new(a, b);
+    stitch.break_force = Some(1e-3);
+    world.add_stitch(&stitch).unwrap();
+    let wearer = world.add_collider(&Collider::character(figure(RUN))).unwrap();
+    world.add_worn_cloth(&skirt(), wearer, &Wear::default()).unwrap();
+    world
+}
+
+#[test]
+fn a_stored_snapshot_of_tears_solids_stitches_and_sleep_opens_whole() {
+    let entries = |file: &[u8]| {
+        let mut all = BTreeMap::new();
+        edited(file, |name, bytes| all.insert(name.to_owned(), bytes.clone()).is_some());
+        all
+    };
+    let mut world = wreck();
+    resume(&mut world, VERSION_1_TORN).unwrap();
+    let again = entries(&saved(&mut world));
+    for (name, bytes) in entries(VERSION_1_TORN) {
+        // That entry now says that its cloths restart.
+        assert!(name == "state.f64" || again[&name] == bytes, "{name} has changed");
+    }
+    assert_eq!(world.ticks(), 8);
+    let torn = world.cloths().next().unwrap();
+    let before = positions(&mut world, torn);
+    assert!(before.len() > 15, "it has copies");
+    world.step(1).unwrap();
+    assert_within(&positions(&mut world, torn)[..before.len()], &before, 0.1, "a tick later");
 }
 
 #[test]
