@@ -113,3 +113,6 @@ pub fn excerpt(text: &str) -> String {
     let ellipsis = text.chars().nth(LONGEST).map(|_| '…');
     printable.take(LONGEST).chain(ellipsis).collect()
 }
+
+/// Why a key is refused on other cloth.
+pub const FOR_WORN_CLOTH: &str = "this key is for cloth that is `worn_by` a character";

@@ -27,14 +27,16 @@ mod wear;
 
 pub use cloth::{ClothKeys, GridKeys, scale_rest_shape};
 pub use collider::{CachePlaybackKeys, ColliderKeys};
-pub use error::{Cause, Error, Result, excerpt, not_negative, positive, refuse_given};
+pub use error::{
+    Cause, Error, FOR_WORN_CLOTH, Result, excerpt, not_negative, positive, refuse_given,
+};
 pub use fabric::{FabricChoice, fabric};
 pub use forms::{Color, OneOr, Packed, Vector, assign};
 pub use particles::ParticleKeys;
-pub use placement::{Placement, PlacementKeys};
+pub use placement::{Placement, PlacementKeys, rotation};
 pub use reader::{Value, View, read};
 pub use rope::RopeKeys;
 pub use selection::{Measure, PinKeys, RegionKeys, SELECTORS, SelectionKeys, Target};
 pub use settings::SettingsKeys;
 pub use stitch::{SelectedSide, SideKeys, StitchKeys, Thread};
-pub use wear::{FOR_WORN_CLOTH, Garment, InertiaKeys, WearKeys};
+pub use wear::{Garment, InertiaKeys, WearKeys};

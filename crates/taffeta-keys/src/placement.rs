@@ -21,10 +21,9 @@ pub struct PlacementKeys {
 
 impl PlacementKeys {
     pub fn placement(&self) -> Result<Placement> {
-        let [x, y, z] = self.rotate.unwrap_or_default();
         Ok(Placement {
             scale: positive(self.scale.unwrap_or(1.0), "").under("scale")?,
-            rotation: turn(DVec3::Z, z) * turn(DVec3::Y, y) * turn(DVec3::X, x),
+            rotation: rotation(self.rotate.unwrap_or_default()),
             translation: Vec3::from(self.translate.unwrap_or_default()).as_dvec3(),
         })
     }
@@ -59,6 +58,11 @@ impl Placement {
         }
         Ok(())
     }
+}
+
+/// What the key `rotate` does.
+pub fn rotation([x, y, z]: Vector) -> DMat3 {
+    turn(DVec3::Z, z) * turn(DVec3::Y, y) * turn(DVec3::X, x)
 }
 
 /// Quarter turns are made exact, so that a flat cloth stays in a plane that a pin's box can name.

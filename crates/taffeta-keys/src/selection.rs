@@ -7,8 +7,8 @@ use serde::Deserialize;
 use taffeta::{Pin, Region, VertexOrigin};
 
 use crate::collider::BoxKeys;
-use crate::error::{Cause, Error, Result, Under, not_negative};
-use crate::{Color, FOR_WORN_CLOTH, Packed};
+use crate::error::{Cause, Error, FOR_WORN_CLOTH, Result, Under, not_negative};
+use crate::{Color, Packed};
 
 /// Wide enough for the soft edge of a brush, and narrow enough to tell six or so colours apart.
 const COLOR_TOLERANCE: f32 = 0.25;

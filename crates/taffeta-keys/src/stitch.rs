@@ -46,7 +46,7 @@ pub struct SideKeys<Name> {
 }
 
 /// The vertices of one side, which need no world yet.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SelectedSide {
     pub vertices: Vec<u32>,
     pub is_ordered: bool,

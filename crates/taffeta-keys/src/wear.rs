@@ -9,13 +9,10 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use taffeta::{Bind, Fit, Fitting, Inertia, MaxDistance, Mesh, Skin, Wear, Weights};
 
-use crate::error::{Error, Result, Under, not_negative, positive, refuse_given};
+use crate::error::{Error, FOR_WORN_CLOTH, Result, Under, not_negative, positive, refuse_given};
 use crate::schema::{Need, each_required};
 use crate::selection::vertex_colors;
 use crate::{OneOr, PlacementKeys, assign};
-
-/// Why a key is refused on other cloth.
-pub const FOR_WORN_CLOTH: &str = "this key is for cloth that is `worn_by` a character";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

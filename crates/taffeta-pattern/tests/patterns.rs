@@ -121,6 +121,16 @@ fn a_tube_closes_around_any_leg_that_fits_it_and_is_not_stretched() {
 }
 
 #[test]
+fn an_unsewn_tube_has_its_panels_apart_and_pairs_their_edges() {
+    let (cloth, pairs) = Pattern::from_json(TUBE).unwrap().unsewn(0.05).unwrap();
+    assert_eq!((cloth.mesh.report().unwrap().parts, cloth.rest_uvs), (2, Some(1.0)));
+    assert!(pairs.len() > 10 && strains(&cloth.mesh).all(|it| it.abs() < 1e-3));
+    for [a, b] in pairs.iter().map(|pair| pair.map(|at| cloth.mesh.positions[at as usize])) {
+        assert!((a[1] - b[1]).abs() < 1e-4 && (a[2] - b[2]).abs() > 0.01, "{a:?} and {b:?}");
+    }
+}
+
+#[test]
 fn a_seam_goes_over_a_rail_that_its_straight_way_would_cut() {
     let over_the_top = json!([[{ "panel": "front", "edge": 2 }, { "panel": "back", "edge": 2 }]]);
     let rail = Collider::capsule([-1.0, 0.12, 0.0], [1.0, 0.12, 0.0], 0.05);

@@ -25,6 +25,7 @@ mod limits;
 mod model;
 mod names;
 mod numbering;
+mod open;
 mod origin;
 mod pattern;
 mod scene;

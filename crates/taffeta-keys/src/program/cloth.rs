@@ -61,8 +61,7 @@ impl ClothOptions {
     pub fn add_to(&self, world: &mut World, colliders: Colliders) -> Result<(AddedCloth, Cloth)> {
         let wearer = self.worn_by.map(colliders).transpose()?;
         let Placed { mut cloth, unplaced, stitches } = self.placed_cloth(world, wearer)?;
-        let labels =
-            self.mesh.as_ref().map_or(Ok(Labels::default()), MeshKeys::labels).under("mesh")?;
+        let labels = self.mesh.as_ref().map_or(Ok(Labels::default()), Labels::of).under("mesh")?;
         let worn = match wearer {
             Some(wearer) => Some((wearer, self.wear(&cloth.mesh, labels.colors.as_deref())?)),
             None => self.shared.wear.refuse_unworn().map(|()| None)?,

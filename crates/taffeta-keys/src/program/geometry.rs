@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use taffeta::{Bind, Mesh, Pose, Skin, Weights};
 
-use super::selection::Labels;
 use crate::error::{Error, Result};
 use crate::{Packed, Vector, assign};
 
@@ -94,12 +93,11 @@ impl MeshKeys {
         Ok(mesh)
     }
 
-    pub(super) fn labels(&self) -> Result<Labels> {
-        let materials = self.materials.as_ref().map(|materials| materials.0.clone());
-        Ok(Labels { colors: self.colors()?, materials })
+    pub(super) fn materials(&self) -> Option<Vec<u32>> {
+        self.materials.as_ref().map(|materials| materials.0.clone())
     }
 
-    fn colors(&self) -> Result<Option<Vec<[f32; 4]>>> {
+    pub(super) fn colors(&self) -> Result<Option<Vec<[f32; 4]>>> {
         let Some(Packed(channels)) = &self.colors else { return Ok(None) };
         let vertices = self.positions.0.len();
         if let Some(at) = channels.iter().position(|value| !(0.0..=1.0).contains(value)) {

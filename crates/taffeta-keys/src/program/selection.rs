@@ -77,13 +77,18 @@ impl PinOptions {
 impl Selections {
     /// Of each pin.
     pub fn vertices(&self) -> Result<Vec<Vec<u32>>> {
-        let (mesh, labels) = (self.mesh.mesh().under("mesh")?, self.mesh.labels().under("mesh")?);
+        let (mesh, labels) =
+            (self.mesh.mesh().under("mesh")?, Labels::of(&self.mesh).under("mesh")?);
         let list = Vec::from_iter(self.pins.iter().map(|it| &it.shared.selection));
         labels.select_each(&self.kind, &list, &labels.target(&mesh.positions, &mesh.triangles))
     }
 }
 
 impl Labels {
+    pub fn of(mesh: &MeshKeys) -> Result<Self> {
+        Ok(Self { colors: mesh.colors()?, materials: mesh.materials() })
+    }
+
     pub fn target<'a>(&'a self, positions: &'a [Vector], triangles: &'a [[u32; 3]]) -> Target<'a> {
         let mut target = Target::new(positions, triangles);
         target.colors = self.colors.as_deref();

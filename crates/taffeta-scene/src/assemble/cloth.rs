@@ -1,7 +1,7 @@
 //! One `[[cloth]]`: its shape, its pins and its copies.
 
 use glam::Vec3;
-use taffeta::{Collider, Mesh, Pin};
+use taffeta::{Mesh, Pin};
 use taffeta_keys::{GridKeys, Measure, Placement, positive, refuse_given, scale_rest_shape};
 use taffeta_render::Appearance;
 
@@ -18,7 +18,6 @@ use crate::{ClothModel, SceneCloth, limits};
 /// Makes a scene's cloths, and keeps their sum within the limits.
 pub(super) struct ClothMaker<'a> {
     wearers: &'a [Wearer],
-    colliders: &'a [Collider],
     frames: Frames<'a>,
     pub stitcher: Stitcher<'a>,
     /// Of the cloth that is being made: its place, and its copies.
@@ -31,10 +30,9 @@ pub(super) struct ClothMaker<'a> {
 }
 
 impl<'a> ClothMaker<'a> {
-    pub fn new(frames: Frames<'a>, colliders: &'a [Collider], stitcher: Stitcher<'a>) -> Self {
+    pub fn new(frames: Frames<'a>, stitcher: Stitcher<'a>) -> Self {
         Self {
             wearers: frames.characters,
-            colliders,
             frames,
             stitcher,
             index: 0,
@@ -118,7 +116,7 @@ impl<'a> ClothMaker<'a> {
             }
             (None, None, None, Some(path)) => {
                 let characters = self.wearers.iter().map(|wearer| &wearer.collider);
-                let all = self.colliders.iter().chain(characters).cloned();
+                let all = self.frames.colliders.iter().chain(characters).cloned();
                 let piece = pattern::sew((keys, path), wearer, all, library)?;
                 self.sewn_vertices += piece.mesh.positions.len();
                 limits::SEWN_VERTICES.check(self.sewn_vertices).map(|()| piece)

@@ -11,7 +11,7 @@ use crate::names::matching;
 pub(super) fn ignored(
     names: &[String],
     worn_by: Option<usize>,
-    Frames { names: wholes, characters: wearers }: Frames,
+    Frames { names: wholes, characters: wearers, .. }: Frames,
 ) -> Result<Vec<Ignored>> {
     let bodies = || {
         let all = wearers.iter().enumerate().filter(|it| worn_by.is_none_or(|by| by == it.0));

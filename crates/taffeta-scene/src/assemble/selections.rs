@@ -1,7 +1,7 @@
 //! A cloth's `pin` and `region` lists. Each becomes vertex indices here, so that copies share them.
 
-use taffeta::{Pin, Region, Sway};
-use taffeta_keys::{FOR_WORN_CLOTH, GridKeys, SelectionKeys, Target};
+use taffeta::{Collider, Pin, Region, Sway};
+use taffeta_keys::{FOR_WORN_CLOTH, GridKeys, SelectionKeys, Target, refuse_given};
 
 use super::character::Wearer;
 use super::motion::motion;
@@ -26,6 +26,7 @@ pub(super) struct Selected {
 pub(super) struct Frames<'a> {
     /// Of the scene's colliders, and then of its characters.
     pub names: &'a [&'a str],
+    pub colliders: &'a [Collider],
     pub characters: &'a [Wearer],
 }
 
@@ -94,6 +95,10 @@ impl Frames<'_> {
         let table = names::chosen("collider or character", choice, self.names).under("collider")?;
         let table =
             table.ok_or_else(|| Error::invalid("expected a name or a place")).under("collider")?;
+        if self.colliders.get(table).is_some_and(|it| it.mass.is_some()) {
+            let moves = [("motion", keys.motion.is_some()), ("sway", keys.sway.is_some())];
+            refuse_given(&moves, "this key is not for a pin on a solid with `mass`")?;
+        }
         let character = (table + self.characters.len()).checked_sub(self.names.len());
         let joint = keys.shared.joint.as_ref().map(|name| match character {
             Some(place) => self.characters[place].joint(name),

@@ -1,7 +1,9 @@
 //! The `[[stitch]]`es, and what a cloth's own file sews.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
+use taffeta::StitchSide;
 use taffeta_keys::{SelectedSide, refuse_given};
 
 use super::piece::Piece;
@@ -9,7 +11,7 @@ use super::selections::Selector;
 use crate::error::{Error, Result, Under};
 use crate::file::keys::{ClothKeys, StitchKeys, StitchSideKeys};
 use crate::stitch::SceneStitch;
-use crate::{SceneCloth, limits};
+use crate::{ClothModel, SceneCloth, limits};
 
 /// Selects the sides of stitches, cloth by cloth.
 pub(super) struct Stitcher<'a> {
@@ -70,20 +72,43 @@ impl<'a> Stitcher<'a> {
     }
 
     pub fn finish(self, cloths: &[SceneCloth]) -> Result<Vec<SceneStitch>> {
+        let in_use = Vec::from_iter(cloths.iter().map(|it| LazyCell::new(|| vertices_in_use(it))));
+        let side = |own: Option<Result<SelectedSide>>, table: usize| -> Result<_> {
+            let own = own.unwrap_or_else(|| unreachable!("every cloth was made"))?;
+            let is_in_use = |vertex| in_use[table].get(vertex as usize) != Some(&false);
+            StitchSide::sewn("this side", &own.vertices, own.is_ordered, &is_in_use)?;
+            Ok(own)
+        };
         let stitch = |index: usize, [a, b]: [Option<Result<SelectedSide>>; 2]| {
-            let side = |own: Option<_>| own.unwrap_or_else(|| unreachable!("every cloth was made"));
-            let sides = [side(a).under("a")?, side(b).under("b")?];
             let (keys, tables) = (&self.keys[index], self.tables[index]);
+            let sides = [side(a, tables[0]).under("a")?, side(b, tables[1]).under("b")?];
             let [first, second] = tables.map(|table| cloths[table].copies);
             if first != second {
                 return Err(Error::invalid(format!(
                     "its cloths have {first} and {second} `copies`, but must have equally many"
                 )));
             }
+            if tables[0] == tables[1] && sides[0] == sides[1] {
+                let cause = "these are the vertices of `a`; choose others, or another `cloth`";
+                return Err(Error::invalid(cause)).under("b");
+            }
             Ok(SceneStitch { cloths: tables, sides, thread: keys.thread()? })
         };
         let each = self.sides.into_iter().enumerate();
         each.map(|(index, sides)| stitch(index, sides).under(index).under("stitch")).collect()
+    }
+}
+
+/// Empty for a grid, which uses them all, and would take seconds to check at the largest sizes.
+fn vertices_in_use(cloth: &SceneCloth) -> Vec<bool> {
+    match &cloth.model {
+        ClothModel::Fabric(it) if cloth.grid.is_none() => it.mesh.vertices_in_use(),
+        ClothModel::Fabric(_) | ClothModel::Springs(_) => Vec::new(),
+        ClothModel::Rope(rope) => {
+            let mut in_use = vec![false; rope.points.len()];
+            rope.lines.iter().flatten().for_each(|&vertex| in_use[vertex as usize] = true);
+            in_use
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod fbx;
 mod figure;
 mod gltf;
 mod humanoid;
+mod nodes;
 mod obj;
 mod paint;
 mod parts;

@@ -1,8 +1,13 @@
 //! What each key means.
 
+use std::collections::BTreeSet;
 use std::fs;
 
-use taffeta::{Dimensions, Fabric, ParticleStart, Pin, RestShape, Settings, Sway};
+use serde_json::Value;
+use taffeta::{
+    Dimensions, Fabric, Inertia, ParticleStart, Pin, Region, RestShape, Settings, Shape, Stiffness,
+    Sway,
+};
 use taffeta_render::Mode;
 use taffeta_scene::Scene;
 
@@ -168,5 +173,68 @@ fn spelling_and_encoding_do_not_change_the_meaning() {
         let scene = open(&path, &[]).unwrap();
         assert_eq!(scene.cloths()[0].mesh_file, Some(mesh_folder.join("pan neau é.OBJ")));
         assert_eq!(meaning(&scene), meaning(&version_1()));
+    }
+}
+
+#[test]
+fn version_1_sewing_and_garments() {
+    let scene = open(fixture("version-1-sewing.toml"), &[]).unwrap();
+    let cloth = |index| fabric_cloth(&scene, index);
+    assert!(scene.settings.measure_forces);
+    assert_eq!(
+        (cloth(0).weightless_until, scene.stitched(0) > 0, scene.stitched(5)),
+        (0.25, true, 0)
+    );
+    assert_eq!((cloth(1).rest_uvs, cloth(1).rest_scale), (Some(0.5), 0.75));
+    assert_eq!((cloth(1).stiffness, cloth(1).tear_strain), (Stiffness::Real, Some(0.25)));
+    assert_eq!(cloth(1).pins, [Pin::vertices([0]).with_from(1.0).with_until(2.0)]);
+    let mut region = Region::vertices([2, 3]);
+    (region.rest_scale, region.pressure, region.tear_strain) = (Some(0.5), Some(3.0), Some(0.125));
+    (region.density, region.bend) = (Some(0.5), Some(1e-4));
+    assert_eq!(cloth(1).regions, [region]);
+    assert_eq!((cloth(2).trapped_gas, cloth(2).pressure), (true, 20.0));
+    assert_eq!(cloth(3).rest_mesh.as_ref().unwrap()[2], [1.5, 1.0, 0.0]);
+    assert_eq!([3, 4].map(|index| scene.stitched(index)), [2, 2]);
+
+    let wear = scene.cloths()[5].wear.as_ref().unwrap();
+    let Inertia { linear, angular, local_space, max_speed, max_angular_speed, .. } = wear.inertia;
+    assert_eq!((wear.layer, wear.blend, linear, angular, local_space), (1, 0.5, 0.5, 0.25, 0.75));
+    assert_eq!((max_speed, max_angular_speed, wear.skin.is_some()), (Some(3.0), Some(4.0), true));
+    assert!(scene.cloths()[6].positions().iter().all(|at| at[1] > 1.4), "it is on her head");
+}
+
+#[test]
+fn version_1_ropes_solids_and_animations() {
+    let scene = open(fixture("version-1-sewing.toml"), &[]).unwrap();
+    let rope = &scene.ropes()[0];
+    assert_eq!((rope.positions().len(), &rope.pinned[..4]), (2 * 3 * 5, &[0, 1, 5, 6][..]));
+    let [ball, cached, dancer, _] = scene.colliders() else { panic!("expected four") };
+    assert_eq!((ball.mass, ball.velocity), (Some(2.0), [1.0, 2.0, 3.0]));
+    assert_eq!(ball.angular_velocity, [4.0, 5.0, 6.0]);
+    let cache = cached.cache.as_ref().unwrap();
+    assert_eq!((cache.fps, cache.positions.len(), cache.positions[4]), (12.0, 8, [0.5, 0.0, 0.0]));
+    assert!(matches!(&dancer.shape, Shape::Character(it) if it.delay == 0.5));
+    assert_eq!(dancer.max_pressure, Some(2000.0));
+    assert_eq!(scene.characters()[1].animations[0].0, "twist.bvh");
+}
+
+#[test]
+fn every_key_is_in_a_fixture_that_later_releases_must_open() {
+    let stored = ["", "-characters", "-contact", "-sewing"]
+        .map(|name| fs::read_to_string(fixture(&format!("version-1{name}.toml"))).unwrap())
+        .concat();
+    let code = stored.lines().filter(|line| !line.starts_with('#'));
+    let words = code.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    let words = BTreeSet::from_iter(words);
+    let mut open = vec![serde_json::from_str::<Value>(&taffeta_scene::schema()).unwrap()];
+    while let Some(schema) = open.pop() {
+        for key in schema["properties"].as_object().into_iter().flat_map(|it| it.keys()) {
+            assert!(words.contains(key.as_str()), "no fixture has `{key}`");
+        }
+        match schema {
+            Value::Object(entries) => open.extend(entries.into_values()),
+            Value::Array(items) => open.extend(items),
+            _ => {}
+        }
     }
 }

@@ -258,3 +258,20 @@ fn a_tiny_edge_length_is_not_called_too_large() {
     let error = open("dancer", &["cloth.0.edge_length=0.0001"]).unwrap_err();
     assert_says(&error, &["cloth.0.edge_length: too many triangles"]);
 }
+
+#[test]
+fn what_a_world_would_refuse_is_refused_without_one() {
+    let ball = "[[collider]]\nname = 'ball'\nsphere.radius = 1\nmass = 1";
+    let swaying = "sway = { amplitude = [0, 1, 0], angular_frequency = 1, phase_step = 0 }";
+    let dancer = "[[character]]\nfigure = 'dancer'";
+    for (lines, phrases) in [
+        (format!("pin = [{{ top = 1, collider = 'ball', {swaying} }}]\n{ball}"), [":4:", "`mass`"]),
+        (
+            format!("worn_by = 0\nblend = 0.5\ntear_strain = 1\n{dancer}"),
+            ["cloth.0", "tear_strain"],
+        ),
+        ("[[stitch]]\na.vertices = [1, 2]\nb.vertices = [1, 2]".into(), ["stitch.0.b", "`a`"]),
+    ] {
+        assert_says(&cloth_refusal(&lines), &phrases);
+    }
+}

@@ -14,6 +14,7 @@ fn scene(keys: &str) -> Result<Scene, Error> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("pair.obj"), PAIR).unwrap();
     fs::write(folder.path().join("whole.obj"), PAIR.replace("l 1 2 4", "")).unwrap();
+    fs::write(folder.path().join("stray.obj"), format!("{PAIR}\nv 9 9 9\nv 0 0 0")).unwrap();
     fs::write(folder.path().join("scene.toml"), format!("version = 1\n[[cloth]]\n{keys}")).unwrap();
     open(folder.path().join("scene.toml"), &[])
 }
@@ -29,6 +30,18 @@ fn loose_edges_get_a_hint_until_the_file_says_what_they_are() {
         assert_eq!(hints(&format!("mesh = 'pair.obj'\nstitch_loose_edges = {answer}")), 0);
     }
     assert_eq!(hints("mesh = 'whole.obj'"), 0);
+}
+
+#[test]
+fn a_stitch_on_a_vertex_that_nothing_uses_is_refused_as_the_file_opens() {
+    let sewn =
+        |a: &str| scene(&format!("mesh = 'stray.obj'\n[[stitch]]\na = {a}\nb.vertices = [3]"));
+    for a in ["{ vertices = [1, 6] }", "{ vertices = [6], ordered = false }"] {
+        assert_says(&sewn(a).unwrap_err(), &["scene.toml:5", "stitch.0.a", "is 6", "a triangle"]);
+    }
+    sewn("{ vertices = [1, 6], ordered = false }").unwrap();
+    // It is welded to the first.
+    sewn("{ vertices = [7] }").unwrap();
 }
 
 #[test]

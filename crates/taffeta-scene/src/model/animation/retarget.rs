@@ -10,7 +10,7 @@ use super::skeleton::{Pose, Skeleton};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
 use crate::model::humanoid::Bone;
-use crate::model::rig::{composed, rotation};
+use crate::model::nodes::{composed, rotation};
 
 /// In s. Between keys that are further apart than the first, frames are added, since a chain of
 /// even turns is not an even turn. Keys that are nearer than the second are one frame.

@@ -3,7 +3,8 @@
 use glam::{DAffine3, DQuat, DVec3};
 use taffeta::{Clip, Transform};
 
-use crate::model::rig::{Nodes, Rig, composed, rotation};
+use crate::model::nodes::{Nodes, composed, rotation};
+use crate::model::rig::Rig;
 
 pub(super) struct Skeleton<'a> {
     pub rig: &'a Rig,

@@ -11,8 +11,9 @@ use taffeta::{Joint, Transform};
 use ufbx::{ErrorType, Node, Scene, SceneRoot};
 
 use super::Model;
+use super::nodes::Nodes;
 use super::references::References;
-use super::rig::{Nodes, Rig, Saved};
+use super::rig::{Rig, Saved};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
 use morphs::Morphs;

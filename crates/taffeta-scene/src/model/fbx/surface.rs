@@ -10,10 +10,11 @@ use super::morphs::Morphs;
 use super::{floats, matrix, name, place};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
+use crate::model::nodes::{Nodes, columns};
 use crate::model::parts::{PartList, Span};
 use crate::model::polygon::{Triangulator, cut};
 use crate::model::references::References;
-use crate::model::rig::{Nodes, Saved, WeightLimiter, columns, palette};
+use crate::model::rig::{Saved, WeightLimiter, palette};
 use crate::model::{Model, WHITE, only_animation};
 
 struct Surface<'a, 's> {

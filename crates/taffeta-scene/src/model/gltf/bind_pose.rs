@@ -9,7 +9,8 @@ use glam::DAffine3;
 use taffeta::Bind;
 
 use super::skins::Binds;
-use crate::model::rig::{Nodes, inverse_of, is_near, largest};
+use crate::model::nodes::Nodes;
+use crate::model::rig::{inverse_of, is_near, largest};
 
 /// The sine of 60°. A frame that is turned further than this is no guide.
 const MOST_LEAN: f64 = 0.87;

@@ -7,7 +7,7 @@ use taffeta::{Joint, Transform};
 
 use super::document::{extension, item, name_or};
 use crate::error::{Error, Result};
-use crate::model::rig::{Nodes, affine, composed};
+use crate::model::nodes::{Nodes, affine, composed};
 
 pub(super) struct Tree {
     pub nodes: Nodes,

@@ -13,7 +13,7 @@ use super::buffers::Buffers;
 use super::document::{extension, item};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::rig::{affine, columns, composed};
+use crate::model::nodes::{affine, columns, composed};
 
 /// The binds of every skin in use, and of every rigid part.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use taffeta::Joint;
 
 use super::words::Words;
 use super::{Bone, Finger, Humanoid, Side};
-use crate::model::rig::Nodes;
+use crate::model::nodes::Nodes;
 
 const HANDS: &[&str] = &["hand", "wrist"];
 const FEET: &[&str] = &["foot", "ankle"];

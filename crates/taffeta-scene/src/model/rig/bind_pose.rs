@@ -7,9 +7,9 @@ use std::mem::discriminant;
 use glam::{DAffine3, DMat3};
 use taffeta::{Channel, Clip, Interpolation, Joint, Transform, Values};
 
-use super::{Nodes, columns};
 use crate::error::Result;
 use crate::limits;
+use crate::model::nodes::{Nodes, columns};
 
 /// Puts the joints where they were `bound`, and returns their matrices. `None` if they stand so.
 pub(super) fn assume(

@@ -2,7 +2,6 @@
 
 mod bind_pose;
 pub(super) mod morphs;
-mod nodes;
 mod pose;
 
 use std::collections::{BTreeSet, HashSet};
@@ -12,11 +11,11 @@ use glam::DAffine3;
 use taffeta::{Bind, Character, Clip, Joint, Mesh, MorphTarget, Skin, Transform, Weights};
 
 pub(super) use bind_pose::{is_near, largest};
-pub(super) use nodes::{Nodes, affine, columns, composed, rotation};
 pub(super) use pose::{WeightLimiter, inverse_of, palette};
 
 use super::Model;
 use super::humanoid::{Bone, Humanoid};
+use super::nodes::Nodes;
 use super::parts::kept;
 use crate::error::Error;
 use crate::names;

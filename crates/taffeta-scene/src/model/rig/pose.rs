@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::{DAffine3, DVec3, Mat4, Vec3};
 use taffeta::{Bind, Weights};
 
-use super::affine;
 use crate::error::{Error, Result};
+use crate::model::nodes::affine;
 
 /// How far rounding can part the two sides of a seam, over the size of the coordinates.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DQuat, Mat4, Quat, Vec3};
 use taffeta::{Joint, Transform};
 
-pub(in crate::model) struct Nodes {
+pub(super) struct Nodes {
     pub parents: Vec<Option<usize>>,
     /// Every node, after its parent.
     pub order: Vec<usize>,
@@ -58,21 +58,21 @@ impl Nodes {
     }
 }
 
-pub(in crate::model) fn rotation(transform: &Transform) -> DQuat {
+pub(super) fn rotation(transform: &Transform) -> DQuat {
     let rotation = Quat::from_array(transform.rotation).as_dquat();
     rotation / rotation.length()
 }
 
-pub(in crate::model) fn composed(transform: Transform) -> DAffine3 {
+pub(super) fn composed(transform: Transform) -> DAffine3 {
     let [scale, translation] =
         [transform.scale, transform.translation].map(|vector| Vec3::from(vector).as_dvec3());
     DAffine3::from_scale_rotation_translation(scale, rotation(&transform), translation)
 }
 
-pub(in crate::model) fn affine(matrix: Mat4) -> DAffine3 {
+pub(super) fn affine(matrix: Mat4) -> DAffine3 {
     DAffine3::from_mat4(matrix.as_dmat4())
 }
 
-pub(in crate::model) fn columns(matrix: DAffine3) -> [[f32; 4]; 4] {
+pub(super) fn columns(matrix: DAffine3) -> [[f32; 4]; 4] {
     glam::DMat4::from(matrix).as_mat4().to_cols_array_2d()
 }
