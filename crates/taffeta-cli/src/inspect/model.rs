@@ -8,9 +8,10 @@ use serde::Serialize;
 use taffeta_render::Appearance;
 use taffeta_scene::{Model, Part};
 
+use super::hints;
 use super::layout::{section, table};
+use super::mesh::MeshFacts;
 use super::rig::RigFacts;
-use super::{MeshFacts, hints};
 
 /// An OBJ may put each face into any number of groups. Past this, their vertices are not counted.
 const MOST_PARTS_OF_A_TRIANGLE: usize = 16;
