@@ -39,6 +39,8 @@ mod pipeline;
 mod renderer;
 #[cfg(not(target_family = "wasm"))]
 mod segmentation;
+#[cfg(test)]
+mod translation;
 mod view;
 
 // For Taffeta's own crates; no part of the public interface.

@@ -30,9 +30,9 @@ fn triangle(fragment: Fragment) -> @location(0) vec2u {
     return vec2u(fragment.label, bitcast<u32>(-fragment.in_view.z));
 }
 
-// The way from the eye through a pixel, scaled to a depth of 1.
+// The way from the eye through a pixel, scaled to a depth of 1. `in_view` would be less exact: GPUs snap corners to a grid.
 fn ray_to(fragment: Fragment) -> vec3f {
-    return fragment.in_view / -fragment.in_view.z;
+    return vec3f((fragment.clip.xy * view.pixel - 1.0 / view.zoom) * vec2f(1.0, -1.0), -1.0);
 }
 
 fn traced(fragment: Fragment, depth: f32) -> Traced {
