@@ -1,6 +1,7 @@
 // Joins the engine to a GPUDevice.
 
 import { TaffetaError } from "./error.js";
+import { Kernels } from "./kernels.js";
 import loadWasm, { Gpu } from "../wasm/taffeta.js";
 
 /** What a world needs to hear from its device. */
@@ -20,10 +21,10 @@ export class Connection {
   readonly tenants = new Set<Tenant>();
   /** The world whose call into the engine is running. */
   caller?: Tenant;
-  /** By a kernel's name and code. */
-  readonly #compiling = new Map<string, Promise<void>>();
-  readonly #modules = new Map<string, GPUShaderModule>();
-  readonly #pipelines = new Map<GPUShaderModule, GPUComputePipeline>();
+  readonly #kernels = new Kernels({
+    createShaderModule: (it) => this.#compile(it, () => this.device.createShaderModule(it)),
+    createComputePipelineAsync: (it) => this.device.createComputePipelineAsync(it),
+  });
 
   private constructor(readonly device: GPUDevice) {
     device.lost.then(({ reason, message }) => {
@@ -68,10 +69,10 @@ export class Connection {
     const changes = {
       createBuffer: (descriptor: GPUBufferDescriptor) => this.#createBuffer(descriptor),
       createShaderModule: (descriptor: GPUShaderModuleDescriptor) =>
-        this.#modules.get(descriptor.label + descriptor.code) ??
+        this.#kernels.module(descriptor) ??
         this.#compile(descriptor, () => this.device.createShaderModule(descriptor)),
       createComputePipeline: (descriptor: GPUComputePipelineDescriptor) =>
-        this.#pipelines.get(descriptor.compute.module) ??
+        this.#kernels.pipeline(descriptor) ??
         this.#compile(descriptor, () => this.device.createComputePipeline(descriptor)),
       // With timestamps the engine would time every frame, and nobody asks for that here.
       features: new Set(),
@@ -84,20 +85,8 @@ export class Connection {
     });
   }
 
-  /** wgpu has no `createComputePipelineAsync`, so it is handed the result when it asks for its own. */
   compileAhead(label: string, code: string): Promise<void> {
-    const key = label + code;
-    const compile = async () => {
-      const module = this.#compile({ label }, () =>
-        this.device.createShaderModule({ label, code }),
-      );
-      const descriptor = { label, layout: "auto", compute: { module, entryPoint: label } } as const;
-      this.#pipelines.set(module, await this.device.createComputePipelineAsync(descriptor));
-      this.#modules.set(key, module);
-    };
-    const job = this.#compiling.get(key) ?? compile().catch((cause) => this.#reject(label, cause));
-    this.#compiling.set(key, job);
-    return job;
+    return this.#kernels.compile(label, code).catch((cause) => this.#reject(label, cause));
   }
 
   /** A rejected kernel does nothing, in silence. Its worlds share it, so it ends them all. */

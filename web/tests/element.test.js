@@ -19,7 +19,12 @@ const SMALL = 'style="width: 180px"';
 const SQUARE = `<taffeta-cloth scene="scenes/square.toml" ${SMALL}></taffeta-cloth>`;
 
 function watchPage() {
-  Object.assign(window, { submissions: 0, devices: new Set(), heard: [] });
+  Object.assign(window, { submissions: 0, devices: new Set(), heard: [], blocking: [] });
+  const { createComputePipeline } = GPUDevice.prototype;
+  GPUDevice.prototype.createComputePipeline = function (descriptor) {
+    window.blocking.push(descriptor.label);
+    return createComputePipeline.call(this, descriptor);
+  };
   const { submit } = GPUQueue.prototype;
   GPUQueue.prototype.submit = function (buffers) {
     window.submissions += 1;
@@ -99,6 +104,7 @@ describe("<taffeta-cloth>", () => {
     await site.insert(SQUARE);
     assert.equal(await site.nextEvent(), "load");
     assert.match(String(await fetched()), /viewer_bg\.wasm/);
+    assert.deepEqual(await page.evaluate(() => window.blocking), []);
     const still = await site.shape((shape) => {
       assertNear(shape.x, 90, 1);
       assertNear(shape.y, 60, 1);

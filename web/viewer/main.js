@@ -2,6 +2,7 @@
 
 import { showInAddress } from "./address.js";
 import { chooseFiles, download } from "./files.js";
+import { compileForViewer } from "./kernels.js";
 import { loadViewer } from "./loading.js";
 import { Mirror } from "./mirror.js";
 import { CRASHED, whyNoWebGpu } from "./support.js";
@@ -80,6 +81,7 @@ async function main() {
     controls: true,
     inView: true,
     paused: false,
+    compile: compileForViewer,
     appear() {
       element("#loading").hidden = true;
       // Keys reach only a canvas that has the focus.

@@ -25,6 +25,7 @@ fn gather_page() -> Result<PathBuf> {
     empty(&dist)?;
     let own = ["address.js", "icon.svg", "index.html", "loading.js", "main.js", "style.css"];
     copy(&folder().join("viewer"), &own, &dist)?;
+    copy(&folder().join("src"), &["kernels.js"], &dist)?;
     copy(&folder().join("src/element"), &["files.js", "mirror.js", "support.js"], &dist)?;
     copy(&wasm::folder(), &["taffeta_viewer.js", "taffeta_viewer_bg.wasm"], &dist)?;
     Ok(dist)

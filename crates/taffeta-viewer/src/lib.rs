@@ -6,6 +6,7 @@ mod app;
 mod command;
 mod device;
 mod document;
+mod dropped;
 mod editor;
 mod gestures;
 mod grab;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use eframe::egui::DroppedFile;
-use taffeta_scene::{Scene, is_animation_file, is_mesh_file, is_pattern_file};
+use taffeta_scene::Scene;
 
 use crate::document::Document;
+use crate::dropped;
 
 pub(crate) enum Source {
     /// A built-in scene's name or, in a window, a file.
@@ -31,7 +32,7 @@ impl Source {
         match self {
             Self::Path(path) => path,
             Self::Dropped(files) => {
-                main_file(files.iter().map(|file| file.path())).unwrap_or(Path::new(""))
+                dropped::main_file(files.iter().map(|file| file.path())).unwrap_or(Path::new(""))
             }
         }
     }
@@ -42,7 +43,9 @@ impl Source {
         std::thread::spawn(move || {
             let overrides = match &self {
                 Self::Path(_) => Vec::new(),
-                Self::Dropped(files) => companions(self.path(), files.iter().map(|it| it.path())),
+                Self::Dropped(files) => {
+                    dropped::companions(self.path(), files.iter().map(|it| it.path()))
+                }
             };
             let document = open(self.path(), &overrides);
             _ = sender.send(Box::new(|| document));
@@ -75,30 +78,6 @@ impl Opening {
             Err(TryRecvError::Disconnected) => Some(Err("the file's reader crashed".into())),
         }
     }
-}
-
-/// A scene file may come with its models, a pattern with its body, and a model with its materials
-/// and textures.
-pub(crate) fn main_file<'a>(files: impl Iterator<Item = &'a Path>) -> Option<&'a Path> {
-    let is_scene = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-    files.min_by_key(|path| {
-        (!is_scene(path), !is_pattern_file(path), !is_mesh_file(path), is_animation_file(path))
-    })
-}
-
-/// The override by which a pattern is sewn around the model that came with it, or a model plays the
-/// animation files that did.
-pub(crate) fn companions<'a>(main: &Path, files: impl Iterator<Item = &'a Path>) -> Vec<String> {
-    if is_pattern_file(main) {
-        let body = files.filter(|path| is_mesh_file(path)).find_map(Path::to_str);
-        return Vec::from_iter(
-            body.map(|body| format!("collider.0.mesh={}", toml_edit::Value::from(body))),
-        );
-    }
-    let names = files.filter(|path| is_animation_file(path)).filter_map(Path::to_str);
-    let names = toml_edit::Array::from_iter(names);
-    let is_played = is_mesh_file(main) && !names.is_empty();
-    Vec::from_iter(is_played.then(|| format!("character.0.animation={names}")))
 }
 
 fn open(path: &Path, overrides: &[String]) -> Result<Document, String> {

@@ -24,7 +24,7 @@ const LONGEST_GPU_TIME: f32 = 60_000.0;
 
 /// Apple's GPUs can give timestamps that are zero or out of order, and so a time of days.
 pub(crate) fn is_plausible(ms: &f32) -> bool {
-    (0.0..LONGEST_GPU_TIME).contains(ms)
+    0.0 < *ms && *ms < LONGEST_GPU_TIME
 }
 
 /// The simulated time that a frame may take: one tick, until the cost of a tick is known.
@@ -44,9 +44,8 @@ impl Allowance {
     }
 
     /// Learns from a frame's ticks and their GPU time. Without one, the whole interval is blamed.
-    /// A time of zero is none either: it may be rounded, or may come from broken timestamps.
     pub fn observe(&mut self, ticks: u32, compute_ms: Option<f32>, interval_ms: f32) {
-        let (cost, budget) = match compute_ms.filter(|ms| is_plausible(ms) && *ms > 0.0) {
+        let (cost, budget) = match compute_ms.filter(is_plausible) {
             Some(ms) => (ms, (interval_ms - ms).clamp(LEAST_BUDGET_MS, MOST_BUDGET_MS)),
             None => (interval_ms, MOST_BUDGET_MS),
         };

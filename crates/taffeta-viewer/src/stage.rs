@@ -24,6 +24,8 @@ pub(crate) struct Material {
 /// A world's first frame also compiles shaders and settles cloth, so it is kept out of the timings.
 #[derive(Clone, Copy, PartialEq)]
 enum FirstFrame {
+    /// Nobody has asked which kernels it needs.
+    Unprepared,
     Due,
     Submitted,
     Done,
@@ -78,7 +80,7 @@ impl Stage {
             told: HashSet::new(),
             chosen: Tuning::default(),
             editing: false,
-            first_frame: FirstFrame::Due,
+            first_frame: FirstFrame::Unprepared,
             saved_as: None,
             document,
             world,
@@ -121,6 +123,14 @@ impl Stage {
         self.document.revised(&keys)
     }
 
+    /// The name and the WGSL of each kernel that a new world needs. It answers once for each world.
+    pub fn take_kernels_to_compile(&mut self) -> Option<Result<Vec<(&'static str, String)>>> {
+        (self.first_frame == FirstFrame::Unprepared).then(|| {
+            self.first_frame = FirstFrame::Due;
+            self.world.kernels_to_compile()
+        })
+    }
+
     /// Until the GPU has finished the first frame, it is given no other.
     pub fn is_warming_up(&self) -> bool {
         self.first_frame == FirstFrame::Submitted
@@ -137,7 +147,7 @@ impl Stage {
     /// Runs the simulation up to now, or as far as the GPU can afford.
     pub fn advance(&mut self) -> Result<()> {
         let stands_still = self.paused || self.editing;
-        if self.first_frame == FirstFrame::Due {
+        if matches!(self.first_frame, FirstFrame::Unprepared | FirstFrame::Due) {
             self.first_frame = FirstFrame::Submitted;
             let tick = 1.0 / f64::from(self.world.settings().tick_rate);
             return self.run(if stands_still { 0.0 } else { tick });
@@ -190,10 +200,8 @@ impl Stage {
         if self.editing {
             return Vec::new();
         }
-        // These are usual, and the panel has their figures.
-        warnings.retain(|warning| {
-            !matches!(warning, Warning::Softened { .. } | Warning::AddedInertia { .. })
-        });
+        // The panel has their figures.
+        warnings.retain(|it| !it.is_usual());
         warnings.retain(|it| it.cloth().is_some() || self.told.insert(discriminant(it)));
         warnings
     }
@@ -240,7 +248,7 @@ impl Stage {
         self.look = look;
         (self.document, self.editing) = (document, editing);
         self.told.clear();
-        (self.grab, self.first_frame) = (Grab::Idle, FirstFrame::Due);
+        (self.grab, self.first_frame) = (Grab::Idle, FirstFrame::Unprepared);
         self.draft = self.material();
         self.allowance.forget();
         Ok(())
@@ -287,6 +295,13 @@ impl Stage {
         self.world.cloths().next().is_some()
     }
 
+    /// Those feel the wind's velocity, where springs feel its breeze.
+    pub fn has_fabric_or_rope(&self) -> bool {
+        self.world
+            .cloths()
+            .any(|id| self.world.cloth_info(id).is_ok_and(|info| info.spring_grid.is_none()))
+    }
+
     pub fn has_springs(&self) -> bool {
         self.world
             .cloths()
@@ -315,7 +330,7 @@ impl Stage {
     /// Something to switch on in a scene that has no wind of its own.
     fn gentle_wind(&self) -> Wind {
         let mut wind = Wind::default();
-        if self.draft.is_some() {
+        if self.has_fabric_or_rope() {
             // Toward the usual eye, so that hanging cloth turns up into the light.
             wind.velocity = [1.2, 0.0, 1.6];
             wind.gust = 0.6;

@@ -1,6 +1,7 @@
 // One scene on one canvas, from its loading to the freeing of its GPU device.
 
 import type { Page, Player } from "../../wasm/taffeta_viewer.js";
+import { compileForViewer } from "../kernels.js";
 import { chooseFiles, download } from "./files.js";
 import { Mirror } from "./mirror.js";
 import { openScene } from "./scene.js";
@@ -38,6 +39,7 @@ function loadViewer(): Promise<Viewer> {
 
 export class Showing implements Page {
   readonly embedded = true;
+  readonly compile = compileForViewer;
   readonly root = document.createElement("div");
   inView = true;
 

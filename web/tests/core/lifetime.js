@@ -82,6 +82,26 @@ test("a world that is compiled ahead compiles nothing as it runs, and runs alike
   assert.deepEqual(...seen.ends);
 });
 
+test("compiling ahead takes half of the cores, so that the page goes on drawing", async () => {
+  const most = await inPage(async ({ World, grid }) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 6, configurable: true });
+    let [running, most] = [0, 0];
+    device.createComputePipelineAsync = async () => {
+      most = Math.max(most, ++running);
+      await new Promise((resolve) => setTimeout(resolve));
+      running--;
+    };
+    const world = await World.create({ device });
+    world.addCloth({ grid: grid(0.2, 3) });
+    await world.compile().finally(() => delete navigator.hardwareConcurrency);
+    world.dispose();
+    device.destroy();
+    return most;
+  });
+  assert.equal(most, 3);
+});
+
 test("compiling ahead rejects if the browser rejects a kernel", async () => {
   const { code, message } = await inPage(async ({ World, failure }) => {
     const device = await (await navigator.gpu.requestAdapter()).requestDevice();

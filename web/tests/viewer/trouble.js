@@ -35,6 +35,20 @@ function watchBacklog() {
   };
 }
 
+/** Notes the kernels that hold up the GPU as they compile. The others wait for `window.delay`. */
+function watchCompiling() {
+  window.blocking = [];
+  const { createComputePipeline, createComputePipelineAsync } = GPUDevice.prototype;
+  GPUDevice.prototype.createComputePipeline = function (descriptor) {
+    window.blocking.push(descriptor.label);
+    return createComputePipeline.call(this, descriptor);
+  };
+  GPUDevice.prototype.createComputePipelineAsync = async function (descriptor) {
+    await window.delay?.promise;
+    return createComputePipelineAsync.call(this, descriptor);
+  };
+}
+
 /** Gives a quarter of a wasm module, and keeps its stream open. */
 function stallTheDownload() {
   const start = (controller) => {
@@ -79,6 +93,21 @@ export function testTrouble() {
       await page.reload();
       await page.getByText(new RegExp(`Cannot load \\S*/${name}`)).waitFor();
     }
+  });
+
+  it("the panel answers while a scene's kernels compile, and none holds up the GPU", async (test) => {
+    const viewer = await Viewer.openFor(test, { prepare: watchCompiling });
+    await viewer.page.evaluate(() => void (window.delay = Promise.withResolvers()));
+    await viewer.page.mouse.click(...(await viewer.widget("button", "curtain")).middle);
+    await viewer.says(/^curtain: [^]*Running at 0\.0+ s/m);
+    await viewer.page.keyboard.press("p");
+    await viewer.says(/Paused at 0\.0+ s/);
+    await viewer.says(/Opening curtain/);
+    await viewer.page.evaluate(() => window.delay.resolve());
+    await viewer.ready();
+    await viewer.key("p");
+    await viewer.run(0.05);
+    assert.deepEqual(await viewer.page.evaluate(() => window.blocking), []);
   });
 
   it("an adapter without timestamps is named as such, and still runs", async (test) => {

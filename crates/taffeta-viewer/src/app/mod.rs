@@ -45,6 +45,16 @@ pub(crate) struct Viewer {
     pub sign: Option<String>,
     /// Where the picture was last drawn, unless input has come since.
     drawn_at: Option<Rect>,
+    /// Without one, a world's first frame compiles its kernels.
+    pub compiler: Option<Box<dyn Compiler>>,
+}
+
+/// Compiles kernels in the background, as only a browser can.
+pub(crate) trait Compiler {
+    /// Takes the name and the WGSL of each, and asks for a frame once they are done.
+    fn start(&mut self, kernels: Vec<(&'static str, String)>, ctx: &egui::Context);
+    /// With those that it was last given.
+    fn is_busy(&self) -> bool;
 }
 
 /// Where the viewer finds itself. Only an element in someone's page changes it.
@@ -86,6 +96,7 @@ impl Viewer {
             next_source: None,
             work: None,
             drawn_at: None,
+            compiler: None,
             gpu,
         })
     }
@@ -110,7 +121,7 @@ impl Viewer {
             self.handle_pointer(ui, rect);
         }
         let can_draw = self.work.is_none() && !self.stage.is_warming_up();
-        let has_work = self.has_work(&ctx, rect);
+        let has_work = !self.waits_for_kernels(&ctx) && self.has_work(&ctx, rect);
         if self.backlog.has_room() && can_draw && has_work {
             self.simulate();
             if has_picture {
@@ -129,6 +140,16 @@ impl Viewer {
     /// What to start with on a new device.
     pub fn salvage(&self) -> Document {
         self.stage.on_screen().unwrap_or_else(|_| self.stage.document.clone())
+    }
+
+    fn waits_for_kernels(&mut self, ctx: &egui::Context) -> bool {
+        let Some(compiler) = &mut self.compiler else { return false };
+        if let Some(kernels) = self.stage.take_kernels_to_compile() {
+            let kernels = self.notices.check(kernels);
+            self.stage.paused |= kernels.is_none();
+            compiler.start(kernels.unwrap_or_default(), ctx);
+        }
+        compiler.is_busy()
     }
 
     /// A picture that stands still is drawn only when it changes, unless the panel is timing it.

@@ -19,8 +19,8 @@ impl Bundle {
     #[cfg(any(target_family = "wasm", test))]
     pub fn open(self) -> Result<super::Document, String> {
         let files = || self.0.keys().map(PathBuf::as_path);
-        let main = crate::opening::main_file(files()).ok_or("there is no file")?;
-        let overrides = crate::opening::companions(main, files());
+        let main = crate::dropped::main_file(files()).ok_or("there is no file")?;
+        let overrides = crate::dropped::companions(main, files());
         let scene = taffeta_scene::Scene::open_from(&self, main, &overrides);
         Ok(super::Document::new(scene.map_err(|error| error.to_string())?, Some(self)))
     }

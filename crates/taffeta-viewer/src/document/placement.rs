@@ -73,8 +73,7 @@ impl Placement {
     }
 
     fn rotation(&self) -> DQuat {
-        let [x, y, z] = self.rotate.map(|degrees| f64::from(degrees).to_radians());
-        DQuat::from_euler(EulerRot::ZYX, z, y, x)
+        DQuat::from_mat3(&taffeta_keys::rotation(self.rotate))
     }
 }
 

@@ -67,7 +67,7 @@ pub(super) fn wind(ui: &mut Ui, stage: &mut Stage, inputs: &Inputs) -> Result<()
         Field::new(name, range, unit, scale).slider(ui, inputs, value).changed()
     };
     let mut changed = false;
-    if stage.draft.is_some() {
+    if stage.has_fabric_or_rope() {
         let [x, y, z] = stage.wind.velocity;
         // The heading is remembered, because a speed of zero has none.
         let memory = ui.make_persistent_id("heading");

@@ -9,6 +9,7 @@ use web_sys::HtmlCanvasElement;
 
 use super::Host;
 use super::address::Address;
+use super::compiler::PageCompiler;
 use super::mirror::{self, Mirror};
 use super::page::Page;
 use crate::app::{Setting, Viewer};
@@ -39,8 +40,9 @@ impl Canvas {
         restarts: u32,
     ) -> Result<Self, taffeta_scene::Error> {
         let loss = Loss::default();
-        let viewer = Some(Viewer::new(ctx, state, document, notices.clone(), &loss)?);
-        let (mirror, address) = (Mirror::new(ctx), Address::default());
+        let mut viewer = Viewer::new(ctx, state, document, notices.clone(), &loss)?;
+        viewer.compiler = Some(Box::new(PageCompiler::new(host.clone(), state.device.clone())));
+        let (viewer, mirror, address) = (Some(viewer), Mirror::new(ctx), Address::default());
         Ok(Self { viewer, mirror, address, host, notices, loss, restarts, has_appeared: false })
     }
 

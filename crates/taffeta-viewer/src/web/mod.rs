@@ -2,6 +2,7 @@
 
 mod address;
 mod canvas;
+mod compiler;
 mod files;
 mod mirror;
 mod page;

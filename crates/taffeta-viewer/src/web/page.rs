@@ -1,6 +1,7 @@
 //! What the viewer asks of the JavaScript around it.
 
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Promise;
 
 #[wasm_bindgen(typescript_custom_section)]
 const PAGE_TYPE: &str = "
@@ -11,6 +12,8 @@ export interface Page {
   readonly inView: boolean;
   /** The viewer sets it too. */
   paused: boolean;
+  /** Compiles kernels in the background, for when wgpu asks this device for them. */
+  compile(device: GPUDevice, names: string[], sources: string[]): Promise<unknown>;
   /** The first picture on a device is done. */
   appear(): void;
   /** The device is lost, and the viewer starts again. */
@@ -47,6 +50,14 @@ extern "C" {
 
     #[wasm_bindgen(method, setter)]
     pub(super) fn set_paused(this: &Page, paused: bool);
+
+    #[wasm_bindgen(method)]
+    pub(super) fn compile(
+        this: &Page,
+        device: &JsValue,
+        names: Vec<String>,
+        sources: Vec<String>,
+    ) -> Promise;
 
     #[wasm_bindgen(method)]
     pub(super) fn appear(this: &Page);
