@@ -18,7 +18,7 @@ export type ErrorCode =
   | "emptyMesh"
   /** Something is past a limit of the engine or of the device. */
   | "tooLarge"
-  /** A cloth, collider or particle set was removed, or belongs to another world. */
+  /** A cloth, rope, collider, stitch or particle set was removed, or belongs to another world. */
   | "removed"
   /** The world was disposed. */
   | "disposed"

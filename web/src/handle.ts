@@ -25,7 +25,7 @@ export abstract class Handle {
 
   /** @internal */
   idIn(simulation: Simulation): number {
-    const kind = "this cloth, collider or particle set";
+    const kind = "this cloth, rope, collider, stitch or particle set";
     if (simulation !== this.#simulation) {
       throw new TaffetaError("removed", `${kind} belongs to another world`);
     }

@@ -96,7 +96,7 @@ pub enum Error {
     },
     /// A handle names something that was removed, or that belongs to another world.
     #[error(
-        "this cloth, collider, stitch or particle set was removed, or belongs to another world"
+        "this cloth, rope, collider, stitch or particle set was removed, or belongs to another world"
     )]
     Removed,
 }

@@ -32,8 +32,8 @@ impl Rope {
             let name = format!("the strand through vertex {vertex}");
             return Err(error::invalid(&name, "a ring", "open; cut it, and stitch its ends"));
         }
-        let expected = "at least 1; give it two points or more, and lines through them";
-        error::require(!strands.is_empty(), "the rope's number of segments", 0, expected)
+        let expected = "at least 1; it needs two points or more, and so do any lines";
+        error::require(!strands.is_empty(), "the rope's number of strands", 0, expected)
             .map(|()| strands)
     }
 
