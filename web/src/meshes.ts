@@ -1,8 +1,8 @@
-// What the engine does to a mesh without a world. For `taffeta/three`; no part of the public interface.
+// What the engine does to a mesh or a rope without a world. For `taffeta/three`; no part of the public interface.
 
 import * as is from "./checks.js";
 import type { Numbers } from "./geometry.js";
-import type { Mesh, Pin } from "./keys.js";
+import type { Mesh, Pin, RopeOptions } from "./keys.js";
 import { key, mesh } from "./schema.js";
 import { explain } from "./simulation.js";
 import * as engine from "../wasm/taffeta.js";
@@ -28,11 +28,23 @@ export function refineMesh(positions: Numbers, triangles: Numbers, edgeLength: n
   return inEngine(() => engine.refineMesh(checked, is.number(edgeLength, "edgeLength")));
 }
 
+export interface Strands {
+  points: Float32Array;
+  /** The vertices of each, from its root. */
+  lines: Uint32Array[];
+}
+
+/** The options must be checked, and a world must have been created before. */
+export function ropeStrands(options: RopeOptions): Strands {
+  return inEngine(() => engine.ropeStrands(options));
+}
+
 const pins = key("ClothOptions", "pins");
 
 /** The vertices that each pin or region selects. A world must have been created before. */
-export function selectPins(from: Mesh, given: Pin[], kind: string): Uint32Array[] {
-  const checked = { mesh: mesh(from, "mesh"), pins: pins(given, `options.${kind}s`), kind };
+export function selectPins(from: Mesh | Strands, given: Pin[], kind: string): Uint32Array[] {
+  const target = "lines" in from ? { rope: from } : { mesh: mesh(from, "mesh") };
+  const checked = { ...target, pins: pins(given, `options.${kind}s`), kind };
   return inEngine(() => engine.selectPins(checked));
 }
 

@@ -9,6 +9,7 @@ import "./core/ropes-and-tears.js";
 import "./core/options.js";
 import "./core/native.js";
 import "./three/cloth.js";
+import "./three/ropes.js";
 import "./three/colliders.js";
 import "./three/game.js";
 import "./three/bakes.js";

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use taffeta::{Pin, Region, VertexOrigin};
+use taffeta::{Pin, Region, Rope, VertexOrigin};
 
 use crate::collider::BoxKeys;
 use crate::error::{Cause, Error, FOR_WORN_CLOTH, Result, Under, not_negative};
@@ -162,6 +162,11 @@ impl<'a> Target<'a> {
             measure: None,
             distances,
         }
+    }
+
+    /// Its lines must be its strands.
+    pub fn of_rope(rope: &'a Rope) -> Self {
+        Self { strands: &rope.lines, ..Self::new(&rope.points, &[]) }
     }
 
     /// The vertices that all of the selectors find, in the order of the first. `named` has those

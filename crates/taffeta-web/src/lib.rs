@@ -9,7 +9,7 @@ mod report;
 
 use options::read_and;
 use report::Result;
-use taffeta_keys::program::{MeshKeys, Selections, Sewing};
+use taffeta_keys::program::{MeshKeys, RopeOptions, Selections, Sewing};
 use wasm_bindgen::prelude::*;
 
 /// The engine on one device.
@@ -45,7 +45,13 @@ pub fn sew_pattern(options: JsValue) -> Result<JsValue> {
     Ok(report::sewn(&read_and(options, "options", |keys: Sewing| keys.mesh())?))
 }
 
-/// The vertices that each of some `pins` selects on a `mesh`.
+/// The vertices and the strands that a rope's options come to.
+#[wasm_bindgen(js_name = ropeStrands)]
+pub fn rope_strands(options: JsValue) -> Result<JsValue> {
+    Ok(report::strands(&read_and(options, "options", |keys: RopeOptions| keys.rope())?))
+}
+
+/// The vertices that each of some `pins` selects on a `mesh` or a `rope`.
 #[wasm_bindgen(js_name = selectPins)]
 pub fn select_pins(options: JsValue) -> Result<Vec<js_sys::Uint32Array>> {
     let each = read_and(options, "options", |keys: Selections| keys.vertices())?;

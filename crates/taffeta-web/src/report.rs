@@ -3,7 +3,8 @@
 use js_sys::{Array, Float32Array, Object, Reflect, Uint32Array};
 use taffeta::interop::{ClothBuffers, ParticleBuffers, wgpu};
 use taffeta::{
-    ClothId, ClothInfo, ColliderId, Error, Fabric, Forces, Pose, Refined, Solids, Stats, Warning,
+    ClothId, ClothInfo, ColliderId, Error, Fabric, Forces, Pose, Refined, Rope, Solids, Stats,
+    Warning,
 };
 use taffeta_keys::Cause;
 use wasm_bindgen::JsValue;
@@ -121,7 +122,7 @@ pub fn cloth_info(info: ClothInfo) -> JsValue {
         let [density, stretch, bend] = rope.material();
         return object(&[
             ("start", floats(info.start.as_flattened())),
-            ("lines", rope.lines.iter().map(|line| indices(line)).collect::<Array>().into()),
+            ("lines", lines(rope)),
             ("pinned", indices(info.pinned)),
             ("radius", rope.radius.into()),
             ("density", density.into()),
@@ -211,6 +212,14 @@ pub fn sewn(mesh: &taffeta::Mesh) -> JsValue {
             floats(mesh.uvs.as_deref().unwrap_or_default().as_flattened().as_flattened()),
         ),
     ])
+}
+
+fn lines(rope: &Rope) -> JsValue {
+    rope.lines.iter().map(|line| indices(line)).collect::<Array>().into()
+}
+
+pub fn strands(rope: &Rope) -> JsValue {
+    object(&[("points", floats(rope.points.as_flattened())), ("lines", lines(rope))])
 }
 
 pub fn refined(refined: &Refined) -> JsValue {

@@ -2,8 +2,8 @@
 
 import { Matrix4, type Mesh, type Object3D } from "three";
 import type { Character } from "../character.js";
-import type { Cloth } from "../cloth.js";
-import type { ClothInput } from "../keys.js";
+import { Cloth } from "../cloth.js";
+import type { Deformable } from "../deformable.js";
 import type { World } from "../world.js";
 import { cover, uncover } from "./covered.js";
 import { Morphs } from "./morphs.js";
@@ -12,13 +12,14 @@ import { matrixOf, poseOf, rigidPart } from "./poses.js";
 import { Rig } from "./rig.js";
 import { joined, surfaceOf, type Surface } from "./surface.js";
 
-/** Worn cloth. It is made again whenever its wearer is. */
-export interface Garment {
-  options: ClothInput;
+/** Worn cloth or hair. It is made again whenever its wearer is. */
+export interface Garment<Core extends Deformable = Deformable> {
+  /** Adds it to the engine, to take the place of any `core` that it has. */
+  add(wornBy: Character): Core;
   /** The joints that it was made for, in the world, if those are not the rest pose. */
   pose?: Float32Array;
-  cloth?: Cloth;
-  /** Of that cloth. */
+  core?: Core;
+  /** By that core. */
   covered?: Uint8Array;
 }
 
@@ -91,7 +92,7 @@ export class Body {
     if (parts.size < this.#parts.size) {
       this.#remake(parts, [...this.#garments, garment]);
     } else {
-      garment.cloth = this.#putOn(garment, this.#character!);
+      garment.core = this.#putOn(garment, this.#character!);
     }
     this.#garments.add(garment);
     this.#hideCovered();
@@ -116,7 +117,9 @@ export class Body {
 
   #hideCovered(): void {
     if (!this.#options.hideCovered || !this.#character) return;
-    const masks = Array.from(this.#garments, (it) => (it.covered ??= it.cloth!.covered()));
+    const masks = [...this.#garments].flatMap((it) =>
+      it.core instanceof Cloth ? [(it.covered ??= it.core.covered())] : [],
+    );
     let first = 0;
     for (const [mesh, { triangles }] of this.#parts) {
       cover(mesh, triangles.length / 3, (at) => masks.some((mask) => mask[first + at]));
@@ -131,12 +134,10 @@ export class Body {
     if (morphs) character.morph(morphs.flatMap((own) => own.weights()));
   }
 
-  #putOn({ options, pose, cloth }: Garment, wornBy: Character): Cloth {
-    const { fabric, quality } = cloth?.info() ?? options;
-    const asleep = cloth ? cloth.info().isAsleep : options.asleep;
+  #putOn({ add, pose }: Garment, wornBy: Character): Deformable {
     if (pose) wornBy.pose(pose);
     try {
-      return this.#world.addCloth({ ...options, fabric, quality, asleep, wornBy });
+      return add(wornBy);
     } finally {
       if (pose) this.#pose(wornBy);
     }
@@ -166,7 +167,7 @@ export class Body {
   /** The engine cannot take triangles out of a body, nor pass cloth from one wearer to another. */
   #remake(parts: Map<Mesh, Part>, garments: Garment[]): void {
     const wornBy = this.#add(parts);
-    const cloths: Cloth[] = [];
+    const cloths: Deformable[] = [];
     try {
       garments.forEach((garment) => cloths.push(this.#putOn(garment, wornBy)));
     } catch (error) {
@@ -174,8 +175,8 @@ export class Body {
       throw error;
     }
     garments.forEach((garment, at) => {
-      garment.cloth?.remove();
-      [garment.cloth, garment.covered] = [cloths[at], undefined];
+      garment.core?.remove();
+      [garment.core, garment.covered] = [cloths[at], undefined];
     });
     this.#character?.remove();
     [this.#character, this.#parts] = [wornBy, parts];

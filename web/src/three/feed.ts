@@ -1,9 +1,9 @@
-import type { Cloth } from "../cloth.js";
+import type { Deformable } from "../deformable.js";
 
-/** Brings a cloth's vertices to its meshes. */
+/** Brings the vertices of a cloth or a rope to its meshes. */
 export interface Feed {
   /** After the world has advanced. */
-  show(cloth: Cloth): void;
+  show(cloth: Deformable): void;
   /** Resolves once the meshes have what was last shown. */
   wait(): Promise<void>;
   dispose(): void;

@@ -1,8 +1,8 @@
 // For WebGPURenderer: from the world's buffers to the geometry's, without leaving the GPU.
 
 import { Matrix4, type BufferAttribute } from "three";
-import type { Cloth } from "../cloth.js";
-import type { Drawn } from "./drawn.js";
+import type { Deformable } from "../deformable.js";
+import type { Drawn, Kernel } from "./drawn.js";
 import type { Feed } from "./feed.js";
 
 /** All that is used of three.js beyond its documented interface. */
@@ -17,33 +17,18 @@ export interface Backend {
 const WORKGROUP = 64;
 const PLACEMENT_FLOATS = 36;
 
-const SHADER = /* wgsl */ `
+/** What every kernel has. It declares its own `sources`, at binding 1. */
+const PRELUDE = /* wgsl */ `
+const WORKGROUP = ${WORKGROUP};
+
 struct Placement { points: mat4x4f, normals: mat4x4f, first_vertex: u32, first_index: u32, can_tear: u32 }
 
-struct Source {
-  vertex: u32,
-  // The ends of the two edges that the tangent is a sum of.
-  ends: array<u32, 2>,
-  // -1 on the back of a layer that has vertices for both sides.
-  side: f32,
-  shares: array<f32, 2>,
-  handedness: f32,
-}
-
 @group(0) @binding(0) var<uniform> placement: Placement;
-@group(0) @binding(1) var<storage> sources: array<Source>;
 @group(0) @binding(2) var<storage> positions: array<vec4f>;
 @group(0) @binding(3) var<storage> normals: array<vec4f>;
 // All positions, then all normals, then any tangents, tightly packed.
 @group(0) @binding(4) var<storage, read_write> placed: array<f32>;
-
 @group(0) @binding(5) var<storage> indices: array<u32>;
-
-// The sources of a cloth that can tear name its corners.
-fn vertex_of(number: u32) -> u32 {
-  if (placement.can_tear == 0u) { return placement.first_vertex + number; }
-  return placement.first_vertex + indices[placement.first_index + number];
-}
 
 fn put(at: u32, value: vec3f) {
   for (var axis = 0u; axis < 3u; axis++) { placed[at + axis] = value[axis]; }
@@ -51,36 +36,26 @@ fn put(at: u32, value: vec3f) {
 
 fn unit(vector: vec3f) -> vec3f {
   return vector / max(length(vector), 1e-30);
-}
-
-@compute @workgroup_size(${WORKGROUP})
-fn place(@builtin(global_invocation_id) id: vec3u) {
-  let count = arrayLength(&sources);
-  if (id.x >= count) { return; }
-  let source = sources[id.x];
-  let own = positions[vertex_of(source.vertex)];
-  put(3u * id.x, (placement.points * own).xyz);
-  let facing = unit((placement.normals * normals[vertex_of(source.vertex)]).xyz * source.side);
-  put(3u * (count + id.x), facing);
-  if (arrayLength(&placed) == 6u * count) { return; }
-  let sum = (positions[vertex_of(source.ends[0])] - own) * source.shares[0]
-    + (positions[vertex_of(source.ends[1])] - own) * source.shares[1];
-  let along = (placement.points * sum).xyz;
-  put(6u * count + 4u * id.x, unit(along - facing * dot(along, facing)));
-  placed[6u * count + 4u * id.x + 3u] = source.handedness;
 }`;
 
-const pipelines = new WeakMap<GPUDevice, GPUComputePipeline>();
+const READ = "read-only-storage";
+const BINDINGS: GPUBufferBindingType[] = ["uniform", READ, READ, READ, "storage", READ];
 
-function pipelineOn(device: GPUDevice): GPUComputePipeline {
-  if (!pipelines.has(device)) {
-    const compute = { module: device.createShaderModule({ label: "place", code: SHADER }) };
-    pipelines.set(
-      device,
-      device.createComputePipeline({ label: "place", layout: "auto", compute }),
-    );
+const pipelines = new WeakMap<GPUDevice, Map<Kernel, GPUComputePipeline>>();
+
+function pipelineOn(device: GPUDevice, kernel: Kernel): GPUComputePipeline {
+  const known = pipelines.get(device) ?? new Map<Kernel, GPUComputePipeline>();
+  pipelines.set(device, known);
+  if (!known.has(kernel)) {
+    const { label, code } = kernel;
+    const visibility = GPUShaderStage.COMPUTE;
+    const entries = BINDINGS.map((type, binding) => ({ binding, visibility, buffer: { type } }));
+    const bindGroupLayouts = [device.createBindGroupLayout({ entries })];
+    const layout = device.createPipelineLayout({ bindGroupLayouts });
+    const module = device.createShaderModule({ label, code: PRELUDE + code });
+    known.set(kernel, device.createComputePipeline({ label, layout, compute: { module } }));
   }
-  return pipelines.get(device)!;
+  return known.get(kernel)!;
 }
 
 export class GpuFeed implements Feed {
@@ -108,7 +83,7 @@ export class GpuFeed implements Feed {
     });
   }
 
-  show(cloth: Cloth): void {
+  show(cloth: Deformable): void {
     const {
       positions,
       normals,
@@ -118,7 +93,6 @@ export class GpuFeed implements Feed {
       roomToTear = 0,
     } = cloth.buffers();
     const { device } = this.#backend;
-    const pipeline = pipelineOn(device);
     const encoder = device.createCommandEncoder();
     for (const { drawn, placement, sources, placed } of this.#targets) {
       const maps = drawn.placement();
@@ -130,11 +104,12 @@ export class GpuFeed implements Feed {
 
       const bound = [placement, sources, positions, normals, placed, indices];
       const entries = bound.map((buffer, binding) => ({ binding, resource: { buffer } }));
+      const pipeline = pipelineOn(device, drawn.kernel);
       const layout = pipeline.getBindGroupLayout(0);
-      const pass = encoder.beginComputePass({ label: "place" });
+      const pass = encoder.beginComputePass({ label: drawn.kernel.label });
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
-      pass.dispatchWorkgroups(Math.ceil(drawn.attributes[0].count / WORKGROUP));
+      pass.dispatchWorkgroups(Math.ceil(drawn.invocations / WORKGROUP));
       pass.end();
 
       // A shader cannot write the buffers of ordinary attributes, and storage attributes would

@@ -3,8 +3,8 @@
 
 import type { Object3D } from "three";
 import type { Character } from "../character.js";
-import type { Cloth } from "../cloth.js";
 import type { Collider } from "../collider.js";
+import type { Deformable } from "../deformable.js";
 import type { Body } from "./body.js";
 import { ThreeCollider } from "./collider.js";
 import { nameOf, refusal } from "./objects.js";
@@ -13,7 +13,7 @@ export class Ignored {
   readonly #colliders: ThreeCollider[];
   readonly #wearer?: Body;
   readonly #joints: number[];
-  #cloth?: Cloth;
+  #cloth?: Deformable;
   /** By that cloth. */
   #done = new WeakSet<Collider | Character>();
 
@@ -28,7 +28,7 @@ export class Ignored {
     this.#wearer = wearer;
   }
 
-  applyTo(cloth: Cloth): void {
+  applyTo(cloth: Deformable): void {
     if (cloth !== this.#cloth) {
       [this.#cloth, this.#done] = [cloth, new WeakSet()];
       const character = this.#wearer?.obstacle;

@@ -5,4 +5,6 @@ export type { ThreeCloth } from "./cloth.js";
 export type { ThreeCollider } from "./collider.js";
 export type { ThreeClothInput, ThreeClothOptions, ThreePin, ThreeRegion } from "./options.js";
 export type { ThreeSelection } from "./options.js";
+export type { ThreeRope, ThreeRopeOptions, ThreeRopePin } from "./rope.js";
+export type { ThreeRopeStitchOptions, ThreeRopeStitchSide } from "./stitch.js";
 export type { ThreeStitch, ThreeStitchOptions, ThreeStitchSide } from "./stitch.js";

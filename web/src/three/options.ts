@@ -77,7 +77,8 @@ export interface ThreeClothInput
 }
 
 /** @internal */
-export interface CheckedPin extends Omit<ThreePin, "box" | "color" | "vertices"> {
+export interface CheckedPin
+  extends Omit<ThreePin, "box" | "color" | "vertices">, Pick<Pin, "roots"> {
   box?: Box;
   color?: Pin["color"];
   vertices?: Uint32Array;
@@ -118,9 +119,15 @@ const ignored: is.Check<unknown> = (value, name) =>
 /** @internal Those that differ from the engine's. */
 export const SELECTORS = { where, color, material };
 
+/** @internal What a pin goes with. */
+export const FRAMES = { joint: object3D, collider };
+
+/** @internal Those of cloth and ropes that name objects. */
+export const WEARING = { wornBy: collider, skinJoint: object3D, ignore: is.listOf(ignored) };
+
 /** @internal */
 export const pin = table<CheckedPin>("PinOptions", {
-  own: { ...SELECTORS, joint: object3D, collider },
+  own: { ...SELECTORS, ...FRAMES },
   selectors: ["where"],
   without: ["roots"],
 });
@@ -133,10 +140,8 @@ export const clothOptions = table<CheckedOptions>("ClothOptions", {
     pins: is.listOf(pin),
     regions: is.listOf(region),
     pattern: is.text,
-    wornBy: collider,
+    ...WEARING,
     atJoint: object3D,
-    skinJoint: object3D,
-    ignore: is.listOf(ignored),
     refine: is.flag,
   },
   without: [...OF_THE_MESH, "pattern"],

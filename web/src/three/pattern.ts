@@ -17,9 +17,11 @@ export interface Panel {
   firstCorner?: number;
 }
 
-/** In the world, as its meshes are now. */
+/** A cloth, or a rope, which has no triangles. It is in the world, as its meshes are now. */
 export interface Pattern extends Surface {
   panels: Panel[];
+  /** Of a rope: the vertices of each strand, from its root. */
+  lines?: Uint32Array[];
   twins: Uint32Array;
   /** How many vertices the meshes have. Those that refining adds come after them. */
   given: number;

@@ -2,12 +2,12 @@
 
 import { Box3, Vector3, type Material } from "three";
 import { TaffetaError } from "../error.js";
-import type { Mesh, Pin } from "../keys.js";
+import type { Pin } from "../keys.js";
 import { selectPins } from "../meshes.js";
 import type { Body } from "./body.js";
 import { refusal } from "./objects.js";
 import type { CheckedPin } from "./options.js";
-import type { Pattern } from "./pattern.js";
+import { colorsOf, type Pattern } from "./pattern.js";
 import { emptySkin, rigidBind, setWeights, skinned, strongest, unskinned } from "./skin.js";
 import { weightsOf, type Bind, type Skin, type Weight } from "./skin.js";
 
@@ -16,31 +16,32 @@ export type SelectedPin = Pick<CheckedPin, "nearBody" | "joint" | "from" | "unti
   vertices: Uint32Array;
 };
 
-/** `mesh` is the pattern, as the engine takes it. */
 export function select(
   pins: CheckedPin[],
   pattern: Pattern,
-  mesh: Mesh,
   kind: "pin" | "region" | "stitch",
 ): SelectedPin[] {
   if (pins.length === 0) return [];
-  const used = Uint32Array.from(new Set(pattern.triangles)).sort();
-  const positionOf = (vertex: number) => new Vector3().fromArray(pattern.positions, 3 * vertex);
-  const parts = pins.map(({ where, material, vertices, box, top, color }, number) => {
+  const { positions, triangles, lines } = pattern;
+  const used = Uint32Array.from(new Set(lines?.flatMap((line) => [...line]) ?? triangles)).sort();
+  const positionOf = (vertex: number) => new Vector3().fromArray(positions, 3 * vertex);
+  const parts = pins.map(({ where, material, vertices, box, top, color, roots }, number) => {
     const name = `${kind} ${number}`;
     let left = used;
     if (vertices) left = left.filter(listed(vertices, name, pattern));
     if (material !== undefined) left = left.filter(having(material, name, pattern));
     if (where) left = left.filter((vertex) => where(positionOf(vertex)));
-    if (left.length > 0) return { box, top, color, vertices: left };
+    if (left.length > 0) return { box, top, color, roots, vertices: left };
     const bounds = new Box3().setFromPoints(Array.from(used, positionOf));
     const [low, high] = [bounds.min, bounds.max].map((corner) =>
       corner.toArray().map((part) => Number(part.toPrecision(4))),
     );
-    const span = `in the world the cloth spans [${low.join(", ")}] to [${high.join(", ")}]`;
+    const span = `in the world the ${lines ? "rope" : "cloth"} spans [${low.join(", ")}] to [${high.join(", ")}]`;
     throw new TaffetaError("emptyPin", `${name} holds no vertex; ${span}`);
   });
-  const lists = selectPins(mesh, parts, kind);
+  const colors = pins.some(({ color }) => color !== undefined) ? colorsOf(pattern) : undefined;
+  const from = lines ? { points: positions, lines } : { positions, triangles, colors };
+  const lists = selectPins(from, parts, kind);
   return pins.map(({ nearBody, joint, from, until, collider }, at) => ({
     nearBody,
     joint,

@@ -1,8 +1,7 @@
 // For WebGL: vertices come back to the CPU a frame or two late, and nothing waits for them.
 
 import { Matrix4 } from "three";
-import type { Cloth } from "../cloth.js";
-import type { ClothFrame } from "../deformable.js";
+import type { ClothFrame, Deformable } from "../deformable.js";
 import type { Drawn } from "./drawn.js";
 import type { Feed } from "./feed.js";
 import { bindMatrix, type Bind } from "./skin.js";
@@ -25,7 +24,7 @@ export class ReadbackFeed implements Feed {
     [this.#meshes, this.#leader] = [meshes, leader];
   }
 
-  show(cloth: Cloth): void {
+  show(cloth: Deformable): void {
     const toLeader = this.#leaderMatrix().invert();
     const serial = ++this.#serial;
     this.#skipped = () => {

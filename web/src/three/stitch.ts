@@ -1,10 +1,12 @@
 import * as is from "../checks.js";
-import type { Cloth } from "../cloth.js";
+import type { Deformable } from "../deformable.js";
 import type { BoxInput, StitchOptions, StitchSide } from "../keys.js";
 import { table } from "../schema.js";
 import type { Stitch } from "../stitch.js";
-import { ThreeCloth, type Stage } from "./cloth.js";
+import type { ThreeCloth } from "./cloth.js";
+import { ThreeDeformable, type Stage } from "./deformable.js";
 import { SELECTORS, type CheckedPin, type ThreeSelection } from "./options.js";
+import type { ThreeRope } from "./rope.js";
 
 /** Some vertices of a cloth, selected as a pin's are, where the mesh was when it was added. */
 export interface ThreeStitchSide extends Omit<ThreeSelection, "box">, Pick<StitchSide, "ordered"> {
@@ -22,17 +24,31 @@ export interface ThreeStitchOptions extends Omit<StitchOptions, "a" | "b"> {
   b: ThreeStitchSide;
 }
 
-type CheckedSide = CheckedPin & Pick<ThreeStitchSide, "cloth" | "ordered">;
+/** One side of a stitch, which may be on a rope. */
+export interface ThreeRopeStitchSide
+  extends Omit<ThreeStitchSide, "cloth">, Pick<StitchSide, "roots"> {
+  /** Whose its vertices are. */
+  cloth: ThreeCloth | ThreeRope;
+}
+
+/** For {@link ThreeWorld.addStitch}, with a rope on either side or on both. */
+export interface ThreeRopeStitchOptions extends Omit<StitchOptions, "a" | "b"> {
+  /** One side. */
+  a: ThreeRopeStitchSide;
+  /** The other. */
+  b: ThreeRopeStitchSide;
+}
+
+type CheckedSide = CheckedPin & Pick<ThreeRopeStitchSide, "cloth" | "ordered">;
 
 const cloth: is.Check<unknown> = (value, name) => {
-  if (value instanceof ThreeCloth) return value;
-  throw is.invalid(name, value, "a cloth, from addCloth");
+  if (value instanceof ThreeDeformable) return value;
+  throw is.invalid(name, value, "a cloth, from addCloth, or a rope");
 };
 
 const side = table("StitchSideOptions", {
   own: { ...SELECTORS, cloth },
   selectors: ["where"],
-  without: ["roots"],
 });
 const stitchOptions = table<{ a: CheckedSide; b: CheckedSide }>("StitchKeys", {
   own: { a: side, b: side },
@@ -41,14 +57,14 @@ const stitchOptions = table<{ a: CheckedSide; b: CheckedSide }>("StitchKeys", {
 /** A seam, a button or some ties, from {@link ThreeWorld.addStitch}. It goes when either cloth does. */
 export class ThreeStitch {
   readonly #stage: Stage;
-  readonly #cloths: ThreeCloth[];
+  readonly #cloths: ThreeDeformable[];
   readonly #add: () => Stitch;
   /** What it joins in the engine. */
-  #cores: Cloth[];
+  #cores: Deformable[];
   #stitch: Stitch;
 
   /** @internal */
-  constructor(stage: Stage, options: ThreeStitchOptions) {
+  constructor(stage: Stage, options: ThreeRopeStitchOptions) {
     const { a, b, ...thread } = stitchOptions(options, "options");
     const [first, second] = [a, b].map(({ cloth, ...selection }) => cloth.side(selection));
     [this.#stage, this.#cloths] = [stage, [a.cloth, b.cloth]];

@@ -5,14 +5,16 @@ import { requireCore } from "../device.js";
 import { vector, type VectorInput } from "../geometry.js";
 import type { ColliderOptions } from "../keys.js";
 import { World, type WorldInput, type WorldOptions } from "../world.js";
-import { clothMeshes, ThreeCloth, type Stage } from "./cloth.js";
+import { ThreeCloth } from "./cloth.js";
 import { ThreeCollider } from "./collider.js";
+import { clothMeshes, type Stage } from "./deformable.js";
 import type { FreeSolid } from "./free-solid.js";
 import type { Backend } from "./gpu-feed.js";
 import { meshesIn, nameOf, naming, object3D, refusal } from "./objects.js";
 import { clothOptions, type ThreeClothInput, type ThreeClothOptions } from "./options.js";
+import { ThreeRope, type ThreeRopeOptions } from "./rope.js";
 import { sew } from "./sewing.js";
-import { ThreeStitch, type ThreeStitchOptions } from "./stitch.js";
+import { ThreeStitch, type ThreeRopeStitchOptions, type ThreeStitchOptions } from "./stitch.js";
 
 /** For {@link ThreeWorld.addCollider}. */
 export interface ThreeColliderOptions extends Pick<ColliderOptions, "friction"> {
@@ -42,7 +44,7 @@ const withMass = is.withOnly(
   is.withOnly("mass", "angularVelocity", colliderOptions),
 );
 
-/** A world whose cloths and colliders are objects of three.js. One unit of the scene is a metre. */
+/** A world whose cloths, ropes and colliders are objects of three.js. One unit of the scene is a metre. */
 export class ThreeWorld {
   /** The world under it, for wind, gravity, statistics, warnings and the loss of the device. */
   readonly core: World;
@@ -101,8 +103,21 @@ export class ThreeWorld {
     });
   }
 
-  /** Sews vertices of one cloth, or of two, together from the next advance on. */
-  addStitch(options: ThreeStitchOptions): ThreeStitch {
+  /**
+   * Adds a rope, or many strands such as hair, and gives a mesh their tubes as its geometry. It starts
+   * still, along its points, where the mesh is now.
+   */
+  addRope(mesh: Object3D, options: ThreeRopeOptions): ThreeRope {
+    return naming(
+      object3D(mesh, "the mesh of addRope(mesh, options)"),
+      () => new ThreeRope(this.#stage, mesh, options),
+    );
+  }
+
+  /** Sews vertices of one cloth or rope, or of two, together from the next advance on. */
+  addStitch(options: ThreeStitchOptions): ThreeStitch;
+  addStitch(options: ThreeRopeStitchOptions): ThreeStitch;
+  addStitch(options: ThreeRopeStitchOptions): ThreeStitch {
     return new ThreeStitch(this.#stage, options);
   }
 
@@ -114,7 +129,9 @@ export class ThreeWorld {
   addCollider(object: Object3D, options?: Pick<ColliderOptions, "friction">): ThreeCollider;
   addCollider(object: Object3D, options: ThreeColliderOptions = {}): ThreeCollider {
     const all = meshesIn(object3D(object, "the collider"));
-    const meshes = all.filter((mesh) => !clothMeshes.has(mesh));
+    // One that is still empty may be about to become a rope, or a pattern's cloth.
+    const isEmpty = (mesh: Mesh) => mesh !== object && !mesh.geometry.hasAttribute("position");
+    const meshes = all.filter((mesh) => !clothMeshes.has(mesh) && !isEmpty(mesh));
     if (meshes.length === 0)
       throw refusal(`${nameOf(object)} has no visible mesh that is not cloth`);
     const checked = withMass(options, "options");

@@ -7,7 +7,7 @@ use taffeta::{Rope, World};
 use super::added::AddedCloth;
 use super::selection::{Colliders, Labels, PinOptions};
 use crate::error::{Error, Result};
-use crate::{Garment, Measure, RopeKeys};
+use crate::{Garment, Measure, RopeKeys, Target};
 
 /// A rope, or many strands of one material, such as hair.
 #[derive(Deserialize, JsonSchema)]
@@ -25,10 +25,14 @@ pub struct RopeOptions {
 }
 
 impl RopeOptions {
+    /// With its final points, a line for each strand, and no pins.
+    pub fn rope(&self) -> Result<Rope> {
+        self.shared.finish(self.shared.given().ok_or_else(|| Error::invalid("needs `points`"))?)
+    }
+
     pub fn add_to(&self, world: &mut World, colliders: Colliders) -> Result<(AddedCloth, Rope)> {
         let (keys, pins) = (&self.shared.wear, self.pins.as_deref().unwrap_or_default());
-        let given = self.shared.given().ok_or_else(|| Error::invalid("needs `points`"))?;
-        let mut rope = self.shared.finish(given)?;
+        let mut rope = self.rope()?;
         let worn = match self.worn_by.map(colliders).transpose()? {
             Some(wearer) => {
                 let mut wear = keys.wear(Garment {
@@ -45,9 +49,8 @@ impl RopeOptions {
         };
         let measure = (worn.as_ref())
             .map(|(wearer, wear)| || Ok(world.fitting(*wearer, wear)?.distances(&rope.points)));
-        let labels = Labels::default();
-        let mut target = labels.target(&rope.points, &[]);
-        (target.strands, target.measure) = (&rope.lines, measure.as_ref().map(|it| it as Measure));
+        let (labels, mut target) = (Labels::default(), Target::of_rope(&rope));
+        target.measure = measure.as_ref().map(|it| it as Measure);
         rope.pins = labels.pins(pins, &target, colliders)?;
         let id = match &worn {
             Some((wearer, wear)) => world.add_worn_rope(&rope, *wearer, wear)?,

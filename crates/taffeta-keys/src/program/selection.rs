@@ -6,6 +6,7 @@ use taffeta::interop::at_most;
 use taffeta::{ColliderId, Pin};
 
 use super::geometry::MeshKeys;
+use super::rope::RopeOptions;
 use crate::error::{Cause, Error, Result, Under};
 use crate::schema::each_required;
 use crate::{PinKeys, RegionKeys, SELECTORS, SelectionKeys, Target, Vector};
@@ -36,10 +37,11 @@ pub(super) struct RegionOptions {
     pub shared: RegionKeys<u32>,
 }
 
-/// Pins to select on a mesh, without a world.
+/// Pins to select on a rope, or else on a mesh, without a world.
 #[derive(Deserialize)]
 pub struct Selections {
-    mesh: MeshKeys,
+    rope: Option<RopeOptions>,
+    mesh: Option<MeshKeys>,
     pins: Vec<PinOptions>,
     /// What errors call each.
     kind: String,
@@ -77,9 +79,12 @@ impl PinOptions {
 impl Selections {
     /// Of each pin.
     pub fn vertices(&self) -> Result<Vec<Vec<u32>>> {
-        let (mesh, labels) =
-            (self.mesh.mesh().under("mesh")?, Labels::of(&self.mesh).under("mesh")?);
         let list = Vec::from_iter(self.pins.iter().map(|it| &it.shared.selection));
+        if let Some(rope) = self.rope.as_ref().map(RopeOptions::rope).transpose()? {
+            return Labels::default().select_each(&self.kind, &list, &Target::of_rope(&rope));
+        }
+        let keys = self.mesh.as_ref().ok_or_else(|| Error::invalid("needs `mesh`"))?;
+        let (mesh, labels) = (keys.mesh().under("mesh")?, Labels::of(keys).under("mesh")?);
         labels.select_each(&self.kind, &list, &labels.target(&mesh.positions, &mesh.triangles))
     }
 }
@@ -103,7 +108,8 @@ impl Labels {
         target: &Target,
     ) -> Result<Vec<u32>> {
         if keys.near_body.is_some() && target.measure.is_none() {
-            return Err(Cause::EmptyPin("no character wears the cloth".into())).under("near_body");
+            let cause = "no character wears it; that takes `worn_by`";
+            return Err(Cause::EmptyPin(cause.into())).under("near_body");
         }
         let named = keys.material.map(|material| self.vertices_of(material, target.triangles));
         let named = Vec::from_iter(named.transpose().under("material")?);
@@ -125,22 +131,23 @@ impl Labels {
         .collect()
     }
 
-    /// The vertices of each of a list of this `kind`: pins or regions.
+    /// The vertices of each of a list of this `kind`: pins, regions, or a stitch's sides.
     pub fn select_each(
         &self,
         kind: &str,
         list: &[&SelectionKeys<u32>],
         target: &Target,
     ) -> Result<Vec<Vec<u32>>> {
+        let all = if kind == "stitch" { "stitches".into() } else { format!("{kind}s") };
         let mut selected = 0;
         let mut one = |index: usize, keys: &SelectionKeys<u32>| -> Result<Vec<u32>> {
             let vertices = self.select((kind, index), keys, target)?;
             selected += vertices.len() as u64;
-            at_most(&format!("the vertices of all {kind}s"), selected, MOST_SELECTED)?;
+            at_most(&format!("the vertices of all {all}"), selected, MOST_SELECTED)?;
             Ok(vertices)
         };
         let each = list.iter().enumerate().map(|(index, keys)| one(index, keys).under(index));
-        each.collect::<Result<_>>().under(format_args!("{kind}s"))
+        each.collect::<Result<_>>().under(&all)
     }
 
     /// Those of a material's triangles, in rising order.

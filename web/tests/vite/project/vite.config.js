@@ -1,3 +1,4 @@
-const input = ["index.html", "examples/flag/index.html", "examples/cape/index.html"];
+const examples = ["flag", "cape", "washing"].map((name) => `examples/${name}/index.html`);
+const input = ["index.html", ...examples];
 
 export default { build: { rolldownOptions: { input } } };
