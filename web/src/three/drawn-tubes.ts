@@ -63,11 +63,16 @@ fn place_tubes(@builtin(global_invocation_id) id: vec3u) {
 }`,
 };
 
+/** For strands of these many vertices, each of which comes `copies` times. */
+export function checkTubes(lengths: number[], copies: number): void {
+  const rings = copies * lengths.reduce((sum, length) => sum + length + 2, 0);
+  is.atMost("the vertices of a drawn rope, with two more for each strand,", rings, MOST_RINGS);
+  lengths.forEach((length) => is.atMost("the vertices of a drawn strand", length, MOST_IN_STRAND));
+}
+
 /** The tubes' triangles and UVs. As on a `TubeGeometry`, u goes along each and v around it. */
 export function tubesOn(mesh: Mesh, { points, lines }: Strands): Panel {
   const rings = lines.reduce((sum, line) => sum + line.length + 2, 0);
-  is.atMost("the vertices of a drawn rope, with two more for each strand,", rings, MOST_RINGS);
-  lines.forEach((line) => is.atMost("the vertices of a drawn strand", line.length, MOST_IN_STRAND));
   const [vertices, uvs] = [new Uint32Array(RING * rings), new Float32Array(2 * RING * rings)];
   const index = new Uint32Array(6 * SIDES * (rings - lines.length));
   let [own, corner] = [0, 0];

@@ -6,7 +6,7 @@ import { ropeStrands } from "../meshes.js";
 import type { Rope } from "../rope.js";
 import { table } from "../schema.js";
 import { clothMeshes, ThreeDeformable, type Recipe, type Stage } from "./deformable.js";
-import { DrawnTubes, tubesOn } from "./drawn-tubes.js";
+import { checkTubes, DrawnTubes, tubesOn } from "./drawn-tubes.js";
 import { isMesh, isSkinned, refusal, transform, worldMatrix } from "./objects.js";
 import { FRAMES, SELECTORS, WEARING } from "./options.js";
 import type { CheckedPin, ThreeClothOptions, ThreePin } from "./options.js";
@@ -85,8 +85,10 @@ function meshFor(object: Object3D): Mesh {
 function recipeOf({ world }: Stage, mesh: Mesh, given: CheckedOptions): Recipe<Rope> {
   const { points, lines, segments, bundle, pins, wornBy, skinJoint, ignore, ...rest } = given;
   const own = { ...rest, fit: wornBy && ("start" as const) };
-  const inWorld = transform(points.slice(), worldMatrix(mesh));
-  const strands = ropeStrands({ points: inWorld, lines, segments, bundle });
+  const guides = ropeStrands({ points: transform(points.slice(), worldMatrix(mesh)), lines });
+  const lengths = guides.lines.map(({ length }) => (segments ? segments + 1 : length));
+  checkTubes(lengths, bundle?.strands ?? 1);
+  const strands = ropeStrands({ ...guides, segments, bundle });
   const count = strands.points.length / 3;
   const pattern: Pattern = {
     panels: [tubesOn(mesh, strands)],
