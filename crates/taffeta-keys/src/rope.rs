@@ -6,7 +6,7 @@ use taffeta::interop::at_most;
 use taffeta::{RestShape, Rope, Stiffness};
 
 use crate::cloth::{RestShapeName, StiffnessName};
-use crate::error::{Result, Under, refuse_given};
+use crate::error::{Error, Result, Under, refuse_given};
 use crate::schema::Need;
 use crate::{OneOr, Packed, PlacementKeys, Vector, WearKeys, assign};
 
@@ -83,6 +83,11 @@ impl<Name> RopeKeys<Name> {
         let lines = self.lines.as_ref().map(|all| all.iter().map(|it| it.0.clone()).collect());
         assign(&mut rope.lines, lines);
         Some(rope)
+    }
+
+    /// That of `points` and `lines`, [finished](Self::finish).
+    pub fn rope(&self) -> Result<Rope> {
+        self.finish(self.given().ok_or_else(|| Error::invalid("needs `points`"))?)
     }
 
     /// Places a rope, and gives it all that these keys say. It then has a line for each strand, and no pins yet.

@@ -9,7 +9,8 @@ mod report;
 
 use options::read_and;
 use report::Result;
-use taffeta_keys::program::{MeshKeys, RopeOptions, Selections, Sewing};
+use taffeta_keys::RopeKeys;
+use taffeta_keys::program::{MeshKeys, Selections, Sewing};
 use wasm_bindgen::prelude::*;
 
 /// The engine on one device.
@@ -48,7 +49,7 @@ pub fn sew_pattern(options: JsValue) -> Result<JsValue> {
 /// The vertices and the strands that a rope's options come to.
 #[wasm_bindgen(js_name = ropeStrands)]
 pub fn rope_strands(options: JsValue) -> Result<JsValue> {
-    Ok(report::strands(&read_and(options, "options", |keys: RopeOptions| keys.rope())?))
+    Ok(report::strands(&read_and(options, "options", |keys: RopeKeys<u32>| keys.rope())?))
 }
 
 /// The vertices that each of some `pins` selects on a `mesh` or a `rope`.

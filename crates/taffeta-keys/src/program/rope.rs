@@ -6,7 +6,7 @@ use taffeta::{Rope, World};
 
 use super::added::AddedCloth;
 use super::selection::{Colliders, Labels, PinOptions};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::{Garment, Measure, RopeKeys, Target};
 
 /// A rope, or many strands of one material, such as hair.
@@ -25,14 +25,9 @@ pub struct RopeOptions {
 }
 
 impl RopeOptions {
-    /// With its final points, a line for each strand, and no pins.
-    pub fn rope(&self) -> Result<Rope> {
-        self.shared.finish(self.shared.given().ok_or_else(|| Error::invalid("needs `points`"))?)
-    }
-
     pub fn add_to(&self, world: &mut World, colliders: Colliders) -> Result<(AddedCloth, Rope)> {
         let (keys, pins) = (&self.shared.wear, self.pins.as_deref().unwrap_or_default());
-        let mut rope = self.rope()?;
+        let mut rope = self.shared.rope()?;
         let worn = match self.worn_by.map(colliders).transpose()? {
             Some(wearer) => {
                 let mut wear = keys.wear(Garment {

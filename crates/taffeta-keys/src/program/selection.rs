@@ -6,10 +6,9 @@ use taffeta::interop::at_most;
 use taffeta::{ColliderId, Pin};
 
 use super::geometry::MeshKeys;
-use super::rope::RopeOptions;
 use crate::error::{Cause, Error, Result, Under};
 use crate::schema::each_required;
-use crate::{PinKeys, RegionKeys, SELECTORS, SelectionKeys, Target, Vector};
+use crate::{PinKeys, RegionKeys, RopeKeys, SELECTORS, SelectionKeys, Target, Vector};
 
 /// Of all pins together, which may overlap, and of all regions.
 const MOST_SELECTED: u64 = 1 << 26;
@@ -40,7 +39,7 @@ pub(super) struct RegionOptions {
 /// Pins to select on a rope, or else on a mesh, without a world.
 #[derive(Deserialize)]
 pub struct Selections {
-    rope: Option<RopeOptions>,
+    rope: Option<RopeKeys<u32>>,
     mesh: Option<MeshKeys>,
     pins: Vec<PinOptions>,
     /// What errors call each.
@@ -80,7 +79,7 @@ impl Selections {
     /// Of each pin.
     pub fn vertices(&self) -> Result<Vec<Vec<u32>>> {
         let list = Vec::from_iter(self.pins.iter().map(|it| &it.shared.selection));
-        if let Some(rope) = self.rope.as_ref().map(RopeOptions::rope).transpose()? {
+        if let Some(rope) = self.rope.as_ref().map(RopeKeys::rope).transpose()? {
             return Labels::default().select_each(&self.kind, &list, &Target::of_rope(&rope));
         }
         let keys = self.mesh.as_ref().ok_or_else(|| Error::invalid("needs `mesh`"))?;
