@@ -41,10 +41,16 @@ export function ropeStrands(options: RopeOptions): Strands {
 
 const pins = key("ClothOptions", "pins");
 
+const PLURALS = { pin: "pins", region: "regions", stitch: "stitches" };
+
+/** What errors call a selection. */
+export type Kind = keyof typeof PLURALS;
+
 /** The vertices that each pin or region selects. A world must have been created before. */
-export function selectPins(from: Mesh | Strands, given: Pin[], kind: string): Uint32Array[] {
+export function selectPins(from: Mesh | Strands, given: Pin[], kind: Kind): Uint32Array[] {
+  const plural = PLURALS[kind];
   const target = "lines" in from ? { rope: from } : { mesh: mesh(from, "mesh") };
-  const checked = { ...target, pins: pins(given, `options.${kind}s`), kind };
+  const checked = { ...target, pins: pins(given, `options.${plural}`), kind, plural };
   return inEngine(() => engine.selectPins(checked));
 }
 

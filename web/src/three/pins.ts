@@ -3,7 +3,7 @@
 import { Box3, Vector3, type Material } from "three";
 import { TaffetaError } from "../error.js";
 import type { Pin } from "../keys.js";
-import { selectPins } from "../meshes.js";
+import { selectPins, type Kind } from "../meshes.js";
 import type { Body } from "./body.js";
 import { refusal } from "./objects.js";
 import type { CheckedPin } from "./options.js";
@@ -16,11 +16,7 @@ export type SelectedPin = Pick<CheckedPin, "nearBody" | "joint" | "from" | "unti
   vertices: Uint32Array;
 };
 
-export function select(
-  pins: CheckedPin[],
-  pattern: Pattern,
-  kind: "pin" | "region" | "stitch",
-): SelectedPin[] {
+export function select(pins: CheckedPin[], pattern: Pattern, kind: Kind): SelectedPin[] {
   if (pins.length === 0) return [];
   const { positions, triangles, lines } = pattern;
   const used = Uint32Array.from(new Set(lines?.flatMap((line) => [...line]) ?? triangles)).sort();

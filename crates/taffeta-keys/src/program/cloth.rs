@@ -83,7 +83,7 @@ impl ClothOptions {
         let regions = self.regions.as_deref().unwrap_or_default();
         let within = Vec::from_iter(regions.iter().map(|it| &it.shared.selection));
         let pins = labels.pins(pins, &target, colliders)?;
-        let within = labels.select_each("region", &within, &target)?;
+        let within = labels.select_each(["region", "regions"], &within, &target)?;
         for (index, (keys, vertices)) in regions.iter().zip(within).enumerate() {
             cloth.regions.push(keys.shared.region(vertices).under(index).under("regions")?);
         }

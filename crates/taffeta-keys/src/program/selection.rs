@@ -42,8 +42,9 @@ pub struct Selections {
     rope: Option<RopeKeys<u32>>,
     mesh: Option<MeshKeys>,
     pins: Vec<PinOptions>,
-    /// What errors call each.
+    /// What errors call each, and all of them.
     kind: String,
+    plural: String,
 }
 
 /// The colours of a mesh's vertices, and the materials of its triangles.
@@ -79,12 +80,13 @@ impl Selections {
     /// Of each pin.
     pub fn vertices(&self) -> Result<Vec<Vec<u32>>> {
         let list = Vec::from_iter(self.pins.iter().map(|it| &it.shared.selection));
+        let kind = [&*self.kind, &*self.plural];
         if let Some(rope) = self.rope.as_ref().map(RopeKeys::rope).transpose()? {
-            return Labels::default().select_each(&self.kind, &list, &Target::of_rope(&rope));
+            return Labels::default().select_each(kind, &list, &Target::of_rope(&rope));
         }
         let keys = self.mesh.as_ref().ok_or_else(|| Error::invalid("needs `mesh`"))?;
         let (mesh, labels) = (keys.mesh().under("mesh")?, Labels::of(keys).under("mesh")?);
-        labels.select_each(&self.kind, &list, &labels.target(&mesh.positions, &mesh.triangles))
+        labels.select_each(kind, &list, &labels.target(&mesh.positions, &mesh.triangles))
     }
 }
 
@@ -123,30 +125,29 @@ impl Labels {
         colliders: Colliders,
     ) -> Result<Vec<Pin>> {
         let held = Vec::from_iter(list.iter().map(|it| &it.shared.selection));
-        let each = list.iter().zip(self.select_each("pin", &held, target)?).enumerate();
+        let each = list.iter().zip(self.select_each(["pin", "pins"], &held, target)?).enumerate();
         each.map(|(index, (keys, vertices))| {
             keys.pin(vertices, colliders).under(index).under("pins")
         })
         .collect()
     }
 
-    /// The vertices of each of a list of this `kind`: pins, regions, or a stitch's sides.
+    /// The vertices of each of a list. Errors call one a `kind`, and all by its `plural`.
     pub fn select_each(
         &self,
-        kind: &str,
+        [kind, plural]: [&str; 2],
         list: &[&SelectionKeys<u32>],
         target: &Target,
     ) -> Result<Vec<Vec<u32>>> {
-        let all = if kind == "stitch" { "stitches".into() } else { format!("{kind}s") };
         let mut selected = 0;
         let mut one = |index: usize, keys: &SelectionKeys<u32>| -> Result<Vec<u32>> {
             let vertices = self.select((kind, index), keys, target)?;
             selected += vertices.len() as u64;
-            at_most(&format!("the vertices of all {all}"), selected, MOST_SELECTED)?;
+            at_most(&format!("the vertices of all {plural}"), selected, MOST_SELECTED)?;
             Ok(vertices)
         };
         let each = list.iter().enumerate().map(|(index, keys)| one(index, keys).under(index));
-        each.collect::<Result<_>>().under(&all)
+        each.collect::<Result<_>>().under(plural)
     }
 
     /// Those of a material's triangles, in rising order.
